@@ -1,0 +1,143 @@
+//! Cards: what a person reads before they sign.
+
+use super::terminal::Card;
+use crate::{
+    model::{text::short, *},
+    ops::proposals::ProposalView,
+};
+
+/// What a proposal would do, in one line.
+pub fn summary(terms: &Terms) -> String {
+    match terms {
+        Terms::PrincipalAdd { public_key, role, .. } => format!("enrol {} as {role}", short(&public_key.principal())),
+        Terms::PrincipalRemove { principal_ref } => format!("remove {}", short(principal_ref)),
+        Terms::TokenIssue(token) => format!("issue token {}", token.token_id),
+        Terms::AgentRegister { agent_id, .. } => format!("register {agent_id}"),
+        Terms::AgentUpdate { agent_id, .. } => format!("update {agent_id}"),
+        Terms::Consent(consent) => format!("consent {} for {}", consent.consent_id, consent.delegate_agent_id),
+        Terms::Mint(mint) => format!("{} grant for {}", mint.grant.level, mint.grant.actor_agent_id),
+    }
+}
+
+pub fn outcome(proposal: &ProposalView) -> String {
+    format!("{} {}: {}", proposal.about.proposal_id, proposal.status, text::visible(summary(&proposal.terms)))
+}
+
+pub fn proposal(proposal: &ProposalView) -> String {
+    // Text is shown only if it is what the digest, and so the signature, stands for.
+    let text = |digest: &Option<Digest>| {
+        let digest = digest.as_ref()?;
+        Some(proposal.texts.get(digest).filter(|text| Digest::of(text) == *digest).map_or("(not kept)", |text| text))
+    };
+    let card = Card::new(format_args!("Proposal: {}", summary(&proposal.terms)));
+    let card = match &proposal.terms {
+        Terms::PrincipalAdd { public_key, role, scope, workspace_id, label_sha256 } => card
+            .line("Key", public_key)
+            .any("Label", text(label_sha256))
+            .line("Scope", within(*scope, workspace_id))
+            .any("Adds", (*role == Role::Admin).then_some("an admin enrols and removes anybody, you included")),
+        Terms::PrincipalRemove { principal_ref } => {
+            card.whole("Removes", principal_ref).line("Ends", "their consents, grants and tokens, for good")
+        }
+        Terms::TokenIssue(token) => card.line("For", Span(token.ttl_seconds)).any("Mints", &token.mint),
+        Terms::AgentRegister { kind, owner, scope_ceiling, workspace_id, label_sha256, .. } => card
+            .line("Kind", kind)
+            .any("Owner", owner.as_deref().map(short))
+            .any("Label", text(label_sha256))
+            .line("Ceiling", within(*scope_ceiling, workspace_id))
+            .line("Adds", "nothing until a principal consents to it"),
+        Terms::AgentUpdate { scope_ceiling, label_sha256, reactivate, .. } => card
+            .any("Ceiling", scope_ceiling)
+            .any("Label", text(label_sha256))
+            .any("Status", reactivate.then_some("active: its live grants work again")),
+        Terms::Consent(terms) => consent(card, terms),
+        Terms::Mint(mint) => grant(&mint.grant, &mint.risks_shown, &mint.grant_id),
+    };
+    let filer = match proposal.via {
+        Via::Local => "a local process naming",
+        Via::Token => "a token of",
+        Via::Bearer => "the bearer of",
+        Via::Key => "the key of",
+    };
+    let filer = match &*proposal.filed_by {
+        "local" => "a local process with no key".into(),
+        who => format!("{filer} {}", short(who)),
+    };
+    let state = match (proposal.status, &proposal.settled_by) {
+        (ProposalStatus::Waiting, _) => format!("waits for {}", proposal.approvers),
+        (status, Some(by)) => format!("{status} by {}", short(by)),
+        (status, None) => status.to_string(),
+    };
+    card.line("Filed by", filer).line("Proposal", format_args!("{} {state}", proposal.about.proposal_id)).end()
+}
+
+fn within(scope: Scope, workspace: &Option<WorkspaceId>) -> String {
+    workspace.as_ref().map_or(scope.to_string(), |workspace| format!("{scope}, in {workspace}"))
+}
+
+pub fn consent(card: Card, terms: &ConsentTerms) -> Card {
+    card.line(
+        "Lets",
+        format_args!("{} be given grants to act for {}", terms.delegate_agent_id, short(&terms.principal_ref)),
+    )
+    .line("Scope", within(terms.scope, &terms.workspace_id))
+    .any("Flows", &terms.allowed_flow_ids)
+    .any("Tasks", &terms.allowed_task_ids)
+    .any("Kinds", &terms.allowed_task_kinds)
+    .any("Approvers", terms.approvers.iter().map(|approver| short(approver)))
+    .line("Until", terms.expires_at.map_or("revoked".into(), Time::brief))
+    .whole("Revoke", &format!("delegation consent revoke {}", terms.consent_id))
+}
+
+/// What a level lets through without asking.
+pub fn unasked(terms: &GrantTerms) -> String {
+    let named = text::list(&terms.actions);
+    match (terms.level, named.is_empty()) {
+        (Level::Attended, _) => "reads; everything else asks you".into(),
+        (Level::Bounded, _) => "reads, edits, builds and tests; everything else asks you".into(),
+        (Level::Scoped | Level::Operational, true) => "reads, and nothing else".into(),
+        (Level::Scoped, false) => format!("{named}, without asking; all else but reads is refused"),
+        (Level::Operational, false) => format!("{named}, without asking; changes to its mission or itself still ask"),
+        (Level::Full, true) => "all local work, without asking".into(),
+        (Level::Full, false) => format!("all local work, and {named}, without asking"),
+    }
+}
+
+/// Where a grant holds, and what it is tied to.
+pub fn places(card: Card, terms: &GrantTerms) -> Card {
+    let asset = |asset: &AbsolutePath| match terms.origins.get(asset) {
+        Some(origin) => format!("{asset} ({})", origin.trim_end_matches('#')),
+        None => asset.to_string(),
+    };
+    let Refs { task_ref, task_kind, run_ref, flow_id, flow_version } = &terms.pins;
+    let pins =
+        [task_ref.as_deref(), task_kind.as_deref(), run_ref.as_deref(), flow_id.as_deref(), flow_version.as_deref()];
+    card.any("In", terms.assets.iter().map(asset))
+        .any("To", &terms.destinations)
+        .any("Never", &terms.exclusions)
+        .any("Pinned to", pins.into_iter().flatten())
+}
+
+fn budget(terms: &GrantTerms) -> String {
+    let actions = match terms.max_actions {
+        0 => "no cap on actions".into(),
+        cap => format!("at most {}", text::count(cap, "action")),
+    };
+    let outward = terms.max_external_actions.map(|cap| format!(", {cap} outward")).unwrap_or_default();
+    let cost =
+        if terms.max_cost_usd == Usd::ZERO { "no spending".into() } else { format!("up to ${}", terms.max_cost_usd) };
+    format!("{actions}{outward}; {cost}")
+}
+
+/// The card for a grant. An elevation's has all that a person needs in order to refuse it.
+pub fn grant(terms: &GrantTerms, risks: &[String], id: &str) -> Card {
+    let GrantTerms { level, actor_agent_id, consent_id, .. } = terms;
+    let kind = if level.is_elevated() { "ELEVATION to" } else { "Grant at level" };
+    let card =
+        Card::new(format_args!("{kind} {level} for {actor_agent_id}, under {consent_id}")).line("Adds", unasked(terms));
+    places(card, terms)
+        .line("For", format_args!("{} from approval; {}", Span(terms.ttl_seconds), budget(terms)))
+        .lines("Risks", risks.iter().map(|risk| format!("- {risk}")))
+        .whole("Revoke", &format!("delegation grant revoke {id}"))
+        .any("Always", INVARIANTS.iter().map(|(_, words)| words).filter(|_| level.is_elevated()))
+}

@@ -1,0 +1,196 @@
+use super::example;
+use crate::{
+    cli::{
+        Exit,
+        approve::POLL,
+        describe,
+        session::Session,
+        terminal::{self, Card},
+    },
+    decide::replay::{Anchors, Verified},
+    host::keys,
+    model::{text::short, *},
+    ops::{
+        self,
+        audit::{List, Provenance, Why},
+        proposals::Challenge,
+        steps::Append,
+    },
+};
+use serde_json::value::RawValue;
+use std::{
+    fs::File,
+    io::{BufReader, BufWriter, Write},
+    path::PathBuf,
+};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Record a step under the bearer's grant; it spends one action
+    #[command(after_help = example!("delegation audit append --action advance_step --evidence-refs commit:9fceb02"))]
+    Append(Append),
+    /// List entries
+    #[command(after_help = example!("delegation audit list --grant-id dgrnt_k3v9m2m7q1d4 --since 2030-01-31"))]
+    List {
+        /// Go on printing entries as they are written; with --json, one on each line
+        #[arg(long)]
+        follow: bool,
+        #[command(flatten)]
+        op: List,
+    },
+    /// Show who did something, under which grant and consent, and who signed them
+    #[command(after_help = example!("delegation audit why 12"))]
+    Why(Why),
+    /// Print the whole log, one entry on each line, exactly as it was hashed
+    #[command(after_help = example!("delegation audit export > log.jsonl"))]
+    Export,
+    /// Print SEQ:HASH of the last entry, to keep somewhere else
+    #[command(after_help = example!("delegation audit checkpoint"))]
+    Checkpoint,
+    /// Check every link, signature and signer, and the state against the log
+    #[command(after_help = example!("delegation audit verify --checkpoint \"$KEPT\"", "delegation audit verify --file log.jsonl --trust admin.pub"))]
+    Verify {
+        /// A checkpoint that was kept elsewhere; without one, a cut tail or a full rewrite passes
+        #[arg(long, value_name = "SEQ:HASH")]
+        checkpoint: Option<Checkpoint>,
+        /// Verify an export instead; this needs no ledger
+        #[arg(long, value_name = "EXPORT")]
+        file: Option<PathBuf>,
+        /// Require the first admin to be this public key
+        #[arg(long, value_name = "KEY.pub")]
+        trust: Vec<PathBuf>,
+    },
+}
+
+impl Command {
+    pub fn run(self, session: &mut Session) -> Exit {
+        let out = session.out;
+        match self {
+            Self::Append(op) => {
+                let record = session.call(op)?;
+                let human = || format!("recorded {} under {}", record.audit_id, record.grant_id);
+                out.created(&record, Some(&record.audit_id), human)
+            }
+            Self::List { follow: true, op } => follow(session, op),
+            Self::List { follow: false, op } => {
+                let list = session.call(op)?;
+                let entries =
+                    list.entries.iter().filter(|_| !out.json).map(|line| read(line)).collect::<Result<Vec<_>>>()?;
+                out.list(&list, list.next_cursor, ["SEQ", "UTC", "EVENT", "DETAIL"], entries.iter().map(row))
+            }
+            Self::Why(op) => {
+                let provenance = session.call(op)?;
+                let entry = read(&provenance.entry)?;
+                out.result(&provenance, || why(&entry, &provenance))
+            }
+            Self::Export => export(session),
+            Self::Checkpoint => {
+                let position = session.call(Challenge {})?;
+                let checkpoint = position.checkpoint.to_string();
+                out.created(&position, Some(&checkpoint), || checkpoint.clone())
+            }
+            Self::Verify { checkpoint, file, trust } => {
+                let trusted = trust.iter().map(|key| Ok(keys::read_public(key)?.principal())).collect::<Result<_>>()?;
+                let anchors = Anchors { checkpoint, trusted };
+                let verified = match file {
+                    Some(path) => {
+                        let file = File::open(&path).explain(Code::Invalid, path.display(), "check the path")?;
+                        ops::verify_export(BufReader::with_capacity(1 << 18, file), anchors)?
+                    }
+                    None => session.service()?.verify(anchors)?,
+                };
+                out.result(&verified, || verdict(&verified))
+            }
+        }
+    }
+}
+
+fn read(line: &RawValue) -> Result<Entry> {
+    Ok(serde_json::from_str(line.get())?)
+}
+
+fn row(entry: &Entry) -> [String; 4] {
+    let (what, detail) = describe::event(&entry.event);
+    [entry.seq.to_string(), entry.at.timestamp().strftime("%m-%d %H:%M:%S").to_string(), what.into(), detail]
+}
+
+fn follow(session: &mut Session, mut op: List) -> Exit {
+    loop {
+        for line in session.call(op.clone())?.entries {
+            let entry = read(&line)?;
+            let text = if session.out.json { line.get().into() } else { text::visible(row(&entry).join("  ")) };
+            if !terminal::stream(text.as_bytes())? {
+                return Ok(0);
+            }
+            op.after = Some(entry.seq);
+        }
+        op.after.get_or_insert(0);
+        op.paging = ops::Paging::newest(1000);
+        std::thread::sleep(POLL);
+    }
+}
+
+/// With `--json`, the same lines are the items of one list.
+fn export(session: &mut Session) -> Exit {
+    let mut stdout = BufWriter::with_capacity(1 << 18, std::io::stdout().lock());
+    let (mut before, between, end): (&[u8], &[u8], &[u8]) = match session.out.json {
+        true => (br#"{"schema":"delegation.export/v1","entries":["#, b",", b"]}\n"),
+        false => (b"", b"\n", b"\n"),
+    };
+    let mut read = true;
+    session.service()?.export(|line| {
+        read = read && terminal::written(stdout.write_all(before).and_then(|()| stdout.write_all(line)))?;
+        before = between;
+        Ok(())
+    })?;
+    terminal::written(stdout.write_all(end).and_then(|()| stdout.flush())).map(|_| 0)
+}
+
+fn why(entry: &Entry, provenance: &Provenance) -> String {
+    let (what, detail) = describe::event(&entry.event);
+    let named = |id: &str, label: &Option<String>| {
+        format!("{}{}", short(id), label.iter().map(|label| format!(" ({label})")).collect::<String>())
+    };
+    let approvals = provenance.approvals.iter().map(|approval| {
+        let how = match &approval.proof {
+            Proof::Signed { .. } => "signed by".into(),
+            Proof::Token { minted_with } => format!("minted with {minted_with} of"),
+        };
+        let subject = short(approval.about.subject.id().unwrap_or(&approval.about.intent));
+        format!("{subject}, {how} {} (entry {})", short(&approval.by), approval.seq)
+    });
+    Card::new(format_args!("Entry {}, at {}", entry.seq, entry.at.brief()))
+        .line("What", format_args!("{what}: {detail}"))
+        .any("Agent", provenance.agent.as_ref().map(|agent| named(&agent.agent_id, &agent.label)))
+        .any("For", provenance.principal.as_ref().map(|principal| named(&principal.principal_ref, &principal.label)))
+        .any(
+            "Grant",
+            provenance
+                .grant
+                .as_ref()
+                .map(|view| format!("{}, {}, now {}", view.grant.grant_id, view.terms.level, view.status)),
+        )
+        .any("Consent", provenance.consent.as_ref().map(|consent| &consent.consent_id))
+        .lines("Approvals", approvals)
+        .end()
+}
+
+fn verdict(verified: &Verified) -> String {
+    let anchor = match verified.anchored_to {
+        Some(seq) => format!("the checkpoint vouches for entries 1 to {seq}"),
+        None => {
+            "unanchored: a cut tail or a full rewrite would pass. Keep the head elsewhere, and give it as --checkpoint"
+                .into()
+        }
+    };
+    Card::new(format_args!(
+        "verified {} entries and {}",
+        verified.entries,
+        text::count(verified.signatures, "signature")
+    ))
+    .line("Ledger", format_args!("{}, founded by {}", verified.ledger_id, short(&verified.first_admin)))
+    .any("State", verified.state_checked.then_some("equals the replay of the log"))
+    .whole("Head", &verified.head.to_string())
+    .line("Anchor", anchor)
+    .end()
+}

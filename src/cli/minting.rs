@@ -1,0 +1,129 @@
+//! A mint from start to end: the assets on this machine, the card, the phrase, the key, and the wait.
+
+use super::{
+    Exit, card, describe,
+    session::Session,
+    terminal::{self, Out},
+};
+use crate::{
+    host::place,
+    model::*,
+    ops::{
+        grants,
+        mint::{Mint, Minted, Outcome, Waiting},
+    },
+};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, clap::Args)]
+pub struct Minting {
+    /// Lifetime, such as 15m or 2h; at most 24h [default: 1h]
+    #[arg(long, value_name = "DURATION", conflicts_with = "ttl_seconds")]
+    pub ttl: Option<Span>,
+    /// A folder that it may change [default: this repository, else this folder]
+    #[arg(long, value_name = "DIR")]
+    pub asset: Vec<PathBuf>,
+    /// An elevation's phrase, in place of typing it; --dry-run prints it
+    #[arg(long, value_name = "PHRASE")]
+    pub confirm: Option<String>,
+    /// If somebody has to approve, wait this long for them
+    #[arg(long, value_name = "DURATION")]
+    pub wait: Option<Span>,
+    #[command(flatten)]
+    pub op: Mint,
+}
+
+impl Minting {
+    /// The request, with its assets as this machine resolves them.
+    fn request(&self) -> Result<Mint> {
+        let mut op = self.op.clone();
+        op.ttl_seconds = op.ttl_seconds.or(self.ttl.map(|ttl| ttl.0));
+        let folders = if self.asset.is_empty() { vec![place::default_asset()?] } else { self.asset.clone() };
+        op.assets = folders.iter().map(|folder| place::asset(folder)).collect::<Result<_>>()?;
+        let level = op.level.unwrap_or(Level::Bounded);
+        for asset in &op.assets {
+            let folder = Path::new(&**asset);
+            if level.is_elevated() {
+                op.origins.extend(place::origin(folder).map(|origin| (asset.clone(), origin)));
+            } else {
+                Code::Invalid.unless(
+                    place::user_home().as_deref() != Some(folder),
+                    format_args!("level {level} cannot cover your whole home folder"),
+                    "change to a project, or pass one as --asset",
+                )?;
+            }
+        }
+        Ok(op)
+    }
+
+    pub fn mint(&self, session: &mut Session) -> Result<Minted> {
+        let Minted { outcome, notices } = session.call(self.request()?)?;
+        for notice in &notices {
+            terminal::tell("notice", notice);
+        }
+        let outcome = match outcome {
+            Outcome::Waiting(waiting) => self.settle(session, *waiting)?,
+            settled => settled,
+        };
+        Ok(Minted { outcome, notices })
+    }
+
+    fn settle(&self, session: &mut Session, Waiting { mut proposal, bearer }: Waiting) -> Result<Outcome> {
+        let id = proposal.about.proposal_id.clone();
+        if proposal.confirmation.is_some() {
+            terminal::say(&card::proposal(&proposal));
+        }
+        match session.approve(&proposal, self.confirm.as_deref()) {
+            Ok(approved) => proposal = approved,
+            Err(lack) if matches!(lack.code, Code::Waiting | Code::KeyUnavailable | Code::PrincipalMismatch) => {
+                terminal::tell("not granted yet", lack);
+                proposal = self.wait.map_or(Ok(proposal), |wait| session.await_answer(&id, wait))?;
+            }
+            Err(error) => return Err(error),
+        }
+        match (proposal.status, proposal.about.subject.grant_id.clone()) {
+            (ProposalStatus::Waiting, _) => Ok(Outcome::Waiting(Waiting { proposal, bearer }.into())),
+            (ProposalStatus::Approved, Some(grant_id)) => {
+                Ok(Outcome::granted(session.call(grants::Show { grant_id })?, bearer))
+            }
+            (status, _) => {
+                Err(Code::GrantDenied.because(format_args!("{id} was {status}"), "ask its approver, then mint again"))
+            }
+        }
+    }
+}
+
+impl Minted {
+    pub fn print(&self, out: Out) -> Exit {
+        let shown_once = |head: String, bearer: &Secret| {
+            format!("{head}\nIts bearer is shown once. Give it to the agent as DELEGATION_BEARER:\n{}", bearer.reveal())
+        };
+        match &self.outcome {
+            Outcome::Granted(granted) => out.created(self, Some(granted.bearer.reveal()), || {
+                let (grant, authority) = (&granted.grant, &granted.authority);
+                let card = terminal::Card::new(format_args!(
+                    "{}: {} grant for {}",
+                    grant.grant_id, authority.level, authority.actor
+                ))
+                .any("In", &authority.scope.assets)
+                .line("Expires", format_args!("{} (in {})", grant.expires_at.brief(), describe::left(grant.expires_at)))
+                .whole("Revoke", &format!("delegation grant revoke {}", grant.grant_id));
+                shown_once(card.end(), &granted.bearer)
+            }),
+            Outcome::Waiting(waiting) => {
+                let Waiting { proposal, bearer } = &**waiting;
+                out.created(self, Some(bearer.reveal()), || shown_once(card::outcome(proposal), bearer))?;
+                let confirm =
+                    proposal.confirmation.iter().map(|phrase| format!(" --confirm '{phrase}'")).collect::<String>();
+                terminal::tell(
+                    "next",
+                    format_args!("delegation proposal approve {}{confirm}", proposal.about.proposal_id),
+                );
+                Ok(Code::Waiting.exit())
+            }
+            Outcome::Preview(preview) => out.created(self, preview.confirmation.as_deref(), || {
+                card::grant(&preview.terms, &preview.risks_shown, "ID").any("Phrase", &preview.confirmation).end()
+            }),
+        }
+    }
+}

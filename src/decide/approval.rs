@@ -1,0 +1,138 @@
+//! Who may approve what, and what counts as their proof. Approving and verifying both ask here.
+
+use crate::model::*;
+use serde::{Deserialize, Serialize};
+
+pub const NAMESPACE: &str = "delegation";
+
+/// The text that a principal signs. The proposal's id makes it good once, and the ledger's id in one place.
+pub fn message(ledger: &LedgerId, proposal: &ProposalId, terms: &Terms, head: &Checkpoint) -> Result<String> {
+    let terms = Digest::of_json(terms)?;
+    Ok(format!("delegation approval v1\nledger {ledger}\nproposal {proposal}\nterms {terms}\nhead {head}\n"))
+}
+
+/// The key that made `signature`, if it is a good one over `message`.
+pub fn signer(message: &str, signature: &str) -> Result<PrincipalRef> {
+    let verified = || {
+        let signature = ssh_key::SshSig::from_pem(signature).ok()?;
+        let key = ssh_key::PublicKey::from(signature.public_key().clone());
+        key.verify(NAMESPACE, message.as_bytes(), &signature).ok()?;
+        key.to_openssh().ok()?.parse::<PublicKey>().ok()
+    };
+    verified().map(|key| key.principal()).ok_or_else(|| {
+        Code::BadSignature.because("the signature is not one over this approval", "delegation proposal approve")
+    })
+}
+
+/// Whose approval a proposal needs: an admin's, or that of one of these principals.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Approvers {
+    Admin,
+    OneOf(Vec<PrincipalRef>),
+}
+
+impl Approvers {
+    pub fn of(state: &impl State, terms: &Terms) -> Result<Self> {
+        let only = |principal: &PrincipalRef| Self::OneOf(vec![principal.clone()]);
+        Ok(match terms {
+            Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } => Self::Admin,
+            Terms::TokenIssue(token) => only(&token.principal_ref),
+            Terms::AgentRegister { owner, .. } => owner.as_ref().map_or(Self::Admin, only),
+            Terms::AgentUpdate { agent_id, .. } => {
+                state.need::<Agent>(agent_id)?.owner.as_ref().map_or(Self::Admin, only)
+            }
+            Terms::Consent(consent) => only(&consent.principal_ref),
+            Terms::Mint(mint) => {
+                let consent = &state.need::<Consent>(&mint.grant.consent_id)?.terms;
+                if mint.grant.level.is_elevated() && !consent.approvers.is_empty() {
+                    Self::OneOf(consent.approvers.clone())
+                } else {
+                    only(&consent.principal_ref)
+                }
+            }
+        })
+    }
+
+    pub fn include(&self, principal: &Principal) -> bool {
+        principal.revoked_at.is_none()
+            && match self {
+                Self::Admin => principal.role == Role::Admin,
+                Self::OneOf(named) => named.contains(&principal.principal_ref),
+            }
+    }
+}
+
+impl std::fmt::Display for Approvers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Admin => f.write_str("an admin"),
+            Self::OneOf(named) => {
+                f.write_str(&named.iter().map(|who| text::short(who)).collect::<Vec<_>>().join(" or "))
+            }
+        }
+    }
+}
+
+/// The ledger's first proposal, at entry 2, enrols the admin who signs it.
+const FOUNDING_SEQ: u64 = 2;
+
+/// Checks that `by` may approve this proposal now, and that `proof` is theirs.
+/// `hash_at` gives the hash of an earlier entry.
+pub fn check(
+    state: &impl State,
+    ledger: &LedgerId,
+    proposal: &Proposal,
+    (by, proof): (&PrincipalRef, &Proof),
+    hash_at: impl Fn(u64) -> Result<Option<Digest>>,
+    now: Time,
+) -> Result<()> {
+    let Proposal { proposal_id, terms, .. } = proposal;
+    match proof {
+        Proof::Signed { head, message: signed, signature } => {
+            // A token's terms are signed as they are filed, so that a principal who has none can get one.
+            let since_filing = head.seq >= proposal.filed_seq || matches!(terms, Terms::TokenIssue(_));
+            let good = since_filing
+                && hash_at(head.seq)?.as_ref() == Some(&head.hash)
+                && *signed == message(ledger, proposal_id, terms, head)?
+                && signer(signed, signature)? == *by;
+            Code::BadSignature.unless(
+                good,
+                format_args!("the signature is not for {proposal_id} in this log"),
+                format_args!("delegation proposal approve {proposal_id}"),
+            )?;
+        }
+        Proof::Token { minted_with } => Code::GrantDenied.unless(
+            state
+                .get::<Token>(minted_with)?
+                .is_some_and(|token| token.principal_ref == *by && mints(&token, terms, now)),
+            "this token cannot approve that",
+            format_args!("delegation proposal approve {proposal_id}"),
+        )?,
+    }
+    Code::ProposalClosed.unless(
+        proposal.status == ProposalStatus::Waiting && now < proposal.expires_at,
+        format_args!("{proposal_id} no longer waits: it is {}", proposal.status),
+        "delegation proposal list",
+    )?;
+    let approvers = Approvers::of(state, terms)?;
+    let entitled = match terms {
+        Terms::PrincipalAdd { public_key, role: Role::Admin, .. } if proposal.filed_seq == FOUNDING_SEQ => {
+            public_key.principal() == *by
+        }
+        _ => state.get::<Principal>(by)?.is_some_and(|principal| approvers.include(&principal)),
+    };
+    Code::PrincipalMismatch.unless(
+        entitled,
+        format_args!("only {approvers} can approve {proposal_id}, and this key is not theirs"),
+        format_args!("they run: delegation proposal approve {proposal_id}"),
+    )
+}
+
+/// A token stands in for its principal's key only to mint the unelevated grants of one consent.
+pub fn mints(token: &Token, terms: &Terms, now: Time) -> bool {
+    let Terms::Mint(mint) = terms else { return false };
+    Status::of(token.revoked_at, Some(token.expires_at), now) == Status::Active
+        && token.mint.as_ref() == Some(&mint.grant.consent_id)
+        && !mint.grant.level.is_elevated()
+}

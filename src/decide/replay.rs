@@ -1,0 +1,150 @@
+//! Verifies a log line by line: its links, its signatures and signers, and the state that it gives.
+
+use super::{apply::apply, approval};
+use crate::model::*;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use std::fmt::Display;
+
+/// What was kept outside the log, to hold it to.
+#[derive(Default)]
+pub struct Anchors {
+    pub checkpoint: Option<Checkpoint>,
+    /// If not empty, the first admin must be one of these.
+    pub trusted: Vec<PrincipalRef>,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+pub struct Verified {
+    pub schema: String,
+    pub ok: bool,
+    pub ledger_id: LedgerId,
+    pub entries: u64,
+    pub signatures: u64,
+    pub head: Checkpoint,
+    pub first_admin: PrincipalRef,
+    /// Whether a checkpoint vouched for the log. Without one, a cut tail or a full rewrite would pass.
+    pub anchored: bool,
+    pub anchored_to: Option<u64>,
+    /// Whether the state tables were compared with the replay. An export has none.
+    pub state_checked: bool,
+}
+
+#[derive(Default)]
+pub struct Replay {
+    anchors: Anchors,
+    pub state: Memory,
+    hashes: Vec<[u8; 32]>,
+    ledger_id: Option<LedgerId>,
+    first_admin: Option<PrincipalRef>,
+    signatures: u64,
+}
+
+pub fn failed(seq: Option<u64>, what: impl Display) -> Error {
+    let hint = "keep this copy as evidence, and compare it with a backup or an earlier export";
+    Error { seq, ..Code::VerificationFailed.because(what, hint) }
+}
+
+impl Replay {
+    pub fn new(anchors: Anchors) -> Self {
+        Self { anchors, ..Self::default() }
+    }
+
+    pub fn entries(&self) -> u64 {
+        self.hashes.len() as u64
+    }
+
+    fn hash_at(&self, seq: u64) -> Option<Digest> {
+        let index = usize::try_from(seq.checked_sub(1)?).ok()?;
+        self.hashes.get(index).map(|hash| Digest::from(*hash))
+    }
+
+    pub fn feed(&mut self, line: &[u8]) -> Result<Entry> {
+        let (before, seq) = (self.entries(), self.entries() + 1);
+        let bad = |what: &dyn Display| failed(Some(seq), format_args!("entry {seq} {what}"));
+        let entry: Entry =
+            serde_json::from_slice(line).map_err(|error| bad(&format_args!("cannot be read: {error}")))?;
+        if entry.seq != seq {
+            return Err(bad(&format_args!("is missing or out of order: entry {} stands in its place", entry.seq)));
+        }
+        if entry.prev != self.hash_at(before).unwrap_or([0; 32].into()) {
+            let what = format_args!("entry {} was altered, or the link to it in entry {seq} was", before.max(1));
+            return Err(failed(Some(before.max(1)), what));
+        }
+        self.judge(&entry)
+            .and_then(|()| apply(&mut self.state, &entry))
+            .map_err(|error| bad(&format_args!("is not valid: {error}")))?;
+        self.hashes.push(sha256(line));
+        match &self.anchors.checkpoint {
+            Some(kept) if kept.seq == seq && self.hash_at(seq).as_ref() != Some(&kept.hash) => {
+                Err(bad(&"is not the checkpoint's: the log was rewritten at or before it, or is another ledger's"))
+            }
+            _ => Ok(entry),
+        }
+    }
+
+    fn judge(&mut self, entry: &Entry) -> Result<()> {
+        let demand = |holds: bool, what: &str| if holds { Ok(()) } else { Err(failed(None, what)) };
+        let ledger_id = match (&entry.event, &self.ledger_id) {
+            (Event::Created { ledger_id, format, .. }, None) => {
+                self.ledger_id = Some(ledger_id.clone());
+                return demand(*format <= FORMAT, "a newer version of delegation wrote this log; upgrade to verify it");
+            }
+            (Event::Created { .. }, Some(_)) | (_, None) => {
+                return demand(false, "a log starts with its creation, once");
+            }
+            (_, Some(ledger_id)) => ledger_id,
+        };
+        let waiting = |about: &About| {
+            let proposal = self.state.need::<Proposal>(&about.proposal_id)?;
+            demand(*about == About::new(&proposal.proposal_id, &proposal.terms), "it misnames its proposal")?;
+            demand(proposal.status == ProposalStatus::Waiting, "its proposal was settled before")?;
+            Ok::<_, Error>(proposal)
+        };
+        match &entry.event {
+            Event::Filed { about, terms, .. } => {
+                demand(*about == About::new(&about.proposal_id, terms), "it misnames its terms")
+            }
+            Event::Rejected { about, .. } | Event::Expired { about } => waiting(about).map(drop),
+            Event::Approved { about, by, proof } => {
+                let proposal = waiting(about)?;
+                approval::check(&self.state, ledger_id, &proposal, (by, proof), |seq| Ok(self.hash_at(seq)), entry.at)?;
+                self.signatures += u64::from(matches!(proof, Proof::Signed { .. }));
+                let first = self.first_admin.get_or_insert_with(|| by.clone());
+                let trusted = &self.anchors.trusted;
+                demand(trusted.is_empty() || trusted.contains(first), "the first admin is not a key that you trust")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn finish(&self, state_checked: bool) -> Result<Verified> {
+        let entries = self.entries();
+        let anchored_to = self.anchors.checkpoint.as_ref().map(|kept| kept.seq);
+        if let Some(seq) = anchored_to.filter(|seq| *seq > entries) {
+            let what =
+                format_args!("the log ends at entry {entries}, before the checkpoint at {seq}: its tail was cut");
+            return Err(failed(Some(entries + 1), what));
+        }
+        let (Some(ledger_id), Some(first_admin), Some(hash)) =
+            (self.ledger_id.clone(), self.first_admin.clone(), self.hash_at(entries))
+        else {
+            let what =
+                format_args!("entry {} is missing: the log ends before its first admin is enrolled", entries + 1);
+            return Err(failed(Some(entries + 1), what));
+        };
+        Ok(Verified {
+            schema: "delegation.verification/v1".into(),
+            ok: true,
+            ledger_id,
+            entries,
+            signatures: self.signatures,
+            head: Checkpoint { seq: entries, hash },
+            first_admin,
+            anchored: anchored_to.is_some(),
+            anchored_to,
+            state_checked,
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! Where a tenant's ledger lives, and what the environment says about using it.
+
+use super::variable;
+use crate::model::*;
+use std::{
+    fs::DirBuilder,
+    os::unix::fs::DirBuilderExt,
+    path::{Path, PathBuf},
+};
+
+#[derive(Clone)]
+pub struct Home {
+    pub root: PathBuf,
+    pub tenant: Tenant,
+}
+
+impl Home {
+    pub fn find(tenant: Tenant) -> Result<Self> {
+        let usual = || directories::ProjectDirs::from("", "", "delegation").map(|dirs| dirs.data_dir().to_owned());
+        let root = variable("DELEGATION_HOME").map(PathBuf::from).or_else(usual);
+        let root = root.and_then(|root| std::path::absolute(root).ok());
+        let root = root.ok_or_else(|| Code::Invalid.because("there is no home directory", "set DELEGATION_HOME"))?;
+        Ok(Self { root, tenant })
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.root.join(&*self.tenant)
+    }
+
+    pub fn ledger(&self) -> PathBuf {
+        self.folder().join("ledger.db")
+    }
+
+    /// An error in looking counts as a ledger, so that opening it reports the cause.
+    pub fn has_ledger(&self) -> bool {
+        !self.ledger().symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+    }
+
+    /// Makes the home and the tenant's folder, private to their owner.
+    pub fn create(&self) -> Result<()> {
+        let private = || std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(self.folder())
+            .and_then(|()| std::fs::set_permissions(self.folder(), private()))
+            .and_then(|()| std::fs::set_permissions(&self.root, private()))
+            .explain(Code::Unavailable, self.folder().display(), "set DELEGATION_HOME to a folder of your own")
+    }
+}
+
+/// The variable can only turn the gate off, and any value that is not plainly "on" does.
+pub fn gate_is_on() -> bool {
+    variable("DELEGATION_ENABLED").is_none_or(|value| matches!(&*value, "1" | "true" | "on" | "yes"))
+}
+
+pub fn token() -> Option<Secret> {
+    variable("DELEGATION_TOKEN").map(|token| Secret::presented(&token))
+}
+
+pub fn bearer() -> Result<Option<Secret>> {
+    match (variable("DELEGATION_BEARER"), variable("DELEGATION_BEARER_FILE")) {
+        (Some(bearer), _) => Ok(Some(Secret::presented(&bearer))),
+        (None, Some(file)) => bearer_in(Path::new(&file)).map(Some),
+        (None, None) => Ok(None),
+    }
+}
+
+pub fn bearer_in(file: &Path) -> Result<Secret> {
+    let text = super::read_text(file).explain(Code::ChainInvalid, "no bearer", "check DELEGATION_BEARER_FILE")?;
+    Ok(Secret::presented(text.trim()))
+}

@@ -1,0 +1,109 @@
+//! Finding rows other than by their key.
+
+use super::{Tx, log::int, rows};
+use crate::model::*;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+const DEFAULT_LIMIT: u64 = 100;
+const MAX_LIMIT: u64 = 10_000;
+
+/// A list gives its newest items, oldest first, and a cursor to those before them.
+#[skip_serializing_none]
+#[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
+#[command(next_help_heading = "Paging")]
+pub struct Paging {
+    /// Show the newest N, at most 10000 [default: 100]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u64>,
+    /// Go on to older ones, from a list's next_cursor
+    #[arg(long)]
+    pub cursor: Option<u64>,
+}
+
+pub struct Page<T> {
+    pub items: Vec<T>,
+    pub next_cursor: Option<u64>,
+}
+
+impl Paging {
+    pub fn newest(limit: u64) -> Self {
+        Self { limit: Some(limit), cursor: None }
+    }
+
+    pub(super) fn before(&self) -> u64 {
+        self.cursor.unwrap_or(u64::MAX)
+    }
+
+    /// Reads rows, newest first and each starting with its position, until the page is full.
+    pub(super) fn collect<T>(
+        &self,
+        mut rows: rusqlite::Rows,
+        mut pick: impl FnMut(&rusqlite::Row) -> Result<Option<T>>,
+    ) -> Result<Page<T>> {
+        let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
+        let allowed = (1..=MAX_LIMIT).contains(&limit);
+        Code::Invalid.unless(allowed, format_args!("--limit is from 1 to {MAX_LIMIT}"), "page on with --cursor")?;
+        let (mut page, mut last) = (Page { items: Vec::new(), next_cursor: None }, 0);
+        while let Some(row) = rows.next()? {
+            let Some(item) = pick(row)? else { continue };
+            if page.items.len() as u64 == limit {
+                page.next_cursor = u64::try_from(last).ok();
+                break;
+            }
+            page.items.push(item);
+            last = row.get::<_, i64>(0)?;
+        }
+        page.items.reverse();
+        Ok(page)
+    }
+}
+
+/// Which rows of a table to read.
+pub enum Among<'a> {
+    All,
+    /// Those whose column has this value.
+    With(&'static str, &'a str),
+    /// Proposals.
+    Waiting,
+    /// Proposals that have waited too long.
+    Overdue(Time),
+    /// Grants that have neither expired nor been revoked themselves.
+    Live(Time),
+}
+
+impl Among<'_> {
+    fn sql(&self) -> (String, String) {
+        const WAITING: &str = "INDEXED BY proposals_waiting WHERE status = 'waiting_approval'";
+        match self {
+            Self::All => ("WHERE ?1 = ''".into(), String::new()),
+            Self::With(column, value) => (format!("WHERE {column} = ?1"), (*value).into()),
+            Self::Waiting => (format!("{WAITING} AND ?1 = ''"), String::new()),
+            Self::Overdue(now) => (format!("{WAITING} AND expires_at <= ?1"), now.to_string()),
+            Self::Live(now) => {
+                ("INDEXED BY grants_live WHERE revoked_at IS NULL AND expires_at > ?1".into(), now.to_string())
+            }
+        }
+    }
+}
+
+impl Tx<'_> {
+    /// A page of what `pick` makes of the rows.
+    pub fn page<R: Row, T>(
+        &self,
+        among: Among,
+        paging: &Paging,
+        mut pick: impl FnMut(R) -> Result<Option<T>>,
+    ) -> Result<Page<T>> {
+        let ((clause, value), table) = (among.sql(), R::TABLE);
+        let sql = format!("SELECT rowid, * FROM {table} {clause} AND rowid < ?2 ORDER BY rowid DESC");
+        let mut select = self.sql.prepare_cached(&sql)?;
+        paging.collect(select.query((value, int(paging.before())))?, |row| pick(rows::decode(row)?))
+    }
+
+    pub fn all<R: Row>(&self, among: Among) -> Result<Vec<R>> {
+        let (clause, value) = among.sql();
+        let mut select = self.sql.prepare_cached(&format!("SELECT * FROM {} {clause}", R::TABLE))?;
+        select.query_and_then([value], rows::decode)?.collect()
+    }
+}

@@ -1,0 +1,14 @@
+//! Explicit, narrow, expiring and provable authority for AI agents and CI jobs.
+//!
+//! Each layer uses only those below it; `docs/architecture.md` draws them.
+
+mod cli;
+mod decide;
+mod host;
+mod ledger;
+mod model;
+mod ops;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

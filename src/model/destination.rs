@@ -1,0 +1,113 @@
+//! Where an action lands, in one spelling, and the globs that name such places.
+
+use super::ids::text_type;
+use std::path::{Component, Path, PathBuf};
+use url::Url;
+
+text_type!(
+    /// A host and path with no scheme, credentials or query; or an absolute path; or a bare name.
+    Destination,
+    "a destination such as github.com/acme/site",
+    |text| normalise(&text)
+);
+text_type!(
+    /// A destination in which `*` stands for any text up to a `/`, and `**` crosses it.
+    DestinationPattern,
+    "a destination such as github.com/acme/site or github.com/acme/*; the only wildcards are * and **",
+    |text| normalise(&text).filter(|pattern| !text.contains(['?', '[', '{']) && glob(pattern).is_some())
+);
+text_type!(Exclusion, "a glob such as '*.pem', secrets/ or git.push", |text| {
+    let plain = !text.is_empty() && text.len() <= 1024 && !text.chars().any(char::is_control);
+    (plain && glob(&text).is_some()).then_some(text)
+});
+text_type!(
+    /// An absolute path with no `.` or `..` in it.
+    AbsolutePath,
+    "an absolute path of at most 4096 bytes",
+    |text| (text.starts_with('/') && text.len() <= 4096 && !text.contains('\0')).then(|| tidy(&text))
+);
+
+pub fn glob(pattern: &str) -> Option<globset::Glob> {
+    globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()
+}
+
+/// Takes `.` and `..` out of a path by its spelling alone.
+pub fn tidy(path: &str) -> String {
+    let mut tidy = PathBuf::new();
+    for component in Path::new(path).components() {
+        match component {
+            Component::ParentDir => drop(tidy.pop()),
+            Component::CurDir => {}
+            other => tidy.push(other),
+        }
+    }
+    tidy.to_string_lossy().into_owned()
+}
+
+fn normalise(text: &str) -> Option<String> {
+    let text = text.strip_prefix("file://").unwrap_or(text);
+    if text.is_empty() || text.len() > 2048 || text.chars().any(char::is_control) {
+        return None;
+    }
+    if text.starts_with('/') {
+        return Some(tidy(text));
+    }
+    // Programs disagree on where such a URL's host ends.
+    if text.contains(['\\', ' ']) {
+        return None;
+    }
+    if !text.contains(['/', ':']) {
+        return Some(text.to_ascii_lowercase());
+    }
+    let address = match text.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?', ':', '@'])) {
+        Some((_, address)) => address.to_owned(),
+        None => scp_as_address(text).unwrap_or_else(|| text.to_owned()),
+    };
+    // Reading every scheme as https gives each the same host rules: lower case, punycode, no credentials.
+    let url = Url::parse(&format!("https://{address}")).ok().filter(|_| !address.starts_with(['.', '/']))?;
+    let usual = |port: &u16| matches!((text.split(':').next(), port), (Some("ssh"), 22) | (Some("http"), 80));
+    let port = url.port().filter(|port| !usual(port)).map(|port| format!(":{port}")).unwrap_or_default();
+    let mut path = url.path();
+    while let Some(shorter) = path.strip_suffix('/').or_else(|| path.strip_suffix(".git")) {
+        path = shorter;
+    }
+    Some(format!("{}{port}{path}", url.host_str()?.trim_end_matches('.')))
+}
+
+/// `git@host:acme/site` as `host/acme/site`. `host:8080/x` has a port instead, and `user:password@host` a password.
+fn scp_as_address(text: &str) -> Option<String> {
+    let (host, path) = text.split_once(':').filter(|(host, _)| !host.contains(['/', '[']))?;
+    let first = path.split('/').next()?;
+    let other = !host.contains('@') && (first.parse::<u16>().is_ok() || (first.contains('@') && !host.contains('.')));
+    (!other).then(|| format!("{host}/{}", path.trim_start_matches('/')))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_destination_gives_the_place_that_it_reaches() {
+        for (text, expected) in [
+            ("git@github.com:acme/site.git", "github.com/acme/site"),
+            ("ssh://git@github.com:22/acme/site.git/", "github.com/acme/site"),
+            ("https://me:hunter2@GitHub.com./acme/site?token=1#top", "github.com/acme/site"),
+            ("me:hunter2@github.com/acme/site", "github.com/acme/site"),
+            ("github.com/acme/x/../site", "github.com/acme/site"),
+            ("https://github.com@evil.example/acme/site", "evil.example/acme/site"),
+            ("https://evil.example#@github.com/acme/site", "evil.example"),
+            ("evil.example:x@github.com/acme/site", "evil.example/x@github.com/acme/site"),
+            ("evil.example/?https://github.com/acme/site", "evil.example"),
+            ("https://g\u{456}thub.com/acme", "xn--gthub-n2e.com/acme"),
+            ("localhost:8080/hook", "localhost:8080/hook"),
+            ("file:///srv/git/../site.git", "/srv/site.git"),
+            ("Ops@example.com", "ops@example.com"),
+        ] {
+            assert_eq!(normalise(text).as_deref(), Some(expected), "{text}");
+            assert_eq!(normalise(expected).as_deref(), Some(expected), "{expected} must read back unchanged");
+        }
+        for bad in ["", "https://github.com\\@evil.example/", "a b", "../site", "https:///x", "a\nb"] {
+            assert_eq!(normalise(bad), None, "{bad}");
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Text that is checked once, where it enters, and trusted afterwards.
+
+use sha2::{Digest as _, Sha256};
+
+/// A string type whose only way in is `$parse`, which returns the text to keep.
+macro_rules! text_type {
+    ($(#[$doc:meta])* $name:ident, $expected:literal, $parse:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[serde(try_from = "String")]
+        pub struct $name(String);
+
+        impl TryFrom<String> for $name {
+            type Error = &'static str;
+            fn try_from(text: String) -> Result<Self, Self::Error> {
+                let parse: fn(String) -> Option<String> = $parse;
+                parse(text).map(Self).ok_or(concat!("expected ", $expected))
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = &'static str;
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                text.to_owned().try_into()
+            }
+        }
+
+        impl std::ops::Deref for $name {
+            type Target = str;
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+    };
+}
+pub(super) use text_type;
+
+/// An id that this program can make up.
+pub trait Fresh {
+    fn from_random(bytes: &[u8]) -> Self;
+}
+
+macro_rules! ids {
+    ($($name:ident = $prefix:literal, $min:literal, $max:literal, $expected:literal;)*) => {$(
+        text_type!($name, $expected, |text| is_id(&text, $prefix, $min, $max).then_some(text));
+
+        impl Fresh for $name {
+            fn from_random(bytes: &[u8]) -> Self {
+                let letter = |byte: &u8| char::from_digit(u32::from(byte % 32), 32);
+                Self($prefix.chars().chain(bytes.iter().take(12).filter_map(letter)).collect())
+            }
+        }
+    )*};
+}
+
+ids! {
+    AgentId = "agent_", 8, 48, "`agent_` and 8 to 48 of a-z, 0-9 and _";
+    ConsentId = "dcons_", 8, 48, "`dcons_` and 8 to 48 of a-z, 0-9 and _";
+    GrantId = "dgrnt_", 8, 48, "`dgrnt_` and 8 to 48 of a-z, 0-9 and _";
+    AuditId = "daud_", 8, 48, "`daud_` and 8 to 48 of a-z, 0-9 and _";
+    ProposalId = "prop_", 8, 48, "`prop_` and 8 to 48 of a-z, 0-9 and _";
+    TokenId = "dtok_", 8, 48, "`dtok_` and 8 to 48 of a-z, 0-9 and _";
+    LedgerId = "ledger_", 8, 48, "`ledger_` and 8 to 48 of a-z, 0-9 and _";
+    TaskId = "task_", 1, 48, "`task_` and 1 to 48 of a-z, 0-9 and _";
+    RunId = "run_", 1, 48, "`run_` and 1 to 48 of a-z, 0-9 and _";
+    FlowId = "flow_", 1, 64, "`flow_` and 1 to 64 of a-z, 0-9 and _";
+}
+
+text_type!(WorkspaceId, "`ws_` and 1 to 64 of a-z, 0-9, _ and -", |text| {
+    text.strip_prefix("ws_").is_some_and(|slug| is_word(slug, 64, "_-")).then_some(text)
+});
+text_type!(TaskKind, "1 to 48 of a-z, 0-9, _ and -", |text| is_word(&text, 48, "_-").then_some(text));
+text_type!(Tenant, "1 to 48 of a-z, 0-9, _ and -, other than `key`", |text| {
+    (is_word(&text, 48, "_-") && text != "key").then_some(text)
+});
+text_type!(FlowVersion, "a version such as 1.4.0", |text| {
+    (text.len() <= 64 && semver::Version::parse(&text).is_ok()).then_some(text)
+});
+text_type!(StepId, "a flow id, `#` and a number, such as flow_review#1", |text| {
+    let (flow, number) = text.split_once('#')?;
+    let digits = number.len() <= 9 && !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
+    (digits && flow.parse::<FlowId>().is_ok()).then_some(text)
+});
+text_type!(
+    /// A pointer to evidence. The alphabet has no space, so prose cannot pass for one.
+    EvidenceRef,
+    "KIND:VALUE, at most 256 of A-Z, a-z, 0-9 and ._:#/@-, such as commit:9fceb02",
+    |text| {
+        let (kind, value) = text.split_once(':')?;
+        let pointer = text.chars().all(|c| c.is_ascii_alphanumeric() || "._:#/@-".contains(c));
+        (pointer && text.len() <= 256 && !kind.is_empty() && !value.is_empty()).then_some(text)
+    }
+);
+text_type!(
+    /// Free text from a user. It is kept beside the log, which holds its digest.
+    Note,
+    "1 to 256 characters",
+    |text| (1..=256).contains(&text.chars().count()).then_some(text)
+);
+text_type!(Digest, "64 hex digits", |text| is_digest(&text).then_some(text));
+text_type!(PrincipalRef, "`uid_hash:` and 64 hex digits, as `delegation principal list` prints", |text| {
+    text.strip_prefix("uid_hash:").is_some_and(is_digest).then_some(text)
+});
+text_type!(
+    /// An OpenSSH public key without its comment, which often names a person.
+    PublicKey,
+    "an OpenSSH public key: Ed25519, ECDSA P-256 or P-384, RSA, or a security key",
+    |text| {
+        use ssh_key::{Algorithm::*, EcdsaCurve::*};
+        let key = ssh_key::PublicKey::from_openssh(&text).ok()?;
+        let verifiable = matches!(
+            key.algorithm(),
+            Ed25519 | SkEd25519 | SkEcdsaSha2NistP256 | Rsa { .. } | Ecdsa { curve: NistP256 | NistP384 }
+        );
+        ssh_key::PublicKey::from(key.key_data().clone()).to_openssh().ok().filter(|_| verifiable)
+    }
+);
+
+pub(super) fn is_word(text: &str, max: usize, extra: &str) -> bool {
+    (1..=max).contains(&text.len())
+        && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || extra.contains(c))
+}
+
+fn is_id(text: &str, prefix: &str, min: usize, max: usize) -> bool {
+    text.strip_prefix(prefix).is_some_and(|token| token.len() >= min && is_word(token, max, "_"))
+}
+
+fn is_digest(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> [u8; 32] {
+    Sha256::digest(bytes).into()
+}
+
+impl From<[u8; 32]> for Digest {
+    fn from(hash: [u8; 32]) -> Self {
+        Self(hex::encode(hash))
+    }
+}
+
+impl Digest {
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        sha256(bytes).into()
+    }
+
+    /// The digest of compact JSON with sorted keys, which any other program can reproduce.
+    pub fn of_json(value: &impl serde::Serialize) -> super::Result<Self> {
+        let mut value = serde_json::to_value(value)?;
+        value.sort_all_objects();
+        Ok(Self::of(value.to_string()))
+    }
+}
+
+impl PublicKey {
+    /// Hashes the key's wire form, as OpenSSH does for a fingerprint.
+    pub fn principal(&self) -> PrincipalRef {
+        let wire = ssh_key::PublicKey::from_openssh(self).and_then(|key| key.to_bytes());
+        PrincipalRef(format!("uid_hash:{}", Digest::of(wire.unwrap_or_default())))
+    }
+}
+
+impl StepId {
+    pub fn flow(&self) -> Option<FlowId> {
+        self.split_once('#')?.0.parse().ok()
+    }
+}

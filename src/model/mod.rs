@@ -1,0 +1,28 @@
+//! The vocabulary: ids, records, events and errors. Nothing here does I/O.
+
+mod catalogue;
+mod destination;
+mod error;
+mod event;
+mod ids;
+mod money;
+mod records;
+mod secret;
+mod state;
+mod terms;
+pub mod text;
+mod time;
+mod words;
+
+pub use catalogue::*;
+pub use destination::*;
+pub use error::*;
+pub use event::*;
+pub use ids::*;
+pub use money::*;
+pub use records::*;
+pub use secret::*;
+pub use state::*;
+pub use terms::*;
+pub use time::*;
+pub use words::*;

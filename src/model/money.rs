@@ -1,0 +1,57 @@
+//! Dollars as exact decimals.
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
+
+/// Written as a JSON string, so that no reader rounds it; read from a string or a number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "Written", into = "String")]
+pub struct Usd(Decimal);
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Written {
+    Text(String),
+    Number(f64),
+}
+
+impl Usd {
+    pub const ZERO: Self = Self(Decimal::ZERO);
+}
+
+impl FromStr for Usd {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let amount = Decimal::from_str_exact(text).ok().map(|amount| amount.normalize());
+        amount
+            .filter(|amount| plain && amount.scale() <= 9 && *amount <= Decimal::from(1_000_000_000))
+            .map(Self)
+            .ok_or("expected dollars from 0 to 1000000000 with at most 9 decimals, such as 0.25")
+    }
+}
+
+impl TryFrom<Written> for Usd {
+    type Error = &'static str;
+
+    fn try_from(written: Written) -> Result<Self, Self::Error> {
+        match written {
+            Written::Text(text) => text.parse(),
+            Written::Number(number) => number.to_string().parse(),
+        }
+    }
+}
+
+impl From<Usd> for String {
+    fn from(amount: Usd) -> Self {
+        amount.to_string()
+    }
+}
+
+impl fmt::Display for Usd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,46 @@
+//! Bearers and tokens. Their prefixes let us find one that strayed into other text.
+
+use super::Digest;
+use serde::{Deserialize, Serialize};
+
+pub const BEARER_PREFIX: &str = "dgrnt_bearer_";
+pub const TOKEN_PREFIX: &str = "dtok_secret_";
+
+/// Half of a secret's digits are enough to count as a leak.
+const RECOGNISABLE_DIGITS: usize = 32;
+
+/// Has no `Display` or `Debug`, so printing one takes a call to `reveal`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Secret(String);
+
+impl Secret {
+    pub fn new(prefix: &str, random: [u8; 32]) -> Self {
+        Self(format!("{prefix}{}", hex::encode(random)))
+    }
+
+    pub fn presented(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of(&self.0)
+    }
+}
+
+fn secrets_in(text: &str) -> impl Iterator<Item = &str> {
+    [BEARER_PREFIX, TOKEN_PREFIX].into_iter().flat_map(|prefix| text.split(prefix).skip(1)).filter_map(|rest| {
+        rest.split(|c: char| !c.is_ascii_hexdigit()).next().filter(|digits| digits.len() >= RECOGNISABLE_DIGITS)
+    })
+}
+
+pub fn holds_secret(text: &str) -> bool {
+    secrets_in(text).next().is_some()
+}
+
+pub fn redact(text: &str) -> String {
+    secrets_in(text).fold(text.to_owned(), |text, digits| text.replace(digits, "[hidden]"))
+}

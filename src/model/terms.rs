@@ -1,0 +1,223 @@
+//! What a principal signs. Terms never change once they are filed.
+
+use super::*;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "intent", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Terms {
+    PrincipalAdd {
+        public_key: PublicKey,
+        role: Role,
+        scope: Scope,
+        workspace_id: Option<WorkspaceId>,
+        label_sha256: Option<Digest>,
+    },
+    PrincipalRemove {
+        principal_ref: PrincipalRef,
+    },
+    TokenIssue(TokenTerms),
+    #[serde(rename = "agent_identity_register")]
+    AgentRegister {
+        agent_id: AgentId,
+        kind: AgentKind,
+        /// None for an agent that its workspace owns.
+        owner: Option<PrincipalRef>,
+        scope_ceiling: Scope,
+        workspace_id: Option<WorkspaceId>,
+        label_sha256: Option<Digest>,
+    },
+    #[serde(rename = "agent_identity_update")]
+    AgentUpdate {
+        agent_id: AgentId,
+        scope_ceiling: Option<Scope>,
+        label_sha256: Option<Digest>,
+        reactivate: bool,
+    },
+    #[serde(rename = "delegation_consent_create")]
+    Consent(ConsentTerms),
+    #[serde(rename = "delegation_grant_mint")]
+    Mint(Box<MintTerms>),
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TokenTerms {
+    pub token_id: TokenId,
+    pub principal_ref: PrincipalRef,
+    pub secret_sha256: Digest,
+    pub ttl_seconds: u64,
+    /// The consent whose unelevated grants the token may mint.
+    pub mint: Option<ConsentId>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ConsentTerms {
+    pub consent_id: ConsentId,
+    pub principal_ref: PrincipalRef,
+    pub delegate_agent_id: AgentId,
+    pub scope: Scope,
+    pub workspace_id: Option<WorkspaceId>,
+    pub allowed_flow_ids: Vec<FlowId>,
+    pub allowed_task_kinds: Vec<TaskKind>,
+    pub allowed_task_ids: Vec<TaskId>,
+    pub approvers: Vec<PrincipalRef>,
+    pub expires_at: Option<Time>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MintTerms {
+    pub grant_id: GrantId,
+    pub principal_ref: PrincipalRef,
+    pub secret_sha256: Digest,
+    pub grant: GrantTerms,
+    pub risks_shown: Vec<String>,
+}
+
+/// The authority that a grant carries. Sets keep it sorted, so the order of flags does not change the phrase.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GrantTerms {
+    pub consent_id: ConsentId,
+    pub actor_agent_id: AgentId,
+    pub level: Level,
+    pub assets: BTreeSet<AbsolutePath>,
+    /// For each asset in a repository with a remote: that remote, `#`, and its path there.
+    pub origins: BTreeMap<AbsolutePath, String>,
+    pub actions: BTreeSet<ActionPattern>,
+    pub destinations: BTreeSet<DestinationPattern>,
+    pub exclusions: BTreeSet<Exclusion>,
+    pub pins: Refs,
+    pub ttl_seconds: u64,
+    /// Zero is unlimited.
+    pub max_actions: u64,
+    pub max_external_actions: Option<u64>,
+    pub max_cost_usd: Usd,
+}
+
+/// The task, run and flow that a grant is pinned to, or that an action says it belongs to.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[command(next_help_heading = "Task and flow")]
+pub struct Refs {
+    /// The task, such as task_42
+    #[arg(long, value_name = "TASK")]
+    pub task_ref: Option<TaskId>,
+    /// The kind of task, where the consent allows only some
+    #[arg(long, value_name = "KIND")]
+    pub task_kind: Option<TaskKind>,
+    /// The run, such as run_nightly
+    #[arg(long, value_name = "RUN")]
+    pub run_ref: Option<RunId>,
+    /// The flow, such as flow_release
+    #[arg(long, value_name = "FLOW")]
+    pub flow_id: Option<FlowId>,
+    /// The flow's version, such as 1.4.0
+    #[arg(long, value_name = "VERSION")]
+    pub flow_version: Option<FlowVersion>,
+}
+
+impl GrantTerms {
+    /// The phrase that confirms an elevation. Assets count by their origin, so it is the same in every clone.
+    pub fn phrase(&self) -> Result<Option<String>> {
+        if !self.level.is_elevated() {
+            return Ok(None);
+        }
+        let mut assets: Vec<&str> =
+            self.assets.iter().map(|asset| self.origins.get(asset).map_or(&**asset, |origin| origin)).collect();
+        assets.sort_unstable();
+        let portable = Self { assets: BTreeSet::new(), origins: BTreeMap::new(), ..self.clone() };
+        Ok(Some(format!("grant {} {:.12}", self.level, Digest::of_json(&(portable, assets))?)))
+    }
+}
+
+/// The ids that a proposal is about.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Subject {
+    pub principal_ref: Option<PrincipalRef>,
+    pub token_id: Option<TokenId>,
+    pub agent_id: Option<AgentId>,
+    pub consent_id: Option<ConsentId>,
+    pub grant_id: Option<GrantId>,
+}
+
+impl Subject {
+    /// The most particular of the ids.
+    pub fn id(&self) -> Option<&str> {
+        let ids = [self.grant_id.as_deref(), self.consent_id.as_deref(), self.agent_id.as_deref()];
+        ids.into_iter().flatten().next().or(self.token_id.as_deref()).or(self.principal_ref.as_deref())
+    }
+}
+
+impl Terms {
+    pub fn intent(&self) -> &'static str {
+        match self {
+            Self::PrincipalAdd { .. } => "principal_add",
+            Self::PrincipalRemove { .. } => "principal_remove",
+            Self::TokenIssue(_) => "token_issue",
+            Self::AgentRegister { .. } => "agent_identity_register",
+            Self::AgentUpdate { .. } => "agent_identity_update",
+            Self::Consent(_) => "delegation_consent_create",
+            Self::Mint(_) => "delegation_grant_mint",
+        }
+    }
+
+    pub fn subject(&self) -> Subject {
+        let of = |principal: &PrincipalRef| Subject { principal_ref: Some(principal.clone()), ..Subject::default() };
+        match self {
+            Self::PrincipalAdd { public_key, .. } => of(&public_key.principal()),
+            Self::PrincipalRemove { principal_ref } => of(principal_ref),
+            Self::TokenIssue(token) => Subject { token_id: Some(token.token_id.clone()), ..of(&token.principal_ref) },
+            Self::AgentRegister { agent_id, owner, .. } => {
+                Subject { agent_id: Some(agent_id.clone()), principal_ref: owner.clone(), ..Subject::default() }
+            }
+            Self::AgentUpdate { agent_id, .. } => Subject { agent_id: Some(agent_id.clone()), ..Subject::default() },
+            Self::Consent(consent) => Subject {
+                agent_id: Some(consent.delegate_agent_id.clone()),
+                consent_id: Some(consent.consent_id.clone()),
+                ..of(&consent.principal_ref)
+            },
+            Self::Mint(mint) => Subject {
+                agent_id: Some(mint.grant.actor_agent_id.clone()),
+                consent_id: Some(mint.grant.consent_id.clone()),
+                grant_id: Some(mint.grant_id.clone()),
+                ..of(&mint.principal_ref)
+            },
+        }
+    }
+
+    /// What the approver has to type, if anything.
+    pub fn phrase(&self) -> Result<Option<String>> {
+        match self {
+            Self::Mint(mint) => mint.grant.phrase(),
+            _ => Ok(None),
+        }
+    }
+
+    /// The digests of the free text that belongs on the card.
+    pub fn texts(&self) -> Vec<&Digest> {
+        match self {
+            Self::PrincipalAdd { label_sha256, .. }
+            | Self::AgentRegister { label_sha256, .. }
+            | Self::AgentUpdate { label_sha256, .. } => label_sha256.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn waits_seconds(&self) -> u64 {
+        match self {
+            Self::Mint(_) => 3600,
+            _ => 7 * 86_400,
+        }
+    }
+}

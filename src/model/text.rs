@@ -1,0 +1,43 @@
+//! Keeps other people's text from acting on a terminal.
+
+use super::Result;
+use std::fmt::Display;
+
+/// Control characters, and the invisible ones that reorder, hide or break text.
+fn acts(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+fn escape(text: &str, escaped: impl Fn(char) -> String) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if acts(c) { safe.push_str(&escaped(c)) } else { safe.push(c) }
+    }
+    safe
+}
+
+/// One line that shows as what it is.
+pub fn visible(text: impl Display) -> String {
+    escape(&text.to_string(), |c| c.escape_default().to_string())
+}
+
+/// Compact JSON that is safe to print. Such characters occur only inside strings, where `\u` means the same.
+pub fn json(value: &impl serde::Serialize) -> Result<String> {
+    let json = serde_json::to_string(value)?;
+    Ok(if json.bytes().all(|byte| byte < 0x7f) { json } else { escape(&json, |c| format!("\\u{:04x}", u32::from(c))) })
+}
+
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// `1 action`, `2 actions`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Shortens a principal's ref for display, as git does a commit's.
+pub fn short(who: &str) -> String {
+    if who.starts_with("uid_hash:") { who.chars().take(21).collect() } else { who.to_owned() }
+}

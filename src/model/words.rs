@@ -1,0 +1,66 @@
+//! Closed sets of words. Where a set has an order, later is greater.
+
+macro_rules! words {
+    ($($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),* $(,)? })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+        pub enum $name { $(#[serde(rename = $word)] #[value(name = $word)] $variant),* }
+
+        impl $name {
+            pub fn as_str(self) -> &'static str { match self { $(Self::$variant => $word),* } }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { f.pad(self.as_str()) }
+        }
+    )*};
+}
+
+words! {
+    Role { Member = "member", Admin = "admin" }
+    Scope { Personal = "personal", Project = "project", Org = "org" }
+    AgentKind { UserOwned = "user_owned", OrgOwned = "org_owned", Delegate = "delegate" }
+    AgentStatus { Active = "active", Suspended = "suspended", Revoked = "revoked" }
+    Status { Active = "active", Revoked = "revoked", Expired = "expired", Exhausted = "exhausted" }
+    ProposalStatus { Waiting = "waiting_approval", Approved = "approved", Rejected = "rejected", Expired = "expired" }
+    Level { Attended = "attended", Bounded = "bounded", Scoped = "scoped", Operational = "operational", Full = "full" }
+    StepAction {
+        AdvanceStep = "advance_step",
+        CompleteTask = "complete_task",
+        ProposeOutcome = "propose_outcome",
+        InvokeTool = "invoke_tool",
+        MintSubgrant = "mint_subgrant",
+    }
+    Location { Local = "local", Hosted = "hosted", Hybrid = "hybrid" }
+    /// How a caller was known. `local` proves only that it could open the ledger's file.
+    Via { Local = "local", Token = "token", Bearer = "bearer", Key = "key" }
+    Class {
+        Read = "read",
+        Local = "local",
+        Destructive = "destructive",
+        Unknown = "unknown",
+        Outward = "outward",
+        Strategic = "strategic",
+        SelfModify = "self_modify",
+    }
+    Blast { Low = "low", Medium = "medium", High = "high" }
+}
+
+impl Level {
+    pub fn is_elevated(self) -> bool {
+        self >= Self::Scoped
+    }
+}
+
+/// What no level turns off, by name and in words.
+pub const INVARIANTS: [(&str, &str); 8] = [
+    ("visible_authority", "authority stays visible"),
+    ("audit_log", "decisions are logged"),
+    ("evidence_required", "done needs evidence"),
+    ("run_ownership", "runs have an owner"),
+    ("leases", "writers hold a lease"),
+    ("external_kill_switch", "the kill switch works"),
+    ("faithful_failure", "failures are reported"),
+    ("no_silent_elevation", "nothing widens silently"),
+];

@@ -1,0 +1,232 @@
+//! Showing and revoking grants.
+
+use super::{Access, Cx, Op, Paging, list};
+use crate::{
+    decide::chain::Chain,
+    ledger::{Among, Page},
+    model::*,
+};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
+/// `knowtation.delegation_grant/v0`.
+#[skip_serializing_none]
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GrantRecord {
+    pub schema: String,
+    pub grant_id: GrantId,
+    pub consent_id: ConsentId,
+    pub actor_agent_id: AgentId,
+    pub principal_ref: PrincipalRef,
+    pub scope: Scope,
+    pub workspace_id: Option<WorkspaceId>,
+    pub task_ref: Option<TaskId>,
+    pub run_ref: Option<RunId>,
+    pub flow_id: Option<FlowId>,
+    pub flow_version: Option<FlowVersion>,
+    pub expires_at: Time,
+    /// When it, or anything that it hangs from, was first revoked.
+    #[serialize_always]
+    pub revoked_at: Option<Time>,
+    pub max_actions: u64,
+    pub action_count: u64,
+    pub issued_at: Time,
+}
+
+impl From<&Chain> for GrantRecord {
+    fn from(chain: &Chain) -> Self {
+        let (grant, consent) = (&chain.grant, &chain.parties.consent.terms);
+        let Refs { task_ref, run_ref, flow_id, flow_version, .. } = grant.terms.pins.clone();
+        Self {
+            schema: "knowtation.delegation_grant/v0".into(),
+            grant_id: grant.grant_id.clone(),
+            consent_id: consent.consent_id.clone(),
+            actor_agent_id: grant.terms.actor_agent_id.clone(),
+            principal_ref: grant.principal_ref.clone(),
+            scope: consent.scope,
+            workspace_id: consent.workspace_id.clone(),
+            task_ref,
+            run_ref,
+            flow_id,
+            flow_version,
+            expires_at: grant.expires_at,
+            revoked_at: chain.revocation().map(|(at, _)| at),
+            max_actions: grant.terms.max_actions,
+            action_count: grant.action_count,
+            issued_at: grant.issued_at,
+        }
+    }
+}
+
+/// What a grant reaches.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Reach {
+    pub assets: BTreeSet<AbsolutePath>,
+    pub actions: BTreeSet<ActionPattern>,
+    pub destinations: BTreeSet<DestinationPattern>,
+    pub exclusions: BTreeSet<Exclusion>,
+}
+
+impl From<&GrantTerms> for Reach {
+    fn from(terms: &GrantTerms) -> Self {
+        let GrantTerms { assets, actions, destinations, exclusions, .. } = terms.clone();
+        Self { assets, actions, destinations, exclusions }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Authority {
+    pub schema_version: u32,
+    pub grant_id: GrantId,
+    pub level: Level,
+    pub actor: AgentId,
+    pub scope: Reach,
+    pub risks_shown: Vec<String>,
+    pub confirmation_text: Option<String>,
+    pub confirmed_at: Time,
+    pub expires_at: Time,
+    pub revoked_at: Option<Time>,
+    pub revoked_by: Option<String>,
+    pub permanent_invariants: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GrantView {
+    pub grant: GrantRecord,
+    pub status: Status,
+    pub authority: Authority,
+    /// The terms as they were signed.
+    pub terms: GrantTerms,
+}
+
+impl Cx<'_, '_> {
+    pub(super) fn grant_view(&self, chain: &Chain) -> Result<GrantView> {
+        let Grant { grant_id, terms, issued_at, expires_at, proposal_id, .. } = &*chain.grant;
+        let proposal = proposal_id.as_ref().map(|id| self.tx.need::<Proposal>(id)).transpose()?;
+        let (revoked_at, revoked_by) = chain.revocation().unzip();
+        let (risks_shown, confirmation_text) = match proposal.as_ref().map(|proposal| &proposal.terms) {
+            Some(signed @ Terms::Mint(mint)) => (mint.risks_shown.clone(), signed.phrase()?),
+            _ => (Vec::new(), None),
+        };
+        let authority = Authority {
+            schema_version: 1,
+            grant_id: grant_id.clone(),
+            level: terms.level,
+            actor: terms.actor_agent_id.clone(),
+            scope: terms.into(),
+            risks_shown,
+            confirmation_text,
+            confirmed_at: *issued_at,
+            expires_at: *expires_at,
+            revoked_at,
+            revoked_by: revoked_by.flatten(),
+            permanent_invariants: INVARIANTS.iter().map(|(name, _)| (*name).into()).collect(),
+        };
+        Ok(GrantView { grant: chain.into(), status: chain.status(self.now), authority, terms: terms.clone() })
+    }
+
+    pub(super) fn chain(&self, id: &GrantId) -> Result<Chain> {
+        let visible = |grant: &Rc<Grant>| Ok(self.caller.owns_grant(&Chain::load(self.tx, grant.clone())?));
+        Chain::load(self.tx, self.find(id, Code::UnknownGrant, visible)?)
+    }
+
+    /// The caller's grants that `wanted` picks.
+    pub(super) fn chains(&self, among: Among, paging: &Paging, wanted: impl Fn(&Chain) -> bool) -> Result<Page<Chain>> {
+        self.tx.page(among, paging, |grant: Grant| {
+            Ok(Some(Chain::load(self.tx, grant.into())?).filter(|chain| self.caller.owns_grant(chain) && wanted(chain)))
+        })
+    }
+}
+
+list!(GrantRecords, "knowtation.delegation_grant_list/v0", grants: GrantRecord);
+
+#[derive(Serialize, Deserialize)]
+pub struct Grants {
+    #[serde(flatten)]
+    pub list: GrantRecords,
+    /// What the v0 record has no field for, by grant.
+    pub details: BTreeMap<GrantId, Detail>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Detail {
+    pub level: Level,
+    pub status: Status,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize, clap::Args)]
+pub struct List {
+    /// Only this agent's
+    #[arg(long, value_name = "AGENT")]
+    pub actor_agent_id: Option<AgentId>,
+    /// Only those in this state
+    #[arg(long)]
+    pub status: Option<Status>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+impl Op for List {
+    type Output = Grants;
+    const ACCESS: Access = Access::Look;
+
+    fn run(self, cx: &mut Cx) -> Result<Grants> {
+        let Page { items, next_cursor } = cx.chains(Among::All, &self.paging, |chain| {
+            self.actor_agent_id.as_ref().is_none_or(|actor| *actor == chain.grant.terms.actor_agent_id)
+                && self.status.is_none_or(|status| status == chain.status(cx.now))
+        })?;
+        let detail = |chain: &Chain| Detail { level: chain.grant.terms.level, status: chain.status(cx.now) };
+        Ok(Grants {
+            details: items.iter().map(|chain| (chain.grant.grant_id.clone(), detail(chain))).collect(),
+            list: GrantRecords::new(cx, Page { items: items.iter().map(Into::into).collect(), next_cursor }),
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize, clap::Args)]
+pub struct Show {
+    /// The grant's id
+    pub grant_id: GrantId,
+}
+
+impl Op for Show {
+    type Output = GrantView;
+    const ACCESS: Access = Access::Look;
+
+    fn run(self, cx: &mut Cx) -> Result<GrantView> {
+        cx.grant_view(&cx.chain(&self.grant_id)?)
+    }
+}
+
+#[derive(Serialize, Deserialize, clap::Args)]
+pub struct Revoke {
+    /// The grant's id
+    pub grant_id: GrantId,
+}
+
+impl Op for Revoke {
+    type Output = GrantRecord;
+    const ACCESS: Access = Access::Narrow;
+
+    fn run(self, cx: &mut Cx) -> Result<GrantRecord> {
+        let grant_id = &self.grant_id;
+        if cx.tx.get::<Grant>(grant_id)?.is_none()
+            && let Some(Proposal { proposal_id, .. }) = cx.pending(grant_id)?
+        {
+            let hint = format_args!("delegation proposal reject {proposal_id}");
+            return Err(Code::UnknownGrant.because(format_args!("{grant_id} still waits for approval"), hint));
+        }
+        let chain = cx.chain(grant_id)?;
+        if chain.revocation().is_none() {
+            let principal_ref = chain.grant.principal_ref.clone();
+            cx.log(Event::GrantRevoked { grant_id: grant_id.clone(), principal_ref, by: cx.caller.by() })?;
+        }
+        Ok((&cx.chain(grant_id)?).into())
+    }
+}

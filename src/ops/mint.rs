@@ -1,0 +1,236 @@
+//! Turning a request for a grant into its terms, and filing them.
+
+use super::{
+    Access, Caller, Cx, Op, Paging,
+    grants::{Authority, GrantRecord, GrantView},
+    proposals::ProposalView,
+};
+use crate::{
+    decide::{admit::MAX_TTL_SECONDS, approval, chain::Parties, risks::risks},
+    host,
+    ledger::Among,
+    model::*,
+};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use std::{collections::BTreeMap, rc::Rc};
+
+const DEFAULT_TTL_SECONDS: u64 = 3600;
+const DEFAULT_MAX_ACTIONS: u64 = 1000;
+
+#[skip_serializing_none]
+#[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
+pub struct Mint {
+    /// The consent to mint under [default: your only active one]
+    #[arg(long, value_name = "CONSENT")]
+    pub consent_id: Option<ConsentId>,
+    /// The agent, which must be the consent's
+    #[arg(long, value_name = "AGENT")]
+    pub actor_agent_id: Option<AgentId>,
+    /// How far it may go unasked; scoped, operational and full take a typed phrase [default: bounded]
+    #[arg(long)]
+    pub level: Option<Level>,
+    /// Lifetime in seconds, at most 86400 [default: 3600]
+    #[arg(long, value_name = "N")]
+    pub ttl_seconds: Option<u64>,
+    /// The folders that it may change, as absolute paths.
+    #[arg(skip)]
+    #[serde(default)]
+    pub assets: Vec<AbsolutePath>,
+    /// For an asset in a repository: its remote, `#`, and its path in the checkout.
+    #[arg(skip)]
+    #[serde(default)]
+    pub origins: BTreeMap<AbsolutePath, String>,
+    /// An action that an elevated grant names, such as git.push
+    #[arg(long = "action", value_name = "ID", value_delimiter = ',')]
+    #[serde(default)]
+    pub actions: Vec<ActionPattern>,
+    /// Where its outward actions may go, such as github.com/acme/*
+    #[arg(long = "destination", value_name = "GLOB")]
+    #[serde(default)]
+    pub destinations: Vec<DestinationPattern>,
+    /// A path, action or destination to refuse, whatever else allows it
+    #[arg(long = "exclude", value_name = "GLOB")]
+    #[serde(default, alias = "excludes")]
+    pub exclusions: Vec<Exclusion>,
+    /// Cap on actions other than reads; 0 is unlimited [default: 1000]
+    #[arg(long, value_name = "N")]
+    pub max_actions: Option<u64>,
+    /// Cap on outward actions
+    #[arg(long, value_name = "N")]
+    pub max_external_actions: Option<u64>,
+    /// Cap on spending, in dollars [default: 0]
+    #[arg(long, value_name = "USD")]
+    pub max_cost_usd: Option<Usd>,
+    /// Show the card and the phrase, and change nothing
+    #[arg(long)]
+    #[serde(default)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub pins: Refs,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Minted {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// Where less was given than was asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Outcome {
+    Granted(Box<Granted>),
+    Waiting(Box<Waiting>),
+    Preview(Box<Preview>),
+}
+
+/// `knowtation.delegation_grant_mint/v0`.
+#[derive(Serialize, Deserialize)]
+pub struct Granted {
+    pub schema: String,
+    pub grant: GrantRecord,
+    pub bearer: Secret,
+    pub expires_at: Time,
+    pub authority: Authority,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Waiting {
+    #[serde(flatten)]
+    pub proposal: ProposalView,
+    /// Worthless until the proposal is approved.
+    pub bearer: Secret,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+pub struct Preview {
+    pub schema: String,
+    pub confirmation: Option<String>,
+    pub risks_shown: Vec<String>,
+    pub terms: GrantTerms,
+}
+
+impl Outcome {
+    pub fn granted(view: GrantView, bearer: Secret) -> Self {
+        let GrantView { grant, authority, .. } = view;
+        let schema = "knowtation.delegation_grant_mint/v0".into();
+        Self::Granted(Box::new(Granted { schema, expires_at: grant.expires_at, grant, bearer, authority }))
+    }
+}
+
+impl Op for Mint {
+    type Output = Minted;
+    const ACCESS: Access = Access::Propose;
+
+    fn run(self, cx: &mut Cx) -> Result<Minted> {
+        let (consent, dry_run, mut notices) = (self.consent(cx)?, self.dry_run, Vec::new());
+        let grant = self.terms(&consent, cx.now, &mut notices);
+        let (grant_id, bearer) = (host::fresh::<GrantId>()?, Secret::new(BEARER_PREFIX, host::random()?));
+        let principal_ref = consent.terms.principal_ref.clone();
+        let terms = Terms::Mint(Box::new(MintTerms {
+            grant_id: grant_id.clone(),
+            principal_ref: principal_ref.clone(),
+            secret_sha256: bearer.digest(),
+            risks_shown: risks(&grant),
+            grant: grant.clone(),
+        }));
+        if dry_run {
+            cx.rehearse(&terms)?;
+            let schema = "delegation.grant_preview/v1".into();
+            let preview = Preview { schema, confirmation: grant.phrase()?, risks_shown: risks(&grant), terms: grant };
+            return Ok(Minted { outcome: Outcome::Preview(preview.into()), notices });
+        }
+        let proposal = cx.propose(terms)?;
+        let outcome = match &cx.caller {
+            Caller::Token(token, _) if approval::mints(token, &proposal.terms, cx.now) => {
+                let proof = Proof::Token { minted_with: token.token_id.clone() };
+                cx.approve(&proposal.about.proposal_id, principal_ref, proof)?;
+                Outcome::granted(cx.grant_view(&cx.chain(&grant_id)?)?, bearer)
+            }
+            _ => Outcome::Waiting(Waiting { proposal, bearer }.into()),
+        };
+        Ok(Minted { outcome, notices })
+    }
+}
+
+impl Mint {
+    fn consent(&self, cx: &Cx) -> Result<Rc<Consent>> {
+        let Some(id) = &self.consent_id else { return self.only_consent(cx) };
+        if cx.tx.get::<Consent>(id)?.is_none()
+            && let Some(Proposal { proposal_id, .. }) = cx.pending(id)?
+        {
+            return Err(still_waits(id, &proposal_id));
+        }
+        let consent = cx.consent(id)?;
+        Code::PrincipalMismatch.unless(
+            cx.caller.principal().is_none_or(|me| *me == consent.terms.principal_ref),
+            format_args!("consent {id} is another principal's"),
+            "use its principal's key, or a consent of your own: delegation consent list",
+        )?;
+        Ok(consent)
+    }
+
+    fn only_consent(&self, cx: &Cx) -> Result<Rc<Consent>> {
+        if let Caller::Token(token, _) = &cx.caller
+            && let Some(id) = &token.mint
+        {
+            return cx.consent(id);
+        }
+        let among = cx.caller.principal().map_or(Among::All, |me| Among::With("principal_ref", me));
+        let active = cx.tx.page(among, &Paging::newest(2), |consent: Consent| {
+            let wanted = self.actor_agent_id.as_ref().is_none_or(|actor| *actor == consent.terms.delegate_agent_id)
+                && cx.sees_consent(&consent)
+                && Parties::load(cx.tx, &consent.terms.consent_id)?.status(cx.now) == Status::Active;
+            Ok(wanted.then_some(consent))
+        })?;
+        match <[Consent; 1]>::try_from(active.items) {
+            Ok([only]) => Ok(only.into()),
+            Err(none) if none.is_empty() => Err(Code::ConsentRequired.because(
+                "you have no active consent to mint under",
+                "delegation consent propose --delegate-agent-id AGENT --approve",
+            )),
+            Err(_) => Err(Code::Invalid.because(
+                "you have several active consents",
+                "pass --consent-id with one from `delegation consent list`",
+            )),
+        }
+    }
+
+    fn terms(self, consent: &Consent, now: Time, notices: &mut Vec<String>) -> GrantTerms {
+        let asked = self.ttl_seconds.unwrap_or(DEFAULT_TTL_SECONDS);
+        let ttl_seconds = asked.min(MAX_TTL_SECONDS);
+        if ttl_seconds < asked {
+            notices.push(format!("the lifetime is capped at {ttl_seconds} s"));
+        }
+        if let Some(expiry) = consent.terms.expires_at.filter(|expiry| *expiry < now.plus(ttl_seconds)) {
+            notices.push(format!("the lifetime is capped at the consent's expiry, {}", expiry.brief()));
+        }
+        GrantTerms {
+            consent_id: consent.terms.consent_id.clone(),
+            actor_agent_id: self.actor_agent_id.unwrap_or_else(|| consent.terms.delegate_agent_id.clone()),
+            level: self.level.unwrap_or(Level::Bounded),
+            origins: self.origins.into_iter().filter(|(asset, _)| self.assets.contains(asset)).collect(),
+            assets: self.assets.into_iter().collect(),
+            actions: self.actions.into_iter().collect(),
+            destinations: self.destinations.into_iter().collect(),
+            exclusions: self.exclusions.into_iter().collect(),
+            pins: self.pins,
+            ttl_seconds,
+            max_actions: self.max_actions.unwrap_or(DEFAULT_MAX_ACTIONS),
+            max_external_actions: self.max_external_actions,
+            max_cost_usd: self.max_cost_usd.unwrap_or(Usd::ZERO),
+        }
+    }
+}
+
+fn still_waits(consent: &ConsentId, proposal: &ProposalId) -> Error {
+    Code::ConsentRequired.because(
+        format_args!("consent {consent} still waits for approval"),
+        format_args!("delegation proposal approve {proposal}"),
+    )
+}

@@ -1,0 +1,104 @@
+//! Recording a step that an agent took.
+
+use super::{Access, Cx, Op};
+use crate::{decide::chain::Chain, host, model::*};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+const MAX_EVIDENCE_REFS: usize = 32;
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize, clap::Args)]
+pub struct Append {
+    /// What kind of step it was
+    #[arg(long)]
+    pub action: StepAction,
+    /// Pointers to its evidence, such as commit:9fceb02; at most 32
+    #[arg(long, value_name = "KIND:VALUE", required = true, num_args = 1.., value_delimiter = ',')]
+    pub evidence_refs: Vec<EvidenceRef>,
+    /// Refuse unless the bearer is this grant's
+    #[arg(long, value_name = "GRANT")]
+    pub grant_id: Option<GrantId>,
+    /// Refuse unless the grant is this agent's
+    #[arg(long, value_name = "AGENT")]
+    pub actor_agent_id: Option<AgentId>,
+    /// Where it ran
+    #[arg(long, value_name = "WHERE")]
+    pub execution_location: Option<Location>,
+    /// The flow's step, such as flow_release#2
+    #[arg(long, value_name = "STEP")]
+    pub step_id: Option<StepId>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub refs: Refs,
+}
+
+pub(super) fn check_evidence(refs: &[EvidenceRef]) -> Result<()> {
+    let cause = format_args!("evidence is 1 to {MAX_EVIDENCE_REFS} refs");
+    Code::Invalid.unless((1..=MAX_EVIDENCE_REFS).contains(&refs.len()), cause, "pass --evidence-refs KIND:VALUE")
+}
+
+impl Op for Append {
+    type Output = StepRecord;
+    const ACCESS: Access = Access::Act;
+
+    fn run(self, cx: &mut Cx) -> Result<StepRecord> {
+        check_evidence(&self.evidence_refs)?;
+        let chain = cx.bearer()?;
+        let refs = self.permitted(cx, &chain).inspect_err(|refusal| {
+            let (grant_id, principal_ref) = (chain.grant.grant_id.clone(), chain.grant.principal_ref.clone());
+            cx.refusal = Some(Event::StepRefused { grant_id, principal_ref, action: self.action, code: refusal.code });
+        })?;
+        let record = StepRecord {
+            step_id: self.step_id,
+            execution_location: self.execution_location,
+            ..cx.record(&chain, self.action, refs, self.evidence_refs)?
+        };
+        cx.log(Event::Step { grant_id: record.grant_id.clone(), record: record.clone() })?;
+        Ok(record)
+    }
+}
+
+impl Append {
+    fn permitted(&self, cx: &Cx, chain: &Chain) -> Result<Refs> {
+        let (grant, leave_out) = (&chain.grant, "leave the flag out, or present the right bearer");
+        let named = self.grant_id.as_ref().is_none_or(|id| *id == grant.grant_id);
+        Code::ChainInvalid.unless(named, "the bearer is not that of --grant-id", leave_out)?;
+        chain.holds(cx.now)?;
+        let actor = self.actor_agent_id.as_ref().is_none_or(|id| *id == grant.terms.actor_agent_id);
+        Code::ActorMismatch.unless(actor, "the grant is not for --actor-agent-id", leave_out)?;
+        // A step names its flow too, so it cannot be a way round the pin or the allowlist.
+        let flow_id = self.step_id.as_ref().and_then(StepId::flow);
+        let refs = chain.refs(&Refs { flow_id: self.refs.flow_id.clone().or(flow_id.clone()), ..self.refs.clone() })?;
+        let agrees = flow_id.is_none() || flow_id == refs.flow_id;
+        Code::GrantFlowMismatch.unless(agrees, "--step-id is not a step of --flow-id", "name one flow")?;
+        Ok(refs)
+    }
+}
+
+impl Cx<'_, '_> {
+    pub(super) fn record(
+        &self,
+        chain: &Chain,
+        action: StepAction,
+        refs: Refs,
+        evidence_refs: Vec<EvidenceRef>,
+    ) -> Result<StepRecord> {
+        Ok(StepRecord {
+            schema: "knowtation.delegation_audit/v0".into(),
+            audit_id: host::fresh()?,
+            grant_id: chain.grant.grant_id.clone(),
+            actor_agent_id: chain.grant.terms.actor_agent_id.clone(),
+            principal_ref: chain.grant.principal_ref.clone(),
+            task_ref: refs.task_ref,
+            run_ref: refs.run_ref,
+            flow_id: refs.flow_id,
+            flow_version: refs.flow_version,
+            step_id: None,
+            action,
+            evidence_refs,
+            occurred_at: self.now,
+            execution_location: None,
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! Tokens, with which a script lists, proposes and narrows as a principal.
+
+use super::{Access, Cx, Op, Paging, list};
+use crate::{ledger::Among, model::*};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+pub struct TokenView {
+    pub token_id: TokenId,
+    pub principal_ref: PrincipalRef,
+    pub mint: Option<ConsentId>,
+    pub status: Status,
+    pub created: Time,
+    pub expires_at: Time,
+    pub revoked_at: Option<Time>,
+}
+
+list!(Tokens, "delegation.token_list/v1", tokens: TokenView);
+
+fn view(cx: &Cx, token: &Token) -> Result<TokenView> {
+    let Token { token_id, principal_ref, mint, created, expires_at, .. } = token.clone();
+    let revoked_at = token.revoked_at.into_iter().chain(cx.tx.need::<Principal>(&principal_ref)?.revoked_at).min();
+    let status = Status::of(revoked_at, Some(expires_at), cx.now);
+    Ok(TokenView { token_id, principal_ref, mint, status, created, expires_at, revoked_at })
+}
+
+/// Files and approves in one step. The client makes the secret, and sends only its digest.
+#[derive(Serialize, Deserialize)]
+pub struct Issue {
+    pub proposal_id: ProposalId,
+    pub terms: TokenTerms,
+    pub head: Checkpoint,
+    pub signature: String,
+}
+
+impl Op for Issue {
+    type Output = TokenView;
+    const ACCESS: Access = Access::Sign;
+
+    fn run(self, cx: &mut Cx) -> Result<TokenView> {
+        let terms = Terms::TokenIssue(self.terms.clone());
+        let (signer, proof) = cx.signed(&self.proposal_id, &terms, self.head, self.signature)?;
+        cx.caller = super::Caller::Local(Some(signer.clone()));
+        let own = cx.me()?.principal_ref == self.terms.principal_ref;
+        Code::PrincipalMismatch.unless(own, "a token is signed by its own principal", "delegation principal token")?;
+        cx.file(self.proposal_id.clone(), terms, By { by: signer.to_string(), via: Via::Key })?;
+        cx.approve(&self.proposal_id, signer, proof)?;
+        view(cx, &*cx.tx.need(&self.terms.token_id)?)
+    }
+}
+
+#[derive(Serialize, Deserialize, clap::Args)]
+pub struct List {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+impl Op for List {
+    type Output = Tokens;
+    const ACCESS: Access = Access::Look;
+
+    fn run(self, cx: &mut Cx) -> Result<Tokens> {
+        let pick = |token: Token| cx.caller.owns(&token.principal_ref).then(|| view(cx, &token)).transpose();
+        Ok(Tokens::new(cx, cx.tx.page(Among::All, &self.paging, pick)?))
+    }
+}
+
+#[derive(Serialize, Deserialize, clap::Args)]
+pub struct Revoke {
+    /// The token's id, as `principal tokens` prints it
+    pub token_id: TokenId,
+}
+
+impl Op for Revoke {
+    type Output = TokenView;
+    const ACCESS: Access = Access::Narrow;
+
+    fn run(self, cx: &mut Cx) -> Result<TokenView> {
+        let token =
+            cx.find::<Token>(&self.token_id, Code::UnknownToken, |token| Ok(cx.caller.owns(&token.principal_ref)))?;
+        if view(cx, &token)?.revoked_at.is_none() {
+            let (token_id, principal_ref) = (token.token_id.clone(), token.principal_ref.clone());
+            cx.log(Event::TokenRevoked { token_id, principal_ref, by: cx.caller.by() })?;
+        }
+        view(cx, &*cx.tx.need(&self.token_id)?)
+    }
+}
