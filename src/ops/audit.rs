@@ -28,6 +28,7 @@ impl Cx<'_, '_> {
 
 #[skip_serializing_none]
 #[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
+#[group(skip)]
 pub struct List {
     /// Only entries about this grant
     #[arg(long, value_name = "GRANT")]

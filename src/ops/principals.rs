@@ -77,6 +77,7 @@ impl Op for Add {
 }
 
 #[derive(Serialize, Deserialize, clap::Args)]
+#[group(skip)]
 pub struct Remove {
     /// Their ref, as `principal list` prints it
     pub principal_ref: PrincipalRef,

@@ -11,10 +11,10 @@ const MAX_EVIDENCE_REFS: usize = 32;
 #[derive(Serialize, Deserialize, clap::Args)]
 pub struct Append {
     /// What kind of step it was
-    #[arg(long)]
+    #[arg(long, value_name = "A")]
     pub action: StepAction,
     /// Pointers to its evidence, such as commit:9fceb02; at most 32
-    #[arg(long, value_name = "KIND:VALUE", required = true, num_args = 1.., value_delimiter = ',')]
+    #[arg(long, value_name = "REF", required = true, num_args = 1.., value_delimiter = ',')]
     pub evidence_refs: Vec<EvidenceRef>,
     /// Refuse unless the bearer is this grant's
     #[arg(long, value_name = "GRANT")]

@@ -190,7 +190,7 @@ fn verdict(verified: &Verified) -> String {
     ))
     .line("Ledger", format_args!("{}, founded by {}", verified.ledger_id, short(&verified.first_admin)))
     .any("State", verified.state_checked.then_some("equals the replay of the log"))
-    .whole("Head", &verified.head.to_string())
     .line("Anchor", anchor)
     .end()
+        + &format!("\n  Head\n  {}", verified.head)
 }

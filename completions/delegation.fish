@@ -1,0 +1,364 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_delegation_global_optspecs
+    string join \n json q/quiet tenant= key= h/help V/version
+end
+
+function __fish_delegation_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_delegation_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_delegation_using_subcommand
+    set -l cmd (__fish_delegation_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c delegation -n "__fish_delegation_needs_command" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_needs_command" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_needs_command" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_needs_command" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_needs_command" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_needs_command" -s V -l version -d 'Print version'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "init" -d 'Make a ledger, and enrol your key as its first admin'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "status" -d 'Show live grants, and what waits for you'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "grant" -d 'Mint, show and revoke short-lived authority'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "proposal" -d 'Approve or reject what waits for a signature'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "audit" -d 'Record steps; read, export and verify the log'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "agent" -d 'Register and manage agents'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "consent" -d 'Let an agent be given grants to act for you'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "principal" -d 'Manage people\'s keys and tokens'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "backup" -d 'Copy the ledger to a new file, while it is in use'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "completions" -d 'Print completions for a shell'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "man" -d 'Write the man pages into a folder'
+complete -c delegation -n "__fish_delegation_using_subcommand init" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand init" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand init" -l no-passphrase -d 'Leave a new key unlocked, as CI needs; whatever can read it can then approve'
+complete -c delegation -n "__fish_delegation_using_subcommand init" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand init" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand init" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand status" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand status" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand status" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand status" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand status" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -f -a "mint" -d 'Give an agent authority for a while, and print its bearer'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -f -a "list" -d 'List grants'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -f -a "show" -d 'Show a grant and the authority that it carries'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -f -a "revoke" -d 'End a grant at once; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l ttl -d 'Lifetime, such as 15m or 2h; at most 24h [default: 1h]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l asset -d 'A folder that it may change [default: this repository, else this folder]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l confirm -d 'An elevation\'s phrase, in place of typing it; --dry-run prints it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l wait -d 'If somebody has to approve, wait this long for them' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l consent-id -d 'The consent to mint under [default: your only active one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l actor-agent-id -d 'The agent, which must be the consent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l level -d 'How far it may go unasked; scoped, operational and full take a typed phrase [default: bounded]' -r -f -a "attended\t''
+bounded\t''
+scoped\t''
+operational\t''
+full\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l ttl-seconds -d 'Lifetime in seconds, at most 86400 [default: 3600]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l action -d 'An action that an elevated grant names, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l destination -d 'Where its outward actions may go, such as github.com/acme/*' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l exclude -d 'A path, action or destination to refuse, whatever else allows it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l max-actions -d 'Cap on actions other than reads; 0 is unlimited [default: 1000]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l max-external-actions -d 'Cap on outward actions' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l max-cost-usd -d 'Cap on spending, in dollars [default: 0]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l task-ref -d 'The task, such as task_42' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l task-kind -d 'The kind of task, where the consent allows only some' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l run-ref -d 'The run, such as run_nightly' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l flow-id -d 'The flow, such as flow_release' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l dry-run -d 'Show the card and the phrase, and change nothing'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l actor-agent-id -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l status -d 'Only those in this state' -r -f -a "active\t''
+revoked\t''
+expired\t''
+exhausted\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from show" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from show" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -f -a "approve" -d 'Sign one proposal, or go through all that wait'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -f -a "reject" -d 'Turn a proposal down'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -f -a "list" -d 'List proposals'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -f -a "show" -d 'Show a proposal\'s card'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l confirm -d 'The phrase on its card, in place of typing it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from reject" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from reject" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from reject" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from reject" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from reject" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l status -d 'Only those in this state' -r -f -a "waiting_approval\t''
+approved\t''
+rejected\t''
+expired\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "append" -d 'Record a step under the bearer\'s grant; it spends one action'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "list" -d 'List entries'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "why" -d 'Show who did something, under which grant and consent, and who signed them'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "export" -d 'Print the whole log, one entry on each line, exactly as it was hashed'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "checkpoint" -d 'Print SEQ:HASH of the last entry, to keep somewhere else'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "verify" -d 'Check every link, signature and signer, and the state against the log'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l action -d 'What kind of step it was' -r -f -a "advance_step\t''
+complete_task\t''
+propose_outcome\t''
+invoke_tool\t''
+mint_subgrant\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l evidence-refs -d 'Pointers to its evidence, such as commit:9fceb02; at most 32' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l grant-id -d 'Refuse unless the bearer is this grant\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l actor-agent-id -d 'Refuse unless the grant is this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l execution-location -d 'Where it ran' -r -f -a "local\t''
+hosted\t''
+hybrid\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l step-id -d 'The flow\'s step, such as flow_release#2' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l task-ref -d 'The task, such as task_42' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l task-kind -d 'The kind of task, where the consent allows only some' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l run-ref -d 'The run, such as run_nightly' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l flow-id -d 'The flow, such as flow_release' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l grant-id -d 'Only entries about this grant' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l run-ref -d 'Only entries about this run' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l task-ref -d 'Only entries about this task' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l principal-ref -d 'Only what was done by or for this principal' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l action -d 'Only this action, such as advance_step' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l since -d 'Only entries at or after this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l until -d 'Only entries before this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l after -d 'Read forward from this entry, rather than back from the end' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l follow -d 'Go on printing entries as they are written; with --json, one on each line'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from why" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from why" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from why" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from why" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from why" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l checkpoint -d 'A checkpoint that was kept elsewhere; without one, a cut tail or a full rewrite passes' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l file -d 'Verify an export instead; this needs no ledger' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l trust -d 'Require the first admin to be this public key' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and not __fish_seen_subcommand_from identity" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and not __fish_seen_subcommand_from identity" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and not __fish_seen_subcommand_from identity" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and not __fish_seen_subcommand_from identity" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and not __fish_seen_subcommand_from identity" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and not __fish_seen_subcommand_from identity" -f -a "identity" -d 'Who an agent is, and who owns it'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "register" -d 'Propose a new agent'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "list" -d 'List agents'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "show" -d 'Show an agent'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "update" -d 'Propose a new label or ceiling, or the end of a suspension'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "suspend" -d 'Refuse everything that an agent tries, until it is made active again'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "revoke" -d 'End an agent, with its consents and grants, for good'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -f -a "propose" -d 'Propose that an agent may be given grants to act for you'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -f -a "list" -d 'List consents'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -f -a "show" -d 'Show a consent'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -f -a "revoke" -d 'End a consent and every grant under it'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l delegate-agent-id -d 'The agent that may act for you' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l consent-id -d 'Its id, such as dcons_daily_work [default: a new one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l scope -d 'How far it reaches [default: personal]' -r -f -a "personal\t''
+project\t''
+org\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l workspace-id -d 'Required for project and org scope' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l expires-at -d 'When it ends: an RFC 3339 time, or the start of a date in UTC [default: never]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l allowed-flow-ids -d 'Allow only these flows' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l allowed-task-ids -d 'Allow only these tasks' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l allowed-task-kinds -d 'Allow only these kinds of task' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l approver -d 'A principal who approves its elevations and actions, in your place' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l approve -d 'Sign it with your key at once'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l status -d 'Only those in this state' -r -f -a "active\t''
+revoked\t''
+expired\t''
+exhausted\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from show" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from show" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "add" -d 'Propose enrolling a person\'s public key'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "list" -d 'List principals'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "whoami" -d 'Show the principal that your key or token stands for'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "remove" -d 'Remove a principal, ending their consents, grants and tokens; an admin signs'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "token" -d 'Make a token, with which a script lists, proposes and revokes as you'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "tokens" -d 'List tokens'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "token-revoke" -d 'Revoke a token, and the grants that it minted'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l public-key -d 'Their OpenSSH public key' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l role -d 'An admin also approves principals, org-owned agents and the org\'s policy [default: member]' -r -f -a "member\t''
+admin\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l scope -d 'How far their consents may reach [default: personal, or org for an admin]' -r -f -a "personal\t''
+project\t''
+org\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l workspace-id -d 'The one workspace that they work in' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l label -d 'A name to show' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l approve -d 'Sign it with your key at once'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from whoami" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from whoami" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from whoami" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from whoami" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from whoami" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -l approve -d 'Removing always signs, so this changes nothing'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l ttl -d 'Its lifetime, at most 365d' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l mint -d 'Let it mint this consent\'s unelevated grants, which end with it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand backup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand backup" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand backup" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand backup" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand backup" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand completions" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand completions" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand completions" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand completions" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand man" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand man" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand man" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand man" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand man" -s h -l help -d 'Print help'

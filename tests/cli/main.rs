@@ -1,0 +1,13 @@
+//! Behaviour, through the real binary: real SQLite, real processes, a real terminal.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
+#![allow(clippy::print_stderr, clippy::string_slice)]
+
+mod chain;
+mod grants;
+mod ledger;
+mod manual;
+mod output;
+mod principals;
+mod terminal;
+mod verify;
+mod world;

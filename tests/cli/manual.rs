@@ -1,0 +1,57 @@
+//! The docs, examples and generated reference are true of this binary.
+
+use crate::world::*;
+use std::{collections::BTreeMap, fs, path::Path};
+
+fn files(folder: &Path) -> BTreeMap<String, String> {
+    let read = |file: fs::DirEntry| (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap());
+    fs::read_dir(folder).unwrap().map(|file| read(file.unwrap())).collect()
+}
+
+#[test]
+fn the_reference_is_fresh() {
+    let world = World::empty();
+    world.sh("mkdir man completions && delegation man man && cd completions
+        delegation completions bash > delegation.bash; delegation completions zsh > _delegation
+        delegation completions fish > delegation.fish; delegation completions powershell > _delegation.ps1");
+    for folder in ["man", "completions"] {
+        if std::env::var_os("UPDATE").is_some() {
+            world.with("PROJECT", PROJECT).sh(&format!("rm -rf \"$PROJECT/{folder}\" && cp -R {folder} \"$PROJECT\""));
+        }
+        let fresh = files(&world.cwd.join(folder)) == files(&Path::new(PROJECT).join(folder));
+        assert!(fresh, "{folder}/ is stale: run `UPDATE=1 cargo test reference`");
+    }
+}
+
+#[test]
+fn every_command_has_an_example_that_fits_a_terminal() {
+    let (world, mut lines) = (World::empty().with("COLUMNS", 80), vec![String::new()]);
+    while let Some(line) = lines.pop() {
+        let help = world.ok(&format!("{line} --help"));
+        assert!(help.lines().all(|row| row.chars().count() <= 80), "{help}");
+        match help.split("Commands:\n").nth(1).and_then(|rest| rest.split("\n\n").next()) {
+            Some(listed) => {
+                let names = listed.lines().filter(|row| !row.starts_with("   "));
+                lines.extend(names.map(|row| format!("{line} {}", row.split_whitespace().next().unwrap())));
+            }
+            None => assert!(help.contains("Example:") && help.contains(&format!("delegation{line}")), "{help}"),
+        }
+    }
+}
+
+#[test]
+fn the_quickstart_runs() {
+    let told = World::empty().with("DELEGATION", BINARY).sh(&format!("sh '{PROJECT}/examples/quickstart.sh' 2>&1"));
+    assert!(told.contains("DELEGATION_GRANT_REVOKED") && told.contains("the checkpoint vouches"), "{told}");
+}
+
+#[test]
+fn other_tools_confirm_a_link_and_an_approval_by_the_documented_steps() {
+    if lacks(&["jq", "ssh-keygen", "sha256sum"]) {
+        return;
+    }
+    let page = fs::read_to_string(format!("{PROJECT}/docs/log-format.md")).unwrap();
+    let steps: String = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let told = World::new().sh(&steps);
+    assert!(told.contains("linked") && told.contains("Good \"delegation\" signature"), "{told}");
+}

@@ -1,0 +1,107 @@
+//! Every way of changing the story is found, and its place named.
+
+use crate::world::*;
+use sha2::{Digest, Sha256};
+
+/// A story whose last four entries are three steps and a revocation, and the number of the first step.
+fn story() -> (World, usize) {
+    let agent = World::new().mint("");
+    let step = agent.log().len() + 1;
+    agent.race(STEP, 3);
+    agent.ok(&format!("grant revoke {}", agent.grant));
+    (agent, step)
+}
+
+/// Writes entries as an export whose links are all good.
+fn relink(world: &World, entries: &[Value]) -> String {
+    let (mut prev, mut export) = ("0".repeat(64), String::new());
+    let originals = world.ok("audit export");
+    for (index, entry) in entries.iter().enumerate() {
+        let mut entry = entry.clone();
+        (entry["seq"], entry["prev"]) = (json!(index + 1), json!(prev));
+        let unchanged = originals.lines().find(|line| serde_json::from_str::<Value>(line).unwrap() == entry);
+        let line = unchanged.map_or_else(|| entry.to_string(), str::to_owned);
+        prev = hex::encode(Sha256::digest(&line));
+        export += &format!("{line}\n");
+    }
+    format!("audit verify --file {}", world.write("forged.jsonl", export))
+}
+
+#[test]
+fn an_edited_dropped_or_reordered_entry_is_named() {
+    for sql in [
+        "UPDATE log SET line = replace(line, '9fceb02', '0000000') WHERE seq = N",
+        "UPDATE log SET line = 'nonsense' WHERE seq = N",
+        "DELETE FROM log WHERE seq = N",
+        "UPDATE log SET seq = 0 WHERE seq = N; UPDATE log SET seq = N WHERE seq = N + 1;
+         UPDATE log SET seq = N + 1 WHERE seq = 0",
+    ] {
+        let (world, step) = story();
+        world.tamper(&sql.replace('N', &step.to_string()));
+        let export = world.write("log.jsonl", world.ok("audit export"));
+        assert_eq!(world.exits("audit verify", 65)["seq"], step, "{sql}");
+        assert_eq!(World::empty().exits(&format!("audit verify --file {export}"), 65)["seq"], step, "{sql}");
+    }
+}
+
+#[test]
+fn an_altered_state_row_is_named() {
+    for (sql, place) in [
+        ("UPDATE grants SET revoked_at = NULL", "`grants` differs from the log in `revoked_at`"),
+        ("UPDATE grants SET action_count = 0", "`grants` differs from the log in `action_count`"),
+        ("UPDATE agents SET scope_ceiling = 'org'", "agent_coder_01 of the table `agents`"),
+        ("DELETE FROM consents", "dcons_daily_work of the table `consents` is missing"),
+        ("INSERT INTO tokens (token_id) VALUES ('dtok_made_up_1')", "`tokens` has no entry in the log"),
+        ("DELETE FROM log_tags WHERE seq = 3", "`log_tags`"),
+    ] {
+        let (world, _) = story();
+        world.tamper(sql);
+        let cause = world.refused("audit verify", "verification_failed");
+        assert!(cause.contains(place), "{cause}");
+    }
+}
+
+#[test]
+fn a_signature_holds_only_for_its_own_proposal_and_terms() {
+    let (world, step) = story();
+    let (log, approval) = (world.log(), step - 2);
+    world.ok(&relink(&world, &log));
+    let mut borrowed = log.clone();
+    for field in ["signature", "message", "head"] {
+        borrowed[approval][field] = log[approval - 2][field].clone();
+        assert_eq!(world.exits(&relink(&world, &borrowed), 65)["seq"], approval + 1);
+    }
+    let mut widened = log.clone();
+    widened[approval - 1]["terms"]["grant"]["max_actions"] = json!(0);
+    assert_eq!(world.exits(&relink(&world, &widened), 65)["seq"], approval + 1);
+    let replayed = [&log[..], &log[approval..=approval]].concat();
+    assert_eq!(world.exits(&relink(&world, &replayed), 65)["seq"], replayed.len());
+}
+
+#[test]
+fn only_what_was_kept_elsewhere_exposes_a_cut_tail_or_a_rewrite() {
+    let (world, step) = story();
+    let (log, checkpoint) = (world.log(), world.ok("audit checkpoint"));
+    assert_eq!(world.json(&format!("audit verify --checkpoint {checkpoint}"))["anchored"], true);
+    let mut rewritten = log.clone();
+    rewritten[step]["record"]["evidence_refs"] = json!(["commit:0000000"]);
+    for forged in [&log[..log.len() - 1], &rewritten] {
+        let verify = relink(&world, forged);
+        assert!(world.ok(&verify).contains("unanchored"));
+        assert_eq!(world.exits(&format!("{verify} --checkpoint {checkpoint}"), 65)["seq"], log.len());
+    }
+    let (another, _) = story();
+    another.exits(&format!("audit verify --checkpoint {checkpoint}"), 65);
+    another.exits(&format!("audit verify --trust {}", world.path("home/key.pub")), 65);
+}
+
+#[test]
+fn an_export_verifies_as_people_save_it_but_not_empty() {
+    let (world, _) = story();
+    let (export, offline) = (world.ok("audit export"), World::empty());
+    let saved = offline.write("log.jsonl", format!("\u{feff}{}\r\n", export.replace('\n', "\r\n\r\n")));
+    assert_eq!(offline.json(&format!("audit verify --file {saved}"))["head"], world.ok("audit checkpoint"));
+    for bad in [String::new(), "x".repeat(2 << 20)] {
+        offline.refused(&format!("audit verify --file {}", offline.write("bad", bad)), "verification_failed");
+    }
+}

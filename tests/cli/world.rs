@@ -1,0 +1,277 @@
+//! A scratch home and project, and the binary run in them with a cleared environment.
+
+pub use serde_json::{Value, json};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::{Child, Command, Output, Stdio},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_delegation");
+pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+pub const STEP: &str = "audit append --action advance_step --evidence-refs commit:9fceb02";
+pub const PUSH: &str = "--level scoped --action git.push --destination github.com/acme/site";
+
+#[derive(Clone)]
+pub struct World {
+    _scratch: Arc<tempfile::TempDir>,
+    pub root: PathBuf,
+    pub cwd: PathBuf,
+    variables: BTreeMap<String, String>,
+    /// The grant whose bearer this world presents.
+    pub grant: String,
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub exit: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Self { exit: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not one JSON document: {self:?}"))
+    }
+}
+
+pub trait Text {
+    fn text(&self) -> String;
+}
+
+impl Text for Value {
+    #[track_caller]
+    fn text(&self) -> String {
+        self.as_str().unwrap_or_else(|| panic!("{self} is not text")).to_owned()
+    }
+}
+
+impl World {
+    /// No ledger yet.
+    pub fn empty() -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().canonicalize().unwrap();
+        for folder in ["user", "site"] {
+            fs::create_dir(root.join(folder)).unwrap();
+        }
+        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let at = |name| root.join(name).display().to_string();
+        let variables = [("PATH", path), ("HOME", at("user")), ("DELEGATION_HOME", at("home"))];
+        let variables = variables.into_iter().map(|(name, value)| (name.into(), value)).collect();
+        Self { _scratch: scratch.into(), cwd: root.join("site"), root, variables, grant: String::new() }
+    }
+
+    /// An admin and their agent, with no consent.
+    pub fn registered() -> Self {
+        let world = Self::empty();
+        world.ok("init --no-passphrase");
+        world.ok("agent identity register --kind user_owned --agent-id agent_coder_01 --approve");
+        world
+    }
+
+    pub fn consenting(flags: &str) -> Self {
+        let world = Self::registered();
+        world.ok(&format!(
+            "consent propose --delegate-agent-id agent_coder_01 --consent-id dcons_daily_work --approve {flags}"
+        ));
+        world
+    }
+
+    pub fn new() -> Self {
+        Self::consenting("")
+    }
+
+    pub fn with(&self, name: &str, value: impl ToString) -> Self {
+        let mut world = self.clone();
+        world.variables.insert(name.into(), value.to_string());
+        world
+    }
+
+    pub fn variable(&self, name: &str) -> &str {
+        &self.variables[name]
+    }
+
+    pub fn within(&self, folder: &str) -> Self {
+        let cwd = self.root.join(folder);
+        fs::create_dir_all(&cwd).unwrap();
+        Self { cwd, ..self.clone() }
+    }
+
+    pub fn keyless(&self) -> Self {
+        self.with("DELEGATION_KEY", self.path("no-key"))
+    }
+
+    /// Another enrolled principal, who signs with their own key.
+    pub fn colleague(&self, name: &str, flags: &str) -> Self {
+        self.with("DELEGATION_HOME", self.path(name)).ok("init --no-passphrase");
+        let key = self.path(&format!("{name}/key"));
+        self.ok(&format!("principal add --public-key {key}.pub --approve {flags}"));
+        self.with("DELEGATION_KEY", key)
+    }
+
+    /// Mints a grant, confirming it if it is elevated, and presents its bearer.
+    #[track_caller]
+    pub fn mint(&self, flags: &str) -> Self {
+        let confirm = match flags.contains("--level") {
+            true => self.ok(&format!("grant mint -q --dry-run {flags}")),
+            false => String::new(),
+        };
+        self.holding(&self.json(&format!("grant mint {flags} --confirm '{confirm}'")))
+    }
+
+    pub fn holding(&self, minted: &Value) -> Self {
+        let grant = minted.get("grant").unwrap_or(minted)["grant_id"].text();
+        Self { grant, ..self.with("DELEGATION_BEARER", minted["bearer"].text()) }
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.root.join(name).display().to_string()
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
+        let path = self.root.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        self.path(name)
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(&self.variables).current_dir(&self.cwd);
+        command
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(BINARY);
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    pub fn spawn(&self, line: &str) -> Child {
+        self.command(line).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        finish(self.spawn(line))
+    }
+
+    /// Starts them all before waiting for any.
+    pub fn race(&self, line: &str, count: usize) -> Vec<Ran> {
+        let children: Vec<_> = (0..count).map(|_| self.spawn(line)).collect();
+        children.into_iter().map(finish).collect()
+    }
+
+    #[track_caller]
+    pub fn sh(&self, script: &str) -> String {
+        let ran = Ran::from(self.program("sh").args(["-euc", script]).output().unwrap());
+        assert_eq!(ran.exit, 0, "{script}: {ran:?}");
+        ran.out.trim_end().into()
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> String {
+        let ran = self.run(line);
+        assert_eq!(ran.exit, 0, "{line}: {ran:?}");
+        ran.out.trim_end().into()
+    }
+
+    #[track_caller]
+    pub fn exits(&self, line: &str, exit: i32) -> Value {
+        let ran = self.run(&format!("--json {line}"));
+        assert_eq!(ran.exit, exit, "{line}: {ran:?}");
+        ran.json()
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        self.exits(line, 0)
+    }
+
+    /// Expects an error with this code, the exit status that goes with it, and a next step. Returns the cause.
+    #[track_caller]
+    pub fn refused(&self, line: &str, code: &str) -> String {
+        let exit = match code {
+            "invalid_input" | "conflict" => 2,
+            "verification_failed" => 65,
+            _ if code.starts_with("unknown_") => 66,
+            "kill_switch" | "clock_regressed" => 69,
+            "unavailable" => 74,
+            "waiting_approval" => 75,
+            _ => 77,
+        };
+        let error = self.exits(line, exit);
+        assert_eq!(error["code"], code, "{line}: {error}");
+        assert_ne!(error["hint"].text(), "");
+        error["error"].text()
+    }
+
+    pub fn log(&self) -> Vec<Value> {
+        self.ok("audit export").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub fn entries(&self, kind: &str) -> Vec<Value> {
+        self.log().into_iter().filter(|entry| entry["type"] == kind).collect()
+    }
+
+    pub fn shown(&self) -> Value {
+        self.json(&format!("grant show {}", self.grant))
+    }
+
+    pub fn ledger(&self) -> PathBuf {
+        self.root.join("home/default/ledger.db")
+    }
+
+    pub fn sql(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.ledger()).unwrap()
+    }
+
+    /// Runs SQL as somebody who can write the file would: with the triggers out of the way.
+    pub fn tamper(&self, sql: &str) {
+        let connection = self.sql();
+        connection.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false).unwrap();
+        connection.execute_batch(sql).unwrap();
+    }
+
+    pub fn terminal(&self, line: &str) -> rexpect::session::PtySession {
+        rexpect::session::spawn_command(self.with("TERM", "xterm").command(line), Some(60_000)).unwrap()
+    }
+}
+
+pub fn finish(child: Child) -> Ran {
+    child.wait_with_output().unwrap().into()
+}
+
+/// Waits for something that must happen. The limit only keeps a broken build from hanging.
+#[track_caller]
+pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+/// Whether a test has to pass over for want of another program. In CI none may.
+pub fn lacks(programs: &[&str]) -> bool {
+    let path = std::env::var_os("PATH").unwrap();
+    let missing = programs.iter().find(|name| !std::env::split_paths(&path).any(|folder| folder.join(name).exists()));
+    if let Some(name) = missing {
+        assert!(std::env::var_os("CI").is_none(), "{name} is not installed");
+        eprintln!("passed over: {name} is not installed");
+    }
+    missing.is_some()
+}
