@@ -32,9 +32,15 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Make a ledger, and enrol your key as its first admin')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show live grants, and what waits for you')
+            [CompletionResult]::new('exec', 'exec', [CompletionResultType]::ParameterValue, 'Run a command only if the bearer''s authority holds, and record how it ends')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Ask whether an action would be allowed; this is logged, but authorises nothing')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'Halt all work at once; this takes no key')
+            [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Let work go on after a stop; an admin signs')
             [CompletionResult]::new('grant', 'grant', [CompletionResultType]::ParameterValue, 'Mint, show and revoke short-lived authority')
             [CompletionResult]::new('proposal', 'proposal', [CompletionResultType]::ParameterValue, 'Approve or reject what waits for a signature')
             [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Record steps; read, export and verify the log')
+            [CompletionResult]::new('policy', 'policy', [CompletionResultType]::ParameterValue, 'Set the ceiling over every grant')
+            [CompletionResult]::new('action', 'action', [CompletionResultType]::ParameterValue, 'Begin and finish an action that another program performs')
             [CompletionResult]::new('agent', 'agent', [CompletionResultType]::ParameterValue, 'Register and manage agents')
             [CompletionResult]::new('consent', 'consent', [CompletionResultType]::ParameterValue, 'Let an agent be given grants to act for you')
             [CompletionResult]::new('principal', 'principal', [CompletionResultType]::ParameterValue, 'Manage people''s keys and tokens')
@@ -44,6 +50,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;init' {
+            [CompletionResult]::new('--policy', '--policy', [CompletionResultType]::ParameterName, 'Start with this policy; with none, every action is denied')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--no-passphrase', '--no-passphrase', [CompletionResultType]::ParameterName, 'Leave a new key unlocked, as CI needs; whatever can read it can then approve')
@@ -57,6 +64,75 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         'delegation;status' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;exec' {
+            [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'If somebody has to approve, wait this long for them')
+            [CompletionResult]::new('--idempotency-key', '--idempotency-key', [CompletionResultType]::ParameterName, 'Deny it if an earlier action for the same principal had this key')
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'What it does, such as git.push')
+            [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'The path that it acts on [default: this folder]')
+            [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where it sends something, such as github.com/acme/site')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'A value for the policy''s conditions')
+            [CompletionResult]::new('--cost-usd', '--cost-usd', [CompletionResultType]::ParameterName, 'What it costs, in dollars')
+            [CompletionResult]::new('--trace-id', '--trace-id', [CompletionResultType]::ParameterName, 'An id of your own, to find the decision by')
+            [CompletionResult]::new('--task-ref', '--task-ref', [CompletionResultType]::ParameterName, 'The task, such as task_42')
+            [CompletionResult]::new('--task-kind', '--task-kind', [CompletionResultType]::ParameterName, 'The kind of task, where the consent allows only some')
+            [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'The run, such as run_nightly')
+            [CompletionResult]::new('--flow-id', '--flow-id', [CompletionResultType]::ParameterName, 'The flow, such as flow_release')
+            [CompletionResult]::new('--flow-version', '--flow-version', [CompletionResultType]::ParameterName, 'The flow''s version, such as 1.4.0')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--explain', '--explain', [CompletionResultType]::ParameterName, 'Show each layer''s answer')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;check' {
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'What it does, such as git.push')
+            [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'The path that it acts on [default: this folder]')
+            [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where it sends something, such as github.com/acme/site')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'A value for the policy''s conditions')
+            [CompletionResult]::new('--cost-usd', '--cost-usd', [CompletionResultType]::ParameterName, 'What it costs, in dollars')
+            [CompletionResult]::new('--trace-id', '--trace-id', [CompletionResultType]::ParameterName, 'An id of your own, to find the decision by')
+            [CompletionResult]::new('--task-ref', '--task-ref', [CompletionResultType]::ParameterName, 'The task, such as task_42')
+            [CompletionResult]::new('--task-kind', '--task-kind', [CompletionResultType]::ParameterName, 'The kind of task, where the consent allows only some')
+            [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'The run, such as run_nightly')
+            [CompletionResult]::new('--flow-id', '--flow-id', [CompletionResultType]::ParameterName, 'The flow, such as flow_release')
+            [CompletionResult]::new('--flow-version', '--flow-version', [CompletionResultType]::ParameterName, 'The flow''s version, such as 1.4.0')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--explain', '--explain', [CompletionResultType]::ParameterName, 'Show each layer''s answer')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;stop' {
+            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why, for whoever resumes')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Halt every tenant in this home')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;resume' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--reset-clock', '--reset-clock', [CompletionResultType]::ParameterName, 'Accept the present time although the log is ahead of it; this ends every grant and token')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -100,6 +176,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--flow-version', '--flow-version', [CompletionResultType]::ParameterName, 'The flow''s version, such as 1.4.0')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -158,8 +235,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         }
         'delegation;proposal;approve' {
             [CompletionResult]::new('--confirm', '--confirm', [CompletionResultType]::ParameterName, 'The phrase on its card, in place of typing it')
+            [CompletionResult]::new('--for', '--for', [CompletionResultType]::ParameterName, 'How long similar actions are admitted')
+            [CompletionResult]::new('--max', '--max', [CompletionResultType]::ParameterName, 'How many are admitted, this one included')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--similar', '--similar', [CompletionResultType]::ParameterName, 'Also admit more of the same: that grant, action and destination, and for an unknown command that program')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -183,6 +263,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--watch', '--watch', [CompletionResultType]::ParameterName, 'Print each proposal as it starts to wait, and ring the bell; with --json, one on each line')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -242,7 +323,9 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'Only entries about this run')
             [CompletionResult]::new('--task-ref', '--task-ref', [CompletionResultType]::ParameterName, 'Only entries about this task')
             [CompletionResult]::new('--principal-ref', '--principal-ref', [CompletionResultType]::ParameterName, 'Only what was done by or for this principal')
-            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'Only this action, such as advance_step')
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'Only this action, such as git.push, or this kind of step, such as advance_step')
+            [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Only actions toward this destination')
+            [CompletionResult]::new('--decision', '--decision', [CompletionResultType]::ParameterName, 'Only actions with this answer')
             [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only entries at or after this time')
             [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only entries before this time')
             [CompletionResult]::new('--after', '--after', [CompletionResultType]::ParameterName, 'Read forward from this entry, rather than back from the end')
@@ -292,6 +375,114 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--checkpoint', '--checkpoint', [CompletionResultType]::ParameterName, 'A checkpoint that was kept elsewhere; without one, a cut tail or a full rewrite passes')
             [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Verify an export instead; this needs no ledger')
             [CompletionResult]::new('--trust', '--trust', [CompletionResultType]::ParameterName, 'Require the first admin to be this public key')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;policy' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('apply', 'apply', [CompletionResultType]::ParameterValue, 'Show what a policy file changes, and propose it')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print the effective policy, as TOML that can be applied')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Check a policy file; this needs no ledger')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete a policy; you sign')
+            break
+        }
+        'delegation;policy;apply' {
+            [CompletionResult]::new('--starter', '--starter', [CompletionResultType]::ParameterName, 'A built-in policy, in place of a file')
+            [CompletionResult]::new('--member', '--member', [CompletionResultType]::ParameterName, 'A principal''s ref, or `me`, for the policy that narrows the org''s [default: the org''s]')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Sign it with your key at once')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;policy;show' {
+            [CompletionResult]::new('--member', '--member', [CompletionResultType]::ParameterName, 'A principal''s ref, or `me`, for the policy that narrows the org''s [default: the org''s]')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;policy;check' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;policy;delete' {
+            [CompletionResult]::new('--member', '--member', [CompletionResultType]::ParameterName, 'A principal''s ref, or `me`, for the policy that narrows the org''s [default: the org''s]')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Deleting always signs, so this changes nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;action' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('begin', 'begin', [CompletionResultType]::ParameterValue, 'Decide, and if it is allowed commit the intent; finish it afterwards')
+            [CompletionResult]::new('finish', 'finish', [CompletionResultType]::ParameterValue, 'Record how an action ended')
+            break
+        }
+        'delegation;action;begin' {
+            [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'If somebody has to approve, wait this long for them')
+            [CompletionResult]::new('--idempotency-key', '--idempotency-key', [CompletionResultType]::ParameterName, 'Deny it if an earlier action for the same principal had this key')
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'What it does, such as git.push')
+            [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'The path that it acts on [default: this folder]')
+            [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where it sends something, such as github.com/acme/site')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'A value for the policy''s conditions')
+            [CompletionResult]::new('--cost-usd', '--cost-usd', [CompletionResultType]::ParameterName, 'What it costs, in dollars')
+            [CompletionResult]::new('--trace-id', '--trace-id', [CompletionResultType]::ParameterName, 'An id of your own, to find the decision by')
+            [CompletionResult]::new('--task-ref', '--task-ref', [CompletionResultType]::ParameterName, 'The task, such as task_42')
+            [CompletionResult]::new('--task-kind', '--task-kind', [CompletionResultType]::ParameterName, 'The kind of task, where the consent allows only some')
+            [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'The run, such as run_nightly')
+            [CompletionResult]::new('--flow-id', '--flow-id', [CompletionResultType]::ParameterName, 'The flow, such as flow_release')
+            [CompletionResult]::new('--flow-version', '--flow-version', [CompletionResultType]::ParameterName, 'The flow''s version, such as 1.4.0')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--explain', '--explain', [CompletionResultType]::ParameterName, 'Show each layer''s answer')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;action;finish' {
+            [CompletionResult]::new('--outcome', '--outcome', [CompletionResultType]::ParameterName, 'How it ended')
+            [CompletionResult]::new('--exit-status', '--exit-status', [CompletionResultType]::ParameterName, 'The command''s exit status')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')

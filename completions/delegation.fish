@@ -32,15 +32,22 @@ complete -c delegation -n "__fish_delegation_needs_command" -s h -l help -d 'Pri
 complete -c delegation -n "__fish_delegation_needs_command" -s V -l version -d 'Print version'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "init" -d 'Make a ledger, and enrol your key as its first admin'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "status" -d 'Show live grants, and what waits for you'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "exec" -d 'Run a command only if the bearer\'s authority holds, and record how it ends'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "check" -d 'Ask whether an action would be allowed; this is logged, but authorises nothing'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "stop" -d 'Halt all work at once; this takes no key'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "resume" -d 'Let work go on after a stop; an admin signs'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "grant" -d 'Mint, show and revoke short-lived authority'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "proposal" -d 'Approve or reject what waits for a signature'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "audit" -d 'Record steps; read, export and verify the log'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "policy" -d 'Set the ceiling over every grant'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "action" -d 'Begin and finish an action that another program performs'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "agent" -d 'Register and manage agents'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "consent" -d 'Let an agent be given grants to act for you'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "principal" -d 'Manage people\'s keys and tokens'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "backup" -d 'Copy the ledger to a new file, while it is in use'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "completions" -d 'Print completions for a shell'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "man" -d 'Write the man pages into a folder'
+complete -c delegation -n "__fish_delegation_using_subcommand init" -l policy -d 'Start with this policy; with none, every action is denied' -r -f -a "coding\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l no-passphrase -d 'Leave a new key unlocked, as CI needs; whatever can read it can then approve'
@@ -52,6 +59,55 @@ complete -c delegation -n "__fish_delegation_using_subcommand status" -l key -d 
 complete -c delegation -n "__fish_delegation_using_subcommand status" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand status" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand status" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l wait -d 'If somebody has to approve, wait this long for them' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l idempotency-key -d 'Deny it if an earlier action for the same principal had this key' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l action -d 'What it does, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l asset -d 'The path that it acts on [default: this folder]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l destination -d 'Where it sends something, such as github.com/acme/site' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l context -d 'A value for the policy\'s conditions' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l cost-usd -d 'What it costs, in dollars' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l trace-id -d 'An id of your own, to find the decision by' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l task-ref -d 'The task, such as task_42' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l task-kind -d 'The kind of task, where the consent allows only some' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l run-ref -d 'The run, such as run_nightly' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l flow-id -d 'The flow, such as flow_release' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l explain -d 'Show each layer\'s answer'
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l action -d 'What it does, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l asset -d 'The path that it acts on [default: this folder]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l destination -d 'Where it sends something, such as github.com/acme/site' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l context -d 'A value for the policy\'s conditions' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l cost-usd -d 'What it costs, in dollars' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l trace-id -d 'An id of your own, to find the decision by' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l task-ref -d 'The task, such as task_42' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l task-kind -d 'The kind of task, where the consent allows only some' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l run-ref -d 'The run, such as run_nightly' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l flow-id -d 'The flow, such as flow_release' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l explain -d 'Show each layer\'s answer'
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand check" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand check" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand stop" -l reason -d 'Why, for whoever resumes' -r
+complete -c delegation -n "__fish_delegation_using_subcommand stop" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand stop" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand stop" -l all -d 'Halt every tenant in this home'
+complete -c delegation -n "__fish_delegation_using_subcommand stop" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand stop" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand stop" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand resume" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand resume" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand resume" -l reset-clock -d 'Accept the present time although the log is ahead of it; this ends every grant and token'
+complete -c delegation -n "__fish_delegation_using_subcommand resume" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand resume" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand resume" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l json -d 'Print one JSON document, on failure too'
@@ -86,6 +142,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l parent -d 'Mint a narrower sub-grant of the presented bearer\'s grant; this takes no key'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l dry-run -d 'Show the card and the phrase, and change nothing'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -s q -l quiet -d 'Print only the new id or secret'
@@ -122,8 +179,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not 
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -f -a "list" -d 'List proposals'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -f -a "show" -d 'Show a proposal\'s card'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l confirm -d 'The phrase on its card, in place of typing it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l for -d 'How long similar actions are admitted' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l max -d 'How many are admitted, this one included' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l similar -d 'Also admit more of the same: that grant, action and destination, and for an unknown command that program'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s h -l help -d 'Print help'
@@ -140,6 +200,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fi
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l watch -d 'Print each proposal as it starts to wait, and ring the bell; with --json, one on each line'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
@@ -185,7 +246,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l run-ref -d 'Only entries about this run' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l task-ref -d 'Only entries about this task' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l principal-ref -d 'Only what was done by or for this principal' -r
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l action -d 'Only this action, such as advance_step' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l action -d 'Only this action, such as git.push, or this kind of step, such as advance_step' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l destination -d 'Only actions toward this destination' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l decision -d 'Only actions with this answer' -r -f -a "allow\t''
+propose\t''
+deny\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l since -d 'Only entries at or after this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l until -d 'Only entries before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l after -d 'Read forward from this entry, rather than back from the end' -r
@@ -220,6 +285,76 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "apply" -d 'Show what a policy file changes, and propose it'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "show" -d 'Print the effective policy, as TOML that can be applied'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "check" -d 'Check a policy file; this needs no ledger'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "delete" -d 'Delete a policy; you sign'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l starter -d 'A built-in policy, in place of a file' -r -f -a "coding\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l member -d 'A principal\'s ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l approve -d 'Sign it with your key at once'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -l member -d 'A principal\'s ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l member -d 'A principal\'s ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l approve -d 'Deleting always signs, so this changes nothing'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and not __fish_seen_subcommand_from begin finish" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and not __fish_seen_subcommand_from begin finish" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand action; and not __fish_seen_subcommand_from begin finish" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and not __fish_seen_subcommand_from begin finish" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and not __fish_seen_subcommand_from begin finish" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and not __fish_seen_subcommand_from begin finish" -f -a "begin" -d 'Decide, and if it is allowed commit the intent; finish it afterwards'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and not __fish_seen_subcommand_from begin finish" -f -a "finish" -d 'Record how an action ended'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l wait -d 'If somebody has to approve, wait this long for them' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l idempotency-key -d 'Deny it if an earlier action for the same principal had this key' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l action -d 'What it does, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l asset -d 'The path that it acts on [default: this folder]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l destination -d 'Where it sends something, such as github.com/acme/site' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l context -d 'A value for the policy\'s conditions' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l cost-usd -d 'What it costs, in dollars' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l trace-id -d 'An id of your own, to find the decision by' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l task-ref -d 'The task, such as task_42' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l task-kind -d 'The kind of task, where the consent allows only some' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l run-ref -d 'The run, such as run_nightly' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l flow-id -d 'The flow, such as flow_release' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l explain -d 'Show each layer\'s answer'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l outcome -d 'How it ended' -r -f -a "succeeded\t''
+failed\t''
+unknown\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l exit-status -d 'The command\'s exit status' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand agent; and not __fish_seen_subcommand_from identity" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand agent; and not __fish_seen_subcommand_from identity" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand agent; and not __fish_seen_subcommand_from identity" -l json -d 'Print one JSON document, on failure too'

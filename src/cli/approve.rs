@@ -6,7 +6,9 @@ use crate::{
     model::*,
     ops::{
         Op,
-        proposals::{Approve, Challenge, ProposalView, Show},
+        approvals::{Approve, Challenge, Signed},
+        principals::Whoami,
+        proposals::{ProposalView, Show},
     },
 };
 use std::time::{Duration, Instant};
@@ -27,6 +29,9 @@ impl Session {
     /// Files a proposal, approves it if asked to, and prints it.
     pub fn propose(&mut self, op: impl Op<Output = ProposalView>, approve: bool) -> Exit {
         let mut proposal = self.call(op)?;
+        if matches!(proposal.terms, Terms::PolicyChange { .. }) && !self.out.quiet {
+            terminal::say(&card::proposal(&proposal));
+        }
         if approve {
             proposal = self.approve(&proposal, None).map_err(|error| still_waiting(&proposal, error))?;
         }
@@ -42,10 +47,17 @@ impl Session {
     }
 
     /// Signs these very terms, as this process holds them, at the log's present head.
-    pub fn sign(&mut self, id: &ProposalId, terms: &Terms) -> Result<(Checkpoint, String)> {
+    pub fn sign(&mut self, proposal_id: ProposalId, terms: &Terms) -> Result<Signed> {
         let position = self.call(Challenge {})?;
-        let message = approval::message(&position.ledger_id, id, terms, &position.checkpoint)?;
-        Ok((position.checkpoint, self.key()?.sign(&message, terminal::passphrase)?))
+        let holder = self.token.is_some().then(|| self.call(Whoami {}).ok()).flatten().map(|me| me.principal_ref);
+        let key = self.key()?;
+        Code::PrincipalMismatch.unless(
+            holder.is_none_or(|holder| holder == key.public.principal()),
+            format_args!("DELEGATION_TOKEN is one principal's, and {} another's", key.path.display()),
+            "unset the token, or pass its principal's key as --key",
+        )?;
+        let message = approval::message(&position.ledger_id, &proposal_id, terms, &position.checkpoint)?;
+        Ok(Signed { proposal_id, head: position.checkpoint, signature: key.sign(&message, terminal::passphrase)? })
     }
 
     /// Refuses early, before any prompt, a key that the proposal does not name.
@@ -60,35 +72,41 @@ impl Session {
 
     /// Takes the phrase, from `confirm` or the terminal, where there is one, and then the key.
     pub fn approve(&mut self, proposal: &ProposalView, confirm: Option<&str>) -> Result<ProposalView> {
-        let proposal_id = proposal.about.proposal_id.clone();
+        let id = &proposal.about.proposal_id;
         self.may_approve(proposal)?;
-        let phrase = proposal.terms.phrase()?;
-        if let Some(phrase) = &phrase {
-            let asked =
-                || terminal::attended().then(|| terminal::ask(&format!("To approve, type `{phrase}`"))).transpose();
-            let typed = confirm.map_or_else(asked, |typed| Ok(Some(typed.to_owned())))?;
-            Code::Waiting.unless(
-                typed.as_ref() == Some(phrase),
-                if typed.is_some() { "that is not the phrase for these terms" } else { "this takes a typed phrase" },
-                format_args!("delegation proposal approve {proposal_id} --confirm '{phrase}'"),
-            )?;
-        }
-        let (head, signature) = self.sign(&proposal_id, &proposal.terms)?;
-        self.call(Approve { proposal_id, head, signature, confirm: phrase })
+        let confirm = confirmed(&proposal.terms, confirm, &format!("delegation proposal approve {id}"))?;
+        let signed = self.sign(id.clone(), &proposal.terms)?;
+        self.call(Approve { signed, confirm })
     }
 
-    /// The proposal once it is settled, or as it stands when the time is up.
+    /// The proposal once it is settled or cannot be approved, or as it stands when the time is up.
     pub fn await_answer(&mut self, proposal_id: &ProposalId, wait: Span) -> Result<ProposalView> {
         terminal::tell("waiting", format_args!("up to {wait} for: delegation proposal approve {proposal_id}"));
         let started = Instant::now();
         loop {
             let proposal = self.call(Show { proposal_id: proposal_id.clone() })?;
-            if proposal.status != ProposalStatus::Waiting || started.elapsed() >= wait.into() {
+            if proposal.status != ProposalStatus::Waiting
+                || proposal.blocked.is_some()
+                || started.elapsed() >= wait.into()
+            {
                 return Ok(proposal);
             }
             std::thread::sleep(POLL);
         }
     }
+}
+
+/// The terms' phrase, if they have one, once it has been given or typed. `command` is the one that takes it.
+pub fn confirmed(terms: &Terms, given: Option<&str>, command: &str) -> Result<Option<String>> {
+    let Some(phrase) = terms.phrase()? else { return Ok(None) };
+    let asked = || terminal::attended().then(|| terminal::ask(&format!("To approve, type `{phrase}`"))).transpose();
+    let typed = given.map_or_else(asked, |typed| Ok(Some(typed.to_owned())))?;
+    Code::Waiting.unless(
+        typed.as_ref() == Some(&phrase),
+        if typed.is_some() { "that is not the phrase for these terms" } else { "this takes a typed phrase" },
+        format_args!("{command} --confirm '{phrase}'"),
+    )?;
+    Ok(typed)
 }
 
 fn still_waiting(proposal: &ProposalView, error: Error) -> Error {

@@ -1,10 +1,12 @@
 //! Cards: what a person reads before they sign.
 
-use super::terminal::Card;
+use super::{policy_text, terminal::Card};
 use crate::{
+    decide::risks::added,
     model::{text::short, *},
     ops::proposals::ProposalView,
 };
+use std::collections::BTreeSet;
 
 /// What a proposal would do, in one line.
 pub fn summary(terms: &Terms) -> String {
@@ -16,7 +18,19 @@ pub fn summary(terms: &Terms) -> String {
         Terms::AgentUpdate { agent_id, .. } => format!("update {agent_id}"),
         Terms::Consent(consent) => format!("consent {} for {}", consent.consent_id, consent.delegate_agent_id),
         Terms::Mint(mint) => format!("{} grant for {}", mint.grant.level, mint.grant.actor_agent_id),
+        Terms::PolicyChange { member, policy, .. } => {
+            let whose = member.as_deref().map_or("the org".into(), short);
+            format!("{} the policy of {whose}", if policy.is_some() { "set" } else { "delete" })
+        }
+        Terms::Action { asks, .. } => text::list(asks),
+        Terms::SimilarActions { kinds, max, .. } => format!("{}, up to {max} times", text::list(kinds)),
+        Terms::Resume { reset_clock: false } => "resume work".into(),
+        Terms::Resume { reset_clock: true } => "reset the clock, ending every grant and token".into(),
     }
+}
+
+pub fn brief(proposal: &ProposalView) -> String {
+    summary(&proposal.terms) + &proposal.blocked.iter().map(|why| format!(" (blocked: {why})")).collect::<String>()
 }
 
 pub fn outcome(proposal: &ProposalView) -> String {
@@ -52,7 +66,28 @@ pub fn proposal(proposal: &ProposalView) -> String {
             .any("Status", reactivate.then_some("active: its live grants work again")),
         Terms::Consent(terms) => consent(card, terms),
         Terms::Mint(mint) => grant(&mint.grant, &mint.risks_shown, &mint.grant_id),
-    };
+        Terms::PolicyChange { policy, .. } => card
+            .lines("Changes", policy_text::difference(proposal.replaces.as_deref(), policy.as_deref()))
+            .lines("Notice", &proposal.notices),
+        Terms::Action { asks, request, .. } => {
+            let paths: BTreeSet<_> = request.acts.iter().filter_map(|act| act.path.as_ref()).collect();
+            let context = request.context_sha256.iter();
+            let risks = asks.iter().filter_map(|kind| builtin(&kind.action)).map(|known| known.risk);
+            card.any("Agent", &proposal.actor_agent_id)
+                .verbatim("Command", text(&request.command_sha256).unwrap_or_default())
+                .lines("In", paths)
+                .any(
+                    "Context",
+                    context.map(|(key, value)| format!("{key}={}", text(&Some(value.clone())).unwrap_or_default())),
+                )
+                .any("Cost", request.cost_usd.map(|cost| format!("${cost}")))
+                .lines("Risks", risks.collect::<BTreeSet<_>>().into_iter().map(|risk| format!("- It can {risk}.")))
+                .line("Adds", "exactly this request, once, within an hour")
+        }
+        Terms::SimilarActions { .. } => similar(&proposal.terms),
+        Terms::Resume { .. } => card,
+    }
+    .any("Blocked", &proposal.blocked);
     let filer = match proposal.via {
         Via::Local => "a local process naming",
         Via::Token => "a token of",
@@ -69,6 +104,14 @@ pub fn proposal(proposal: &ProposalView) -> String {
         (status, None) => status.to_string(),
     };
     card.line("Filed by", filer).line("Proposal", format_args!("{} {state}", proposal.about.proposal_id)).end()
+}
+
+pub fn similar(terms: &Terms) -> Card {
+    let card = Card::new(format_args!("STANDING APPROVAL of {}", summary(terms)));
+    let Terms::SimilarActions { grant_id, ttl_seconds, .. } = terms else { return card };
+    card.line("Adds", "this request and any like it, whatever their arguments, without asking")
+        .line("For", format_args!("{}, under {grant_id} alone", Span(*ttl_seconds)))
+        .whole("Revoke", &format!("delegation grant revoke {grant_id}"))
 }
 
 fn within(scope: Scope, workspace: &Option<WorkspaceId>) -> String {
@@ -91,7 +134,9 @@ pub fn consent(card: Card, terms: &ConsentTerms) -> Card {
 
 /// What a level lets through without asking.
 pub fn unasked(terms: &GrantTerms) -> String {
-    let named = text::list(&terms.actions);
+    let named = text::list(
+        added(terms).map(|it| if it.contains('*') { format!("the local actions of {it}") } else { it.to_string() }),
+    );
     match (terms.level, named.is_empty()) {
         (Level::Attended, _) => "reads; everything else asks you".into(),
         (Level::Bounded, _) => "reads, edits, builds and tests; everything else asks you".into(),
@@ -112,7 +157,8 @@ pub fn places(card: Card, terms: &GrantTerms) -> Card {
     let Refs { task_ref, task_kind, run_ref, flow_id, flow_version } = &terms.pins;
     let pins =
         [task_ref.as_deref(), task_kind.as_deref(), run_ref.as_deref(), flow_id.as_deref(), flow_version.as_deref()];
-    card.any("In", terms.assets.iter().map(asset))
+    card.any("Parent", &terms.parent_grant_id)
+        .any("In", terms.assets.iter().map(asset))
         .any("To", &terms.destinations)
         .any("Never", &terms.exclusions)
         .any("Pinned to", pins.into_iter().flatten())

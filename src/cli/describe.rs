@@ -1,10 +1,13 @@
 //! Log entries and grants, in a few words each.
 
-use super::{card, terminal::Card};
+use super::{
+    card,
+    terminal::{self, Card},
+};
 use crate::{
     host,
     model::{text::short, *},
-    ops::grants::{GrantRecord, GrantView},
+    ops::grants::{GrantRecord, GrantView, Reach},
 };
 
 /// What happened, and to what.
@@ -31,6 +34,20 @@ pub fn event(event: &Event) -> (&'static str, String) {
         Event::StepRefused { grant_id, action, code, .. } => {
             ("refused", format!("{grant_id} {action} {}", code.as_str()))
         }
+        Event::Delegated { grant_id, record, .. } => ("delegated", by(grant_id, &record.grant_id)),
+        Event::Decided(decided) => {
+            let act = decided.request.acts.iter().find(|act| act.action == decided.action);
+            let place = act.and_then(|act| act.destination.as_deref().or(act.path.as_deref())).unwrap_or_default();
+            let (what, why) = match decided.decision {
+                Disposition::Allow if decided.intent_id.is_some() => ("allowed", String::new()),
+                Disposition::Allow => ("checked", String::new()),
+                Disposition::Propose => ("asked", String::new()),
+                Disposition::Deny => ("denied", format!(" ({})", decided.reason)),
+            };
+            (what, format!("{} {} {place}{why}", decided.grant_id.as_deref().unwrap_or("-"), decided.action))
+        }
+        Event::Finished { intent_id, outcome, .. } => ("finished", format!("{intent_id} {outcome}")),
+        Event::Halted { by: who, .. } => ("halted", by("all work", who.as_deref().unwrap_or("the stop file"))),
     }
 }
 
@@ -46,13 +63,47 @@ pub fn used(grant: &GrantRecord) -> String {
 }
 
 pub fn grant(view: &GrantView) -> Card {
-    let GrantView { grant, status, authority, terms } = view;
+    let GrantView { grant, status, authority, terms, spent, blocked, allowances } = view;
     let elevated = if terms.level.is_elevated() { "ELEVATED " } else { "" };
     let title = format!("{}: {elevated}{} grant for {}, {status}", grant.grant_id, terms.level, grant.actor_agent_id);
     let remaining = if *status == Status::Active { format!(" (in {})", left(grant.expires_at)) } else { String::new() };
     let revoker = short(authority.revoked_by.as_deref().unwrap_or_default());
+    let budgets = [
+        Some(format!("{} actions", used(grant))),
+        terms.max_external_actions.map(|cap| format!("{}/{cap} outward", spent.external_actions)),
+        (terms.max_cost_usd > Usd::ZERO).then(|| format!("${} of ${}", spent.cost_usd, terms.max_cost_usd)),
+    ];
+    let allowance = |it: &Allowance| match &it.kinds {
+        Some(kinds) => format!("similar {}: {} more, for {}", text::list(kinds), it.remaining, left(it.expires_at)),
+        None => format!("{}, once", it.proposal_id),
+    };
     card::places(Card::new(title).line("Allows", card::unasked(terms)), terms)
         .line("Expires", format_args!("{}{remaining}", grant.expires_at.brief()))
-        .line("Actions", used(grant))
+        .any("Spent", budgets.into_iter().flatten())
+        .lines("Approved", allowances.iter().map(allowance))
+        .any("Blocked", blocked)
         .any("Revoked", grant.revoked_at.map(|at| format!("{} by {revoker}", at.brief())))
+}
+
+/// An elevated grant's level, scope, expiry and state, which no flag hides.
+pub fn elevated(id: &GrantId, level: Level, scope: &Reach, expires_at: Time, status: Status) {
+    let part = |word: &str, list: String| if list.is_empty() { list } else { format!("{word} {list} ") };
+    let parts = [
+        part("for", text::list(&scope.actions)),
+        part("to", text::list(&scope.destinations)),
+        part("in", text::list(&scope.assets)),
+        part("except", text::list(&scope.exclusions)),
+    ];
+    if level.is_elevated() {
+        terminal::tell(
+            "ELEVATED",
+            format_args!("{level} grant {id} ({status}) {}until {}", parts.concat(), expires_at.brief()),
+        );
+    }
+}
+
+impl GrantView {
+    pub fn announce(&self) {
+        elevated(&self.grant.grant_id, self.terms.level, &self.authority.scope, self.grant.expires_at, self.status);
+    }
 }

@@ -38,19 +38,24 @@ impl Minting {
     fn request(&self) -> Result<Mint> {
         let mut op = self.op.clone();
         op.ttl_seconds = op.ttl_seconds.or(self.ttl.map(|ttl| ttl.0));
-        let folders = if self.asset.is_empty() { vec![place::default_asset()?] } else { self.asset.clone() };
+        let folders =
+            if self.asset.is_empty() && !op.parent { vec![place::default_asset()?] } else { self.asset.clone() };
         op.assets = folders.iter().map(|folder| place::asset(folder)).collect::<Result<_>>()?;
+        op.destinations = op.destinations.into_iter().map(place::followed).collect();
         let level = op.level.unwrap_or(Level::Bounded);
         for asset in &op.assets {
             let folder = Path::new(&**asset);
             if level.is_elevated() {
                 op.origins.extend(place::origin(folder).map(|origin| (asset.clone(), origin)));
-            } else {
+            } else if !op.parent {
                 Code::Invalid.unless(
                     place::user_home().as_deref() != Some(folder),
                     format_args!("level {level} cannot cover your whole home folder"),
                     "change to a project, or pass one as --asset",
                 )?;
+            }
+            if place::user_home().is_some_and(|home| home.starts_with(folder)) {
+                terminal::tell("notice", format_args!("{asset} holds your whole home folder"));
             }
         }
         Ok(op)
@@ -73,7 +78,9 @@ impl Minting {
         if proposal.confirmation.is_some() {
             terminal::say(&card::proposal(&proposal));
         }
-        match session.approve(&proposal, self.confirm.as_deref()) {
+        // It is the agent that asks for a sub-grant, so a key that happens to lie near is not used.
+        let unasked = Code::Waiting.unless(!self.op.parent, "a sub-grant for another agent needs approval", "");
+        match unasked.and_then(|()| session.approve(&proposal, self.confirm.as_deref())) {
             Ok(approved) => proposal = approved,
             Err(lack) if matches!(lack.code, Code::Waiting | Code::KeyUnavailable | Code::PrincipalMismatch) => {
                 terminal::tell("not granted yet", lack);
@@ -95,8 +102,8 @@ impl Minting {
 
 impl Minted {
     pub fn print(&self, out: Out) -> Exit {
-        let shown_once = |head: String, bearer: &Secret| {
-            format!("{head}\nIts bearer is shown once. Give it to the agent as DELEGATION_BEARER:\n{}", bearer.reveal())
+        let shown_once = |head: String, advice: &str, bearer: &Secret| {
+            format!("{head}\nIts bearer is shown once{advice}:\n{}", bearer.reveal())
         };
         match &self.outcome {
             Outcome::Granted(granted) => out.created(self, Some(granted.bearer.reveal()), || {
@@ -108,11 +115,13 @@ impl Minted {
                 .any("In", &authority.scope.assets)
                 .line("Expires", format_args!("{} (in {})", grant.expires_at.brief(), describe::left(grant.expires_at)))
                 .whole("Revoke", &format!("delegation grant revoke {}", grant.grant_id));
-                shown_once(card.end(), &granted.bearer)
+                shown_once(card.end(), ". Give it to the agent as DELEGATION_BEARER", &granted.bearer)
             }),
             Outcome::Waiting(waiting) => {
                 let Waiting { proposal, bearer } = &**waiting;
-                out.created(self, Some(bearer.reveal()), || shown_once(card::outcome(proposal), bearer))?;
+                out.created(self, Some(bearer.reveal()), || {
+                    shown_once(card::outcome(proposal), ", and is worthless until this is approved", bearer)
+                })?;
                 let confirm =
                     proposal.confirmation.iter().map(|phrase| format!(" --confirm '{phrase}'")).collect::<String>();
                 terminal::tell(

@@ -1,10 +1,12 @@
 //! The command line: parse, call an operation, render.
 
 mod approve;
+mod asking;
 mod card;
 mod commands;
 mod describe;
 mod minting;
+mod policy_text;
 mod session;
 mod terminal;
 
@@ -21,11 +23,12 @@ type Exit = Result<u8>;
 #[derive(Parser)]
 #[command(name = "delegation", bin_name = "delegation", version, max_term_width = 100, disable_help_subcommand = true)]
 #[command(after_help = "Example:
-  delegation init
+  delegation init --policy coding
   delegation agent identity register --kind user_owned \\
     --agent-id agent_coder_01 --approve
   delegation consent propose --delegate-agent-id agent_coder_01 --approve
-  delegation grant mint")]
+  DELEGATION_BEARER=$(delegation grant mint -q) && export DELEGATION_BEARER
+  delegation exec --action git.push -- git push")]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
@@ -56,7 +59,7 @@ pub fn main() -> ExitCode {
         arguments.insert(1, "agent".into());
     }
     let own = || arguments.iter().take_while(|argument| *argument != "--");
-    let mut out = Out { json: own().any(|argument| argument == "--json"), quiet: false };
+    let mut out = Out { json: own().any(|argument| argument == "--json"), quiet: false, aside: false };
     let result = if own().any(|argument| holds_secret(&argument.to_string_lossy())) {
         Err(Code::Invalid.because(
             "a bearer or token was passed as an argument, where other users can read it",
@@ -65,7 +68,7 @@ pub fn main() -> ExitCode {
     } else {
         match Cli::try_parse_from(&arguments) {
             Ok(Cli { command, globals }) => {
-                out = Out { json: globals.json, quiet: globals.quiet };
+                out = Out { json: globals.json, quiet: globals.quiet, aside: command.lends_stdout() };
                 Session::new(&globals, out).and_then(|mut session| command.run(&mut session))
             }
             Err(error) => usage(&error, out),

@@ -32,6 +32,11 @@ impl Session {
         Ok(self.service.insert(service))
     }
 
+    /// Lets go of the ledger, which leaves its file whole. The next call opens it again.
+    pub fn close(&mut self) {
+        self.service = None;
+    }
+
     pub fn key(&mut self) -> Result<&mut Key> {
         let cause = format_args!("there is no key at {}", self.key_path.display());
         Code::KeyUnavailable.unless(self.key_path.exists(), cause, "pass --key FILE, or set DELEGATION_KEY")?;
@@ -40,7 +45,9 @@ impl Session {
     }
 
     pub fn call<O: Op>(&mut self, op: O) -> Result<O::Output> {
-        let key = match (O::ACCESS != Access::Act).then(|| self.key()) {
+        let acts = matches!(O::ACCESS, Access::Act | Access::Peek);
+        let bearer = host::home::bearer().or_else(|unreadable| if acts { Err(unreadable) } else { Ok(None) })?;
+        let key = match (!acts || bearer.is_none()).then(|| self.key()) {
             Some(Ok(key)) => Some(key.public.principal()),
             // A broken key must not stand in the way of looking or revoking.
             Some(Err(broken)) if O::ACCESS == Access::Propose && broken.code != Code::KeyUnavailable => {
@@ -48,7 +55,6 @@ impl Session {
             }
             _ => None,
         };
-        let bearer = if O::ACCESS == Access::Act { host::home::bearer()? } else { None };
         let credentials = Credentials { bearer, token: self.token.clone(), local: Some(Local { key }) };
         self.service()?.call(&credentials, op)
     }

@@ -36,20 +36,30 @@ pub fn tell(label: &str, message: impl Display) {
     say(&format!("{} {}", style(format_args!("{label}:")).for_stderr().bold(), visible(message)));
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Out {
     pub json: bool,
     pub quiet: bool,
+    /// A child owns stdout, so results go to stderr.
+    pub aside: bool,
 }
 
 impl Out {
+    fn print(self, text: &str) -> Result<()> {
+        if !self.aside {
+            return print(text);
+        }
+        say(text);
+        Ok(())
+    }
+
     /// Prints a result: as JSON, as the bare `id`, or for a person.
     pub fn created(self, value: &impl Serialize, id: Option<&str>, human: impl FnOnce() -> String) -> super::Exit {
         match (self.json, self.quiet, id) {
-            (true, ..) => print(&text::json(value)?),
-            (_, true, Some(id)) => print(id),
+            (true, ..) => self.print(&text::json(value)?),
+            (_, true, Some(id)) => self.print(id),
             (_, true, None) => Ok(()),
-            _ => print(&human()),
+            _ => self.print(&human()),
         }
         .map(|()| 0)
     }
@@ -83,7 +93,7 @@ impl Out {
     }
 
     pub fn fail(self, error: &Error) -> u8 {
-        if !self.json || text::json(error).and_then(|json| print(&json)).is_err() {
+        if !self.json || text::json(error).and_then(|json| self.print(&json)).is_err() {
             tell("error", format_args!("{error} [{}]", error.code.as_str()));
             tell("hint", &error.hint);
         }
@@ -141,6 +151,14 @@ impl Card {
         self.lines(label, Some(text::list(items)).filter(|line| !line.is_empty()))
     }
 
+    /// Text with its own lines and spaces, each line behind a bar so that none can pass for part of the card.
+    pub fn verbatim(self, label: &str, text: &str) -> Self {
+        let labels = std::iter::once(label).chain(std::iter::repeat(""));
+        text.split_terminator('\n')
+            .zip(labels)
+            .fold(self, |card, (line, label)| card.whole(label, &format!("| {line}")))
+    }
+
     /// A line that is never wrapped.
     pub fn whole(mut self, label: &str, line: &str) -> Self {
         self.0 += &format!("\n  {label:<0$}{1}", LABEL_WIDTH - 2, visible(line));
@@ -149,6 +167,12 @@ impl Card {
 
     pub fn end(self) -> String {
         self.0
+    }
+}
+
+pub fn ring() {
+    if std::io::stderr().is_terminal() {
+        let _ = std::io::stderr().write_all(b"\x07");
     }
 }
 
@@ -166,7 +190,10 @@ pub fn ask(prompt: &str) -> Result<String> {
     )
 }
 
-pub fn passphrase(key: &Path) -> Result<String> {
+pub fn passphrase(key: &Path, again: bool) -> Result<String> {
+    if again {
+        say("That was not it.");
+    }
     let cause = format_args!("{} is locked, and there is no terminal to ask on", key.display());
     Code::KeyUnavailable.unless(attended(), cause, "run this in a terminal, or load the key with `ssh-add`")?;
     let prompt = dialoguer::Password::new().with_prompt(format!("Passphrase for {}", visible(key.display())));

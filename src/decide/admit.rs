@@ -1,6 +1,10 @@
 //! Whether terms can take effect now. Asked when they are filed, and again at the moment of approval.
 
-use super::chain::{self, Parties};
+use super::{
+    chain::{self, Chain, Parties},
+    narrow::narrower,
+    policy::Policies,
+};
 use crate::model::*;
 
 pub const MAX_TTL_SECONDS: u64 = 86_400;
@@ -35,6 +39,41 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
         ),
         Terms::Consent(consent) => admit_consent(state, consent, now),
         Terms::Mint(mint) => admit_grant(state, &mint.grant, now),
+        Terms::PolicyChange { member, policy, replaces } => {
+            member.iter().try_for_each(|member| enrolled(state, member).map(drop))?;
+            if let Some((system, entry, instead)) = policy.as_ref().and_then(|policy| policy.misread()) {
+                return Err(Code::Invalid.because(format_args!("\"{entry}\" can never match in {system}"), instead));
+            }
+            let current = state.get::<Applied>(Applied::key_of(member.as_ref()))?;
+            let any = policy.is_some() || current.is_some();
+            Code::UnknownPolicy.unless(any, "there is no such policy to delete", "delegation policy show")?;
+            Code::Conflict.unless(
+                current.as_ref().map(|current| &current.proposal_id) == replaces.as_ref(),
+                "the policy has changed since this was proposed",
+                "propose it again, to see the difference as it now is",
+            )
+        }
+        Terms::Action { grant_id, .. } => Chain::load(state, grant_id)?.holds(now),
+        Terms::SimilarActions { grant_id, principal_ref, like, kinds, ttl_seconds, max } => {
+            let modest = (1..=MAX_TTL_SECONDS).contains(ttl_seconds) && *max > 0;
+            Code::Invalid.unless(modest, "--for is at most 24h, and --max at least 1", "pass --for 1h --max 30")?;
+            Code::Invalid.unless(
+                kinds.iter().all(|kind| &*kind.action != "shell.unknown" || kind.program.is_some()),
+                "the command's program cannot be told, so nothing is similar to it",
+                format_args!("delegation proposal approve {like}"),
+            )?;
+            let waiting = state.get::<Proposal>(like)?.filter(|like| like.status == ProposalStatus::Waiting);
+            let same = matches!(waiting.as_ref().map(|like| &like.terms),
+                Some(Terms::Action { grant_id: grant, principal_ref: principal, asks, .. })
+                    if (grant, principal, asks) == (grant_id, principal_ref, kinds));
+            Code::ProposalClosed.unless(
+                same,
+                format_args!("{like} is not a waiting action"),
+                "delegation proposal list",
+            )?;
+            Chain::load(state, grant_id)?.holds(now)
+        }
+        Terms::Resume { .. } => Ok(()),
     }
 }
 
@@ -88,10 +127,21 @@ fn admit_consent(state: &impl State, consent: &ConsentTerms, now: Time) -> Resul
         format_args!("only its owner can consent to the user_owned agent {}", agent.agent_id),
         "register your own: delegation agent identity register --kind user_owned --approve",
     )?;
+    Policies::load(state, Some(&consent.principal_ref))?.accept(&agent)?;
     chain::fit(consent, &agent, &*state.need(&consent.principal_ref)?)
 }
 
-fn admit_grant(state: &impl State, grant: &GrantTerms, now: Time) -> Result<()> {
+pub fn admit_grant(state: &impl State, grant: &GrantTerms, now: Time) -> Result<()> {
+    let parties = Parties::load(state, &grant.consent_id)?;
+    let principal = &parties.principal.principal_ref;
+    let policies = Policies::load(state, Some(principal))?;
+    if let Some(parent) = &grant.parent_grant_id {
+        let parent = Chain::load(state, parent)?;
+        parent.holds(now)?;
+        let (same, cause) = (parent.grant.principal_ref == *principal, "a sub-grant keeps its parent's principal");
+        Code::PrincipalMismatch.unless(same, cause, "delegation consent list")?;
+        narrower(grant, &parent, &policies)?;
+    }
     let GrantTerms { level, assets, actions, destinations, exclusions, pins, .. } = grant;
     short_lists(&[assets.len(), actions.len(), destinations.len(), exclusions.len()])?;
     Code::Invalid.unless(grant.ttl_seconds > 0, "a grant cannot live for no time", "pass --ttl 1h")?;
@@ -108,8 +158,12 @@ fn admit_grant(state: &impl State, grant: &GrantTerms, now: Time) -> Result<()> 
         let narrow = assets.iter().all(|asset| &**asset != "/");
         Code::Invalid.unless(narrow, format_args!("level {level} cannot cover /"), "pass a project as --asset")?;
     }
-    let parties = Parties::load(state, &grant.consent_id)?;
     parties.hold(now)?;
+    policies.accept(&parties.agent)?;
+    let Limits { max_ttl, max_actions, .. } = policies.limits();
+    let limited = max_ttl.is_none_or(|ttl| grant.ttl_seconds <= ttl.0)
+        && max_actions.is_none_or(|cap| (1..=cap.get().into()).contains(&grant.max_actions));
+    Code::PolicyForbidden.unless(limited, "the policy's limits have tightened since", "delegation grant mint")?;
     Code::ActorMismatch.unless(
         grant.actor_agent_id == parties.agent.agent_id,
         format_args!("consent {} is not for {}", grant.consent_id, grant.actor_agent_id),

@@ -1,5 +1,6 @@
 //! Who may approve what, and what counts as their proof. Approving and verifying both ask here.
 
+use super::chain::Chain;
 use crate::model::*;
 use serde::{Deserialize, Serialize};
 
@@ -24,19 +25,33 @@ pub fn signer(message: &str, signature: &str) -> Result<PrincipalRef> {
     })
 }
 
-/// Whose approval a proposal needs: an admin's, or that of one of these principals.
+/// Whose approval a proposal needs: an admin's, that of one of these principals, or either.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Approvers {
     Admin,
     OneOf(Vec<PrincipalRef>),
+    AdminOr(PrincipalRef),
 }
 
 impl Approvers {
     pub fn of(state: &impl State, terms: &Terms) -> Result<Self> {
         let only = |principal: &PrincipalRef| Self::OneOf(vec![principal.clone()]);
         Ok(match terms {
-            Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } => Self::Admin,
+            Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } | Terms::Resume { .. } => Self::Admin,
+            Terms::PolicyChange { member: None, .. } => Self::Admin,
+            // A member cannot undo what an admin has put on them.
+            Terms::PolicyChange { member: Some(member), .. } => match state.get::<Applied>(member)? {
+                Some(current) if current.signed_by != *member => Self::Admin,
+                _ => Self::AdminOr(member.clone()),
+            },
+            Terms::Action { grant_id, .. } | Terms::SimilarActions { grant_id, .. } => {
+                let chain = Chain::load(state, grant_id)?;
+                // A sub-grant under another consent does not shed the approvers of the consent above it.
+                let named =
+                    chain.links().map(|link| &link.parties.consent.terms.approvers).filter(|named| !named.is_empty());
+                named.last().map_or_else(|| only(&chain.grant.principal_ref), |named| Self::OneOf(named.clone()))
+            }
             Terms::TokenIssue(token) => only(&token.principal_ref),
             Terms::AgentRegister { owner, .. } => owner.as_ref().map_or(Self::Admin, only),
             Terms::AgentUpdate { agent_id, .. } => {
@@ -59,6 +74,7 @@ impl Approvers {
             && match self {
                 Self::Admin => principal.role == Role::Admin,
                 Self::OneOf(named) => named.contains(&principal.principal_ref),
+                Self::AdminOr(member) => principal.role == Role::Admin || principal.principal_ref == *member,
             }
     }
 }
@@ -67,6 +83,7 @@ impl std::fmt::Display for Approvers {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Admin => f.write_str("an admin"),
+            Self::AdminOr(member) => write!(f, "{} or an admin", text::short(member)),
             Self::OneOf(named) => {
                 f.write_str(&named.iter().map(|who| text::short(who)).collect::<Vec<_>>().join(" or "))
             }
@@ -75,7 +92,7 @@ impl std::fmt::Display for Approvers {
 }
 
 /// The ledger's first proposal, at entry 2, enrols the admin who signs it.
-const FOUNDING_SEQ: u64 = 2;
+pub const FOUNDING_SEQ: u64 = 2;
 
 /// Checks that `by` may approve this proposal now, and that `proof` is theirs.
 /// `hash_at` gives the hash of an earlier entry.
@@ -90,9 +107,13 @@ pub fn check(
     let Proposal { proposal_id, terms, .. } = proposal;
     match proof {
         Proof::Signed { head, message: signed, signature } => {
-            // A token's terms are signed as they are filed, so that a principal who has none can get one.
-            let since_filing = head.seq >= proposal.filed_seq || matches!(terms, Terms::TokenIssue(_));
-            let good = since_filing
+            let earliest = match terms {
+                // A signature to resume is no good for a later stop.
+                Terms::Resume { .. } => state.get::<Halt>(KILL_SWITCH)?.map_or(0, |halt| halt.seq),
+                _ if terms.signed_at_filing() => 0,
+                _ => proposal.filed_seq,
+            };
+            let good = head.seq >= earliest
                 && hash_at(head.seq)?.as_ref() == Some(&head.hash)
                 && *signed == message(ledger, proposal_id, terms, head)?
                 && signer(signed, signature)? == *by;

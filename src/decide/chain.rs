@@ -127,60 +127,94 @@ pub fn inherit(pins: &Refs, given: &Refs) -> Result<Refs> {
     })
 }
 
+/// How many sub-grants can stand below a grant that a principal minted.
+pub const MAX_DEPTH: usize = 8;
+
 /// A grant with everything that it hangs from.
 #[derive(Clone)]
 pub struct Chain {
     pub grant: Rc<Grant>,
     pub parties: Parties,
     pub token: Option<Rc<Token>>,
+    pub parent: Option<Rc<Chain>>,
 }
 
 impl Chain {
-    pub fn load(state: &impl State, grant: Rc<Grant>) -> Result<Self> {
+    pub fn load(state: &impl State, grant_id: &str) -> Result<Self> {
+        Self::load_to(state, grant_id, MAX_DEPTH)
+    }
+
+    fn load_to(state: &impl State, grant_id: &str, depth: usize) -> Result<Self> {
+        let grant = state.need::<Grant>(grant_id)?;
         let parties = Parties::load(state, &grant.terms.consent_id)?;
         let token = grant.token_id.as_ref().map(|id| state.need(id)).transpose()?;
-        Ok(Self { grant, parties, token })
+        let parent = match (&grant.terms.parent_grant_id, depth.checked_sub(1)) {
+            (Some(parent), Some(depth)) => Some(Self::load_to(state, parent, depth)?.into()),
+            (Some(_), None) => return Err(Error::damaged(format_args!("{grant_id} has too many ancestors"))),
+            (None, _) => None,
+        };
+        Ok(Self { grant, parties, token, parent })
+    }
+
+    /// This grant, then each of its ancestors.
+    pub fn links(&self) -> impl Iterator<Item = &Self> + Clone {
+        std::iter::successors(Some(self), |link| link.parent.as_deref())
+    }
+
+    pub fn root(&self) -> &Self {
+        self.links().last().unwrap_or(self)
+    }
+
+    pub fn descends_from(&self, grant_id: &GrantId) -> bool {
+        self.links().any(|link| link.grant.grant_id == *grant_id)
     }
 
     /// When and by whom the first of its links was revoked.
     pub fn revocation(&self) -> Option<(Time, Option<String>)> {
-        let own = [(self.grant.revoked_at, &self.grant.revoked_by)];
-        let token = self.token.iter().map(|token| (token.revoked_at, &token.revoked_by));
-        let all = own.into_iter().chain(token).chain(self.parties.revocations());
+        let all = self.links().flat_map(|Self { grant, token, parties, .. }| {
+            let token = token.iter().map(|token| (token.revoked_at, &token.revoked_by));
+            token.chain([(grant.revoked_at, &grant.revoked_by)]).chain(parties.revocations())
+        });
         all.filter_map(|(at, by)| Some((at?, by.clone()))).min()
     }
 
-    fn exhausted(&self) -> bool {
-        (1..=self.grant.action_count).contains(&self.grant.terms.max_actions)
+    fn exhausted(&self) -> Option<&Grant> {
+        self.links().map(|link| &*link.grant).find(|grant| (1..=grant.action_count).contains(&grant.terms.max_actions))
     }
 
     pub fn status(&self, now: Time) -> Status {
         match Status::of(self.revocation().map(|(at, _)| at), Some(self.grant.expires_at), now) {
-            Status::Active if self.exhausted() => Status::Exhausted,
+            Status::Active if self.exhausted().is_some() => Status::Exhausted,
             status => status,
         }
     }
 
     pub fn holds(&self, now: Time) -> Result<()> {
-        let Grant { grant_id, terms, revoked_at, expires_at, .. } = &*self.grant;
-        let renew = format_args!("delegation grant mint --consent-id {}", terms.consent_id);
-        Code::GrantRevoked.unless(revoked_at.is_none(), format_args!("grant {grant_id} was revoked"), renew)?;
-        let token_stands = self.token.iter().all(|token| token.revoked_at.is_none());
-        Code::GrantRevoked.unless(token_stands, format_args!("the token that minted {grant_id} was revoked"), renew)?;
-        self.parties.hold(now)?;
+        let renew = format_args!("delegation grant mint --consent-id {}", self.root().grant.terms.consent_id);
+        for Self { grant, token, parties, .. } in self.links() {
+            let id = &grant.grant_id;
+            Code::GrantRevoked.unless(grant.revoked_at.is_none(), format_args!("grant {id} was revoked"), renew)?;
+            let token_stands = token.iter().all(|token| token.revoked_at.is_none());
+            Code::GrantRevoked.unless(token_stands, format_args!("the token that minted {id} was revoked"), renew)?;
+            parties.hold(now)?;
+        }
+        // No grant outlives its parent, so its own expiry is the first.
+        let Grant { grant_id, expires_at, .. } = &*self.grant;
         Code::GrantExpired.unless(
             now < *expires_at,
             format_args!("grant {grant_id} expired at {expires_at}"),
             renew,
         )?;
-        let spent = format_args!("grant {grant_id} has spent its cap of {} actions", terms.max_actions);
-        Code::GrantExhausted.unless(!self.exhausted(), spent, renew)
+        self.exhausted().map_or(Ok(()), |Grant { grant_id, terms, .. }| {
+            let cap = text::count(terms.max_actions, "action");
+            Err(Code::GrantExhausted.because(format_args!("grant {grant_id} has spent its cap of {cap}"), renew))
+        })
     }
 
     /// The refs that an action works under, once pins and allowlists have had their say.
     pub fn refs(&self, given: &Refs) -> Result<Refs> {
         let refs = inherit(&self.grant.terms.pins, given)?;
-        allowlists(&self.parties.consent.terms, &refs)?;
+        self.links().try_for_each(|link| allowlists(&link.parties.consent.terms, &refs))?;
         Ok(refs)
     }
 }

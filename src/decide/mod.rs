@@ -1,8 +1,20 @@
 //! The authority model, as pure functions of values: no SQL, clock, environment or files.
 
 pub mod admit;
+pub mod answer;
 pub mod apply;
 pub mod approval;
+mod budget;
 pub mod chain;
+mod effective;
+pub mod exclusions;
+pub mod gate;
+mod level;
+mod narrow;
+pub mod policy;
 pub mod replay;
 pub mod risks;
+pub mod verdict;
+
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,6 @@
 //! Verifies a log line by line: its links, its signatures and signers, and the state that it gives.
 
-use super::{apply::apply, approval};
+use super::{admit::admit_grant, apply::apply, approval};
 use crate::model::*;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -114,6 +114,11 @@ impl Replay {
                 let first = self.first_admin.get_or_insert_with(|| by.clone());
                 let trusted = &self.anchors.trusted;
                 demand(trusted.is_empty() || trusted.contains(first), "the first admin is not a key that you trust")
+            }
+            Event::Delegated { terms, .. } => {
+                let parent = self.state.need::<Grant>(terms.parent_grant_id.as_deref().unwrap_or("its parent"))?;
+                demand(parent.terms.consent_id == terms.consent_id, "a sub-grant for another agent needs approval")?;
+                admit_grant(&self.state, terms, entry.at)
             }
             _ => Ok(()),
         }

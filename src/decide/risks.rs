@@ -2,20 +2,28 @@
 
 use crate::model::*;
 
+/// The named actions that naming really lets through.
+pub fn added(grant: &GrantTerms) -> impl Iterator<Item = &ActionPattern> {
+    grant.actions.iter().filter(|action| {
+        let still_asks =
+            grant.level == Level::Operational && builtin(action).is_some_and(|known| known.class >= Class::Strategic);
+        &***action != ADMIN_ACTION && !still_asks && !grant.exclusions.iter().any(|exclusion| covers(exclusion, action))
+    })
+}
+
 pub fn risks(grant: &GrantTerms) -> Vec<String> {
     if !grant.level.is_elevated() {
         return Vec::new();
     }
     let mut risks = Vec::new();
     let mut local: Vec<&str> = Vec::new();
-    let mut gravest_first: Vec<_> = grant.actions.iter().collect();
+    let mut gravest_first: Vec<_> = added(grant).collect();
     gravest_first.sort_by_key(|action| std::cmp::Reverse(builtin(action).map_or(Blast::High, |known| known.blast)));
     for action in gravest_first {
         match builtin(action) {
             Some(Builtin { class: Class::Read, .. }) => {}
             Some(Builtin { class: Class::Local, risk, .. }) => local.push(risk),
             None if action.contains('*') => local.push("change files and run uninspected code"),
-            Some(Builtin { class: Class::Strategic | Class::SelfModify, .. }) if grant.level == Level::Operational => {}
             Some(Builtin { class: Class::Outward, .. }) if grant.destinations.is_empty() => {
                 risks.push(format!("{action} will be refused: no --destination is named."));
             }

@@ -9,6 +9,8 @@ use std::{
     process::{Command, Stdio},
 };
 
+const PASSPHRASE_TRIES: usize = 3;
+
 pub struct Key {
     pub path: PathBuf,
     pub public: PublicKey,
@@ -65,7 +67,7 @@ impl Key {
 
     /// Signs in this process if it can, else through `ssh-keygen`. `ask` is called only if a passphrase is the
     /// one way left, and the key then stays unlocked.
-    pub fn sign(&mut self, message: &str, ask: impl Fn(&Path) -> Result<String>) -> Result<String> {
+    pub fn sign(&mut self, message: &str, ask: impl Fn(&Path, bool) -> Result<String>) -> Result<String> {
         let private = match &self.private {
             Some(private) if on_hardware(private) => return self.ssh_keygen(&self.path, &[], message),
             Some(private) if !private.is_encrypted() => private,
@@ -73,7 +75,11 @@ impl Key {
                 if let Ok(signature) = self.through_agent(message) {
                     return Ok(signature);
                 }
-                let unlocked = locked.decrypt(ask(&self.path)?);
+                let mut unlocked = locked.decrypt(ask(&self.path, false)?);
+                for _ in 1..PASSPHRASE_TRIES {
+                    unlocked = unlocked
+                        .map_or_else(|_| ask(&self.path, true).map(|again| locked.decrypt(again)), |key| Ok(Ok(key)))?;
+                }
                 let wrong = |_| Code::KeyUnavailable.because("wrong passphrase", "try again");
                 self.private.insert(unlocked.map_err(wrong)?)
             }

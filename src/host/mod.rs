@@ -1,8 +1,11 @@
 //! This machine: its clock, randomness, files, keys and environment.
 
+pub mod child;
 pub mod home;
 pub mod keys;
 pub mod place;
+pub mod policy_file;
+mod stop;
 
 use crate::model::*;
 use std::{fs::File, io::Read, path::Path};

@@ -2,7 +2,7 @@
 
 use crate::model::*;
 use std::{
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -17,6 +17,55 @@ pub fn user_home() -> Option<PathBuf> {
 pub fn absolute(path: &Path) -> Result<AbsolutePath> {
     let text = path.to_str().ok_or("its name is not UTF-8");
     text.and_then(str::parse).explain(Code::Invalid, path.display(), "use another path")
+}
+
+const MAX_LINKS: usize = 40;
+const MAX_SEARCHED: usize = 500_000;
+
+/// Where the system would arrive, following links and `..` in order. The end need not exist yet.
+pub fn resolve(path: &Path) -> Result<AbsolutePath> {
+    let (mut real, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
+    loop {
+        let mut components = rest.components();
+        let Some(next) = components.next() else { return absolute(&real) };
+        match next {
+            Component::ParentDir => drop(real.pop()),
+            Component::CurDir => {}
+            other => real.push(other),
+        }
+        rest = components.as_path().to_owned();
+        if let Ok(target) = real.read_link() {
+            links += 1;
+            let cause = format_args!("{} goes through too many links", path.display());
+            Code::Invalid.unless(links <= MAX_LINKS, cause, "name the file itself")?;
+            real.pop();
+            rest = target.join(rest);
+        }
+    }
+}
+
+/// An action at an absolute path, under each name by which that path is judged.
+pub fn locate(act: Act, written: &Path) -> Result<Act> {
+    let (path, spelled) = (resolve(written)?, absolute(written)?);
+    let real = Path::new(&*path);
+    let in_main = checkout(real).and_then(|top| Some(main_checkout(top)?.join(real.strip_prefix(top).ok()?)));
+    let in_main = in_main.map(|path| absolute(&path)).transpose()?;
+    Ok(Act { spelled: Some(spelled).filter(|spelled| *spelled != path), path: Some(path), in_main, ..act })
+}
+
+/// A destination on this machine is a path like any other, so its links are followed too.
+pub fn followed<D: std::str::FromStr + std::ops::Deref<Target = str>>(destination: D) -> D {
+    let real = Some(Path::new(&*destination)).filter(|path| path.is_absolute()).and_then(|path| resolve(path).ok());
+    real.and_then(|real| real.parse().ok()).unwrap_or(destination)
+}
+
+/// The first path under `folder` that is `wanted`.
+pub fn search(folder: &str, wanted: impl Fn(&str) -> bool) -> Result<Option<AbsolutePath>> {
+    let mut entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    let found = entries.by_ref().take(MAX_SEARCHED).find(|entry| wanted(&entry.path().to_string_lossy()));
+    let cause = format_args!("{folder} holds over {MAX_SEARCHED} files, too many to search for excluded ones");
+    Code::Invalid.unless(found.is_some() || entries.next().is_none(), cause, "name a smaller folder")?;
+    found.map(|entry| absolute(Path::new(&*entry.path().to_string_lossy()))).transpose()
 }
 
 /// A folder that exists, with links followed.

@@ -11,8 +11,8 @@ CREATE TABLE head (ledger_id TEXT, vault_id TEXT, seq INTEGER, hash TEXT, at TEX
 -- Finds entries. A tag is 64 bits of the SHA-256 of what is searched for.
 CREATE TABLE log_tags (tag INTEGER, seq INTEGER, PRIMARY KEY (tag, seq)) WITHOUT ROWID;
 
--- Free text, by the digest that the log holds.
-CREATE TABLE texts (sha256 TEXT PRIMARY KEY, text TEXT NOT NULL) WITHOUT ROWID;
+-- Free text, by the digest that the log holds. A command's is kept only while its `holder`, a proposal, waits.
+CREATE TABLE texts (sha256 TEXT, holder TEXT, text TEXT NOT NULL, PRIMARY KEY (holder, sha256)) WITHOUT ROWID;
 
 CREATE TABLE principals (
   principal_ref TEXT PRIMARY KEY, public_key TEXT, role TEXT, scope TEXT, workspace_id TEXT, label_sha256 TEXT,
@@ -37,7 +37,8 @@ CREATE TABLE consents (
 
 CREATE TABLE grants (
   grant_id TEXT PRIMARY KEY, principal_ref TEXT, terms JSON, proposal_id TEXT, token_id TEXT,
-  issued_at TEXT, expires_at TEXT, action_count INTEGER, revoked_at TEXT, revoked_by TEXT
+  issued_at TEXT, expires_at TEXT, action_count INTEGER, external_count INTEGER, cost_usd TEXT,
+  revoked_at TEXT, revoked_by TEXT
 );
 CREATE INDEX grants_live ON grants (expires_at) WHERE revoked_at IS NULL;
 
@@ -48,6 +49,14 @@ CREATE TABLE proposals (
   created TEXT, expires_at TEXT, status TEXT, settled_by TEXT, settled_seq INTEGER
 );
 CREATE INDEX proposals_waiting ON proposals (expires_at) WHERE status = 'waiting_approval';
+
+CREATE TABLE policies (whose TEXT PRIMARY KEY, policy JSON, proposal_id TEXT, signed_by TEXT);
+CREATE TABLE requests (request_sha256 TEXT PRIMARY KEY, proposal_id TEXT) WITHOUT ROWID;
+CREATE TABLE allowances (proposal_id TEXT PRIMARY KEY, grant_id TEXT, kinds JSON, remaining INTEGER, expires_at TEXT);
+CREATE INDEX allowances_by_grant ON allowances (grant_id);
+CREATE TABLE intents (intent_id TEXT PRIMARY KEY, grant_id TEXT) WITHOUT ROWID;
+CREATE TABLE idempotency_keys (once_sha256 TEXT PRIMARY KEY, intent_id TEXT) WITHOUT ROWID;
+CREATE TABLE halts (cause TEXT PRIMARY KEY, seq INTEGER, since TEXT, stopped_by TEXT, reason_sha256 TEXT) WITHOUT ROWID;
 
 CREATE TRIGGER principals_no_update BEFORE UPDATE OF principal_ref, revoked_at ON principals WHEN old.revoked_at IS NOT NULL
 BEGIN SELECT RAISE(ABORT, 'a revocation is final'); END;

@@ -1,4 +1,4 @@
-//! Appending to the log and searching it, and the free text that is kept beside it.
+//! Appending to the log and searching it.
 
 use super::{Page, Paging, Tx, rows};
 use crate::{decide::apply::apply, model::*};
@@ -41,7 +41,7 @@ pub(super) fn tag_number((tag, value): (Tag, &str)) -> i64 {
     i64::from_be_bytes([a, b, c, d, e, f, g, h])
 }
 
-fn refuse_secrets(text: &str) -> Result<()> {
+pub(super) fn refuse_secrets(text: &str) -> Result<()> {
     Code::Invalid.unless(!holds_secret(text), "a bearer or token cannot be written to the ledger", "leave it out")
 }
 
@@ -72,6 +72,9 @@ impl Tx<'_> {
             insert.execute([tag_number(tag), int(entry.seq)])?;
         }
         apply(&mut rows::Applying(self), &entry)?;
+        if matches!(entry.event, Event::Approved { .. } | Event::Rejected { .. } | Event::Expired { .. }) {
+            self.release_texts()?;
+        }
         (self.head.seq, self.head.hash, self.head.at) = (entry.seq, Digest::of(&line), at);
         Ok(entry.seq)
     }
@@ -91,7 +94,7 @@ impl Tx<'_> {
         Ok(())
     }
 
-    /// The first entry at or after `time`. Times never fall along the log.
+    /// The first entry at or after `time`. Times fall along the log only where the clock was reset.
     fn first_at(&self, time: Time) -> Result<u64> {
         let (mut low, mut high) = (1, self.head.seq.saturating_add(1));
         while low < high {
@@ -103,8 +106,10 @@ impl Tx<'_> {
     }
 
     pub fn search(&self, search: &Search, paging: &Paging) -> Result<Page<String>> {
-        let since = search.since.map(|time| self.first_at(time)).transpose()?;
-        let until = search.until.map(|time| self.first_at(time)).transpose()?;
+        let mut resets = self.sql.prepare_cached("SELECT 1 FROM log_tags WHERE tag = ?")?;
+        let ordered = !resets.exists([tag_number((Tag::Action, CLOCK_RESET))])?;
+        let first_at = |time: Option<Time>| time.filter(|_| ordered).map(|time| self.first_at(time)).transpose();
+        let (since, until) = (first_at(search.since)?, first_at(search.until)?);
         let from = since.unwrap_or(0).max(search.after.map_or(0, |seq| seq.saturating_add(1)));
         let before = until.unwrap_or(u64::MAX).min(paging.before());
         let mut sql = match search.tags.len() {
@@ -118,25 +123,15 @@ impl Tx<'_> {
         sql += if search.after.is_some() { "" } else { " DESC" };
         let values = search.tags.iter().copied().map(tag_number).chain([int(from), int(before)]);
         let mut select = self.sql.prepare_cached(&sql)?;
-        let page = paging.collect(select.query(params_from_iter(values))?, |row| Ok(Some(row.get(1)?)))?;
+        let page = paging.collect(select.query(params_from_iter(values))?, |row| {
+            let line: String = row.get(1)?;
+            let timely = |at| search.since.is_none_or(|since| since <= at) && search.until.is_none_or(|end| at < end);
+            Ok((ordered || timely(serde_json::from_str::<Entry>(&line)?.at)).then_some(line))
+        })?;
         Ok(if search.after.is_some() {
             Page { items: page.items.into_iter().rev().collect(), next_cursor: None }
         } else {
             page
         })
-    }
-
-    /// Keeps free text, and returns the digest that stands for it in the log.
-    pub fn keep_text(&self, text: &str) -> Result<Digest> {
-        refuse_secrets(text)?;
-        let digest = Digest::of(text);
-        self.sql.prepare_cached("INSERT OR IGNORE INTO texts VALUES (?, ?)")?.execute([&*digest, text])?;
-        Ok(digest)
-    }
-
-    pub fn text(&self, digest: Option<&Digest>) -> Result<Option<String>> {
-        let Some(digest) = digest else { return Ok(None) };
-        let mut select = self.sql.prepare_cached("SELECT text FROM texts WHERE sha256 = ?")?;
-        Ok(select.query_row([&**digest], |row| row.get(0)).optional()?)
     }
 }

@@ -4,6 +4,7 @@ mod lock;
 mod log;
 mod queries;
 mod rows;
+mod texts;
 mod verify;
 
 pub use log::{Head, Search};

@@ -122,4 +122,10 @@ impl Change for Applying<'_, '_> {
     fn update<R: Row>(&mut self, key: &str, change: impl FnOnce(&mut R)) -> Result<()> {
         self.0.update_row(key, change)
     }
+
+    fn remove<R: Row>(&mut self, key: &str) -> Result<()> {
+        self.0.cache.borrow_mut().remove(&(R::TABLE, key.to_owned()));
+        self.0.sql.prepare_cached(&format!("DELETE FROM {} WHERE {} = ?", R::TABLE, R::KEY))?.execute([key])?;
+        Ok(())
+    }
 }

@@ -16,8 +16,8 @@ text_type!(
     "a destination such as github.com/acme/site or github.com/acme/*; the only wildcards are * and **",
     |text| normalise(&text).filter(|pattern| !text.contains(['?', '[', '{']) && glob(pattern).is_some())
 );
-text_type!(Exclusion, "a glob such as '*.pem', secrets/ or git.push", |text| {
-    let plain = !text.is_empty() && text.len() <= 1024 && !text.chars().any(char::is_control);
+text_type!(Exclusion, "a glob such as '*.pem', secrets/ or git.push, of at most 256 bytes and with no ../", |text| {
+    let plain = (1..=256).contains(&text.len()) && !text.chars().any(char::is_control) && !text.contains("../");
     (plain && glob(&text).is_some()).then_some(text)
 });
 text_type!(
@@ -27,7 +27,39 @@ text_type!(
     |text| (text.starts_with('/') && text.len() <= 4096 && !text.contains('\0')).then(|| tidy(&text))
 );
 
-pub fn glob(pattern: &str) -> Option<globset::Glob> {
+impl AbsolutePath {
+    /// Whether `path` is this one or lies under it.
+    pub fn holds(&self, path: &str) -> bool {
+        Path::new(path).starts_with(&self.0)
+    }
+}
+
+/// A glob in which `*` stops at `/`. Most are plain text, and those are not compiled.
+pub struct Glob(String, Option<globset::GlobMatcher>);
+
+const WILD: [char; 5] = ['*', '?', '[', '{', '\\'];
+
+impl Glob {
+    pub fn new(pattern: &str) -> Self {
+        let compiled = Some(pattern).filter(|pattern| pattern.contains(WILD)).and_then(glob);
+        Self(pattern.into(), compiled.map(|glob| glob.compile_matcher()))
+    }
+
+    pub fn matches(&self, text: impl AsRef<Path>) -> bool {
+        text.as_ref().as_os_str() == &*self.0 || self.1.as_ref().is_some_and(|glob| glob.is_match(text))
+    }
+
+    pub fn is_wild(&self) -> bool {
+        self.1.is_some()
+    }
+
+    /// The components before the first that has a wildcard.
+    pub fn stem(&self) -> PathBuf {
+        self.0.split('/').take_while(|component| !component.contains(WILD)).collect()
+    }
+}
+
+fn glob(pattern: &str) -> Option<globset::Glob> {
     globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()
 }
 
@@ -56,7 +88,7 @@ fn normalise(text: &str) -> Option<String> {
     if text.contains(['\\', ' ']) {
         return None;
     }
-    if !text.contains(['/', ':']) {
+    if !text.trim_start_matches('#').contains(['/', ':', '#', '?']) {
         return Some(text.to_ascii_lowercase());
     }
     let address = match text.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?', ':', '@'])) {
@@ -99,6 +131,8 @@ mod tests {
             ("evil.example:x@github.com/acme/site", "evil.example/x@github.com/acme/site"),
             ("evil.example/?https://github.com/acme/site", "evil.example"),
             ("https://g\u{456}thub.com/acme", "xn--gthub-n2e.com/acme"),
+            ("evil.example#.github.com", "evil.example"),
+            ("#General", "#general"),
             ("localhost:8080/hook", "localhost:8080/hook"),
             ("file:///srv/git/../site.git", "/srv/site.git"),
             ("Ops@example.com", "ops@example.com"),

@@ -30,6 +30,10 @@ codes! {
     UnknownPrincipal = "unknown_principal", 66;
     UnknownToken = "unknown_token", 66;
     UnknownEntry = "unknown_entry", 66;
+    UnknownIntent = "unknown_intent", 66;
+    UnknownPolicy = "unknown_policy", 66;
+    KillSwitch = "kill_switch", 69;
+    ClockRegressed = "clock_regressed", 69;
     CommittedStateUnknown = "committed_state_unknown", 69;
     Unavailable = "unavailable", 74;
     Waiting = "waiting_approval", 75;
@@ -38,6 +42,7 @@ codes! {
     BadSignature = "bad_signature", 77;
     ProposalClosed = "proposal_closed", 77;
     TooManyProposals = "too_many_proposals", 77;
+    Duplicate = "duplicate", 77;
     Disabled = "DELEGATION_DISABLED", 77;
     PolicyForbidden = "DELEGATION_POLICY_FORBIDDEN", 77;
     IdentityDenied = "DELEGATION_IDENTITY_DENIED", 77;

@@ -91,6 +91,24 @@ pub enum Event {
     Step { grant_id: GrantId, record: StepRecord },
     #[serde(rename = "step.refused")]
     StepRefused { grant_id: GrantId, principal_ref: PrincipalRef, action: StepAction, code: Code },
+    /// A sub-grant for the same agent. It adds nothing, so nobody signs it.
+    #[serde(rename = "grant.delegated")]
+    Delegated { grant_id: GrantId, secret_sha256: Digest, terms: Box<GrantTerms>, record: StepRecord },
+    #[serde(rename = "koder.admin.action")]
+    Decided(Box<Decided>),
+    #[serde(rename = "action.finished")]
+    Finished {
+        intent_id: IntentId,
+        grant_id: GrantId,
+        principal_ref: PrincipalRef,
+        outcome: Ending,
+        exit_status: Option<u8>,
+        #[serde(flatten)]
+        by: By,
+    },
+    /// With no `by`, the stop file was found.
+    #[serde(rename = "kill_switch.latched")]
+    Halted { by: Option<String>, reason_sha256: Option<Digest> },
 }
 
 /// The proposal that an entry is about.
@@ -188,6 +206,8 @@ pub enum Tag {
     Run = 3,
     Task = 4,
     Action = 5,
+    Destination = 6,
+    Decision = 7,
 }
 
 impl Event {
@@ -198,7 +218,10 @@ impl Event {
             Self::Filed { about, by: By { by, .. }, .. } | Self::Rejected { about, by: By { by, .. } } => {
                 about.tags(Some(by))
             }
-            Self::Approved { about, by, .. } => about.tags(Some(by)),
+            Self::Approved { about, by, .. } => {
+                [about.tags(Some(by)), vec![(Action, Some(CLOCK_RESET).filter(|reset| about.intent == *reset))]]
+                    .concat()
+            }
             Self::Expired { about } => about.tags(None),
             Self::AgentSuspended { by, .. } | Self::AgentRevoked { by, .. } => vec![(Principal, Some(&by.by))],
             Self::ConsentRevoked { principal_ref, by, .. } | Self::TokenRevoked { principal_ref, by, .. } => {
@@ -207,14 +230,29 @@ impl Event {
             Self::GrantRevoked { grant_id, principal_ref, by } => {
                 vec![(Grant, Some(grant_id)), (Principal, Some(principal_ref)), (Principal, Some(&by.by))]
             }
-            Self::Step { record, .. } => vec![
+            Self::Step { grant_id, record } | Self::Delegated { grant_id, record, .. } => vec![
+                (Grant, Some(grant_id)),
                 (Grant, Some(&record.grant_id)),
                 (Principal, Some(&record.principal_ref)),
                 (Action, Some(record.action.as_str())),
                 (Run, record.run_ref.as_deref()),
                 (Task, record.task_ref.as_deref()),
             ],
-            Self::StepRefused { grant_id, principal_ref, .. } => {
+            Self::Halted { by, .. } => vec![(Principal, by.as_deref())],
+            Self::Decided(decided) => {
+                let acts = decided.request.acts.iter();
+                let each =
+                    acts.flat_map(|act| [(Action, Some(&*act.action)), (Destination, act.destination.as_deref())]);
+                let whole = [
+                    (Grant, decided.grant_id.as_deref()),
+                    (Principal, decided.principal_ref.as_deref()),
+                    (Decision, Some(decided.decision.as_str())),
+                    (Run, decided.run_ref.as_deref()),
+                    (Task, decided.task_ref.as_deref()),
+                ];
+                each.chain(whole).collect()
+            }
+            Self::StepRefused { grant_id, principal_ref, .. } | Self::Finished { grant_id, principal_ref, .. } => {
                 vec![(Grant, Some(grant_id)), (Principal, Some(principal_ref))]
             }
         };

@@ -32,6 +32,12 @@ macro_rules! text_type {
             }
         }
 
+        impl std::borrow::Borrow<str> for $name {
+            fn borrow(&self) -> &str {
+                &self.0
+            }
+        }
+
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(&self.0)
@@ -72,6 +78,12 @@ ids! {
     FlowId = "flow_", 1, 64, "`flow_` and 1 to 64 of a-z, 0-9 and _";
 }
 
+text_type!(
+    /// Holds the number of the entry that began the action.
+    IntentId,
+    "`dint_` and at least 8 digits",
+    |text| is_id(&text, "dint_", 8, 20).then_some(text)
+);
 text_type!(WorkspaceId, "`ws_` and 1 to 64 of a-z, 0-9, _ and -", |text| {
     text.strip_prefix("ws_").is_some_and(|slug| is_word(slug, 64, "_-")).then_some(text)
 });
@@ -169,5 +181,15 @@ impl PublicKey {
 impl StepId {
     pub fn flow(&self) -> Option<FlowId> {
         self.split_once('#')?.0.parse().ok()
+    }
+}
+
+impl IntentId {
+    pub fn at(seq: u64) -> Self {
+        Self(format!("dint_{seq:08}"))
+    }
+
+    pub fn seq(&self) -> Option<u64> {
+        self.strip_prefix("dint_")?.parse().ok()
     }
 }

@@ -18,6 +18,10 @@ enum Written {
 
 impl Usd {
     pub const ZERO: Self = Self(Decimal::ZERO);
+
+    pub fn plus(self, more: Self) -> Self {
+        Self(self.0.saturating_add(more.0).normalize())
+    }
 }
 
 impl FromStr for Usd {

@@ -62,7 +62,10 @@ pub struct Grant {
     pub token_id: Option<TokenId>,
     pub issued_at: Time,
     pub expires_at: Time,
+    /// These count its sub-grants' actions too.
     pub action_count: u64,
+    pub external_count: u64,
+    pub cost_usd: Usd,
     pub revoked_at: Option<Time>,
     pub revoked_by: Option<String>,
 }
@@ -89,6 +92,74 @@ pub struct Proposal {
     pub status: ProposalStatus,
     pub settled_by: Option<String>,
     pub settled_seq: Option<u64>,
+}
+
+/// The policy in force for the org, or for one member.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Applied {
+    pub whose: String,
+    pub policy: std::rc::Rc<Policy>,
+    pub proposal_id: ProposalId,
+    pub signed_by: PrincipalRef,
+}
+
+/// The latest proposal for one exact request.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Asked {
+    pub request_sha256: Digest,
+    pub proposal_id: ProposalId,
+}
+
+/// An approval that has not been used up.
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Allowance {
+    pub proposal_id: ProposalId,
+    pub grant_id: GrantId,
+    /// None if it admits only the request that was proposed.
+    pub kinds: Option<std::collections::BTreeSet<Kind>>,
+    pub remaining: u32,
+    pub expires_at: Time,
+}
+
+/// An action that was allowed and has not been finished.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Intent {
+    pub intent_id: IntentId,
+    pub grant_id: GrantId,
+}
+
+/// An idempotency key that has been used.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Once {
+    pub once_sha256: Digest,
+    pub intent_id: IntentId,
+}
+
+/// The latched kill switch. Its table has this one row, or none.
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Halt {
+    pub cause: String,
+    pub seq: u64,
+    pub since: Time,
+    /// None if only the stop file was seen.
+    pub stopped_by: Option<String>,
+    pub reason_sha256: Option<Digest>,
+}
+
+pub const KILL_SWITCH: &str = "kill_switch";
+
+impl Applied {
+    pub fn key_of(member: Option<&PrincipalRef>) -> &str {
+        member.map_or("org", |member| member)
+    }
+}
+
+impl Grant {
+    pub fn spent(&self) -> Spend {
+        Spend { actions: self.action_count, external_actions: self.external_count, cost_usd: self.cost_usd }
+    }
 }
 
 impl Agent {

@@ -38,6 +38,12 @@ tables! {
     Grant in "grants" by "grant_id" = grant_id;
     Credential in "credentials" by "secret_sha256" = secret_sha256;
     Proposal in "proposals" by "proposal_id" = proposal_id;
+    Applied in "policies" by "whose" = whose;
+    Asked in "requests" by "request_sha256" = request_sha256;
+    Allowance in "allowances" by "proposal_id" = proposal_id;
+    Intent in "intents" by "intent_id" = intent_id;
+    Once in "idempotency_keys" by "once_sha256" = once_sha256;
+    Halt in "halts" by "cause" = cause;
 }
 
 pub trait State {
@@ -52,6 +58,12 @@ pub trait State {
 pub trait Change: State {
     fn insert<R: Row>(&mut self, row: R) -> Result<()>;
     fn update<R: Row>(&mut self, key: &str, change: impl FnOnce(&mut R)) -> Result<()>;
+    fn remove<R: Row>(&mut self, key: &str) -> Result<()>;
+
+    fn replace<R: Row>(&mut self, row: R) -> Result<()> {
+        self.remove::<R>(row.key())?;
+        self.insert(row)
+    }
 }
 
 fn missing<R: Row>(key: &str) -> Error {
@@ -94,6 +106,11 @@ impl Change for Memory {
     fn update<R: Row>(&mut self, key: &str, change: impl FnOnce(&mut R)) -> Result<()> {
         let row = self.table_mut().and_then(|table| table.get_mut(key)).ok_or_else(|| missing::<R>(key))?;
         change(Rc::make_mut(row));
+        Ok(())
+    }
+
+    fn remove<R: Row>(&mut self, key: &str) -> Result<()> {
+        self.table_mut::<R>().and_then(|table| table.remove(key));
         Ok(())
     }
 }

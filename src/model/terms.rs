@@ -3,7 +3,12 @@
 use super::*;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
+pub const CLOCK_RESET: &str = "clock_reset";
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +46,32 @@ pub enum Terms {
     Consent(ConsentTerms),
     #[serde(rename = "delegation_grant_mint")]
     Mint(Box<MintTerms>),
+    /// With no policy, it deletes one.
+    PolicyChange {
+        member: Option<PrincipalRef>,
+        policy: Option<Rc<Policy>>,
+        /// The proposal that applied the policy against which the difference was shown.
+        replaces: Option<ProposalId>,
+    },
+    /// Admits one request, once.
+    Action {
+        grant_id: GrantId,
+        principal_ref: PrincipalRef,
+        asks: BTreeSet<Kind>,
+        request: Exact,
+    },
+    /// Admits a waiting action, and more like it.
+    SimilarActions {
+        grant_id: GrantId,
+        principal_ref: PrincipalRef,
+        like: ProposalId,
+        kinds: BTreeSet<Kind>,
+        ttl_seconds: u64,
+        max: u32,
+    },
+    Resume {
+        reset_clock: bool,
+    },
 }
 
 #[skip_serializing_none]
@@ -87,6 +118,7 @@ pub struct MintTerms {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GrantTerms {
+    pub parent_grant_id: Option<GrantId>,
     pub consent_id: ConsentId,
     pub actor_agent_id: AgentId,
     pub level: Level,
@@ -169,6 +201,12 @@ impl Terms {
             Self::AgentUpdate { .. } => "agent_identity_update",
             Self::Consent(_) => "delegation_consent_create",
             Self::Mint(_) => "delegation_grant_mint",
+            Self::PolicyChange { policy: Some(_), .. } => "policy_apply",
+            Self::PolicyChange { policy: None, .. } => "policy_delete",
+            Self::Action { .. } => "action",
+            Self::SimilarActions { .. } => "similar_actions",
+            Self::Resume { reset_clock: false } => "resume",
+            Self::Resume { reset_clock: true } => CLOCK_RESET,
         }
     }
 
@@ -193,6 +231,11 @@ impl Terms {
                 grant_id: Some(mint.grant_id.clone()),
                 ..of(&mint.principal_ref)
             },
+            Self::PolicyChange { member, .. } => Subject { principal_ref: member.clone(), ..Subject::default() },
+            Self::Action { grant_id, principal_ref, .. } | Self::SimilarActions { grant_id, principal_ref, .. } => {
+                Subject { grant_id: Some(grant_id.clone()), ..of(principal_ref) }
+            }
+            Self::Resume { .. } => Subject::default(),
         }
     }
 
@@ -200,6 +243,7 @@ impl Terms {
     pub fn phrase(&self) -> Result<Option<String>> {
         match self {
             Self::Mint(mint) => mint.grant.phrase(),
+            Self::SimilarActions { .. } => Ok(Some(format!("allow similar {:.12}", Digest::of_json(self)?))),
             _ => Ok(None),
         }
     }
@@ -210,14 +254,24 @@ impl Terms {
             Self::PrincipalAdd { label_sha256, .. }
             | Self::AgentRegister { label_sha256, .. }
             | Self::AgentUpdate { label_sha256, .. } => label_sha256.iter().collect(),
+            Self::Action { request, .. } => {
+                request.command_sha256.iter().chain(request.context_sha256.values()).collect()
+            }
             _ => Vec::new(),
         }
     }
 
+    /// Whether approval lets an agent act, and so has to wait while work is halted.
+    pub fn starts_work(&self) -> bool {
+        matches!(self, Self::Mint(_) | Self::Action { .. } | Self::SimilarActions { .. })
+    }
+
+    /// Whether the signer files these terms and approves them in one step.
+    pub fn signed_at_filing(&self) -> bool {
+        matches!(self, Self::TokenIssue(_) | Self::SimilarActions { .. } | Self::Resume { .. })
+    }
+
     pub fn waits_seconds(&self) -> u64 {
-        match self {
-            Self::Mint(_) => 3600,
-            _ => 7 * 86_400,
-        }
+        if self.starts_work() { 3600 } else { 7 * 86_400 }
     }
 }

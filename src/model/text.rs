@@ -41,3 +41,14 @@ pub fn count(number: u64, noun: &str) -> String {
 pub fn short(who: &str) -> String {
     if who.starts_with("uid_hash:") { who.chars().take(21).collect() } else { who.to_owned() }
 }
+
+/// A word that a shell reads back as itself.
+pub fn quoted(word: &str) -> std::borrow::Cow<'_, str> {
+    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or(word.into())
+}
+
+/// The choice that `wrong` was probably meant to be.
+pub fn nearest<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = choices.into_iter().map(|choice| (strsim::jaro(&wrong.to_lowercase(), choice), choice));
+    scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+}

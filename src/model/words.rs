@@ -45,6 +45,20 @@ words! {
         SelfModify = "self_modify",
     }
     Blast { Low = "low", Medium = "medium", High = "high" }
+    Disposition { Allow = "allow", Propose = "propose", Deny = "deny" }
+    Layer {
+        Gate = "gate",
+        Grant = "grant",
+        Budget = "budget",
+        Exclusions = "exclusions",
+        Policy = "policy",
+        Assets = "assets",
+        Level = "level",
+        Approval = "approval",
+    }
+    Budget { Actions = "max_actions", ExternalActions = "max_external_actions", Cost = "max_cost_usd" }
+    Ending { Succeeded = "succeeded", Failed = "failed", Unknown = "unknown" }
+    Day { Mon = "mon", Tue = "tue", Wed = "wed", Thu = "thu", Fri = "fri", Sat = "sat", Sun = "sun" }
 }
 
 impl Level {

@@ -34,7 +34,7 @@ impl Cx<'_, '_> {
             owner_ref: agent.owner.as_ref().map_or_else(workspace, PrincipalRef::to_string),
             vault_id: self.vault_id(),
             scope_ceiling: agent.scope_ceiling,
-            label: self.tx.text(agent.label_sha256.as_ref())?,
+            label: self.tx.text(agent.label_sha256.as_ref(), None)?,
             status: agent.status(),
             created: agent.created,
             updated: agent.updated,

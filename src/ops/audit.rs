@@ -42,9 +42,15 @@ pub struct List {
     /// Only what was done by or for this principal
     #[arg(long, value_name = "REF")]
     pub principal_ref: Option<PrincipalRef>,
-    /// Only this action, such as advance_step
+    /// Only this action, such as git.push, or this kind of step, such as advance_step
     #[arg(long)]
     pub action: Option<String>,
+    /// Only actions toward this destination
+    #[arg(long)]
+    pub destination: Option<Destination>,
+    /// Only actions with this answer
+    #[arg(long)]
+    pub decision: Option<Disposition>,
     /// Only entries at or after this time
     #[arg(long, value_name = "TIME")]
     pub since: Option<Time>,
@@ -64,11 +70,19 @@ impl Op for List {
     const ACCESS: Access = Access::Look;
 
     fn run(self, cx: &mut Cx) -> Result<Entries> {
+        let named = |action: &String| {
+            action.parse::<ActionId>().is_ok()
+                || clap::ValueEnum::from_str(action, false).is_ok_and(|_: StepAction| true)
+        };
+        let hint = "pass one such as git.push or advance_step";
+        Code::Invalid.unless(self.action.iter().all(named), "--action names no action", hint)?;
         let filters = [
+            (Tag::Destination, self.destination.as_deref()),
             (Tag::Run, self.run_ref.as_deref()),
             (Tag::Grant, self.grant_id.as_deref()),
             (Tag::Task, self.task_ref.as_deref()),
             (Tag::Action, self.action.as_deref()),
+            (Tag::Decision, self.decision.map(Disposition::as_str)),
             (Tag::Principal, self.principal_ref.as_deref()),
         ];
         let tags = filters.into_iter().filter_map(|(tag, value)| Some((tag, value?))).chain(cx.readable()).collect();
@@ -142,13 +156,13 @@ impl Op for Why {
         }
         let Names { proposal_id, subject } = serde_json::from_str(&line)?;
         let grant = cx.tx.get::<Grant>(subject.grant_id.as_deref().unwrap_or_default())?;
-        let chain = grant.map(|grant| Chain::load(cx.tx, grant)).transpose()?;
+        let chain = grant.map(|grant| Chain::load(cx.tx, &grant.grant_id)).transpose()?;
         let consent_id = chain.as_ref().map(|chain| &chain.grant.terms.consent_id).or(subject.consent_id.as_ref());
         let consent = cx.tx.get::<Consent>(consent_id.map_or("", |id| id))?;
         let parties = consent.map(|consent| Parties::load(cx.tx, &consent.terms.consent_id)).transpose()?;
 
         let mut proposals = Vec::from_iter(proposal_id);
-        proposals.extend(chain.iter().filter_map(|chain| chain.grant.proposal_id.clone()));
+        proposals.extend(chain.iter().flat_map(Chain::links).filter_map(|link| link.grant.proposal_id.clone()));
         proposals.extend(parties.iter().map(|parties| parties.consent.proposal_id.clone()));
         proposals.dedup();
         Ok(Provenance {

@@ -30,7 +30,7 @@ pub enum Caller {
 impl Caller {
     pub(super) fn identify(tx: &Tx, credentials: &Credentials, access: Access, now: Time) -> Result<Self> {
         match (access, credentials) {
-            (Access::Public | Access::Sign | Access::Act, _) => Ok(Self::Anybody),
+            (Access::Public | Access::Sign | Access::Act | Access::Peek, _) => Ok(Self::Anybody),
             (_, Credentials { token: Some(token), .. }) => Self::by_token(tx, token, now)?.ok_or_else(|| {
                 Code::Unauthenticated.because(
                     "the token is unknown, expired or revoked",
@@ -78,7 +78,7 @@ impl Caller {
 
     pub fn owns_grant(&self, chain: &Chain) -> bool {
         self.owns(&chain.grant.principal_ref)
-            || matches!(self, Self::Bearer(own) if own.grant.grant_id == chain.grant.grant_id)
+            || matches!(self, Self::Bearer(own) if chain.descends_from(&own.grant.grant_id))
     }
 
     pub fn by(&self) -> By {
@@ -96,11 +96,11 @@ fn presented(tx: &Tx, bearer: &Secret) -> Result<Chain> {
     let Some(grant_id) = tx.get::<Credential>(&bearer.digest())?.and_then(|known| known.grant_id.clone()) else {
         return Err(Code::ChainInvalid.because("the bearer is not one of this ledger's", "delegation grant mint"));
     };
-    let grant = tx.get(&grant_id)?.ok_or_else(|| {
+    tx.get::<Grant>(&grant_id)?.ok_or_else(|| {
         Code::ChainInvalid
             .because(format_args!("grant {grant_id} has not been approved"), "delegation proposal approve")
     })?;
-    Chain::load(tx, grant)
+    Chain::load(tx, &grant_id)
 }
 
 impl Cx<'_, '_> {
@@ -108,7 +108,7 @@ impl Cx<'_, '_> {
         let missing = || {
             Code::ChainInvalid.because(
                 "no bearer: neither DELEGATION_BEARER nor DELEGATION_BEARER_FILE is set",
-                "export DELEGATION_BEARER=$(delegation grant mint -q)",
+                "DELEGATION_BEARER=$(delegation grant mint -q) && export DELEGATION_BEARER",
             )
         };
         presented(self.tx, self.credentials.bearer.as_ref().ok_or_else(missing)?)

@@ -1,6 +1,9 @@
 //! Showing and revoking grants.
 
-use super::{Access, Cx, Op, Paging, list};
+use super::{
+    Access, Cx, Op, Paging, list,
+    proposals::{ProposalView, Reject},
+};
 use crate::{
     decide::chain::Chain,
     ledger::{Among, Page},
@@ -94,6 +97,7 @@ pub struct Authority {
     pub permanent_invariants: Vec<String>,
 }
 
+#[skip_serializing_none]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct GrantView {
     pub grant: GrantRecord,
@@ -101,6 +105,15 @@ pub struct GrantView {
     pub authority: Authority,
     /// The terms as they were signed.
     pub terms: GrantTerms,
+    pub spent: Spend,
+    /// Why an active grant cannot be used now, such as a suspension.
+    pub blocked: Option<String>,
+    /// The approvals that it has not used up.
+    pub allowances: Vec<Allowance>,
+}
+
+fn blocked(chain: &Chain, now: Time) -> Option<String> {
+    chain.holds(now).err().filter(|_| chain.status(now) == Status::Active).map(|refusal| refusal.error)
 }
 
 impl Cx<'_, '_> {
@@ -126,18 +139,22 @@ impl Cx<'_, '_> {
             revoked_by: revoked_by.flatten(),
             permanent_invariants: INVARIANTS.iter().map(|(name, _)| (*name).into()).collect(),
         };
-        Ok(GrantView { grant: chain.into(), status: chain.status(self.now), authority, terms: terms.clone() })
+        let mut allowances = self.tx.all::<Allowance>(Among::With("grant_id", grant_id))?;
+        allowances.retain(|allowance| self.now < allowance.expires_at);
+        let (status, spent, blocked) = (chain.status(self.now), chain.grant.spent(), blocked(chain, self.now));
+        Ok(GrantView { grant: chain.into(), status, authority, terms: terms.clone(), spent, blocked, allowances })
     }
 
     pub(super) fn chain(&self, id: &GrantId) -> Result<Chain> {
-        let visible = |grant: &Rc<Grant>| Ok(self.caller.owns_grant(&Chain::load(self.tx, grant.clone())?));
-        Chain::load(self.tx, self.find(id, Code::UnknownGrant, visible)?)
+        let visible = |grant: &Rc<Grant>| Ok(self.caller.owns_grant(&Chain::load(self.tx, &grant.grant_id)?));
+        Chain::load(self.tx, &self.find(id, Code::UnknownGrant, visible)?.grant_id)
     }
 
     /// The caller's grants that `wanted` picks.
     pub(super) fn chains(&self, among: Among, paging: &Paging, wanted: impl Fn(&Chain) -> bool) -> Result<Page<Chain>> {
         self.tx.page(among, paging, |grant: Grant| {
-            Ok(Some(Chain::load(self.tx, grant.into())?).filter(|chain| self.caller.owns_grant(chain) && wanted(chain)))
+            Ok(Some(Chain::load(self.tx, &grant.grant_id)?)
+                .filter(|chain| self.caller.owns_grant(chain) && wanted(chain)))
         })
     }
 }
@@ -152,10 +169,13 @@ pub struct Grants {
     pub details: BTreeMap<GrantId, Detail>,
 }
 
+#[skip_serializing_none]
 #[derive(Serialize, Deserialize)]
 pub struct Detail {
     pub level: Level,
     pub status: Status,
+    pub parent_grant_id: Option<GrantId>,
+    pub blocked: Option<String>,
 }
 
 #[skip_serializing_none]
@@ -181,7 +201,12 @@ impl Op for List {
             self.actor_agent_id.as_ref().is_none_or(|actor| *actor == chain.grant.terms.actor_agent_id)
                 && self.status.is_none_or(|status| status == chain.status(cx.now))
         })?;
-        let detail = |chain: &Chain| Detail { level: chain.grant.terms.level, status: chain.status(cx.now) };
+        let detail = |chain: &Chain| Detail {
+            level: chain.grant.terms.level,
+            status: chain.status(cx.now),
+            parent_grant_id: chain.grant.terms.parent_grant_id.clone(),
+            blocked: blocked(chain, cx.now),
+        };
         Ok(Grants {
             details: items.iter().map(|chain| (chain.grant.grant_id.clone(), detail(chain))).collect(),
             list: GrantRecords::new(cx, Page { items: items.iter().map(Into::into).collect(), next_cursor }),
@@ -210,23 +235,30 @@ pub struct Revoke {
     pub grant_id: GrantId,
 }
 
+/// A grant that still waits for approval is revoked by rejecting its proposal.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Revoked {
+    Grant(Box<GrantRecord>),
+    Proposal(Box<ProposalView>),
+}
+
 impl Op for Revoke {
-    type Output = GrantRecord;
+    type Output = Revoked;
     const ACCESS: Access = Access::Narrow;
 
-    fn run(self, cx: &mut Cx) -> Result<GrantRecord> {
+    fn run(self, cx: &mut Cx) -> Result<Revoked> {
         let grant_id = &self.grant_id;
         if cx.tx.get::<Grant>(grant_id)?.is_none()
             && let Some(Proposal { proposal_id, .. }) = cx.pending(grant_id)?
         {
-            let hint = format_args!("delegation proposal reject {proposal_id}");
-            return Err(Code::UnknownGrant.because(format_args!("{grant_id} still waits for approval"), hint));
+            return Ok(Revoked::Proposal(Reject { proposal_id }.run(cx)?.into()));
         }
         let chain = cx.chain(grant_id)?;
         if chain.revocation().is_none() {
             let principal_ref = chain.grant.principal_ref.clone();
             cx.log(Event::GrantRevoked { grant_id: grant_id.clone(), principal_ref, by: cx.caller.by() })?;
         }
-        Ok((&cx.chain(grant_id)?).into())
+        Ok(Revoked::Grant(Box::new((&cx.chain(grant_id)?).into())))
     }
 }

@@ -6,14 +6,23 @@ use super::{
     proposals::ProposalView,
 };
 use crate::{
-    decide::{admit::MAX_TTL_SECONDS, approval, chain::Parties, risks::risks},
+    decide::{
+        admit::MAX_TTL_SECONDS,
+        approval,
+        chain::{self, Chain, Parties},
+        policy::Policies,
+        risks::risks,
+    },
     host,
     ledger::Among,
     model::*,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::{collections::BTreeMap, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 const DEFAULT_TTL_SECONDS: u64 = 3600;
 const DEFAULT_MAX_ACTIONS: u64 = 1000;
@@ -24,6 +33,10 @@ pub struct Mint {
     /// The consent to mint under [default: your only active one]
     #[arg(long, value_name = "CONSENT")]
     pub consent_id: Option<ConsentId>,
+    /// Mint a narrower sub-grant of the presented bearer's grant; this takes no key
+    #[arg(long)]
+    #[serde(default)]
+    pub parent: bool,
     /// The agent, which must be the consent's
     #[arg(long, value_name = "AGENT")]
     pub actor_agent_id: Option<AgentId>,
@@ -128,8 +141,17 @@ impl Op for Mint {
     const ACCESS: Access = Access::Propose;
 
     fn run(self, cx: &mut Cx) -> Result<Minted> {
-        let (consent, dry_run, mut notices) = (self.consent(cx)?, self.dry_run, Vec::new());
-        let grant = self.terms(&consent, cx.now, &mut notices);
+        cx.gate.open()?;
+        let parent = self.parent.then(|| cx.bearer()).transpose()?;
+        if let Some(parent) = &parent {
+            parent.holds(cx.now)?;
+            cx.caller = Caller::Bearer(parent.clone());
+        }
+        let (consent, dry_run, mut notices) = (self.consent(cx, parent.as_ref())?, self.dry_run, Vec::new());
+        let limits = Policies::load(cx.tx, Some(&consent.terms.principal_ref))?.limits();
+        let mut grant = self.terms(&consent, parent.as_ref().map(|parent| &*parent.grant), &limits)?;
+        let ends = [(consent.terms.expires_at, "consent"), (parent.as_ref().map(|it| it.grant.expires_at), "parent")];
+        cap(&mut grant, &limits, ends, cx.now, &mut notices);
         let (grant_id, bearer) = (host::fresh::<GrantId>()?, Secret::new(BEARER_PREFIX, host::random()?));
         let principal_ref = consent.terms.principal_ref.clone();
         let terms = Terms::Mint(Box::new(MintTerms {
@@ -145,6 +167,18 @@ impl Op for Mint {
             let preview = Preview { schema, confirmation: grant.phrase()?, risks_shown: risks(&grant), terms: grant };
             return Ok(Minted { outcome: Outcome::Preview(preview.into()), notices });
         }
+        if let Some(parent) = parent.filter(|parent| parent.grant.terms.consent_id == grant.consent_id) {
+            cx.rehearse(&terms)?;
+            let evidence = format!("grant:{grant_id}").parse().into_iter().collect();
+            let record = cx.record(&parent, StepAction::MintSubgrant, grant.pins.clone(), evidence)?;
+            cx.log(Event::Delegated {
+                grant_id: grant_id.clone(),
+                secret_sha256: bearer.digest(),
+                terms: grant.into(),
+                record,
+            })?;
+            return Ok(Minted { outcome: Outcome::granted(cx.grant_view(&cx.chain(&grant_id)?)?, bearer), notices });
+        }
         let proposal = cx.propose(terms)?;
         let outcome = match &cx.caller {
             Caller::Token(token, _) if approval::mints(token, &proposal.terms, cx.now) => {
@@ -159,14 +193,21 @@ impl Op for Mint {
 }
 
 impl Mint {
-    fn consent(&self, cx: &Cx) -> Result<Rc<Consent>> {
-        let Some(id) = &self.consent_id else { return self.only_consent(cx) };
+    fn consent(&self, cx: &Cx, parent: Option<&Chain>) -> Result<Rc<Consent>> {
+        let same_agent =
+            |parent: &&Chain| self.actor_agent_id.iter().all(|id| *id == parent.grant.terms.actor_agent_id);
+        let inherited = parent.filter(same_agent).map(|parent| &parent.grant.terms.consent_id);
+        let Some(id) = self.consent_id.as_ref().or(inherited) else { return self.only_consent(cx) };
         if cx.tx.get::<Consent>(id)?.is_none()
             && let Some(Proposal { proposal_id, .. }) = cx.pending(id)?
         {
             return Err(still_waits(id, &proposal_id));
         }
-        let consent = cx.consent(id)?;
+        // A sub-grant can be for any agent that its principal has consented to.
+        let sibling =
+            |consent: &Consent| parent.is_some_and(|it| it.grant.principal_ref == consent.terms.principal_ref);
+        let consent =
+            cx.find(id, Code::UnknownConsent, |one: &Rc<Consent>| Ok(cx.sees_consent(one) || sibling(one)))?;
         Code::PrincipalMismatch.unless(
             cx.caller.principal().is_none_or(|me| *me == consent.terms.principal_ref),
             format_args!("consent {id} is another principal's"),
@@ -181,10 +222,11 @@ impl Mint {
         {
             return cx.consent(id);
         }
+        self.actor_agent_id.iter().filter(|_| !self.parent).try_for_each(|id| cx.agent(id).map(drop))?;
         let among = cx.caller.principal().map_or(Among::All, |me| Among::With("principal_ref", me));
         let active = cx.tx.page(among, &Paging::newest(2), |consent: Consent| {
             let wanted = self.actor_agent_id.as_ref().is_none_or(|actor| *actor == consent.terms.delegate_agent_id)
-                && cx.sees_consent(&consent)
+                && (self.parent || cx.sees_consent(&consent))
                 && Parties::load(cx.tx, &consent.terms.consent_id)?.status(cx.now) == Status::Active;
             Ok(wanted.then_some(consent))
         })?;
@@ -201,30 +243,52 @@ impl Mint {
         }
     }
 
-    fn terms(self, consent: &Consent, now: Time, notices: &mut Vec<String>) -> GrantTerms {
-        let asked = self.ttl_seconds.unwrap_or(DEFAULT_TTL_SECONDS);
-        let ttl_seconds = asked.min(MAX_TTL_SECONDS);
-        if ttl_seconds < asked {
-            notices.push(format!("the lifetime is capped at {ttl_seconds} s"));
+    /// What is left out comes from the parent, if there is one, and else from the defaults.
+    fn terms(self, consent: &Consent, parent: Option<&Grant>, limits: &Limits) -> Result<GrantTerms> {
+        fn or_inherited<T: Ord + Clone>(given: Vec<T>, inherited: Option<&BTreeSet<T>>) -> BTreeSet<T> {
+            inherited.filter(|_| given.is_empty()).cloned().unwrap_or_else(|| given.into_iter().collect())
         }
-        if let Some(expiry) = consent.terms.expires_at.filter(|expiry| *expiry < now.plus(ttl_seconds)) {
-            notices.push(format!("the lifetime is capped at the consent's expiry, {}", expiry.brief()));
-        }
-        GrantTerms {
+        let above = parent.map(|parent| &parent.terms);
+        let level = self.level.or(above.map(|above| above.level)).unwrap_or(Level::Bounded);
+        let naming = above.filter(|_| level.is_elevated());
+        let pins = chain::inherit(&above.map(|above| above.pins.clone()).unwrap_or_default(), &self.pins)
+            .map_err(|error| Error { code: Code::GrantDenied, ..error })?;
+        let ttl = self.ttl_seconds.or(above.map(|above| above.ttl_seconds)).or(limits.default_ttl.map(|ttl| ttl.0));
+        Ok(GrantTerms {
+            parent_grant_id: parent.map(|parent| parent.grant_id.clone()),
             consent_id: consent.terms.consent_id.clone(),
             actor_agent_id: self.actor_agent_id.unwrap_or_else(|| consent.terms.delegate_agent_id.clone()),
-            level: self.level.unwrap_or(Level::Bounded),
+            level,
             origins: self.origins.into_iter().filter(|(asset, _)| self.assets.contains(asset)).collect(),
-            assets: self.assets.into_iter().collect(),
-            actions: self.actions.into_iter().collect(),
-            destinations: self.destinations.into_iter().collect(),
-            exclusions: self.exclusions.into_iter().collect(),
-            pins: self.pins,
-            ttl_seconds,
-            max_actions: self.max_actions.unwrap_or(DEFAULT_MAX_ACTIONS),
-            max_external_actions: self.max_external_actions,
-            max_cost_usd: self.max_cost_usd.unwrap_or(Usd::ZERO),
-        }
+            assets: or_inherited(self.assets, above.map(|above| &above.assets)),
+            actions: or_inherited(self.actions, naming.map(|above| &above.actions)),
+            destinations: or_inherited(self.destinations, naming.map(|above| &above.destinations)),
+            exclusions: above.iter().flat_map(|above| above.exclusions.clone()).chain(self.exclusions).collect(),
+            pins,
+            ttl_seconds: ttl.unwrap_or(DEFAULT_TTL_SECONDS),
+            max_actions: self.max_actions.or(above.map(|above| above.max_actions)).unwrap_or(DEFAULT_MAX_ACTIONS),
+            max_external_actions: self.max_external_actions.or(above.and_then(|above| above.max_external_actions)),
+            max_cost_usd: self.max_cost_usd.or(above.map(|above| above.max_cost_usd)).unwrap_or(Usd::ZERO),
+        })
+    }
+}
+
+/// Brings terms within the limits, and says so.
+fn cap(grant: &mut GrantTerms, limits: &Limits, ends: [(Option<Time>, &str); 2], now: Time, notices: &mut Vec<String>) {
+    let longest = limits.max_ttl.map_or(MAX_TTL_SECONDS, |ttl| ttl.0.min(MAX_TTL_SECONDS));
+    if grant.ttl_seconds > longest {
+        grant.ttl_seconds = longest;
+        notices.push(format!("the lifetime is capped at {longest} s"));
+    }
+    let end = ends.into_iter().filter_map(|(expiry, whose)| Some((expiry?, whose))).min();
+    if let Some((expiry, whose)) = end.filter(|(expiry, _)| *expiry < now.plus(grant.ttl_seconds)) {
+        notices.push(format!("the lifetime is capped at the {whose}'s expiry, {}", expiry.brief()));
+    }
+    if let Some(most) =
+        limits.max_actions.map(|most| most.get().into()).filter(|most| !(1..=*most).contains(&grant.max_actions))
+    {
+        grant.max_actions = most;
+        notices.push(format!("the policy caps it at {}", text::count(most, "action")));
     }
 }
 

@@ -1,14 +1,20 @@
 //! One short function for each operation, inside one transaction wrapper. Every surface comes through here.
 
+pub mod actions;
 pub mod agents;
+pub mod approvals;
 pub mod audit;
 mod caller;
 pub mod consents;
 pub mod grants;
+pub mod halt;
 pub mod mint;
 mod offline;
+pub mod outcomes;
+pub mod policies;
 pub mod principals;
 pub mod proposals;
+mod service;
 pub mod status;
 pub mod steps;
 pub mod tokens;
@@ -16,15 +22,10 @@ pub mod tokens;
 pub use crate::ledger::Paging;
 pub use caller::{Caller, Credentials, Local};
 pub use offline::verify_export;
+pub use service::Service;
 
-use crate::{
-    decide::replay::{Anchors, Replay, Verified},
-    host::{self, home::Home},
-    ledger::{Among, Ledger, Tx},
-    model::*,
-};
+use crate::{decide::gate::Gate, host::home::Home, ledger::Tx, model::*};
 use serde::{Serialize, de::DeserializeOwned};
-use std::{path::Path, time::Duration};
 
 /// The proof that an operation needs, and whether it works with the gate off.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,12 +36,16 @@ pub enum Access {
     Look,
     /// Takes authority away. Needs no key, and always works.
     Narrow,
+    /// Narrows everything, by the kill switch.
+    Stop,
     /// Files a proposal, which gives nothing by itself.
     Propose,
     /// Carries a principal's signature.
     Sign,
-    /// Uses the bearer's grant.
+    /// Uses the bearer's grant, and heeds the gate itself, so that a refusal can be logged.
     Act,
+    /// Reads about the bearer's grant.
+    Peek,
 }
 
 pub trait Op: Serialize + DeserializeOwned {
@@ -52,6 +57,8 @@ pub trait Op: Serialize + DeserializeOwned {
 /// What an operation runs in.
 pub struct Cx<'a, 'b> {
     tx: &'a mut Tx<'b>,
+    home: &'a Home,
+    gate: Gate,
     now: Time,
     caller: Caller,
     credentials: &'a Credentials,
@@ -65,7 +72,7 @@ impl Cx<'_, '_> {
     }
 
     fn keep(&self, note: Option<&Note>) -> Result<Option<Digest>> {
-        note.map(|note| self.tx.keep_text(note)).transpose()
+        note.map(|note| self.tx.keep_text(note, None)).transpose()
     }
 
     fn vault_id(&self) -> Tenant {
@@ -98,91 +105,3 @@ macro_rules! list {
     };
 }
 use list;
-
-/// A tenant's ledger on this machine.
-pub struct Service {
-    ledger: Ledger,
-}
-
-pub const PATIENCE: Duration = Duration::from_secs(10);
-
-pub fn disabled() -> Error {
-    Code::Disabled.because("delegation is turned off by DELEGATION_ENABLED", "unset DELEGATION_ENABLED")
-}
-
-impl Service {
-    pub fn open(home: &Home) -> Result<Self> {
-        let cause = format_args!("delegation is off: tenant `{}` has no ledger", home.tenant);
-        Code::Disabled.unless(home.has_ledger(), cause, "delegation init")?;
-        Ok(Self { ledger: Ledger::open(&home.ledger(), PATIENCE)? })
-    }
-
-    /// Makes the tenant's ledger. It appears only once `found` has enrolled the first admin.
-    pub fn create<T>(home: &Home, found: impl FnOnce(Self) -> Result<T>) -> Result<T> {
-        host::create_file(&home.ledger(), |draft| {
-            found(Self { ledger: Ledger::create(draft, host::fresh()?, home.tenant.clone(), host::now(), PATIENCE)? })
-        })
-    }
-
-    /// Runs one operation in its own transaction. Whatever it wrote is on disk before this returns.
-    pub fn call<O: Op>(&mut self, credentials: &Credentials, op: O) -> Result<O::Output> {
-        if matches!(O::ACCESS, Access::Public | Access::Look) {
-            let mut tx = self.ledger.read()?;
-            if due(&tx, now(&tx))?.is_empty() {
-                return perform(&mut tx, credentials, op)?;
-            }
-        }
-        let mut tx = self.ledger.write()?;
-        let result = perform(&mut tx, credentials, op)?;
-        tx.commit()?;
-        result
-    }
-
-    pub fn backup(&self, target: &Path) -> Result<()> {
-        host::create_file(target, |draft| self.ledger.copy_to(draft))
-    }
-
-    pub fn export(&mut self, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        self.ledger.read()?.each_line(|_, line| write(line))
-    }
-
-    pub fn verify(&mut self, anchors: Anchors) -> Result<Verified> {
-        self.ledger.read()?.verify(Replay::new(anchors))
-    }
-}
-
-/// Read under the lock, and never before the log's last entry, so that what has expired stays expired.
-fn now(tx: &Tx) -> Time {
-    host::now().max(tx.head.at)
-}
-
-/// What the passing of time has brought about.
-fn due(tx: &Tx, now: Time) -> Result<Vec<Event>> {
-    let overdue = tx.all::<Proposal>(Among::Overdue(now))?;
-    Ok(overdue.iter().map(|late| Event::Expired { about: About::new(&late.proposal_id, &late.terms) }).collect())
-}
-
-/// The wrapper. The inner result is the operation's; an outer error means that the transaction is lost.
-fn perform<O: Op>(tx: &mut Tx, credentials: &Credentials, op: O) -> Result<Result<O::Output>> {
-    let now = now(tx);
-    if tx.writes() {
-        for event in due(tx, now)? {
-            tx.append(now, event)?;
-        }
-    }
-    let mut refusal = None;
-    let result = tx.attempt(|tx| {
-        if matches!(O::ACCESS, Access::Propose | Access::Sign | Access::Act) && !host::home::gate_is_on() {
-            return Err(disabled());
-        }
-        let caller = Caller::identify(tx, credentials, O::ACCESS, now)?;
-        let mut cx = Cx { tx, now, caller, credentials, refusal: None };
-        let result = op.run(&mut cx);
-        refusal = cx.refusal;
-        result
-    })?;
-    if let Some(event) = refusal {
-        tx.append(now, event)?;
-    }
-    Ok(result)
-}

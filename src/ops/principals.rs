@@ -32,7 +32,7 @@ impl Cx<'_, '_> {
             role,
             scope,
             workspace_id,
-            label: self.tx.text(principal.label_sha256.as_ref())?,
+            label: self.tx.text(principal.label_sha256.as_ref(), None)?,
             created,
             removed_at: revoked_at,
         })

@@ -2,10 +2,7 @@
 
 use super::{Access, Caller, Cx, Op, Paging, list};
 use crate::{
-    decide::{
-        admit::admit,
-        approval::{self, Approvers},
-    },
+    decide::{admit::admit, approval::Approvers, chain::Chain, policy::Policies},
     host,
     ledger::Among,
     model::*,
@@ -34,12 +31,23 @@ pub struct ProposalView {
     pub terms: Terms,
     /// The free text behind each digest in the terms.
     pub texts: BTreeMap<Digest, String>,
+    /// Why it waits but could not be approved now.
+    pub blocked: Option<String>,
+    /// For an action, the agent that asks.
+    pub actor_agent_id: Option<AgentId>,
+    /// For a change of policy, the one that it replaces, and what its writer should hear.
+    pub replaces: Option<Rc<Policy>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
 }
 
 list!(Proposals, "knowtation.delegation_proposal_list/v0", proposals: ProposalView);
 
 impl Cx<'_, '_> {
-    fn admit(&self, terms: &Terms) -> Result<()> {
+    pub(super) fn admit(&self, terms: &Terms) -> Result<()> {
+        if terms.starts_work() {
+            self.gate.open()?;
+        }
         let admins = match terms {
             Terms::PrincipalRemove { .. } => self.tx.all::<Principal>(Among::With("role", Role::Admin.as_str()))?,
             _ => Vec::new(),
@@ -61,9 +69,17 @@ impl Cx<'_, '_> {
 
     pub(super) fn file(&mut self, proposal_id: ProposalId, terms: Terms, by: By) -> Result<ProposalView> {
         self.rehearse(&terms)?;
+        // Sub-grants share their root's quota, or minting them would lift it.
+        let quota = |filer: &str, via| match via {
+            Via::Bearer => Chain::load(self.tx, filer).map(|chain| chain.root().grant.grant_id.to_string()),
+            _ => Ok(filer.to_owned()),
+        };
+        let own = quota(&by.by, by.via)?;
         let waiting = self.tx.all::<Proposal>(Among::Waiting)?;
         Code::TooManyProposals.unless(
-            waiting.iter().filter(|other| other.filed_by == by.by).count() < MAX_WAITING,
+            terms.signed_at_filing()
+                || waiting.iter().filter(|other| quota(&other.filed_by, other.via).as_ref() == Ok(&own)).count()
+                    < MAX_WAITING,
             format_args!("{MAX_WAITING} of this filer's proposals are waiting already"),
             "settle some first: delegation proposal approve",
         )?;
@@ -74,34 +90,36 @@ impl Cx<'_, '_> {
         self.proposal_view(&*self.tx.need(&proposal_id)?)
     }
 
-    /// Applies a proposal, once, if the proof is good and its terms still hold.
-    pub(super) fn approve(&mut self, id: &ProposalId, by: PrincipalRef, proof: Proof) -> Result<ProposalView> {
-        let proposal = self.tx.need::<Proposal>(id)?;
-        let hash_at = |seq| Ok(self.tx.line(seq)?.map(Digest::of));
-        approval::check(self.tx, &self.tx.head.ledger_id, &proposal, (&by, &proof), hash_at, self.now)?;
-        self.admit(&proposal.terms)?;
-        self.log(Event::Approved { about: About::new(id, &proposal.terms), by, proof })?;
-        self.proposal_view(&*self.tx.need(id)?)
-    }
-
-    /// The enrolled principal who signed these terms, and their proof.
-    pub(super) fn signed(
-        &self,
-        id: &ProposalId,
-        terms: &Terms,
-        head: Checkpoint,
-        signature: String,
-    ) -> Result<(PrincipalRef, Proof)> {
-        let message = approval::message(&self.tx.head.ledger_id, id, terms, &head)?;
-        Ok((approval::signer(&message, &signature)?, Proof::Signed { head, message, signature }))
-    }
-
     pub(super) fn proposal_view(&self, proposal: &Proposal) -> Result<ProposalView> {
         let mut texts = BTreeMap::new();
         for digest in proposal.terms.texts() {
-            texts.extend(self.tx.text(Some(digest))?.map(|text| (digest.clone(), text)));
+            texts.extend(self.tx.text(Some(digest), Some(&proposal.proposal_id))?.map(|text| (digest.clone(), text)));
         }
+        let (mut actor_agent_id, mut replaces, mut notices) = (None, None, Vec::new());
+        match &proposal.terms {
+            Terms::Action { grant_id, .. } => {
+                actor_agent_id = Some(self.tx.need::<Grant>(grant_id)?.terms.actor_agent_id.clone())
+            }
+            Terms::PolicyChange { member, policy, replaces: earlier } => {
+                if let Some(Terms::PolicyChange { policy, .. }) =
+                    earlier.as_ref().map(|id| self.tx.need::<Proposal>(id)).transpose()?.map(|it| it.terms.clone())
+                {
+                    replaces = policy;
+                }
+                let (org, policy) = (Policies::load(self.tx, None)?.org, policy.clone());
+                notices = match member {
+                    Some(_) if policy.is_some() => Policies { org, member: policy }.notices(),
+                    _ => Policies { org: policy, member: None }.notices(),
+                };
+            }
+            _ => {}
+        }
+        let blocked = (proposal.status == ProposalStatus::Waiting).then(|| self.admit(&proposal.terms).err()).flatten();
         Ok(ProposalView {
+            blocked: blocked.map(|refusal| refusal.error),
+            actor_agent_id,
+            replaces,
+            notices,
             schema: "knowtation.delegation_proposal/v0".into(),
             about: About::new(&proposal.proposal_id, &proposal.terms),
             status: proposal.status,
@@ -142,6 +160,7 @@ impl Cx<'_, '_> {
 
 #[skip_serializing_none]
 #[derive(Default, Serialize, Deserialize, clap::Args)]
+#[group(skip)]
 pub struct List {
     /// Only those in this state
     #[arg(long)]
@@ -202,57 +221,5 @@ impl Op for Reject {
             cx.log(Event::Rejected { about: About::new(id, &proposal.terms), by: cx.caller.by() })?;
         }
         cx.proposal_view(&*cx.tx.need(id)?)
-    }
-}
-
-/// Asks for what a signature has to cover besides the proposal.
-#[derive(Serialize, Deserialize)]
-pub struct Challenge {}
-
-#[derive(Serialize, Deserialize)]
-pub struct Position {
-    pub ledger_id: LedgerId,
-    pub checkpoint: Checkpoint,
-}
-
-impl Op for Challenge {
-    type Output = Position;
-    const ACCESS: Access = Access::Public;
-
-    fn run(self, cx: &mut Cx) -> Result<Position> {
-        Ok(Position { ledger_id: cx.tx.head.ledger_id.clone(), checkpoint: cx.tx.head.checkpoint() })
-    }
-}
-
-#[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
-pub struct Approve {
-    pub proposal_id: ProposalId,
-    /// The checkpoint that was signed.
-    pub head: Checkpoint,
-    /// An armored SSH signature, in the namespace `delegation`.
-    pub signature: String,
-    /// The typed phrase, where the proposal has one.
-    pub confirm: Option<String>,
-}
-
-impl Op for Approve {
-    type Output = ProposalView;
-    const ACCESS: Access = Access::Sign;
-
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let id = &self.proposal_id;
-        // Until a signature has been checked, the answer must not tell whether the proposal exists.
-        let unsigned =
-            || Code::BadSignature.because("the signature is not one over this approval", "delegation proposal approve");
-        let proposal = cx.tx.get::<Proposal>(id)?.ok_or_else(unsigned)?;
-        let (by, proof) = cx.signed(id, &proposal.terms, self.head, self.signature)?;
-        let view = cx.approve(id, by, proof)?;
-        Code::Waiting.unless(
-            view.confirmation.is_none() || view.confirmation == self.confirm,
-            format_args!("{id} still waits: that is not its phrase"),
-            format_args!("delegation proposal approve {id}"),
-        )?;
-        Ok(view)
     }
 }

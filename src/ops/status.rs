@@ -3,9 +3,10 @@
 use super::{
     Access, Cx, Op, Paging,
     grants::GrantView,
+    halt::Switch,
     proposals::{self, ProposalView},
 };
-use crate::{host, ledger::Among, model::*};
+use crate::{ledger::Among, model::*};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -20,6 +21,9 @@ pub struct Overview {
     pub schema: String,
     pub vault_id: Tenant,
     pub enabled: bool,
+    /// Whether the kill switch or the clock stops all work.
+    pub halted: bool,
+    pub kill_switch: Option<Switch>,
     pub ledger_id: Option<LedgerId>,
     pub entries: u64,
     pub principal_ref: Option<PrincipalRef>,
@@ -39,6 +43,8 @@ impl Overview {
             schema: "delegation.status/v1".into(),
             vault_id,
             enabled: false,
+            halted: false,
+            kill_switch: None,
             ledger_id: None,
             entries: 0,
             principal_ref: None,
@@ -58,8 +64,15 @@ impl Op for Look {
         let paging = Paging::newest(SHOWN);
         let live = cx.chains(Among::Live(cx.now), &paging, |chain| chain.status(cx.now) == Status::Active)?;
         let waiting = proposals::List { status: Some(ProposalStatus::Waiting), paging }.run(cx)?;
+        let behind = cx.gate.on_time().err();
+        let no_policy =
+            "there is no policy, so every action is denied: delegation policy apply --starter coding --approve";
+        let no_policy = cx.tx.get::<Applied>(Applied::key_of(None))?.is_none().then(|| no_policy.into());
         Ok(Overview {
-            enabled: host::home::gate_is_on(),
+            enabled: !cx.gate.disabled,
+            halted: cx.gate.halted || behind.is_some(),
+            kill_switch: Some(cx.switch()?).filter(|switch| switch.halted),
+            warnings: behind.map(|error| format!("{error}; {}", error.hint)).into_iter().chain(no_policy).collect(),
             ledger_id: Some(cx.tx.head.ledger_id.clone()),
             entries: cx.tx.head.seq,
             principal_ref: cx.me().ok().map(|me| me.principal_ref.clone()),

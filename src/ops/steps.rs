@@ -44,7 +44,8 @@ impl Op for Append {
 
     fn run(self, cx: &mut Cx) -> Result<StepRecord> {
         check_evidence(&self.evidence_refs)?;
-        let chain = cx.bearer()?;
+        cx.gate.enabled()?;
+        let chain = cx.bearer().map_err(|missing| cx.gate.open().err().unwrap_or(missing))?;
         let refs = self.permitted(cx, &chain).inspect_err(|refusal| {
             let (grant_id, principal_ref) = (chain.grant.grant_id.clone(), chain.grant.principal_ref.clone());
             cx.refusal = Some(Event::StepRefused { grant_id, principal_ref, action: self.action, code: refusal.code });
@@ -61,6 +62,7 @@ impl Op for Append {
 
 impl Append {
     fn permitted(&self, cx: &Cx, chain: &Chain) -> Result<Refs> {
+        cx.gate.open()?;
         let (grant, leave_out) = (&chain.grant, "leave the flag out, or present the right bearer");
         let named = self.grant_id.as_ref().is_none_or(|id| *id == grant.grant_id);
         Code::ChainInvalid.unless(named, "the bearer is not that of --grant-id", leave_out)?;

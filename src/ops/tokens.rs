@@ -1,6 +1,6 @@
 //! Tokens, with which a script lists, proposes and narrows as a principal.
 
-use super::{Access, Cx, Op, Paging, list};
+use super::{Access, Cx, Op, Paging, approvals::Signed, list};
 use crate::{ledger::Among, model::*};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -29,10 +29,9 @@ fn view(cx: &Cx, token: &Token) -> Result<TokenView> {
 /// Files and approves in one step. The client makes the secret, and sends only its digest.
 #[derive(Serialize, Deserialize)]
 pub struct Issue {
-    pub proposal_id: ProposalId,
     pub terms: TokenTerms,
-    pub head: Checkpoint,
-    pub signature: String,
+    #[serde(flatten)]
+    pub signed: Signed,
 }
 
 impl Op for Issue {
@@ -40,13 +39,7 @@ impl Op for Issue {
     const ACCESS: Access = Access::Sign;
 
     fn run(self, cx: &mut Cx) -> Result<TokenView> {
-        let terms = Terms::TokenIssue(self.terms.clone());
-        let (signer, proof) = cx.signed(&self.proposal_id, &terms, self.head, self.signature)?;
-        cx.caller = super::Caller::Local(Some(signer.clone()));
-        let own = cx.me()?.principal_ref == self.terms.principal_ref;
-        Code::PrincipalMismatch.unless(own, "a token is signed by its own principal", "delegation principal token")?;
-        cx.file(self.proposal_id.clone(), terms, By { by: signer.to_string(), via: Via::Key })?;
-        cx.approve(&self.proposal_id, signer, proof)?;
+        cx.enact(Terms::TokenIssue(self.terms.clone()), self.signed)?;
         view(cx, &*cx.tx.need(&self.terms.token_id)?)
     }
 }

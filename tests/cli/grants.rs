@@ -111,3 +111,18 @@ fn a_filer_has_at_most_fifty_waiting() {
     assert!(world.race("agent identity register --kind delegate", 50).iter().all(|ran| ran.exit == 0));
     world.refused("agent identity register --kind delegate", "too_many_proposals");
 }
+
+#[test]
+fn revoking_a_grant_that_waits_rejects_it() {
+    let world = World::new();
+    let waiting = world.keyless().exits("grant mint", 75);
+    world.ok(&format!("grant revoke {}", waiting["grant_id"].text()));
+    world.refused(&format!("proposal approve {}", waiting["proposal_id"].text()), "proposal_closed");
+}
+
+#[test]
+fn the_card_adds_only_what_the_terms_really_add() {
+    let named = "--action delegation.admin,agent.modify,git.push,repo.merge --exclude git.push --destination a.example";
+    let card = World::new().ok(&format!("grant mint --dry-run --level operational {named}"));
+    assert!(card.contains("Adds      repo.merge, without asking") && !card.contains("push broken code"), "{card}");
+}

@@ -2,12 +2,17 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
 #![allow(clippy::print_stderr, clippy::string_slice)]
 
+mod approvals;
+mod boundary;
 mod chain;
 mod grants;
+mod halt;
 mod ledger;
 mod manual;
 mod output;
+mod policy;
 mod principals;
+mod subgrants;
 mod terminal;
 mod verify;
 mod world;

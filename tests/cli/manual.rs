@@ -55,3 +55,18 @@ fn other_tools_confirm_a_link_and_an_approval_by_the_documented_steps() {
     let told = World::new().sh(&steps);
     assert!(told.contains("linked") && told.contains("Good \"delegation\" signature"), "{told}");
 }
+
+#[test]
+fn the_gated_push_runs() {
+    if !lacks(&["git"]) {
+        let told = World::empty().sh(&format!("sh '{PROJECT}/examples/gated-push.sh' 2>&1"));
+        assert!(told.contains("main -> main") && told.contains("[revoked]"), "{told}");
+    }
+}
+
+#[test]
+fn the_policy_in_the_docs_is_valid() {
+    let (world, page) = (World::empty(), fs::read_to_string(format!("{PROJECT}/docs/policy.md")).unwrap());
+    let policy: String = page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert_eq!(world.json(&format!("policy check {}", world.write("policy.toml", policy)))["notices"], json!([]));
+}

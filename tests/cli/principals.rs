@@ -11,7 +11,7 @@ fn init_keeps_the_home_private_and_never_runs_twice() {
     for name in ["home", "home/key", "home/default/ledger.db"] {
         assert_eq!(world.root.join(name).metadata().unwrap().permissions().mode() & 0o077, 0, "{name}");
     }
-    assert!(world.json("status")["warnings"][0].text().contains("no passphrase"));
+    assert!(world.json("status")["warnings"].to_string().contains("no passphrase"));
     world.refused("init --no-passphrase", "conflict");
 }
 
@@ -108,5 +108,6 @@ fn a_members_token_is_answered_as_if_others_records_were_missing() {
     let missing = member.exits("grant revoke dgrnt_not_there", 66);
     assert_eq!(member.exits(&format!("grant revoke {grant}"), 66), missing);
     assert_eq!(member.json("consent list")["consents"], json!([]));
+    member.refused("principal token", "DELEGATION_PRINCIPAL_MISMATCH");
     assert!(!member.ok("audit list --json").contains(&grant));
 }

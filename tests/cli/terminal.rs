@@ -36,7 +36,7 @@ fn a_locked_key_is_unlocked_once_for_the_whole_inbox() {
     converse("init", &[("Passphrase", "open sesame"), ("again", "open sesame")]);
     world.refused("agent identity register --kind delegate --approve", "waiting_approval");
     world.race("agent identity register --kind delegate", 2);
-    assert!(converse("principal token", &[("Passphrase", "guess")]).contains("wrong passphrase"));
+    assert!(converse("principal token", &[("Passphrase", "guess"); 3]).contains("wrong passphrase"));
     let turns = [("Approve?", "y"), ("Passphrase", "open sesame"), ("Approve?", "r"), ("Approve?", "y")];
     converse("proposal approve", &turns);
     assert_eq!(world.ok("agent identity list -q").lines().count(), 2);

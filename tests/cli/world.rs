@@ -75,7 +75,7 @@ impl World {
     /// An admin and their agent, with no consent.
     pub fn registered() -> Self {
         let world = Self::empty();
-        world.ok("init --no-passphrase");
+        world.ok("init --no-passphrase --policy coding");
         world.ok("agent identity register --kind user_owned --agent-id agent_coder_01 --approve");
         world
     }
@@ -214,6 +214,23 @@ impl World {
         assert_eq!(error["code"], code, "{line}: {error}");
         assert_ne!(error["hint"].text(), "");
         error["error"].text()
+    }
+
+    /// The reason for a decision, whose exit status must agree with it.
+    #[track_caller]
+    pub fn decides(&self, line: &str) -> String {
+        let ran = self.run(&format!("--json {line}"));
+        let decision = ran.json();
+        assert_eq!(ran.exit, json!({ "allow": 0, "propose": 75, "deny": 77 })[decision["decision"].text()], "{ran:?}");
+        decision["reason"].text()
+    }
+
+    /// Applies a policy, and returns the card that was shown.
+    #[track_caller]
+    pub fn apply(&self, policy: &str, flags: &str) -> String {
+        let ran = self.run(&format!("policy apply {} --approve {flags}", self.write("policy.toml", policy)));
+        assert_eq!(ran.exit, 0, "{ran:?}");
+        ran.err
     }
 
     pub fn log(&self) -> Vec<Value> {

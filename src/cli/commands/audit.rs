@@ -12,8 +12,8 @@ use crate::{
     model::{text::short, *},
     ops::{
         self,
+        approvals::Challenge,
         audit::{List, Provenance, Why},
-        proposals::Challenge,
         steps::Append,
     },
 };

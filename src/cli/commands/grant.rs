@@ -1,15 +1,15 @@
 use super::example;
 use crate::{
-    cli::{Exit, describe, minting::Minting, session::Session},
+    cli::{Exit, card, describe, minting::Minting, session::Session},
     model::*,
-    ops::grants::{List, Revoke, Show},
+    ops::grants::{List, Revoke, Revoked, Show},
 };
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Give an agent authority for a while, and print its bearer
     #[command(after_help = example!(
-        "export DELEGATION_BEARER=$(delegation grant mint -q --ttl 2h)",
+        "DELEGATION_BEARER=$(delegation grant mint -q --ttl 2h)",
         "delegation grant mint --level scoped --ttl 10m --max-actions 2 \\",
         "  --action git.push --destination github.com/acme/site"
     ))]
@@ -35,6 +35,7 @@ impl Command {
                 let rows = grants.list.grants.iter().filter_map(|grant| {
                     let detail = grants.details.get(&grant.grant_id)?;
                     let state = match detail.status {
+                        Status::Active if detail.blocked.is_some() => "blocked".into(),
                         Status::Active => format!("{} left", describe::left(grant.expires_at)),
                         ended => ended.to_string(),
                     };
@@ -57,9 +58,17 @@ impl Command {
                 })
             }
             Self::Revoke(op) => {
-                let grant = session.call(op)?;
-                let at = grant.revoked_at.map(Time::brief).unwrap_or_default();
-                out.result(&grant, || format!("{} is revoked, since {at}", grant.grant_id))
+                let revoked = session.call(op)?;
+                out.result(&revoked, || match &revoked {
+                    Revoked::Grant(grant) => {
+                        format!(
+                            "{} is revoked, since {}",
+                            grant.grant_id,
+                            grant.revoked_at.map(Time::brief).unwrap_or_default()
+                        )
+                    }
+                    Revoked::Proposal(proposal) => card::outcome(proposal),
+                })
             }
         }
     }

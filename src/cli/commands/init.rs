@@ -4,12 +4,14 @@ use crate::{
         session::Session,
         terminal::{self, Card},
     },
-    host::{home, keys::Key},
+    decide::gate::Gate,
+    host::{home, keys::Key, policy_file::Starter},
     model::*,
     ops::{
-        self, Service,
+        Service,
+        approvals::Challenge,
+        policies::Apply,
         principals::{Add, Standing},
-        proposals::Challenge,
     },
 };
 
@@ -18,6 +20,9 @@ pub struct Init {
     /// Leave a new key unlocked, as CI needs; whatever can read it can then approve
     #[arg(long)]
     no_passphrase: bool,
+    /// Start with this policy; with none, every action is denied
+    #[arg(long)]
+    policy: Option<Starter>,
 }
 
 impl Init {
@@ -50,14 +55,13 @@ impl Init {
 
     /// Makes the key if there is none, then the ledger.
     fn found(&self, session: &mut Session) -> Result<PrincipalRef> {
-        if !home::gate_is_on() {
-            return Err(ops::disabled());
-        }
+        Gate { disabled: !home::gate_is_on(), ..Gate::default() }.enabled()?;
         let needs_key = !session.key_path.exists();
         let passphrase = (needs_key && !self.no_passphrase).then(terminal::new_passphrase).transpose()?;
         session.home.create()?;
         if needs_key {
             session.key = Some(Key::generate(&session.key_path, passphrase.as_deref())?);
+            terminal::tell("new key", session.key_path.display());
         }
         let public_key = session.key()?.public.clone();
         let founder = public_key.principal();
@@ -67,7 +71,11 @@ impl Init {
             session.service = Some(draft);
             let standing = Standing { role: Some(Role::Admin), ..Standing::default() };
             let founded = session.call(Add { public_key, standing }).and_then(|first| session.approve(&first, None));
-            session.service = None;
+            let founded = self.policy.iter().fold(founded, |founded, starter| {
+                let proposal = founded.and_then(|_| session.call(Apply { member: None, policy: starter.policy()? }))?;
+                session.approve(&proposal, None)
+            });
+            session.close();
             founded.map(|_| founder)
         })
     }

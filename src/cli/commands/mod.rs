@@ -1,10 +1,13 @@
 //! One file for each command, with its arguments beside its handler.
 
+mod action;
 mod agent;
 mod audit;
 mod consent;
 mod grant;
+mod halt;
 mod init;
+mod policy;
 mod principal;
 mod proposal;
 mod reference;
@@ -22,11 +25,23 @@ use example;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Make a ledger, and enrol your key as its first admin
-    #[command(after_help = example!("delegation init"))]
+    #[command(after_help = example!("delegation init --policy coding"))]
     Init(init::Init),
     /// Show live grants, and what waits for you
     #[command(after_help = example!("delegation status"))]
     Status,
+    /// Run a command only if the bearer's authority holds, and record how it ends
+    #[command(after_help = example!("delegation exec --wait 10m --action git.push \\", "  --destination github.com/acme/site -- git push origin main"))]
+    Exec(action::Exec),
+    /// Ask whether an action would be allowed; this is logged, but authorises nothing
+    #[command(after_help = example!("delegation check --explain --action git.push --destination github.com/acme/a"))]
+    Check(action::Check),
+    /// Halt all work at once; this takes no key
+    #[command(after_help = example!("delegation stop --reason 'the deploy looks wrong'"))]
+    Stop(halt::Stop),
+    /// Let work go on after a stop; an admin signs
+    #[command(after_help = example!("delegation resume"))]
+    Resume(halt::Resume),
     /// Mint, show and revoke short-lived authority
     #[command(subcommand)]
     Grant(grant::Command),
@@ -36,6 +51,12 @@ pub enum Command {
     /// Record steps; read, export and verify the log
     #[command(subcommand)]
     Audit(audit::Command),
+    /// Set the ceiling over every grant
+    #[command(subcommand)]
+    Policy(policy::Command),
+    /// Begin and finish an action that another program performs
+    #[command(subcommand)]
+    Action(action::Command),
     /// Register and manage agents
     #[command(subcommand)]
     Agent(agent::Command),
@@ -66,10 +87,20 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn lends_stdout(&self) -> bool {
+        matches!(self, Self::Exec(_))
+    }
+
     pub fn run(self, session: &mut Session) -> Exit {
         match self {
             Self::Init(init) => init.run(session),
             Self::Status => status::run(session),
+            Self::Exec(exec) => exec.run(session),
+            Self::Check(check) => check.run(session),
+            Self::Stop(stop) => stop.run(session),
+            Self::Resume(resume) => resume.run(session),
+            Self::Policy(command) => command.run(session),
+            Self::Action(command) => command.run(session),
             Self::Grant(command) => command.run(session),
             Self::Proposal(command) => command.run(session),
             Self::Audit(command) => command.run(session),

@@ -102,7 +102,7 @@ fn token(session: &mut Session, ttl: Span, mint: Option<ConsentId>) -> Exit {
         #[serde(flatten)]
         view: &'a tokens::TokenView,
     }
-    session.call(crate::ops::proposals::Challenge {})?;
+    session.call(crate::ops::approvals::Challenge {})?;
     let (token, proposal_id) = (Secret::new(TOKEN_PREFIX, host::random()?), host::fresh()?);
     let terms = TokenTerms {
         token_id: host::fresh()?,
@@ -111,8 +111,8 @@ fn token(session: &mut Session, ttl: Span, mint: Option<ConsentId>) -> Exit {
         ttl_seconds: ttl.0,
         mint,
     };
-    let (head, signature) = session.sign(&proposal_id, &Terms::TokenIssue(terms.clone()))?;
-    let view = session.call(tokens::Issue { proposal_id, terms, head, signature })?;
+    let signed = session.sign(proposal_id, &Terms::TokenIssue(terms.clone()))?;
+    let view = session.call(tokens::Issue { terms, signed })?;
     session.out.created(&Issued { token: &token, view: &view }, Some(token.reveal()), || {
         let card = Card::new(&view.token_id).line("Expires", view.expires_at.brief()).any("Mints", &view.mint);
         format!("{}\nIts secret is shown once. Put it in DELEGATION_TOKEN:\n{}", card.end(), token.reveal())

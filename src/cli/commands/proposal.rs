@@ -1,9 +1,17 @@
 use super::example;
 use crate::{
-    cli::{Exit, card, session::Session, terminal},
+    cli::{
+        Exit,
+        approve::{POLL, confirmed},
+        card,
+        session::Session,
+        terminal,
+    },
+    host,
     model::*,
     ops::{
         Paging,
+        approvals::{Approve, Similar},
         proposals::{List, ProposalView, Proposals, Reject, Show},
     },
 };
@@ -11,20 +19,28 @@ use crate::{
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Sign one proposal, or go through all that wait
-    #[command(after_help = example!("delegation proposal approve", "delegation proposal approve prop_7h2k9q4m1c8d"))]
+    #[command(after_help = example!("delegation proposal approve", "delegation proposal approve prop_7h2k9q4m1c8d --similar --for 1h --max 30"))]
     Approve {
         /// The proposal's id [default: each that waits, in turn]
         proposal_id: Option<ProposalId>,
         /// The phrase on its card, in place of typing it
         #[arg(long, value_name = "PHRASE", requires = "proposal_id")]
         confirm: Option<String>,
+        #[command(flatten)]
+        similar: Likeness,
     },
     /// Turn a proposal down
     #[command(after_help = example!("delegation proposal reject prop_7h2k9q4m1c8d"))]
     Reject(Reject),
     /// List proposals
     #[command(after_help = example!("delegation proposal list --status waiting_approval"))]
-    List(List),
+    List {
+        /// Print each proposal as it starts to wait, and ring the bell; with --json, one on each line
+        #[arg(long, conflicts_with = "status")]
+        watch: bool,
+        #[command(flatten)]
+        op: List,
+    },
     /// Show a proposal's card
     #[command(after_help = example!("delegation proposal show prop_7h2k9q4m1c8d"))]
     Show(Show),
@@ -35,7 +51,7 @@ impl Command {
         let out = session.out;
         match self {
             Self::Approve { proposal_id: None, .. } => inbox(session),
-            Self::Approve { proposal_id: Some(proposal_id), confirm } => {
+            Self::Approve { proposal_id: Some(proposal_id), confirm, similar } => {
                 let proposal = session.call(Show { proposal_id })?;
                 terminal::say(&card::proposal(&proposal));
                 Code::ProposalClosed.unless(
@@ -43,14 +59,18 @@ impl Command {
                     format_args!("{} is {} already, and nothing changed", proposal.about.proposal_id, proposal.status),
                     "delegation proposal list",
                 )?;
-                let approved = session.approve(&proposal, confirm.as_deref())?;
+                let approved = match similar.similar {
+                    true => similar.approve(session, &proposal, confirm.as_deref())?,
+                    false => session.approve(&proposal, confirm.as_deref())?,
+                };
                 session.report(&approved)
             }
             Self::Reject(op) => {
                 let proposal = session.call(op)?;
                 out.result(&proposal, || card::outcome(&proposal))
             }
-            Self::List(op) => {
+            Self::List { watch: true, .. } => watch(session),
+            Self::List { watch: false, op } => {
                 let list = session.call(op)?;
                 out.list(&list, list.next_cursor, HEADER, list.proposals.iter().map(row))
             }
@@ -64,10 +84,55 @@ impl Command {
     }
 }
 
+#[derive(clap::Args)]
+pub struct Likeness {
+    /// Also admit more of the same: that grant, action and destination, and for an unknown command that program
+    #[arg(long, requires = "proposal_id")]
+    similar: bool,
+    /// How long similar actions are admitted
+    #[arg(long = "for", value_name = "DURATION", default_value = "1h", requires = "similar")]
+    lasts: Span,
+    /// How many are admitted, this one included
+    #[arg(long, value_name = "N", default_value = "30", requires = "similar")]
+    max: u32,
+}
+
+impl Likeness {
+    fn approve(&self, session: &mut Session, proposal: &ProposalView, confirm: Option<&str>) -> Result<ProposalView> {
+        let (like, lasts, max) = (proposal.about.proposal_id.clone(), self.lasts, self.max);
+        let command = format!("delegation proposal approve {like}");
+        let Terms::Action { grant_id, principal_ref, asks: kinds, .. } = proposal.terms.clone() else {
+            return Err(Code::Invalid.because("--similar is only for a proposed action", command));
+        };
+        let terms = Terms::SimilarActions { grant_id, principal_ref, like, kinds, ttl_seconds: lasts.0, max };
+        session.may_approve(proposal)?;
+        terminal::say(&card::similar(&terms).end());
+        let confirm = confirmed(&terms, confirm, &format!("{command} --similar --for {lasts} --max {max}"))?;
+        let signed = session.sign(host::fresh()?, &terms)?;
+        session.call(Similar { terms, approval: Approve { signed, confirm } })
+    }
+}
+
+fn watch(session: &mut Session) -> Exit {
+    let mut seen = Vec::new();
+    loop {
+        let now = waiting(session)?.proposals;
+        for proposal in now.iter().filter(|proposal| !seen.contains(&proposal.about.proposal_id)) {
+            let line = if session.out.json { text::json(proposal)? } else { text::visible(row(proposal).join("  ")) };
+            terminal::ring();
+            if !terminal::stream(line.as_bytes())? {
+                return Ok(0);
+            }
+        }
+        seen = now.into_iter().map(|proposal| proposal.about.proposal_id).collect();
+        std::thread::sleep(POLL);
+    }
+}
+
 const HEADER: [&str; 3] = ["PROPOSAL", "STATUS", "WHAT"];
 
 fn row(proposal: &ProposalView) -> [String; 3] {
-    [proposal.about.proposal_id.to_string(), proposal.status.to_string(), card::summary(&proposal.terms)]
+    [proposal.about.proposal_id.to_string(), proposal.status.to_string(), card::brief(proposal)]
 }
 
 fn waiting(session: &mut Session) -> Result<Proposals> {
@@ -79,7 +144,7 @@ fn inbox(session: &mut Session) -> Exit {
     let mut list = waiting(session)?;
     session.key()?;
     let mut mine = std::mem::take(&mut list.proposals);
-    mine.retain(|proposal| session.may_approve(proposal).is_ok());
+    mine.retain(|proposal| proposal.blocked.is_none() && session.may_approve(proposal).is_ok());
     Code::Invalid.unless(
         mine.is_empty() || terminal::attended(),
         "going through proposals takes a terminal",
@@ -99,7 +164,7 @@ fn inbox(session: &mut Session) -> Exit {
         };
         match settled {
             Ok(proposal) => list.proposals.push(proposal),
-            Err(error) => exit = terminal::Out { json: false, quiet: false }.fail(&error),
+            Err(error) => exit = terminal::Out::default().fail(&error),
         }
     }
     let outcomes: Vec<_> = list.proposals.iter().map(card::outcome).collect();

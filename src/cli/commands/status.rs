@@ -5,7 +5,10 @@ use crate::{
         terminal::{Card, table},
     },
     model::*,
-    ops::status::{Look, Overview},
+    ops::{
+        grants::GrantView,
+        status::{Look, Overview},
+    },
 };
 
 pub fn run(session: &mut Session) -> Exit {
@@ -19,6 +22,7 @@ pub fn run(session: &mut Session) -> Exit {
             "your key has no passphrase, so an agent that reads it can approve; add one: ssh-keygen -p -f {key}"
         ));
     }
+    overview.grants.iter().filter(|_| session.out.quiet).for_each(GrantView::announce);
     session.out.result(&overview, || screen(&overview))
 }
 
@@ -26,9 +30,11 @@ fn screen(overview: &Overview) -> String {
     let state = match (&overview.ledger_id, overview.enabled) {
         (None, _) => "off until you run `delegation init`",
         (_, false) => "off, by DELEGATION_ENABLED",
-        (_, true) => "on",
+        _ if overview.halted => "HALTED",
+        _ => "on",
     };
     let head = Card::new(format_args!("delegation is {state}"))
+        .lines("Stopped", overview.kill_switch.iter().flat_map(|switch| switch.lines()))
         .line("Tenant", &overview.vault_id)
         .any("Log", overview.ledger_id.as_ref().map(|id| format!("{} entries in {id}", overview.entries)))
         .any("You", overview.principal_ref.as_deref().map(text::short))
@@ -39,7 +45,7 @@ fn screen(overview: &Overview) -> String {
         parts.push("No live grants.".into());
     }
     if !overview.proposals.is_empty() {
-        let rows = overview.proposals.iter().map(|one| [one.about.proposal_id.to_string(), card::summary(&one.terms)]);
+        let rows = overview.proposals.iter().map(|one| [one.about.proposal_id.to_string(), card::brief(one)]);
         parts.push(format!("Waiting for `delegation proposal approve`:\n{}", table(None, rows)));
     }
     if overview.more {

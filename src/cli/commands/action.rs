@@ -1,0 +1,112 @@
+use super::example;
+use crate::{
+    cli::{
+        Exit,
+        asking::{Asking, unheard},
+        session::Session,
+        terminal,
+    },
+    host::child::{self, Ended},
+    model::*,
+    ops::{
+        actions::{self, Decision},
+        outcomes::Finish,
+    },
+};
+use std::ffi::OsString;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Decide, and if it is allowed commit the intent; finish it afterwards
+    #[command(after_help = example!("intent=$(delegation action begin -q --action message.send --destination ops)"))]
+    Begin {
+        #[command(flatten)]
+        beginning: Box<Beginning>,
+        /// The command that it stands for, for an approver to read
+        #[arg(last = true)]
+        command: Vec<OsString>,
+    },
+    /// Record how an action ended
+    #[command(after_help = example!("delegation action finish \"$intent\" --outcome succeeded"))]
+    Finish(Finish),
+}
+
+#[derive(clap::Args)]
+pub struct Beginning {
+    /// If somebody has to approve, wait this long for them
+    #[arg(long, value_name = "DURATION")]
+    wait: Option<Span>,
+    /// Deny it if an earlier action for the same principal had this key
+    #[arg(long, value_name = "KEY")]
+    idempotency_key: Option<Note>,
+    #[command(flatten)]
+    asking: Asking,
+}
+
+#[derive(clap::Args)]
+pub struct Exec {
+    /// The command and its arguments
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    beginning: Box<Beginning>,
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// The command that it stands for
+    #[arg(last = true)]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    asking: Box<Asking>,
+}
+
+impl Beginning {
+    fn run(self, session: &mut Session, command: &[OsString]) -> Result<Decision> {
+        let ask = self.asking.ask(session, command)?;
+        session.begin(actions::Begin { ask, idempotency_key: self.idempotency_key }, self.wait)
+    }
+}
+
+impl Command {
+    pub fn run(self, session: &mut Session) -> Exit {
+        match self {
+            Self::Begin { beginning, command } => beginning.run(session, &command)?.print(session.out),
+            Self::Finish(op) => {
+                let finished = session.call(op)?;
+                session.out.result(&finished, || format!("{} {}", finished.intent_id, finished.outcome))
+            }
+        }
+    }
+}
+
+impl Check {
+    pub fn run(self, session: &mut Session) -> Exit {
+        let ask = self.asking.ask(session, &self.command)?;
+        session.call(actions::Check(ask.clone())).or_else(|error| unheard(&ask, error))?.print(session.out)
+    }
+}
+
+impl Exec {
+    pub fn run(self, session: &mut Session) -> Exit {
+        let decision = self.beginning.run(session, &self.command)?;
+        let refused = decision.print(session.out)?;
+        // Only an allowed decision has an intent.
+        let Some(intent_id) = decision.intent_id else { return Ok(refused) };
+        session.close();
+        let mut command = child::command(&self.command);
+        let ended = child::run(&mut command).unwrap_or_else(|error| {
+            terminal::tell("error", format_args!("cannot run {}: {error}", command.get_program().display()));
+            Ended::unstarted(&error)
+        });
+        let outcome = ended.ending();
+        if let Err(error) =
+            session.call(Finish { intent_id: intent_id.clone(), outcome, exit_status: Some(ended.status) })
+        {
+            terminal::tell("warning", format_args!("the command ran, but its end was not recorded: {error}"));
+            terminal::tell("next", format_args!("delegation action finish {intent_id} --outcome {outcome}"));
+        }
+        session.close();
+        Ok(ended.pass_on())
+    }
+}

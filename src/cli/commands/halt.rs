@@ -1,0 +1,63 @@
+use crate::{
+    cli::{
+        Exit,
+        session::Session,
+        terminal::{self, Card},
+    },
+    host,
+    model::*,
+    ops::halt::{self, Switch},
+};
+
+#[derive(clap::Args)]
+pub struct Stop {
+    /// Halt every tenant in this home
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    op: halt::Stop,
+}
+
+#[derive(clap::Args)]
+pub struct Resume {
+    /// Accept the present time although the log is ahead of it; this ends every grant and token
+    #[arg(long)]
+    reset_clock: bool,
+}
+
+impl Stop {
+    /// The file and the ledger's latch each halt by themselves, so one of the two is enough.
+    pub fn run(self, session: &mut Session) -> Exit {
+        let file = session.home.stop(self.all);
+        let switch = match session.call(self.op) {
+            Ok(switch) if file.is_ok() || !self.all => switch,
+            latch => {
+                file?;
+                latch.err().iter().for_each(|error| terminal::tell("notice", format_args!("not logged yet: {error}")));
+                Switch::bare(true)
+            }
+        };
+        session.out.result(&switch, || Card::new("All work is halted").lines("Stopped", switch.lines()).end())
+    }
+}
+
+impl Resume {
+    pub fn run(self, session: &mut Session) -> Exit {
+        let Self { reset_clock } = self;
+        let signed = session.sign(host::fresh()?, &Terms::Resume { reset_clock })?;
+        let switch = session.call(halt::Resume { reset_clock, signed })?;
+        let ended = if reset_clock { "; every grant and token was ended" } else { "" };
+        session.out.result(&switch, || format!("Work may go on{ended}."))
+    }
+}
+
+impl Switch {
+    pub fn lines(&self) -> Vec<String> {
+        let by = self.stopped_by.as_deref().map_or("the stop file".into(), text::short);
+        let when = self.since.map(|since| format!("{} by {by}", since.brief()));
+        when.into_iter()
+            .chain(self.reason.clone())
+            .chain(["to go on, an admin runs: delegation resume".into()])
+            .collect()
+    }
+}

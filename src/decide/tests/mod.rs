@@ -1,0 +1,72 @@
+//! The decision, on values built by hand.
+
+mod properties;
+mod tables;
+
+use super::{
+    chain::{Chain, Parties},
+    gate::Gate,
+    policy::Policies,
+    verdict::{Facts, Verdict, decide},
+};
+use crate::model::*;
+use serde_json::{Value, json};
+use std::rc::Rc;
+
+/// A Monday.
+const NOON: &str = "2030-01-07T12:00:00Z";
+const CODING: &str = include_str!("../../../examples/policies/coding.toml");
+
+fn from<T: serde::de::DeserializeOwned>(mut base: Value, changes: Value) -> T {
+    base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    serde_json::from_value(base).unwrap()
+}
+
+/// A live grant over /work/site, with `terms` changed.
+fn grant(terms: Value, parent: Option<Chain>) -> Chain {
+    let principal = format!("uid_hash:{}", "a".repeat(64));
+    let shared = json!({
+        "principal_ref": principal, "scope": "personal", "created": NOON, "consent_id": "dcons_daily_work",
+        "delegate_agent_id": "agent_coder_01", "allowed_flow_ids": [], "allowed_task_kinds": [], "allowed_task_ids": [],
+        "approvers": [], "proposal_id": "prop_the_consent",
+    });
+    let key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAILM+rvN+ot98qgEN796jTiQfZfG1KaT0PtFDJ/XFSqti";
+    let agent = json!({
+        "agent_id": "agent_coder_01", "kind": "user_owned", "scope_ceiling": "personal", "suspended": false, "updated": NOON,
+    });
+    let parties = Parties {
+        consent: from(shared.clone(), json!({})),
+        agent: from(shared.clone(), agent),
+        principal: from(shared.clone(), json!({ "public_key": key, "role": "admin" })),
+    };
+    let usual = json!({
+        "consent_id": "dcons_daily_work", "actor_agent_id": "agent_coder_01", "level": "bounded", "assets": ["/work/site"],
+        "origins": {}, "actions": [], "destinations": [], "exclusions": [], "pins": {}, "ttl_seconds": 3600,
+        "max_actions": 0, "max_cost_usd": "100",
+    });
+    let row = json!({
+        "grant_id": "dgrnt_under_test", "terms": from::<Value>(usual, terms), "issued_at": NOON, "expires_at": "2031-01-01",
+        "action_count": 0, "external_count": 0, "cost_usd": "0",
+    });
+    Chain { grant: from(shared, row), parties, token: None, parent: parent.map(Rc::new) }
+}
+
+fn policies(org: &str, member: &str) -> Policies {
+    let read = |text: &str| (!text.is_empty()).then(|| Rc::new(toml::from_str(text).unwrap()));
+    Policies { org: read(org), member: read(member) }
+}
+
+fn facts(chain: Chain, policies: Policies) -> Facts {
+    let gate = Gate { clock: NOON.parse().unwrap(), ..Gate::default() };
+    Facts { gate, chain: Ok(chain), policies, duplicate_of: None }
+}
+
+/// In /work/site and toward github.com/acme/site, unless `changes` says otherwise.
+fn request(action: &str, changes: Value) -> Request {
+    let act = from(json!({ "action": action, "path": "/work/site", "destination": "github.com/acme/site" }), changes);
+    Request { acts: vec![act], cost_usd: "1".parse().ok(), home: "/home/me".parse().ok(), ..Request::default() }
+}
+
+fn verdict(facts: &Facts, request: &Request) -> Verdict {
+    decide(facts, request).unwrap()
+}

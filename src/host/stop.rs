@@ -1,0 +1,53 @@
+//! The kill switch: a file named STOP, in the home or in a tenant's folder.
+
+use super::home::Home;
+use crate::model::*;
+use std::{
+    fs,
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+};
+
+/// Anything but a plain "there is no such file" counts: a dangling link, or an error in looking.
+fn present(file: &Path) -> bool {
+    !file.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound)
+}
+
+fn touch(file: &Path) -> io::Result<()> {
+    if present(file) { Ok(()) } else { fs::File::create(file).map(drop) }
+}
+
+impl Home {
+    fn stop_file(&self, every_tenant: bool) -> PathBuf {
+        if every_tenant { self.root.join("STOP") } else { self.folder().join("STOP") }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        present(&self.stop_file(true)) || present(&self.stop_file(false))
+    }
+
+    pub fn stop(&self, every_tenant: bool) -> Result<()> {
+        let file = self.stop_file(every_tenant);
+        if !self.folder().exists() {
+            self.create()?;
+        }
+        touch(&file).explain(Code::Unavailable, file.display(), "revoke instead: delegation grant revoke ID")
+    }
+
+    /// Clears the switch for this tenant alone. The others inherit the home's file.
+    pub fn unstop(&self) -> Result<()> {
+        let clear = || {
+            if present(&self.stop_file(true)) {
+                for tenant in fs::read_dir(&self.root)?.flatten().filter(|it| it.path().join("ledger.db").exists()) {
+                    touch(&tenant.path().join("STOP"))?;
+                }
+            }
+            [true, false]
+                .map(|all| self.stop_file(all))
+                .iter()
+                .filter(|file| present(file))
+                .try_for_each(fs::remove_file)
+        };
+        clear().explain(Code::KillSwitch, "cannot remove the stop file", "remove it, then: delegation resume")
+    }
+}

@@ -1,0 +1,141 @@
+//! A policy, as it is written in TOML and as it is signed. What is not set is left out, so its digest never changes.
+
+use super::{ids::text_type, *};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use std::collections::BTreeMap;
+
+#[serde_with::apply(
+    Vec => #[serde(skip_serializing_if = "Vec::is_empty")],
+    BTreeMap => #[serde(skip_serializing_if = "BTreeMap::is_empty")],
+)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Policy {
+    pub exclude: Vec<Exclusion>,
+    pub scratch: Vec<AbsolutePath>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub limits: Limits,
+    pub actions: BTreeMap<OwnAction, Nature>,
+    pub systems: BTreeMap<SystemName, Rules>,
+}
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub default_ttl: Option<Span>,
+    pub max_ttl: Option<Span>,
+    pub max_actions: Option<std::num::NonZeroU32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub forbid_delegation: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub org_owned_agents_only: bool,
+}
+
+/// What kind of action something is, and how much it can break.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Nature {
+    pub class: Class,
+    pub blast_radius: Blast,
+}
+
+/// One system's rules.
+#[serde_with::apply(Vec => #[serde(default, skip_serializing_if = "Vec::is_empty")])]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    pub max_blast_radius: Blast,
+    pub allow: Vec<BareAction>,
+    pub propose: Vec<BareAction>,
+    pub deny: Vec<BareAction>,
+    pub autonomous: Vec<BareAction>,
+    pub conditions: Vec<Condition>,
+}
+
+text_type!(SystemName, "a system's name in lower case, such as git", |text| {
+    ids::is_word(&text, 64, "_-").then_some(text)
+});
+text_type!(OwnAction, "SYSTEM.ACTION in lower case, and not a built-in action, which cannot be redefined", |text| {
+    (text.parse::<ActionPattern>().is_ok() && builtin(&text).is_none()).then_some(text)
+});
+text_type!(BareAction, "an action without its system, such as push or ticket.*", |text| {
+    format!("mcp.{text}").parse::<ActionPattern>().is_ok().then_some(text)
+});
+text_type!(ClockTime, "a time of day from \"00:00\" to \"24:00\"", |text| {
+    let valid = text.len() == 5 && jiff::civil::Time::strptime("%H:%M", &text).is_ok() && !text.contains(' ');
+    (valid || text == "24:00").then_some(text)
+});
+text_type!(Zone, "a time zone such as \"Europe/Paris\"", |text| Zone::rules_of(&text).map(|_| text));
+
+impl Zone {
+    /// The zones are built in, so that a policy means the same on every machine.
+    pub fn rules_of(name: &str) -> Option<jiff::tz::TimeZone> {
+        jiff::tz::TimeZoneDatabase::bundled().get(name).ok().filter(|zone| !zone.is_unknown())
+    }
+}
+
+/// Either a test of the request's context, or a window of time.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, remote = "Self")]
+pub struct Condition {
+    pub key: Option<ContextKey>,
+    pub one_of: Option<Vec<String>>,
+    pub days: Option<Vec<Day>>,
+    pub from: Option<ClockTime>,
+    pub to: Option<ClockTime>,
+    pub zone: Option<Zone>,
+}
+
+impl Serialize for Condition {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Condition {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let condition = Self::deserialize(deserializer)?;
+        let whole = match &condition {
+            Self { key: Some(_), one_of: Some(_), days: None, from: None, to: None, zone: None } => true,
+            Self { key: None, one_of: None, from: Some(from), to: Some(to), .. } => from != to,
+            Self { key: None, one_of: None, days: Some(_), from: None, to: None, .. } => true,
+            _ => false,
+        };
+        let expected = "a condition has either key and one_of, or a window: days, or two different times from and to";
+        whole.then_some(condition).ok_or_else(|| serde::de::Error::custom(expected))
+    }
+}
+
+impl Policy {
+    /// The first entry of a list that would never match what its writer meant, and what to write instead.
+    pub fn misread(&self) -> Option<(&SystemName, &BareAction, String)> {
+        self.systems.iter().find_map(|(system, rules)| {
+            rules.entries().find_map(|entry| {
+                let instead = match entry.strip_prefix(&format!("{system}.")) {
+                    Some(bare) => format!("leave the system out: \"{bare}\""),
+                    None if format!("{system}.{entry}").parse::<ActionPattern>().is_err() => {
+                        format!("write it in lower case: \"{}\"", entry.to_lowercase())
+                    }
+                    None if entry.contains('*') && rules.autonomous.contains(entry) => {
+                        "name each autonomous action exactly".into()
+                    }
+                    None => return None,
+                };
+                Some((system, entry, instead))
+            })
+        })
+    }
+}
+
+impl Rules {
+    pub fn entries(&self) -> impl Iterator<Item = &BareAction> {
+        [&self.allow, &self.propose, &self.deny, &self.autonomous].into_iter().flatten()
+    }
+}

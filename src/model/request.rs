@@ -1,0 +1,155 @@
+//! What an agent asks to do, and the record of the answer.
+
+use super::{ids::text_type, *};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use std::collections::BTreeMap;
+
+pub const MAX_ACTS: usize = 1000;
+pub const MAX_COMMAND_BYTES: usize = 256 << 10;
+
+fn is_name(text: &str) -> bool {
+    (1..=128).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || "._:/@+-".contains(c))
+}
+
+text_type!(ContextKey, "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-", |text| is_name(&text).then_some(text));
+text_type!(TraceId, "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-", |text| is_name(&text).then_some(text));
+text_type!(Program, "a program's name", |text| is_name(&text).then_some(text));
+
+/// One action in one place. A request can hold several, as a command line does.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Act {
+    pub action: ActionId,
+    /// With every link followed. An action without one lies in no asset.
+    pub path: Option<AbsolutePath>,
+    /// The path as it was written, if a link took it elsewhere. Exclusions see both.
+    pub spelled: Option<AbsolutePath>,
+    /// For a path in a linked worktree, the same path in the main checkout.
+    pub in_main: Option<AbsolutePath>,
+    pub destination: Option<Destination>,
+    pub program: Option<Program>,
+    /// Whether it reaches everything under its path.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recursive: bool,
+    /// Whether it stands in a loop.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeated: bool,
+}
+
+impl Act {
+    pub fn new(action: ActionId) -> Self {
+        let recursive = &*action == "fs.delete";
+        let (path, spelled, in_main) = (None, None, None);
+        Self { action, path, spelled, in_main, destination: None, program: None, recursive, repeated: false }
+    }
+
+    /// Whether it happens in `folder`, or in one of that repository's worktrees.
+    pub fn is_in(&self, folder: &AbsolutePath) -> bool {
+        self.path.iter().chain(&self.in_main).any(|path| folder.holds(path))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub acts: Vec<Act>,
+    pub command: Option<String>,
+    pub context: BTreeMap<ContextKey, Note>,
+    pub cost_usd: Option<Usd>,
+    pub refs: Refs,
+    /// What `~` stands for in an exclusion.
+    pub home: Option<AbsolutePath>,
+}
+
+/// A request with digests in place of its text. It is what the log keeps, and what an approval admits.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exact {
+    pub acts: Vec<Act>,
+    pub command_sha256: Option<Digest>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub context_sha256: BTreeMap<ContextKey, Digest>,
+    pub cost_usd: Option<Usd>,
+}
+
+impl Request {
+    pub fn exact(&self) -> Exact {
+        Exact {
+            acts: self.acts.clone(),
+            command_sha256: self.command.as_ref().map(Digest::of),
+            context_sha256: self.context.iter().map(|(key, value)| (key.clone(), Digest::of(&**value))).collect(),
+            cost_usd: self.cost_usd,
+        }
+    }
+}
+
+impl Exact {
+    pub fn under(&self, grant_id: &GrantId) -> Result<Digest> {
+        Digest::of_json(&(grant_id, self))
+    }
+}
+
+/// What makes two actions similar.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Kind {
+    pub action: ActionId,
+    pub destination: Option<Destination>,
+    /// Set only for an unknown command.
+    pub program: Option<Program>,
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", self.action)?;
+        self.program.iter().try_for_each(|program| write!(f, " ({program})"))?;
+        self.destination.iter().try_for_each(|destination| write!(f, " to {destination}"))
+    }
+}
+
+/// What an action spends, or what has been spent in all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spend {
+    pub actions: u64,
+    pub external_actions: u64,
+    pub cost_usd: Usd,
+}
+
+impl Spend {
+    pub fn plus(self, more: Self) -> Self {
+        Self {
+            actions: self.actions.saturating_add(more.actions),
+            external_actions: self.external_actions.saturating_add(more.external_actions),
+            cost_usd: self.cost_usd.plus(more.cost_usd),
+        }
+    }
+}
+
+/// The entry for one decision.
+#[skip_serializing_none]
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Decided {
+    #[serialize_always]
+    pub grant_id: Option<GrantId>,
+    pub action: ActionId,
+    pub class: Class,
+    pub blast_radius: Blast,
+    pub decision: Disposition,
+    pub reason: String,
+    pub trace_id: TraceId,
+    pub principal_ref: Option<PrincipalRef>,
+    pub level: Option<Level>,
+    pub task_ref: Option<TaskId>,
+    pub run_ref: Option<RunId>,
+    /// The proposal that it waits on, or that admitted or refused it.
+    pub proposal_id: Option<ProposalId>,
+    pub request: Exact,
+    /// The rest is set only when an action was begun, and not merely checked.
+    pub intent_id: Option<IntentId>,
+    pub spent: Option<Spend>,
+    pub once_sha256: Option<Digest>,
+    pub record: Option<StepRecord>,
+}

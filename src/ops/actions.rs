@@ -1,0 +1,252 @@
+//! The action boundary: deciding, beginning and finishing.
+
+use super::{Access, Caller, Cx, Op, grants::Reach};
+use crate::{
+    decide::{
+        answer::Answer,
+        chain::Chain,
+        exclusions::Exclusions,
+        gate::Gate,
+        policy::Policies,
+        verdict::{Approvals, Facts, Finding, Verdict, decide},
+    },
+    host,
+    ledger::Among,
+    model::*,
+};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use std::collections::BTreeMap;
+
+const MAX_CONTEXT: usize = 64;
+
+#[skip_serializing_none]
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Ask {
+    /// The action, such as git.push.
+    pub action: Option<ActionId>,
+    /// The absolute path that it acts on, with links followed.
+    pub asset: Option<AbsolutePath>,
+    /// Where it sends something, such as github.com/acme/site.
+    pub destination: Option<Destination>,
+    /// Further actions, judged as one request.
+    #[serde(default)]
+    pub acts: Vec<Act>,
+    /// The command, for an approver to read.
+    pub command: Option<String>,
+    /// Values for the policy's conditions.
+    #[serde(default)]
+    pub context: BTreeMap<ContextKey, Note>,
+    pub cost_usd: Option<Usd>,
+    pub trace_id: Option<TraceId>,
+    /// What `~` stands for in an exclusion.
+    pub home: Option<AbsolutePath>,
+    /// Include each layer's answer.
+    #[serde(default)]
+    pub explain: bool,
+    #[serde(flatten)]
+    pub refs: Refs,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+pub struct Decision {
+    pub schema: String,
+    #[serde(flatten)]
+    pub answer: Answer,
+    pub action: ActionId,
+    #[serde(flatten)]
+    pub nature: Nature,
+    pub destination: Option<Destination>,
+    #[serialize_always]
+    pub grant_id: Option<GrantId>,
+    pub trace_id: TraceId,
+    /// The decision's entry. There is none without a ledger.
+    #[serialize_always]
+    pub seq: Option<u64>,
+    pub intent_id: Option<IntentId>,
+    pub proposal_id: Option<ProposalId>,
+    pub level: Option<Level>,
+    pub scope: Option<Reach>,
+    pub expires_at: Option<Time>,
+    pub grant_status: Option<Status>,
+    pub layers: Option<Vec<Finding>>,
+}
+
+impl Ask {
+    fn request(&self) -> Result<Request> {
+        let Self { action, asset, destination, acts, command, context, cost_usd, refs, home, .. } = self.clone();
+        let declared = action.map(|action| Act { path: asset, destination, ..Act::new(action) });
+        let limits = [
+            (acts.len(), MAX_ACTS, "actions"),
+            (context.len(), MAX_CONTEXT, "context values"),
+            (command.as_ref().map_or(0, String::len), MAX_COMMAND_BYTES, "bytes of command"),
+        ];
+        for (size, limit, what) in limits {
+            Code::Invalid.unless(size <= limit, format_args!("a request has at most {limit} {what}"), "split it")?;
+        }
+        let (acts, command) = (declared.into_iter().chain(acts).collect(), command.as_deref().map(redact));
+        Ok(Request { acts, command, context, cost_usd, refs, home })
+    }
+
+    fn decision(&self, facts: &Facts, verdict: Verdict) -> Result<Decision> {
+        let chain = facts.chain.as_ref().ok();
+        let grant = chain.map(|chain| &chain.grant);
+        let fresh =
+            || hex::encode(host::random()?.first_chunk::<16>().unwrap_or(&[0; 16])).parse().map_err(Error::damaged);
+        Ok(Decision {
+            schema: "delegation.decision/v1".into(),
+            answer: verdict.answer,
+            action: verdict.act.action,
+            nature: verdict.nature,
+            destination: verdict.act.destination,
+            grant_id: grant.map(|grant| grant.grant_id.clone()),
+            trace_id: self.trace_id.clone().map_or_else(fresh, Ok)?,
+            seq: None,
+            intent_id: None,
+            proposal_id: verdict.proposal_id,
+            level: grant.map(|grant| grant.terms.level),
+            scope: grant.map(|grant| (&grant.terms).into()),
+            expires_at: grant.map(|grant| grant.expires_at),
+            grant_status: chain.map(|chain| chain.status(facts.gate.now())),
+            layers: self.explain.then_some(verdict.layers),
+        })
+    }
+
+    /// The denial of a request that reached no ledger.
+    pub fn unheard(&self, error: Error) -> Result<Decision> {
+        let facts = Facts {
+            gate: Gate::default(),
+            chain: Err(error.clone()),
+            policies: Policies::default(),
+            duplicate_of: None,
+        };
+        let mut verdict = Verdict { layers: Vec::new(), ..decide(&facts, &self.request()?)? };
+        if error.code != Code::ChainInvalid {
+            verdict.answer = error.into();
+        }
+        self.decision(&facts, verdict)
+    }
+
+    /// Decides, and logs the decision. With `begin`, it also files what is proposed and spends what is allowed.
+    fn judge(&self, cx: &mut Cx, begin: bool, key: Option<&Note>) -> Result<Decision> {
+        let request = self.request()?;
+        let chain = match cx.bearer() {
+            // A stranger must not be able to grow the log.
+            Err(error) if error.code != Code::ChainInvalid || cx.credentials.local.is_none() => return Err(error),
+            chain => chain,
+        };
+        let principal = chain.as_ref().ok().map(|chain| chain.grant.principal_ref.clone());
+        let once_sha256 = key.map(|key| Digest::of_json(&(&principal, key))).transpose()?;
+        let first = once_sha256.as_ref().map(|digest| cx.tx.get::<Once>(digest)).transpose()?.flatten();
+        let (policies, duplicate_of) =
+            (Policies::load(cx.tx, principal.as_ref())?, first.map(|once| once.intent_id.clone()));
+        let facts = Facts { gate: cx.gate, chain, policies, duplicate_of };
+        let (mut verdict, exact, chain) = (decide(&facts, &request)?, request.exact(), facts.chain.as_ref().ok());
+        for value in request.context.values() {
+            cx.keep(Some(value))?;
+        }
+        if let Some(chain) = chain {
+            verdict.consult(&request, cx.now, || cx.approvals(&chain.grant.grant_id, &exact))?;
+            if begin && verdict.answer.decision == Disposition::Propose && verdict.proposal_id.is_none() {
+                cx.ask_a_person(chain, &request, &mut verdict)?;
+            }
+        }
+        let begun = chain.filter(|_| begin && verdict.answer.decision == Disposition::Allow);
+        let refs = chain.and_then(|chain| chain.refs(&request.refs).ok()).unwrap_or(request.refs);
+        let (spend, intent_id) = (verdict.spend, begun.map(|_| IntentId::at(cx.tx.head.seq + 1)));
+        let decision = self.decision(&facts, verdict)?;
+        let evidence = Vec::from_iter(intent_id.iter().filter_map(|id| format!("intent:{id}").parse().ok()));
+        let seq = cx.log(Event::Decided(Box::new(Decided {
+            grant_id: decision.grant_id.clone(),
+            action: decision.action.clone(),
+            class: decision.nature.class,
+            blast_radius: decision.nature.blast_radius,
+            decision: decision.answer.decision,
+            reason: decision.answer.reason.clone(),
+            trace_id: decision.trace_id.clone(),
+            principal_ref: principal,
+            level: decision.level,
+            task_ref: refs.task_ref.clone(),
+            run_ref: refs.run_ref.clone(),
+            proposal_id: decision.proposal_id.clone(),
+            request: exact,
+            intent_id: intent_id.clone(),
+            spent: begun.map(|_| spend),
+            once_sha256: begun.and(once_sha256),
+            record: begun.map(|chain| cx.record(chain, StepAction::InvokeTool, refs, evidence)).transpose()?,
+        })))?;
+        Ok(Decision { seq: Some(seq), intent_id, ..decision })
+    }
+}
+
+impl Cx<'_, '_> {
+    fn approvals(&self, grant_id: &GrantId, exact: &Exact) -> Result<Approvals> {
+        let asked = self.tx.get::<Asked>(&exact.under(grant_id)?)?;
+        Ok(Approvals {
+            asked: asked.map(|asked| self.tx.need(&asked.proposal_id)).transpose()?,
+            allowances: self.tx.all(Among::With("grant_id", grant_id))?,
+        })
+    }
+
+    fn ask_a_person(&mut self, chain: &Chain, request: &Request, verdict: &mut Verdict) -> Result<()> {
+        let (grant_id, principal_ref) = (chain.grant.grant_id.clone(), chain.grant.principal_ref.clone());
+        let terms = Terms::Action { grant_id, principal_ref, asks: verdict.asks.clone(), request: request.exact() };
+        self.caller = Caller::Bearer(chain.clone());
+        match self.propose(terms) {
+            Ok(proposal) => {
+                let id = &proposal.about.proposal_id;
+                request.command.iter().try_for_each(|command| self.tx.keep_text(command, Some(id)).map(drop))?;
+                verdict.waits_on(id);
+            }
+            Err(full) if full.code == Code::TooManyProposals => verdict.settle(full.into(), None),
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+/// Decides and logs. It spends nothing, files nothing and authorises nothing.
+#[derive(Serialize, Deserialize)]
+pub struct Check(pub Ask);
+
+impl Op for Check {
+    type Output = Decision;
+    const ACCESS: Access = Access::Act;
+
+    fn run(self, cx: &mut Cx) -> Result<Decision> {
+        self.0.judge(cx, false, None)
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Begin {
+    #[serde(flatten)]
+    pub ask: Ask,
+    /// An action with a key that the principal's agents have used before is denied.
+    pub idempotency_key: Option<Note>,
+}
+
+impl Op for Begin {
+    type Output = Decision;
+    const ACCESS: Access = Access::Act;
+
+    fn run(self, cx: &mut Cx) -> Result<Decision> {
+        self.ask.judge(cx, true, self.idempotency_key.as_ref())
+    }
+}
+
+/// Asks what the bearer's grant excludes, so that a client can look for it before a recursive action.
+#[derive(Serialize, Deserialize)]
+pub struct Excluded {}
+
+impl Op for Excluded {
+    type Output = Exclusions;
+    const ACCESS: Access = Access::Peek;
+
+    fn run(self, cx: &mut Cx) -> Result<Exclusions> {
+        let chain = cx.bearer()?;
+        Ok(Exclusions::of(&chain, &Policies::load(cx.tx, Some(&chain.grant.principal_ref))?))
+    }
+}

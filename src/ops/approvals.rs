@@ -1,0 +1,124 @@
+//! Taking a principal's signature, and giving a proposal its effect.
+
+use super::{Access, Caller, Cx, Op, proposals::ProposalView};
+use crate::{decide::approval, model::*};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+impl Cx<'_, '_> {
+    /// Applies a proposal, once, if the proof is good and its terms still hold.
+    pub(super) fn approve(&mut self, id: &ProposalId, by: PrincipalRef, proof: Proof) -> Result<ProposalView> {
+        let proposal = self.tx.need::<Proposal>(id)?;
+        let hash_at = |seq| Ok(self.tx.line(seq)?.map(Digest::of));
+        approval::check(self.tx, &self.tx.head.ledger_id, &proposal, (&by, &proof), hash_at, self.now)?;
+        self.admit(&proposal.terms)?;
+        self.log(Event::Approved { about: About::new(id, &proposal.terms), by, proof })?;
+        self.proposal_view(&*self.tx.need(id)?)
+    }
+
+    /// The enrolled principal who signed these terms, and their proof.
+    fn signed(
+        &self,
+        id: &ProposalId,
+        terms: &Terms,
+        head: Checkpoint,
+        signature: String,
+    ) -> Result<(PrincipalRef, Proof)> {
+        let message = approval::message(&self.tx.head.ledger_id, id, terms, &head)?;
+        Ok((approval::signer(&message, &signature)?, Proof::Signed { head, message, signature }))
+    }
+
+    /// Files terms that come signed, and approves them.
+    pub(super) fn enact(&mut self, terms: Terms, signed: Signed) -> Result<ProposalView> {
+        let Signed { proposal_id, head, signature } = signed;
+        let (signer, proof) = self.signed(&proposal_id, &terms, head, signature)?;
+        self.caller = Caller::Local(Some(signer.clone()));
+        self.me()?;
+        self.file(proposal_id.clone(), terms, By { by: signer.to_string(), via: Via::Key })?;
+        self.approve(&proposal_id, signer, proof)
+    }
+}
+
+/// Asks for what a signature has to cover besides the proposal.
+#[derive(Serialize, Deserialize)]
+pub struct Challenge {}
+
+#[derive(Serialize, Deserialize)]
+pub struct Position {
+    pub ledger_id: LedgerId,
+    pub checkpoint: Checkpoint,
+}
+
+impl Op for Challenge {
+    type Output = Position;
+    const ACCESS: Access = Access::Public;
+
+    fn run(self, cx: &mut Cx) -> Result<Position> {
+        Ok(Position { ledger_id: cx.tx.head.ledger_id.clone(), checkpoint: cx.tx.head.checkpoint() })
+    }
+}
+
+/// A signature over a proposal's terms.
+#[derive(Serialize, Deserialize)]
+pub struct Signed {
+    pub proposal_id: ProposalId,
+    /// The checkpoint that was signed.
+    pub head: Checkpoint,
+    /// An armored SSH signature, in the namespace `delegation`.
+    pub signature: String,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+pub struct Approve {
+    #[serde(flatten)]
+    pub signed: Signed,
+    /// The typed phrase, where the proposal has one.
+    pub confirm: Option<String>,
+}
+
+impl Op for Approve {
+    type Output = ProposalView;
+    const ACCESS: Access = Access::Sign;
+
+    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
+        let Signed { proposal_id: ref id, head, signature } = self.signed;
+        // Until a signature has been checked, the answer must not tell whether the proposal exists.
+        let unsigned =
+            || Code::BadSignature.because("the signature is not one over this approval", "delegation proposal approve");
+        let proposal = cx.tx.get::<Proposal>(id)?.ok_or_else(unsigned)?;
+        let (by, proof) = cx.signed(id, &proposal.terms, head, signature)?;
+        let view = cx.approve(id, by, proof)?;
+        Code::Waiting.unless(
+            view.confirmation.is_none() || view.confirmation == self.confirm,
+            format_args!("{id} still waits: that is not its phrase"),
+            format_args!("delegation proposal approve {id}"),
+        )?;
+        Ok(view)
+    }
+}
+
+/// Approves a waiting action and more like it.
+#[derive(Serialize, Deserialize)]
+pub struct Similar {
+    /// Terms with the intent `similar_actions`.
+    pub terms: Terms,
+    #[serde(flatten)]
+    pub approval: Approve,
+}
+
+impl Op for Similar {
+    type Output = ProposalView;
+    const ACCESS: Access = Access::Sign;
+
+    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
+        let confirmed =
+            matches!(self.terms, Terms::SimilarActions { .. }) && self.terms.phrase()? == self.approval.confirm;
+        Code::Waiting.unless(
+            confirmed,
+            "that is not the phrase for these terms",
+            "delegation proposal approve ID --similar",
+        )?;
+        cx.enact(self.terms, self.approval.signed)
+    }
+}

@@ -1,0 +1,101 @@
+//! Stopping all work, and resuming it.
+
+use super::{Access, Cx, Op, approvals::Signed};
+use crate::{ledger::Among, model::*};
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+pub struct Switch {
+    pub schema: String,
+    pub halted: bool,
+    pub since: Option<Time>,
+    pub stopped_by: Option<String>,
+    pub reason: Option<String>,
+}
+
+impl Switch {
+    pub fn bare(halted: bool) -> Self {
+        Self { schema: "delegation.kill_switch/v1".into(), halted, since: None, stopped_by: None, reason: None }
+    }
+}
+
+impl Cx<'_, '_> {
+    pub(super) fn switch(&self) -> Result<Switch> {
+        let Some(halt) = self.tx.get::<Halt>(KILL_SWITCH)? else { return Ok(Switch::bare(false)) };
+        let reason = self.tx.text(halt.reason_sha256.as_ref(), None)?;
+        Ok(Switch { since: Some(halt.since), stopped_by: halt.stopped_by.clone(), reason, ..Switch::bare(true) })
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize, clap::Args)]
+#[group(skip)]
+pub struct Stop {
+    /// Why, for whoever resumes
+    #[arg(long, value_name = "TEXT")]
+    pub reason: Option<Note>,
+}
+
+impl Op for Stop {
+    type Output = Switch;
+    const ACCESS: Access = Access::Stop;
+
+    fn run(self, cx: &mut Cx) -> Result<Switch> {
+        let hint = "end your own authority instead: delegation grant revoke ID";
+        Code::PrincipalMismatch.unless(cx.caller.sees_all(), "only an admin stops a server", hint)?;
+        // The latch below halts by itself, so it must be set even where the file cannot be made.
+        let _ = (!cx.home.is_stopped()).then(|| cx.home.stop(false));
+        if cx.switch()?.stopped_by.is_none() || self.reason.is_some() {
+            cx.log(Event::Halted { by: Some(cx.caller.by().by), reason_sha256: cx.keep(self.reason.as_ref())? })?;
+        }
+        cx.switch()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Resume {
+    /// Accept the present time although the log is ahead of it, and end every grant and token.
+    #[serde(default)]
+    pub reset_clock: bool,
+    #[serde(flatten)]
+    pub signed: Signed,
+}
+
+impl Op for Resume {
+    type Output = Switch;
+    const ACCESS: Access = Access::Sign;
+
+    fn run(self, cx: &mut Cx) -> Result<Switch> {
+        if self.reset_clock {
+            cx.now = cx.gate.clock
+        } else {
+            cx.gate.on_time()?
+        }
+        cx.enact(Terms::Resume { reset_clock: self.reset_clock }, self.signed)?;
+        if self.reset_clock {
+            cx.end_everything()?;
+        }
+        cx.home.unstop()?;
+        cx.switch()
+    }
+}
+
+impl Cx<'_, '_> {
+    /// What was dated by a wrong clock could outlive its terms, or come back from its expiry.
+    fn end_everything(&mut self) -> Result<()> {
+        let by = By { via: Via::Key, ..self.caller.by() };
+        for Grant { grant_id, principal_ref, .. } in self.tx.all(Among::Live(self.now))? {
+            self.log(Event::GrantRevoked { grant_id, principal_ref, by: by.clone() })?;
+        }
+        let tokens = self.tx.all::<Token>(Among::All)?.into_iter().filter(|token| token.revoked_at.is_none());
+        for Token { token_id, principal_ref, .. } in tokens {
+            self.log(Event::TokenRevoked { token_id, principal_ref, by: by.clone() })?;
+        }
+        for Proposal { proposal_id, terms, .. } in self.tx.all(Among::Waiting)? {
+            self.log(Event::Expired { about: About::new(&proposal_id, &terms) })?;
+        }
+        Ok(())
+    }
+}
