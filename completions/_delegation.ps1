@@ -31,7 +31,8 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Make a ledger, and enrol your key as its first admin')
-            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show live grants, and what waits for you')
+            [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show live grants and runs, and what waits for you')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Start an agent, walk away, and read what it did')
             [CompletionResult]::new('exec', 'exec', [CompletionResultType]::ParameterValue, 'Run a command only if the bearer''s authority holds, and record how it ends')
             [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Ask whether an action would be allowed; this is logged, but authorises nothing')
             [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'Halt all work at once; this takes no key')
@@ -62,6 +63,189 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;status' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Run an agent under a new grant, or the presented bearer''s, and watch over it')
+            [CompletionResult]::new('digest', 'digest', [CompletionResultType]::ParameterValue, 'Show what a run did, asked and was refused, and how it ended')
+            [CompletionResult]::new('recover', 'recover', [CompletionResultType]::ParameterValue, 'Take a run up again, under the presented bearer''s grant or a new one; you sign')
+            [CompletionResult]::new('close', 'close', [CompletionResultType]::ParameterValue, 'Complete a run on evidence, or cancel it')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List runs')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show a run as it stands now')
+            [CompletionResult]::new('create', 'create', [CompletionResultType]::ParameterValue, 'Make a ready run under the presented bearer''s grant')
+            [CompletionResult]::new('acquire', 'acquire', [CompletionResultType]::ParameterValue, 'Take a ready run, and print its lease bearer')
+            [CompletionResult]::new('heartbeat', 'heartbeat', [CompletionResultType]::ParameterValue, 'Renew the presented lease')
+            [CompletionResult]::new('release', 'release', [CompletionResultType]::ParameterValue, 'Give up the presented lease, which makes the run ready again')
+            break
+        }
+        'delegation;run;start' {
+            [CompletionResult]::new('--mode', '--mode', [CompletionResultType]::ParameterName, 'auto repeats until --until passes; parallel waits for its asset; remote needs a server; continuous a budget')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'The work is done when this shell command passes, whatever the command''s own status')
+            [CompletionResult]::new('--lease', '--lease', [CompletionResultType]::ParameterName, 'How long the command stays allowed after this process is gone')
+            [CompletionResult]::new('--run-id', '--run-id', [CompletionResultType]::ParameterName, 'The run''s id, such as run_nightly [default: a new one]')
+            [CompletionResult]::new('--max-duration', '--max-duration', [CompletionResultType]::ParameterName, 'Cap on its time, from when it is first taken')
+            [CompletionResult]::new('--max-duration-seconds', '--max-duration-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
+            [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Cap on acquisitions, or on the turns of auto [default for auto: 10]')
+            [CompletionResult]::new('--ttl', '--ttl', [CompletionResultType]::ParameterName, 'Lifetime, such as 15m or 2h; at most 24h [default: 1h]')
+            [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'A folder that it may change [default: this repository, else this folder]')
+            [CompletionResult]::new('--confirm', '--confirm', [CompletionResultType]::ParameterName, 'An elevation''s phrase, in place of typing it; --dry-run prints it')
+            [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'If somebody has to approve, wait this long for them')
+            [CompletionResult]::new('--consent-id', '--consent-id', [CompletionResultType]::ParameterName, 'The consent to mint under [default: your only active one]')
+            [CompletionResult]::new('--actor-agent-id', '--actor-agent-id', [CompletionResultType]::ParameterName, 'The agent, which must be the consent''s')
+            [CompletionResult]::new('--level', '--level', [CompletionResultType]::ParameterName, 'How far it may go unasked; scoped, operational and full take a typed phrase [default: bounded]')
+            [CompletionResult]::new('--ttl-seconds', '--ttl-seconds', [CompletionResultType]::ParameterName, 'Lifetime in seconds, at most 86400 [default: 3600]')
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'An action that an elevated grant names, such as git.push')
+            [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where its outward actions may go, such as github.com/acme/*')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'A path, action or destination to refuse, whatever else allows it')
+            [CompletionResult]::new('--max-actions', '--max-actions', [CompletionResultType]::ParameterName, 'Cap on actions other than reads; 0 is unlimited [default: 1000]')
+            [CompletionResult]::new('--max-external-actions', '--max-external-actions', [CompletionResultType]::ParameterName, 'Cap on outward actions')
+            [CompletionResult]::new('--max-cost-usd', '--max-cost-usd', [CompletionResultType]::ParameterName, 'Cap on spending, in dollars [default: 0]')
+            [CompletionResult]::new('--task-ref', '--task-ref', [CompletionResultType]::ParameterName, 'The task, such as task_42')
+            [CompletionResult]::new('--task-kind', '--task-kind', [CompletionResultType]::ParameterName, 'The kind of task, where the consent allows only some')
+            [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'The run, such as run_nightly')
+            [CompletionResult]::new('--flow-id', '--flow-id', [CompletionResultType]::ParameterName, 'The flow, such as flow_release')
+            [CompletionResult]::new('--flow-version', '--flow-version', [CompletionResultType]::ParameterName, 'The flow''s version, such as 1.4.0')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;digest' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;recover' {
+            [CompletionResult]::new('--ttl', '--ttl', [CompletionResultType]::ParameterName, 'Lifetime, such as 15m or 2h; at most 24h [default: 1h]')
+            [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'A folder that it may change [default: this repository, else this folder]')
+            [CompletionResult]::new('--confirm', '--confirm', [CompletionResultType]::ParameterName, 'An elevation''s phrase, in place of typing it; --dry-run prints it')
+            [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'If somebody has to approve, wait this long for them')
+            [CompletionResult]::new('--consent-id', '--consent-id', [CompletionResultType]::ParameterName, 'The consent to mint under [default: your only active one]')
+            [CompletionResult]::new('--actor-agent-id', '--actor-agent-id', [CompletionResultType]::ParameterName, 'The agent, which must be the consent''s')
+            [CompletionResult]::new('--level', '--level', [CompletionResultType]::ParameterName, 'How far it may go unasked; scoped, operational and full take a typed phrase [default: bounded]')
+            [CompletionResult]::new('--ttl-seconds', '--ttl-seconds', [CompletionResultType]::ParameterName, 'Lifetime in seconds, at most 86400 [default: 3600]')
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'An action that an elevated grant names, such as git.push')
+            [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where its outward actions may go, such as github.com/acme/*')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'A path, action or destination to refuse, whatever else allows it')
+            [CompletionResult]::new('--max-actions', '--max-actions', [CompletionResultType]::ParameterName, 'Cap on actions other than reads; 0 is unlimited [default: 1000]')
+            [CompletionResult]::new('--max-external-actions', '--max-external-actions', [CompletionResultType]::ParameterName, 'Cap on outward actions')
+            [CompletionResult]::new('--max-cost-usd', '--max-cost-usd', [CompletionResultType]::ParameterName, 'Cap on spending, in dollars [default: 0]')
+            [CompletionResult]::new('--task-ref', '--task-ref', [CompletionResultType]::ParameterName, 'The task, such as task_42')
+            [CompletionResult]::new('--task-kind', '--task-kind', [CompletionResultType]::ParameterName, 'The kind of task, where the consent allows only some')
+            [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'The run, such as run_nightly')
+            [CompletionResult]::new('--flow-id', '--flow-id', [CompletionResultType]::ParameterName, 'The flow, such as flow_release')
+            [CompletionResult]::new('--flow-version', '--flow-version', [CompletionResultType]::ParameterName, 'The flow''s version, such as 1.4.0')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;close' {
+            [CompletionResult]::new('--evidence-refs', '--evidence-refs', [CompletionResultType]::ParameterName, 'Complete it, on this evidence, such as commit:9fceb02')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--cancel', '--cancel', [CompletionResultType]::ParameterName, 'Give it up; this takes no key')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;list' {
+            [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
+            [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;show' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;create' {
+            [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'The one folder that it may change [default: the grant''s]')
+            [CompletionResult]::new('--max-actions', '--max-actions', [CompletionResultType]::ParameterName, 'Cap on actions other than reads')
+            [CompletionResult]::new('--max-external-actions', '--max-external-actions', [CompletionResultType]::ParameterName, 'Cap on outward actions')
+            [CompletionResult]::new('--max-cost-usd', '--max-cost-usd', [CompletionResultType]::ParameterName, 'Cap on spending, in dollars')
+            [CompletionResult]::new('--run-id', '--run-id', [CompletionResultType]::ParameterName, 'The run''s id, such as run_nightly [default: a new one]')
+            [CompletionResult]::new('--max-duration', '--max-duration', [CompletionResultType]::ParameterName, 'Cap on its time, from when it is first taken')
+            [CompletionResult]::new('--max-duration-seconds', '--max-duration-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
+            [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Cap on acquisitions, or on the turns of auto [default for auto: 10]')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;acquire' {
+            [CompletionResult]::new('--lease', '--lease', [CompletionResultType]::ParameterName, 'How long the lease lasts after each heartbeat [default: 5m]')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;heartbeat' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;release' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -292,6 +476,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('append', 'append', [CompletionResultType]::ParameterValue, 'Record a step under the bearer''s grant; it spends one action')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List entries')
             [CompletionResult]::new('why', 'why', [CompletionResultType]::ParameterValue, 'Show who did something, under which grant and consent, and who signed them')
+            [CompletionResult]::new('evidence', 'evidence', [CompletionResultType]::ParameterValue, 'Print one JSON bundle with a grant''s terms, signatures, decisions, runs and revocation')
             [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Print the whole log, one entry on each line, exactly as it was hashed')
             [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Print SEQ:HASH of the last entry, to keep somewhere else')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check every link, signature and signer, and the state against the log')
@@ -342,6 +527,16 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;audit;why' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;audit;evidence' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')

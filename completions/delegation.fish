@@ -31,7 +31,8 @@ complete -c delegation -n "__fish_delegation_needs_command" -s q -l quiet -d 'Pr
 complete -c delegation -n "__fish_delegation_needs_command" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_needs_command" -s V -l version -d 'Print version'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "init" -d 'Make a ledger, and enrol your key as its first admin'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "status" -d 'Show live grants, and what waits for you'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "status" -d 'Show live grants and runs, and what waits for you'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "run" -d 'Start an agent, walk away, and read what it did'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "exec" -d 'Run a command only if the bearer\'s authority holds, and record how it ends'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "check" -d 'Ask whether an action would be allowed; this is logged, but authorises nothing'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "stop" -d 'Halt all work at once; this takes no key'
@@ -59,6 +60,152 @@ complete -c delegation -n "__fish_delegation_using_subcommand status" -l key -d 
 complete -c delegation -n "__fish_delegation_using_subcommand status" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand status" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand status" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "start" -d 'Run an agent under a new grant, or the presented bearer\'s, and watch over it'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "digest" -d 'Show what a run did, asked and was refused, and how it ended'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "recover" -d 'Take a run up again, under the presented bearer\'s grant or a new one; you sign'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "close" -d 'Complete a run on evidence, or cancel it'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "list" -d 'List runs'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "show" -d 'Show a run as it stands now'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "create" -d 'Make a ready run under the presented bearer\'s grant'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "acquire" -d 'Take a ready run, and print its lease bearer'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "heartbeat" -d 'Renew the presented lease'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest recover close list show create acquire heartbeat release" -f -a "release" -d 'Give up the presented lease, which makes the run ready again'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l mode -d 'auto repeats until --until passes; parallel waits for its asset; remote needs a server; continuous a budget' -r -f -a "auto\t''
+parallel\t''
+remote\t''
+continuous\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l until -d 'The work is done when this shell command passes, whatever the command\'s own status' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l lease -d 'How long the command stays allowed after this process is gone' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l run-id -d 'The run\'s id, such as run_nightly [default: a new one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-duration -d 'Cap on its time, from when it is first taken' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-duration-seconds -d 'The same, in seconds' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-attempts -d 'Cap on acquisitions, or on the turns of auto [default for auto: 10]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l ttl -d 'Lifetime, such as 15m or 2h; at most 24h [default: 1h]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l asset -d 'A folder that it may change [default: this repository, else this folder]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l confirm -d 'An elevation\'s phrase, in place of typing it; --dry-run prints it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l wait -d 'If somebody has to approve, wait this long for them' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l consent-id -d 'The consent to mint under [default: your only active one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l actor-agent-id -d 'The agent, which must be the consent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l level -d 'How far it may go unasked; scoped, operational and full take a typed phrase [default: bounded]' -r -f -a "attended\t''
+bounded\t''
+scoped\t''
+operational\t''
+full\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l ttl-seconds -d 'Lifetime in seconds, at most 86400 [default: 3600]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l action -d 'An action that an elevated grant names, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l destination -d 'Where its outward actions may go, such as github.com/acme/*' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l exclude -d 'A path, action or destination to refuse, whatever else allows it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-actions -d 'Cap on actions other than reads; 0 is unlimited [default: 1000]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-external-actions -d 'Cap on outward actions' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-cost-usd -d 'Cap on spending, in dollars [default: 0]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l task-ref -d 'The task, such as task_42' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l task-kind -d 'The kind of task, where the consent allows only some' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l run-ref -d 'The run, such as run_nightly' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l flow-id -d 'The flow, such as flow_release' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l parent -d 'Mint a narrower sub-grant of the presented bearer\'s grant; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l dry-run -d 'Show the card and the phrase, and change nothing'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l ttl -d 'Lifetime, such as 15m or 2h; at most 24h [default: 1h]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l asset -d 'A folder that it may change [default: this repository, else this folder]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l confirm -d 'An elevation\'s phrase, in place of typing it; --dry-run prints it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l wait -d 'If somebody has to approve, wait this long for them' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l consent-id -d 'The consent to mint under [default: your only active one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l actor-agent-id -d 'The agent, which must be the consent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l level -d 'How far it may go unasked; scoped, operational and full take a typed phrase [default: bounded]' -r -f -a "attended\t''
+bounded\t''
+scoped\t''
+operational\t''
+full\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l ttl-seconds -d 'Lifetime in seconds, at most 86400 [default: 3600]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l action -d 'An action that an elevated grant names, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l destination -d 'Where its outward actions may go, such as github.com/acme/*' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l exclude -d 'A path, action or destination to refuse, whatever else allows it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l max-actions -d 'Cap on actions other than reads; 0 is unlimited [default: 1000]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l max-external-actions -d 'Cap on outward actions' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l max-cost-usd -d 'Cap on spending, in dollars [default: 0]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l task-ref -d 'The task, such as task_42' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l task-kind -d 'The kind of task, where the consent allows only some' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l run-ref -d 'The run, such as run_nightly' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l flow-id -d 'The flow, such as flow_release' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l parent -d 'Mint a narrower sub-grant of the presented bearer\'s grant; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l dry-run -d 'Show the card and the phrase, and change nothing'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -l evidence-refs -d 'Complete it, on this evidence, such as commit:9fceb02' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -l cancel -d 'Give it up; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l state -d 'Only those in this state' -r -f -a "ready\t''
+active\t''
+waiting_approval\t''
+waiting_external\t''
+failed\t''
+halted_kill_switch\t''
+complete\t''
+cancelled\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from show" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from show" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l asset -d 'The one folder that it may change [default: the grant\'s]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-actions -d 'Cap on actions other than reads' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-external-actions -d 'Cap on outward actions' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-cost-usd -d 'Cap on spending, in dollars' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l run-id -d 'The run\'s id, such as run_nightly [default: a new one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-duration -d 'Cap on its time, from when it is first taken' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-duration-seconds -d 'The same, in seconds' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-attempts -d 'Cap on acquisitions, or on the turns of auto [default for auto: 10]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from acquire" -l lease -d 'How long the lease lasts after each heartbeat [default: 5m]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from acquire" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from acquire" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from acquire" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from acquire" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from acquire" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from heartbeat" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from heartbeat" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from heartbeat" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from heartbeat" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from heartbeat" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from release" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from release" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from release" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from release" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from release" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l wait -d 'If somebody has to approve, wait this long for them' -r
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l idempotency-key -d 'Deny it if an earlier action for the same principal had this key' -r
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l action -d 'What it does, such as git.push' -r
@@ -209,17 +356,18 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fi
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "append" -d 'Record a step under the bearer\'s grant; it spends one action'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "list" -d 'List entries'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "why" -d 'Show who did something, under which grant and consent, and who signed them'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "export" -d 'Print the whole log, one entry on each line, exactly as it was hashed'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "checkpoint" -d 'Print SEQ:HASH of the last entry, to keep somewhere else'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why export checkpoint verify" -f -a "verify" -d 'Check every link, signature and signer, and the state against the log'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "append" -d 'Record a step under the bearer\'s grant; it spends one action'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "list" -d 'List entries'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "why" -d 'Show who did something, under which grant and consent, and who signed them'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "evidence" -d 'Print one JSON bundle with a grant\'s terms, signatures, decisions, runs and revocation'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "export" -d 'Print the whole log, one entry on each line, exactly as it was hashed'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "checkpoint" -d 'Print SEQ:HASH of the last entry, to keep somewhere else'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "verify" -d 'Check every link, signature and signer, and the state against the log'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l action -d 'What kind of step it was' -r -f -a "advance_step\t''
 complete_task\t''
 propose_outcome\t''
@@ -267,6 +415,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from why" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from why" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from why" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from evidence" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from evidence" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from evidence" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from evidence" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from evidence" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l json -d 'Print one JSON document, on failure too'
@@ -348,7 +501,8 @@ complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l outcome -d 'How it ended' -r -f -a "succeeded\t''
 failed\t''
-unknown\t''"
+unknown\t''
+unreported\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l exit-status -d 'The command\'s exit status' -r
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F

@@ -76,7 +76,7 @@ impl Session {
         self.may_approve(proposal)?;
         let confirm = confirmed(&proposal.terms, confirm, &format!("delegation proposal approve {id}"))?;
         let signed = self.sign(id.clone(), &proposal.terms)?;
-        self.call(Approve { signed, confirm })
+        self.call(Approve { signed, confirm }).inspect(|_| self.has_signed = true)
     }
 
     /// The proposal once it is settled or cannot be approved, or as it stands when the time is up.

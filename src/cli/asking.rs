@@ -6,17 +6,20 @@ use super::{
     terminal::{self, Out},
 };
 use crate::{
-    host::place,
+    host::{child::Ended, place},
     model::*,
-    ops::actions::{Ask, Begin, Decision, Excluded},
+    ops::{
+        actions::{Ask, Begin, Decision, Excluded},
+        outcomes::Finish,
+    },
 };
 use std::{ffi::OsString, path::PathBuf};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Asking {
     /// What it does, such as git.push
-    #[arg(long, value_name = "ID")]
-    action: ActionId,
+    #[arg(long, value_name = "ID", required = true)]
+    action: Option<ActionId>,
     /// The path that it acts on [default: this folder]
     #[arg(long, value_name = "PATH")]
     asset: Option<PathBuf>,
@@ -54,13 +57,18 @@ pub fn line(words: &[OsString]) -> Result<String> {
 
 impl Asking {
     pub fn ask(self, session: &mut Session, words: &[OsString]) -> Result<Ask> {
+        self.ask_line(session, line(words)?)
+    }
+
+    pub fn ask_line(self, session: &mut Session, line: String) -> Result<Ask> {
         let Self { action, asset, destination, context: pairs, cost_usd, trace_id, explain, refs } = self;
         let context: std::collections::BTreeMap<_, _> = pairs.iter().cloned().collect();
         Code::Invalid.unless(context.len() == pairs.len(), "--context gives one key twice", "give each once")?;
-        let program = words.first().and_then(|word| std::path::Path::new(word).file_name()?.to_str()?.parse().ok());
+        let program = line.split(' ').next().and_then(|word| word.rsplit('/').next()?.parse().ok());
+        let action = action.map_or_else(|| "shell.unknown".parse().map_err(Error::damaged), Ok)?;
         let act = Act { destination: destination.map(place::followed), program, ..Act::new(action) };
         let acts = vec![place::locate(act, &place::working_directory()?.join(asset.unwrap_or_default()))?];
-        let command = (!words.is_empty()).then(|| line(words)).transpose()?;
+        let command = Some(line).filter(|line| !line.is_empty());
         session.survey(Ask { acts, command, context, cost_usd, trace_id, explain, refs, ..Ask::default() })
     }
 }
@@ -88,6 +96,16 @@ impl Session {
         Ok(ask)
     }
 
+    /// Records how a command ended, or that it never started. Its status stands whether or not this succeeds.
+    pub fn finish(&mut self, intent_id: IntentId, class: Class, ended: Option<Ended>) {
+        let (outcome, exit_status) =
+            (ended.map_or(Ending::Failed, |ended| ended.ending(class)), ended.map(|it| it.status));
+        if let Err(error) = self.call(Finish { intent_id: intent_id.clone(), outcome, exit_status }) {
+            terminal::tell("warning", format_args!("the command's end was not recorded: {error}"));
+            terminal::tell("next", format_args!("delegation action finish {intent_id} --outcome {outcome}"));
+        }
+    }
+
     /// Begins an action. If it has to be approved, waits that long and asks once more.
     pub fn begin(&mut self, op: Begin, wait: Option<Span>) -> Result<Decision> {
         let decision = self.call(op.clone()).or_else(|error| unheard(&op.ask, error))?;
@@ -100,6 +118,11 @@ impl Session {
             _ => Ok(decision),
         }
     }
+}
+
+pub fn unstarted(command: &std::process::Command, error: &std::io::Error) -> Ended {
+    terminal::tell("error", format_args!("cannot run {}: {error}", command.get_program().display()));
+    Ended::unstarted(error)
 }
 
 /// With no ledger or no readable bearer, the answer is still a decision.
@@ -133,6 +156,9 @@ impl Decision {
                 .as_deref()
                 .or(self.proposal_id.as_deref().filter(|_| answer.decision == Disposition::Propose));
             Out { quiet: out.quiet && !out.aside, ..out }.created(self, id, human)?;
+            if out.quiet && !out.aside && !out.json && !allowed {
+                terminal::say(&human());
+            }
         }
         if let Some(hint) = answer.hint.as_ref().filter(|_| !out.json) {
             terminal::tell("next", hint);

@@ -24,6 +24,7 @@ pub fn summary(terms: &Terms) -> String {
         }
         Terms::Action { asks, .. } => text::list(asks),
         Terms::SimilarActions { kinds, max, .. } => format!("{}, up to {max} times", text::list(kinds)),
+        Terms::Recover(it) => format!("recover {} under {}", it.from.run_id, it.grant_id),
         Terms::Resume { reset_clock: false } => "resume work".into(),
         Terms::Resume { reset_clock: true } => "reset the clock, ending every grant and token".into(),
     }
@@ -85,7 +86,7 @@ pub fn proposal(proposal: &ProposalView) -> String {
                 .line("Adds", "exactly this request, once, within an hour")
         }
         Terms::SimilarActions { .. } => similar(&proposal.terms),
-        Terms::Resume { .. } => card,
+        Terms::Resume { .. } | Terms::Recover(_) => card,
     }
     .any("Blocked", &proposal.blocked);
     let filer = match proposal.via {
@@ -134,9 +135,9 @@ pub fn consent(card: Card, terms: &ConsentTerms) -> Card {
 
 /// What a level lets through without asking.
 pub fn unasked(terms: &GrantTerms) -> String {
-    let named = text::list(
-        added(terms).map(|it| if it.contains('*') { format!("the local actions of {it}") } else { it.to_string() }),
-    );
+    let (wild, exact): (Vec<_>, Vec<_>) =
+        added(terms).map(ToString::to_string).partition(|action| action.contains('*'));
+    let named = text::list(exact.into_iter().chain(wild.iter().map(|wild| format!("what is local in {wild}"))));
     match (terms.level, named.is_empty()) {
         (Level::Attended, _) => "reads; everything else asks you".into(),
         (Level::Bounded, _) => "reads, edits, builds and tests; everything else asks you".into(),

@@ -28,7 +28,7 @@ pub fn event(event: &Event) -> (&'static str, String) {
         Event::ConsentRevoked { consent_id, by: who, .. } => ("revoked", by(consent_id, &who.by)),
         Event::GrantRevoked { grant_id, by: who, .. } => ("revoked", by(grant_id, &who.by)),
         Event::TokenRevoked { token_id, by: who, .. } => ("revoked", by(token_id, &who.by)),
-        Event::Step { grant_id, record } => {
+        Event::Step { grant_id, record, .. } => {
             ("step", format!("{grant_id} {} {}", record.action, text::list(&record.evidence_refs)))
         }
         Event::StepRefused { grant_id, action, code, .. } => {
@@ -41,12 +41,19 @@ pub fn event(event: &Event) -> (&'static str, String) {
             let (what, why) = match decided.decision {
                 Disposition::Allow if decided.intent_id.is_some() => ("allowed", String::new()),
                 Disposition::Allow => ("checked", String::new()),
+                Disposition::Propose if decided.proposal_id.is_none() => ("checked", " (would ask)".into()),
                 Disposition::Propose => ("asked", String::new()),
                 Disposition::Deny => ("denied", format!(" ({})", decided.reason)),
             };
             (what, format!("{} {} {place}{why}", decided.grant_id.as_deref().unwrap_or("-"), decided.action))
         }
         Event::Finished { intent_id, outcome, .. } => ("finished", format!("{intent_id} {outcome}")),
+        Event::RunCreated { run_id, grant_id, .. } => ("run", format!("{run_id} under {grant_id}")),
+        Event::RunChanged(it) | Event::Marked(it) | Event::BudgetReached(it) => {
+            let budget = it.details.budget.iter().map(|budget| format!(":{budget}")).collect::<String>();
+            ("run", format!("{} {}{budget}, now {}", it.run_id, it.cause, it.state))
+        }
+        Event::Shown { run_id, level, moment, .. } => ("shown", format!("{run_id} {level} grant, at its {moment}")),
         Event::Halted { by: who, .. } => ("halted", by("all work", who.as_deref().unwrap_or("the stop file"))),
     }
 }

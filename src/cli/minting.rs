@@ -6,6 +6,7 @@ use super::{
     terminal::{self, Out},
 };
 use crate::{
+    decide::chain,
     host::place,
     model::*,
     ops::{
@@ -34,6 +35,35 @@ pub struct Minting {
 }
 
 impl Minting {
+    /// Whether any flag is given that only a mint takes. Assets and budgets can also be a run's.
+    pub fn asks_for_a_grant(&self) -> bool {
+        let Mint { max_actions, max_external_actions, max_cost_usd, .. } = self.op;
+        let shared = Mint { max_actions, max_external_actions, max_cost_usd, ..Mint::default() };
+        self.op != shared || self.ttl.is_some() || self.confirm.is_some()
+    }
+
+    /// Takes what the flags leave out from an earlier grant.
+    pub fn go_on_from(&mut self, old: GrantTerms) {
+        fn or<T>(given: &mut Vec<T>, old: impl IntoIterator<Item = T>) {
+            if given.is_empty() {
+                given.extend(old);
+            }
+        }
+        let op = &mut self.op;
+        if op.level.get_or_insert(old.level).is_elevated() {
+            or(&mut op.actions, old.actions);
+            or(&mut op.destinations, old.destinations);
+        }
+        or(&mut self.asset, old.assets.iter().map(|asset| PathBuf::from(&**asset)));
+        op.exclusions.extend(old.exclusions);
+        op.consent_id = op.consent_id.take().or(op.actor_agent_id.is_none().then_some(old.consent_id));
+        op.ttl_seconds = op.ttl_seconds.or(self.ttl.is_none().then_some(old.ttl_seconds));
+        op.max_actions.get_or_insert(old.max_actions);
+        op.max_external_actions = op.max_external_actions.or(old.max_external_actions);
+        op.max_cost_usd.get_or_insert(old.max_cost_usd);
+        op.pins = chain::inherit(&old.pins, &op.pins).unwrap_or_else(|_| op.pins.clone());
+    }
+
     /// The request, with its assets as this machine resolves them.
     fn request(&self) -> Result<Mint> {
         let mut op = self.op.clone();

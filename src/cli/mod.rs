@@ -7,7 +7,9 @@ mod commands;
 mod describe;
 mod minting;
 mod policy_text;
+mod run_text;
 mod session;
+mod supervisor;
 mod terminal;
 
 use crate::model::*;

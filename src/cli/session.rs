@@ -15,6 +15,9 @@ pub struct Session {
     pub key: Option<Key>,
     pub service: Option<Service>,
     pub token: Option<Secret>,
+    /// Presented in place of the environment's.
+    pub bearer: Option<Secret>,
+    pub has_signed: bool,
 }
 
 impl Session {
@@ -24,7 +27,16 @@ impl Session {
         let home = Home::find(tenant.explain(Code::Invalid, "DELEGATION_TENANT", "correct or unset it")?)?;
         let key_path = globals.key.clone().or_else(|| host::variable("DELEGATION_KEY").map(PathBuf::from));
         let key_path = key_path.unwrap_or_else(|| home.root.join("key"));
-        Ok(Self { out, home, key_path, key: None, service: None, token: host::home::token() })
+        Ok(Self {
+            out,
+            home,
+            key_path,
+            key: None,
+            service: None,
+            token: host::home::token(),
+            bearer: None,
+            has_signed: false,
+        })
     }
 
     pub fn service(&mut self) -> Result<&mut Service> {
@@ -37,6 +49,10 @@ impl Session {
         self.service = None;
     }
 
+    pub fn bearer(&self) -> Result<Option<Secret>> {
+        self.bearer.clone().map_or_else(host::home::bearer, |own| Ok(Some(own)))
+    }
+
     pub fn key(&mut self) -> Result<&mut Key> {
         let cause = format_args!("there is no key at {}", self.key_path.display());
         Code::KeyUnavailable.unless(self.key_path.exists(), cause, "pass --key FILE, or set DELEGATION_KEY")?;
@@ -46,7 +62,7 @@ impl Session {
 
     pub fn call<O: Op>(&mut self, op: O) -> Result<O::Output> {
         let acts = matches!(O::ACCESS, Access::Act | Access::Peek);
-        let bearer = host::home::bearer().or_else(|unreadable| if acts { Err(unreadable) } else { Ok(None) })?;
+        let bearer = self.bearer().or_else(|unreadable| if acts { Err(unreadable) } else { Ok(None) })?;
         let key = match (!acts || bearer.is_none()).then(|| self.key()) {
             Some(Ok(key)) => Some(key.public.principal()),
             // A broken key must not stand in the way of looking or revoking.

@@ -214,3 +214,20 @@ pub fn new_passphrase() -> Result<String> {
         "try again",
     )
 }
+
+/// The terminal's settings, to put back after a full-screen program has been killed.
+pub struct Modes(Option<rustix::termios::Termios>);
+
+impl Modes {
+    pub fn save() -> Self {
+        Self(rustix::termios::tcgetattr(std::io::stdin()).ok().filter(|_| attended()))
+    }
+
+    pub fn restore(self) {
+        if let Some(saved) = self.0 {
+            let _ = rustix::termios::tcsetattr(std::io::stdin(), rustix::termios::OptionalActions::Now, &saved);
+            // Leave the other screen, stop reporting the mouse and pastes, and show the cursor.
+            say("\x1b[?1047l\x1b[?1000;1002;1003;1006;2004l\x1b[?25h\x1b[0m");
+        }
+    }
+}

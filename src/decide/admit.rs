@@ -74,6 +74,7 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
             Chain::load(state, grant_id)?.holds(now)
         }
         Terms::Resume { .. } => Ok(()),
+        Terms::Recover(recovery) => super::runs::admit_recovery(state, recovery, now),
     }
 }
 

@@ -48,7 +48,9 @@ impl From<Error> for Answer {
     fn from(error: Error) -> Self {
         let reason = match error.code {
             Code::Disabled => "disabled",
-            Code::KillSwitch | Code::ClockRegressed | Code::TooManyProposals => error.code.as_str(),
+            Code::KillSwitch | Code::ClockRegressed | Code::TooManyProposals | Code::RunInactive | Code::LeaseLost => {
+                error.code.as_str()
+            }
             Code::GrantRevoked | Code::ConsentRevoked => "revoked",
             Code::GrantExpired | Code::ConsentExpired => "expired",
             Code::GrantExhausted => "exhausted",

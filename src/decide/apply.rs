@@ -1,6 +1,9 @@
 //! The one place where state changes: by an entry of the log. Writing and replaying both come here.
 
-use super::admit::MAX_TTL_SECONDS;
+use super::{
+    enact::{enact, issue},
+    runs,
+};
 use crate::model::*;
 
 /// The first revocation stands.
@@ -12,15 +15,16 @@ macro_rules! revoke {
         })
     };
 }
+pub(super) use revoke;
 
 pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
     let at = entry.at;
     let mut settle = |about: &About, status, by| settle(state, &about.proposal_id, status, by, entry.seq);
     match &entry.event {
-        Event::Created { .. } | Event::StepRefused { .. } => Ok(()),
+        Event::Created { .. } | Event::StepRefused { .. } | Event::Shown { .. } => Ok(()),
         Event::Filed { about, by, expires_at, terms } => {
             match terms {
-                Terms::Mint(mint) => bearer(state, &mint.secret_sha256, &mint.grant_id)?,
+                Terms::Mint(mint) => bearer(state, &mint.secret_sha256, &mint.grant_id, None)?,
                 Terms::Action { grant_id, request, .. } => {
                     state.replace(Asked {
                         request_sha256: request.under(grant_id)?,
@@ -60,12 +64,51 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         Event::ConsentRevoked { consent_id, by, .. } => revoke!(state, Consent, consent_id, at, by.by),
         Event::GrantRevoked { grant_id, by, .. } => revoke!(state, Grant, grant_id, at, by.by),
         Event::TokenRevoked { token_id, by, .. } => revoke!(state, Token, token_id, at, by.by),
-        Event::Step { grant_id, .. } => charge(state, grant_id, Spend { actions: 1, ..Spend::default() }),
+        Event::Step { grant_id, within, .. } => {
+            charge(state, grant_id, within, Spend { actions: 1, ..Spend::default() })
+        }
         Event::Delegated { grant_id, secret_sha256, terms, .. } => {
-            bearer(state, secret_sha256, grant_id)?;
+            bearer(state, secret_sha256, grant_id, None)?;
             issue(state, grant_id.clone(), (**terms).clone(), (None, None), at)
         }
         Event::Decided(decided) => begin(state, decided),
+        Event::RunCreated { run_id, grant_id, principal_ref, terms } => state.insert(Run {
+            run_id: run_id.clone(),
+            grant_id: grant_id.clone(),
+            principal_ref: principal_ref.clone(),
+            terms: (**terms).clone(),
+            state: RunState::Ready,
+            reason: None,
+            generation: 0,
+            lease_seconds: 0,
+            attempts: 0,
+            spent: Spend::default(),
+            reached: Default::default(),
+            marked: false,
+            evidence_refs: Vec::new(),
+            exit_status: None,
+            created: at,
+            started_at: None,
+            updated: at,
+        }),
+        Event::RunChanged(change) | Event::Marked(change) | Event::BudgetReached(change) => {
+            let run = advance(state, &change.run_id, change.cause, &change.details, at)?;
+            if (run.state, &run.reason) != (change.state, &change.reason) || change.cause == Cause::Recovered {
+                return Err(Error::damaged(format_args!(
+                    "{} cannot make {} {}",
+                    change.cause, run.run_id, change.state
+                )));
+            }
+            change
+                .details
+                .secret_sha256
+                .iter()
+                .try_for_each(|secret| bearer(state, secret, &run.grant_id, Some(&run)))?;
+            state.update(&change.run_id, |row| *row = run)
+        }
+        Event::Finished { intent_id, outcome: Ending::Unknown, .. } => {
+            state.update(intent_id, |intent: &mut Intent| (intent.unknown, intent.expires_at) = (true, None))
+        }
         Event::Finished { intent_id, .. } => {
             state.need::<Intent>(intent_id)?;
             state.remove::<Intent>(intent_id)
@@ -80,18 +123,32 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
     }
 }
 
-fn settle(state: &mut impl Change, id: &ProposalId, status: ProposalStatus, by: Option<&str>, seq: u64) -> Result<()> {
+pub(super) fn settle(
+    state: &mut impl Change,
+    id: &ProposalId,
+    status: ProposalStatus,
+    by: Option<&str>,
+    seq: u64,
+) -> Result<()> {
     state.update(id, |proposal: &mut Proposal| {
         (proposal.status, proposal.settled_by, proposal.settled_seq) = (status, by.map(str::to_owned), Some(seq));
     })
 }
 
-fn bearer(state: &mut impl Change, secret_sha256: &Digest, grant_id: &GrantId) -> Result<()> {
-    state.insert(Credential { secret_sha256: secret_sha256.clone(), grant_id: Some(grant_id.clone()), token_id: None })
+pub(super) fn bearer(state: &mut impl Change, secret: &Digest, grant_id: &GrantId, run: Option<&Run>) -> Result<()> {
+    let lease = run.map(|run| Lease { run_id: run.run_id.clone(), generation: run.generation });
+    state.insert(Credential { secret_sha256: secret.clone(), grant_id: Some(grant_id.clone()), token_id: None, lease })
 }
 
-/// Charges a grant and each of its ancestors.
-fn charge(state: &mut impl Change, grant_id: &GrantId, spend: Spend) -> Result<()> {
+/// A run's row as it will be after a step.
+pub(super) fn advance(state: &impl State, run_id: &RunId, cause: Cause, details: &Details, at: Time) -> Result<Run> {
+    let mut run = Run::clone(&*state.need(run_id)?);
+    runs::advance(&mut run, cause, details, at).map(|()| run)
+}
+
+/// Charges a grant, each of its ancestors, and the runs that it works in.
+fn charge(state: &mut impl Change, grant_id: &GrantId, within: &InRun, spend: Spend) -> Result<()> {
+    within.ids().try_for_each(|id| state.update(id, |run: &mut Run| run.spent = run.spent.plus(spend)))?;
     let mut next = Some(grant_id.clone());
     while let Some(id) = next.take() {
         state.update(&id, |grant: &mut Grant| {
@@ -106,7 +163,8 @@ fn charge(state: &mut impl Change, grant_id: &GrantId, spend: Spend) -> Result<(
 /// A decision changes the state only if it begins an action.
 fn begin(state: &mut impl Change, decided: &Decided) -> Result<()> {
     let (Some(intent_id), Some(grant_id)) = (&decided.intent_id, &decided.grant_id) else { return Ok(()) };
-    charge(state, grant_id, decided.spent.unwrap_or_default())?;
+    let spend = decided.spent.unwrap_or_default();
+    charge(state, grant_id, &decided.within, spend)?;
     if let Some(id) = &decided.proposal_id {
         match state.need::<Allowance>(id)?.remaining {
             0 | 1 => state.remove::<Allowance>(id)?,
@@ -116,106 +174,13 @@ fn begin(state: &mut impl Change, decided: &Decided) -> Result<()> {
     if let Some(once_sha256) = decided.once_sha256.clone() {
         state.insert(Once { once_sha256, intent_id: intent_id.clone() })?;
     }
-    state.insert(Intent { intent_id: intent_id.clone(), grant_id: grant_id.clone() })
-}
-
-/// Starts a grant's clock. It outlives nothing that it hangs from.
-fn issue(
-    state: &mut impl Change,
-    grant_id: GrantId,
-    terms: GrantTerms,
-    (proposal_id, token_id): (Option<ProposalId>, Option<TokenId>),
-    at: Time,
-) -> Result<()> {
-    let consent = state.need::<Consent>(&terms.consent_id)?;
-    let token = token_id.as_ref().map(|id| state.need::<Token>(id)).transpose()?;
-    let parent = terms.parent_grant_id.as_ref().map(|id| state.need::<Grant>(id)).transpose()?;
-    let caps = [consent.terms.expires_at, token.map(|token| token.expires_at), parent.map(|parent| parent.expires_at)];
-    state.insert(Grant {
-        grant_id,
-        principal_ref: consent.terms.principal_ref.clone(),
-        expires_at: caps.into_iter().flatten().fold(at.plus(terms.ttl_seconds.min(MAX_TTL_SECONDS)), Time::min),
-        terms,
-        proposal_id,
-        token_id,
-        issued_at: at,
-        action_count: 0,
-        external_count: 0,
-        cost_usd: Usd::ZERO,
-        revoked_at: None,
-        revoked_by: None,
+    state.insert(Intent {
+        intent_id: intent_id.clone(),
+        grant_id: grant_id.clone(),
+        within: decided.within.clone(),
+        outward: spend.external_actions > 0,
+        call_sha256: decided.call_sha256.clone(),
+        expires_at: Some(state.need::<Grant>(grant_id)?.expires_at).filter(|_| decided.within.run_id.is_none()),
+        unknown: false,
     })
-}
-
-/// Gives approved terms their effect.
-fn enact(state: &mut impl Change, proposal: &Proposal, by: &PrincipalRef, proof: &Proof, entry: &Entry) -> Result<()> {
-    let at = entry.at;
-    let proposal_id = proposal.proposal_id.clone();
-    let (revoked_at, revoked_by) = (None, None);
-    match proposal.terms.clone() {
-        Terms::PrincipalAdd { public_key, role, scope, workspace_id, label_sha256 } => state.insert(Principal {
-            principal_ref: public_key.principal(),
-            public_key,
-            role,
-            scope,
-            workspace_id,
-            label_sha256,
-            created: at,
-            revoked_at,
-            revoked_by,
-        }),
-        Terms::PrincipalRemove { principal_ref } => revoke!(state, Principal, &principal_ref, at, by),
-        Terms::TokenIssue(TokenTerms { token_id, principal_ref, secret_sha256, ttl_seconds, mint }) => {
-            state.insert(Credential { secret_sha256, grant_id: None, token_id: Some(token_id.clone()) })?;
-            let expires_at = at.plus(ttl_seconds);
-            state.insert(Token { token_id, principal_ref, mint, created: at, expires_at, revoked_at, revoked_by })
-        }
-        Terms::AgentRegister { agent_id, kind, owner, scope_ceiling, workspace_id, label_sha256 } => {
-            state.insert(Agent {
-                agent_id,
-                kind,
-                owner,
-                scope_ceiling,
-                workspace_id,
-                label_sha256,
-                suspended: false,
-                created: at,
-                updated: at,
-                revoked_at,
-                revoked_by,
-            })
-        }
-        Terms::AgentUpdate { agent_id, scope_ceiling, label_sha256, reactivate } => {
-            state.update(&agent_id, |agent: &mut Agent| {
-                agent.scope_ceiling = scope_ceiling.unwrap_or(agent.scope_ceiling);
-                agent.label_sha256 = label_sha256.or(agent.label_sha256.take());
-                agent.suspended &= !reactivate;
-                agent.updated = at;
-            })
-        }
-        Terms::Consent(terms) => state.insert(Consent { terms, proposal_id, created: at, revoked_at, revoked_by }),
-        Terms::Mint(mint) => {
-            let token_id = if let Proof::Token { minted_with } = proof { Some(minted_with.clone()) } else { None };
-            issue(state, mint.grant_id, mint.grant, (Some(proposal_id), token_id), at)
-        }
-        Terms::PolicyChange { member, policy, .. } => {
-            let whose = Applied::key_of(member.as_ref());
-            match policy {
-                Some(policy) => {
-                    state.replace(Applied { whose: whose.into(), policy, proposal_id, signed_by: by.clone() })
-                }
-                None => state.remove::<Applied>(whose),
-            }
-        }
-        Terms::Action { grant_id, .. } => {
-            let expires_at = at.plus(proposal.terms.waits_seconds());
-            state.insert(Allowance { proposal_id, grant_id, kinds: None, remaining: 1, expires_at })
-        }
-        Terms::SimilarActions { grant_id, like, kinds, ttl_seconds, max, .. } => {
-            settle(state, &like, ProposalStatus::Approved, Some(by), entry.seq)?;
-            let expires_at = at.plus(ttl_seconds);
-            state.insert(Allowance { proposal_id, grant_id, kinds: Some(kinds), remaining: max, expires_at })
-        }
-        Terms::Resume { .. } => state.remove::<Halt>(KILL_SWITCH),
-    }
 }

@@ -57,6 +57,7 @@ impl Approvers {
             Terms::AgentUpdate { agent_id, .. } => {
                 state.need::<Agent>(agent_id)?.owner.as_ref().map_or(Self::Admin, only)
             }
+            Terms::Recover(recovery) => only(&recovery.principal_ref),
             Terms::Consent(consent) => only(&consent.principal_ref),
             Terms::Mint(mint) => {
                 let consent = &state.need::<Consent>(&mint.grant.consent_id)?.terms;

@@ -1,5 +1,6 @@
 //! The chain from a principal down to a grant. Revoking any link ends all below it, because every use reads them all.
 
+use super::runs;
 use crate::model::*;
 use std::rc::Rc;
 
@@ -137,11 +138,56 @@ pub struct Chain {
     pub parties: Parties,
     pub token: Option<Rc<Token>>,
     pub parent: Option<Rc<Chain>>,
+    /// The runs that it works in, innermost first, each with the generation that it is bound to.
+    pub runs: Vec<(Rc<Run>, u64)>,
+    /// Whether it was presented as the first run's own lease, and not as a sub-grant made under that.
+    pub is_lease_bearer: bool,
 }
 
 impl Chain {
     pub fn load(state: &impl State, grant_id: &str) -> Result<Self> {
-        Self::load_to(state, grant_id, MAX_DEPTH)
+        Self::leased(state, grant_id, None)
+    }
+
+    pub fn leased(state: &impl State, grant_id: &str, lease: Option<&Lease>) -> Result<Self> {
+        let mut chain = Self { is_lease_bearer: lease.is_some(), ..Self::load_to(state, grant_id, MAX_DEPTH)? };
+        for mut next in [lease.cloned(), chain.grant.terms.lease.clone()] {
+            while let Some(Lease { run_id, generation }) = next.take() {
+                if !chain.runs.iter().any(|(run, held)| run.run_id == run_id && *held == generation) {
+                    let run = state.need::<Run>(&run_id)?;
+                    next.clone_from(&run.terms.within);
+                    chain.runs.push((run, generation));
+                }
+            }
+        }
+        Ok(chain)
+    }
+
+    /// The innermost lease.
+    pub fn lease(&self) -> Option<Lease> {
+        self.runs.first().map(|(run, generation)| Lease { run_id: run.run_id.clone(), generation: *generation })
+    }
+
+    pub fn within(&self) -> InRun {
+        let (run_id, generation) = self.lease().map(|lease| (lease.run_id, lease.generation)).unzip();
+        InRun {
+            run_id,
+            generation,
+            outer_run_ids: self.runs.iter().skip(1).map(|(run, _)| run.run_id.clone()).collect(),
+        }
+    }
+
+    /// The proposals that this link stands on.
+    pub fn proposals(&self) -> impl Iterator<Item = &ProposalId> {
+        self.grant.proposal_id.iter().chain([&self.parties.consent.proposal_id])
+    }
+
+    pub fn leases_hold(&self) -> Result<()> {
+        self.runs.iter().try_for_each(|(run, generation)| runs::held(run, *generation))
+    }
+
+    pub fn works(&self, now: Time) -> Result<()> {
+        self.holds(now).and_then(|()| self.leases_hold())
     }
 
     fn load_to(state: &impl State, grant_id: &str, depth: usize) -> Result<Self> {
@@ -153,7 +199,7 @@ impl Chain {
             (Some(_), None) => return Err(Error::damaged(format_args!("{grant_id} has too many ancestors"))),
             (None, _) => None,
         };
-        Ok(Self { grant, parties, token, parent })
+        Ok(Self { grant, parties, token, parent, runs: Vec::new(), is_lease_bearer: false })
     }
 
     /// This grant, then each of its ancestors.
@@ -213,7 +259,8 @@ impl Chain {
 
     /// The refs that an action works under, once pins and allowlists have had their say.
     pub fn refs(&self, given: &Refs) -> Result<Refs> {
-        let refs = inherit(&self.grant.terms.pins, given)?;
+        let mut refs = inherit(&self.grant.terms.pins, given)?;
+        refs.run_ref = refs.run_ref.or(self.lease().map(|lease| lease.run_id));
         self.links().try_for_each(|link| allowlists(&link.parties.consent.terms, &refs))?;
         Ok(refs)
     }

@@ -78,7 +78,11 @@ impl Excluder<'_> {
             None => Answer::allow("no exclusion matches"),
             Some((what, written)) => {
                 let cause = format_args!("{what} is, or holds, what `{written}` excludes");
-                Answer::deny("excluded", Code::GrantDenied.because(cause, "to see the exclusions: delegation status"))
+                Answer::deny(
+                    "excluded",
+                    Code::GrantDenied
+                        .because(cause, "see whose it is with `delegation status` and `delegation policy show`"),
+                )
             }
         }
     }
@@ -90,7 +94,9 @@ impl Excluder<'_> {
     /// Whether only a look at the files can tell if something under `folder` is excluded.
     pub fn needs_search(&self, folder: &str) -> bool {
         let folder = PathBuf::from(folder.to_lowercase());
-        let open = |rule: &Rule| rule.glob.is_wild() && rule.starts().any(|start| folder.starts_with(start));
+        let open = |rule: &Rule| {
+            rule.starts().any(|start| start.starts_with(&folder) || (rule.glob.is_wild() && folder.starts_with(start)))
+        };
         self.rules.iter().any(|rule| (rule.floats && builtin(rule.written).is_none()) || open(rule))
     }
 
@@ -120,10 +126,11 @@ impl Rule<'_> {
         self.roots.iter().map(|root| root.join(self.glob.stem()))
     }
 
-    /// A floating name may be an action's or a host's, so it lies nowhere until a search finds it.
+    /// A relative name with a dot may be an action's or a host's, so it lies nowhere until a search finds it.
     fn lies_under(&self, folder: &AbsolutePath) -> bool {
         let folder = lowered(folder);
-        (!self.floats || self.written.ends_with('/'))
-            && self.starts().any(|start| start != folder && start.starts_with(&folder))
+        let first = self.written.split(['/', ':']).next().unwrap_or_default();
+        let is_path = self.written.contains('/') && !first.trim_start_matches('.').contains('.');
+        is_path && self.starts().any(|start| start != folder && start.starts_with(&folder))
     }
 }

@@ -86,7 +86,9 @@ pub fn within<'a>(
         Some(folder) => Answer::allow(format_args!("it is inside {folder}")),
         None => {
             let cause = format_args!("{path} is outside the assets of {whose}");
-            let hint = "to work there: delegation grant mint --asset DIR";
+            let folder =
+                std::path::Path::new(path).parent().filter(|_| &*act.action == "fs.write").and_then(|it| it.to_str());
+            let hint = format!("delegation grant mint --asset {}", text::quoted(folder.unwrap_or(path)));
             Answer::deny("outside_asset", Code::GrantDenied.because(cause, hint))
         }
     }

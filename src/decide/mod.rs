@@ -4,9 +4,10 @@ pub mod admit;
 pub mod answer;
 pub mod apply;
 pub mod approval;
-mod budget;
+pub mod budget;
 pub mod chain;
 mod effective;
+mod enact;
 pub mod exclusions;
 pub mod gate;
 mod level;
@@ -14,6 +15,7 @@ mod narrow;
 pub mod policy;
 pub mod replay;
 pub mod risks;
+pub mod runs;
 pub mod verdict;
 
 #[cfg(test)]

@@ -22,6 +22,7 @@ pub fn narrower(child: &GrantTerms, parent: &Chain, policies: &Policies) -> Resu
     };
     let cap = |actions: u64| if actions == 0 { u64::MAX } else { actions };
     let within = [
+        ("run", child.lease.is_some() || terms.lease.is_none()),
         ("level", child.level <= terms.level),
         ("assets", child.assets.iter().all(|asset| terms.assets.iter().any(|own| own.holds(asset)))),
         ("actions", child.actions.iter().all(action)),

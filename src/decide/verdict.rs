@@ -62,6 +62,10 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
         Err(missing) => hear(Layer::Grant, None, Answer::deny("missing", missing.clone())),
         Ok(chain) => {
             hear(Layer::Grant, None, standing(chain, &request.refs, gate.now()));
+            if let Some(lease) = chain.lease() {
+                let held = Answer::allow(format_args!("it holds the lease of {}", lease.run_id));
+                hear(Layer::Run, None, chain.leases_hold().map_or_else(Into::into, |()| held));
+            }
             hear(Layer::Budget, None, budget::answer(chain, request, spend, duplicate_of.as_ref()));
             let exclusions = Exclusions::of(chain, policies);
             let excluder = exclusions.compile(request.home.as_ref());
@@ -73,6 +77,9 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
                 let mut hear = |layer, answer| hear(layer, Some(index), answer);
                 hear(Layer::Exclusions, excluder.answer(act));
                 hear(Layer::Policy, policies.answer(&act.action, request, gate.now()));
+                for (run, _) in chain.runs.iter().filter(|(run, _)| run.terms.asset.is_some()) {
+                    hear(Layer::Assets, level::within(&run.run_id, run.terms.asset.iter(), scratch, act, class(act)));
+                }
                 for Chain { grant, .. } in chain.links() {
                     hear(
                         Layer::Assets,

@@ -3,9 +3,11 @@
 pub mod child;
 pub mod home;
 pub mod keys;
+pub mod lease_file;
 pub mod place;
 pub mod policy_file;
 mod stop;
+pub mod tree;
 
 use crate::model::*;
 use std::{fs::File, io::Read, path::Path};

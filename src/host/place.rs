@@ -47,10 +47,15 @@ pub fn resolve(path: &Path) -> Result<AbsolutePath> {
 /// An action at an absolute path, under each name by which that path is judged.
 pub fn locate(act: Act, written: &Path) -> Result<Act> {
     let (path, spelled) = (resolve(written)?, absolute(written)?);
-    let real = Path::new(&*path);
-    let in_main = checkout(real).and_then(|top| Some(main_checkout(top)?.join(real.strip_prefix(top).ok()?)));
-    let in_main = in_main.map(|path| absolute(&path)).transpose()?;
+    let in_main = in_main(&path);
     Ok(Act { spelled: Some(spelled).filter(|spelled| *spelled != path), path: Some(path), in_main, ..act })
+}
+
+/// For a path in a linked worktree, the same path in the main checkout.
+pub fn in_main(path: &AbsolutePath) -> Option<AbsolutePath> {
+    let path = Path::new(&**path);
+    let top = checkout(path)?;
+    absolute(&main_checkout(top)?.join(path.strip_prefix(top).ok()?)).ok()
 }
 
 /// A destination on this machine is a path like any other, so its links are followed too.

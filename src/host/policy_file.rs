@@ -31,6 +31,11 @@ fn parse(text: &str, name: &str) -> Result<Policy> {
         Code::Invalid
             .because(format_args!("{}: {}", at(error.span().map_or(0, |span| span.start)), error.message()), hint)
     })?;
+    Code::Invalid.unless(
+        !is_default(&policy),
+        format_args!("{name} is empty"),
+        "to deny everything: delegation policy delete",
+    )?;
     match policy.misread() {
         None => Ok(policy),
         Some((system, entry, instead)) => {

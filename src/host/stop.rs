@@ -26,9 +26,13 @@ impl Home {
         present(&self.stop_file(true)) || present(&self.stop_file(false))
     }
 
+    pub fn can_see_stop_file(&self) -> bool {
+        [&self.root, &self.folder()].iter().all(|folder| fs::read_dir(folder).is_ok())
+    }
+
     pub fn stop(&self, every_tenant: bool) -> Result<()> {
         let file = self.stop_file(every_tenant);
-        if !self.folder().exists() {
+        if !self.root.exists() {
             self.create()?;
         }
         touch(&file).explain(Code::Unavailable, file.display(), "revoke instead: delegation grant revoke ID")

@@ -1,4 +1,4 @@
--- The log is the truth. Every other table can be rebuilt from it, except `texts`.
+-- The log is the truth. Every other table can be rebuilt from it, except `texts` and `timers`.
 CREATE TABLE log (seq INTEGER PRIMARY KEY, line TEXT NOT NULL);
 CREATE TRIGGER log_no_update BEFORE UPDATE ON log BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
 CREATE TRIGGER log_no_delete BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
@@ -42,7 +42,7 @@ CREATE TABLE grants (
 );
 CREATE INDEX grants_live ON grants (expires_at) WHERE revoked_at IS NULL;
 
-CREATE TABLE credentials (secret_sha256 TEXT PRIMARY KEY, grant_id TEXT, token_id TEXT) WITHOUT ROWID;
+CREATE TABLE credentials (secret_sha256 TEXT PRIMARY KEY, grant_id TEXT, token_id TEXT, lease JSON) WITHOUT ROWID;
 
 CREATE TABLE proposals (
   proposal_id TEXT PRIMARY KEY, terms JSON, subject_id TEXT, filed_by TEXT, via TEXT, filed_seq INTEGER,
@@ -54,7 +54,22 @@ CREATE TABLE policies (whose TEXT PRIMARY KEY, policy JSON, proposal_id TEXT, si
 CREATE TABLE requests (request_sha256 TEXT PRIMARY KEY, proposal_id TEXT) WITHOUT ROWID;
 CREATE TABLE allowances (proposal_id TEXT PRIMARY KEY, grant_id TEXT, kinds JSON, remaining INTEGER, expires_at TEXT);
 CREATE INDEX allowances_by_grant ON allowances (grant_id);
-CREATE TABLE intents (intent_id TEXT PRIMARY KEY, grant_id TEXT) WITHOUT ROWID;
+CREATE TABLE intents (
+  intent_id TEXT PRIMARY KEY, grant_id TEXT, run_id TEXT, generation INTEGER, outer_run_ids JSON, outward BOOLEAN,
+  call_sha256 TEXT, expires_at TEXT, unknown BOOLEAN
+) WITHOUT ROWID;
+CREATE INDEX intents_by_run ON intents (run_id) WHERE run_id IS NOT NULL;
+CREATE INDEX intents_by_call ON intents (call_sha256) WHERE call_sha256 IS NOT NULL;
+CREATE INDEX intents_by_expiry ON intents (expires_at) WHERE expires_at IS NOT NULL;
+
+CREATE TABLE runs (
+  run_id TEXT PRIMARY KEY, grant_id TEXT, principal_ref TEXT, terms JSON, state TEXT, reason TEXT, generation INTEGER,
+  lease_seconds INTEGER, attempts INTEGER, spent JSON, reached JSON, marked BOOLEAN, evidence_refs JSON,
+  exit_status INTEGER, created TEXT, started_at TEXT, updated TEXT
+);
+CREATE INDEX runs_unfinished ON runs (marked) WHERE state NOT IN ('complete', 'cancelled');
+CREATE TABLE timers (run_id TEXT PRIMARY KEY, lease_expires_at TEXT, due_at TEXT) WITHOUT ROWID;
+
 CREATE TABLE idempotency_keys (once_sha256 TEXT PRIMARY KEY, intent_id TEXT) WITHOUT ROWID;
 CREATE TABLE halts (cause TEXT PRIMARY KEY, seq INTEGER, since TEXT, stopped_by TEXT, reason_sha256 TEXT) WITHOUT ROWID;
 

@@ -94,6 +94,17 @@ impl Tx<'_> {
         Ok(())
     }
 
+    /// Visits every line with this tag, in order.
+    pub fn each_tagged(&self, tag: (Tag, &str), mut visit: impl FnMut(String) -> Result<()>) -> Result<()> {
+        let mut select =
+            self.sql.prepare("SELECT line FROM log_tags JOIN log USING (seq) WHERE tag = ? ORDER BY seq")?;
+        select.query_map([tag_number(tag)], |row| row.get(0))?.try_for_each(|line| visit(line?))
+    }
+
+    pub fn has_entry(&self, tags: &[(Tag, &str)]) -> Result<bool> {
+        Ok(!self.search(&Search { tags: tags.into(), ..Search::default() }, &Paging::newest(1))?.items.is_empty())
+    }
+
     /// The first entry at or after `time`. Times fall along the log only where the clock was reset.
     fn first_at(&self, time: Time) -> Result<u64> {
         let (mut low, mut high) = (1, self.head.seq.saturating_add(1));

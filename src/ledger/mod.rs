@@ -5,10 +5,12 @@ mod log;
 mod queries;
 mod rows;
 mod texts;
+mod timers;
 mod verify;
 
 pub use log::{Head, Search};
 pub use queries::{Among, Page, Paging};
+pub use timers::Timer;
 
 use crate::model::*;
 use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};

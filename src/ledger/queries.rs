@@ -70,12 +70,22 @@ pub enum Among<'a> {
     Overdue(Time),
     /// Grants that have neither expired nor been revoked themselves.
     Live(Time),
+    /// Intents whose time is up.
+    Expired(Time),
+    /// Runs that are not in a final state.
+    Unfinished,
+    /// Unfinished runs whose grant has not been marked as revoked.
+    Unmarked,
 }
 
 impl Among<'_> {
     fn sql(&self) -> (String, String) {
         const WAITING: &str = "INDEXED BY proposals_waiting WHERE status = 'waiting_approval'";
+        const UNFINISHED: &str = "INDEXED BY runs_unfinished WHERE state NOT IN ('complete', 'cancelled') AND ?1 = ''";
         match self {
+            Self::Expired(now) => ("WHERE expires_at <= ?1".into(), now.to_string()),
+            Self::Unfinished => (UNFINISHED.into(), String::new()),
+            Self::Unmarked => (format!("{UNFINISHED} AND marked = 0"), String::new()),
             Self::All => ("WHERE ?1 = ''".into(), String::new()),
             Self::With(column, value) => (format!("WHERE {column} = ?1"), (*value).into()),
             Self::Waiting => (format!("{WAITING} AND ?1 = ''"), String::new()),

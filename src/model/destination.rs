@@ -16,10 +16,18 @@ text_type!(
     "a destination such as github.com/acme/site or github.com/acme/*; the only wildcards are * and **",
     |text| normalise(&text).filter(|pattern| !text.contains(['?', '[', '{']) && glob(pattern).is_some())
 );
-text_type!(Exclusion, "a glob such as '*.pem', secrets/ or git.push, of at most 256 bytes and with no ../", |text| {
-    let plain = (1..=256).contains(&text.len()) && !text.chars().any(char::is_control) && !text.contains("../");
-    (plain && glob(&text).is_some()).then_some(text)
-});
+text_type!(
+    Exclusion,
+    "a glob such as '*.pem', secrets/, '~/.ssh' or git.push: at most 256 bytes, with no ../, $VARIABLE or space at its ends",
+    |text| {
+        let plain = (1..=256).contains(&text.len())
+            && !text.chars().any(char::is_control)
+            && !text.contains("../")
+            && !text.starts_with('$')
+            && text.trim() == text;
+        (plain && glob(&text).is_some()).then_some(text)
+    }
+);
 text_type!(
     /// An absolute path with no `.` or `..` in it.
     AbsolutePath,
@@ -96,14 +104,30 @@ fn normalise(text: &str) -> Option<String> {
         None => scp_as_address(text).unwrap_or_else(|| text.to_owned()),
     };
     // Reading every scheme as https gives each the same host rules: lower case, punycode, no credentials.
-    let url = Url::parse(&format!("https://{address}")).ok().filter(|_| !address.starts_with(['.', '/']))?;
+    let mut url = Url::parse(&format!("https://{address}")).ok().filter(|_| !address.starts_with(['.', '/']))?;
     let usual = |port: &u16| matches!((text.split(':').next(), port), (Some("ssh"), 22) | (Some("http"), 80));
     let port = url.port().filter(|port| !usual(port)).map(|port| format!(":{port}")).unwrap_or_default();
-    let mut path = url.path();
-    while let Some(shorter) = path.strip_suffix('/').or_else(|| path.strip_suffix(".git")) {
-        path = shorter;
+    let mut path = url.path().to_owned();
+    while let Some(plainer) = plainer(&path) {
+        url.set_path(&plainer);
+        path = url.path().trim_end_matches('/').to_owned();
     }
     Some(format!("{}{port}{path}", url.host_str()?.trim_end_matches('.')))
+}
+
+/// A path with one fewer of the spellings that a server reads past: `%61`, `//`, and `/` or `.git` at the end.
+fn plainer(path: &str) -> Option<String> {
+    let decoded = path.match_indices('%').find_map(|(at, _)| {
+        let escape = path.get(at..at + 3)?;
+        let plain = char::from(*hex::decode(escape.get(1..)?).ok()?.first()?);
+        (plain.is_ascii_alphanumeric() || "-._~/".contains(plain)).then(|| path.replace(escape, &plain.to_string()))
+    });
+    let stem = path
+        .to_ascii_lowercase()
+        .strip_suffix(".git")
+        .and_then(|stem| path.get(..stem.len()))
+        .or(path.strip_suffix('/'));
+    decoded.or(path.contains("//").then(|| path.replace("//", "/"))).or(stem.map(str::to_owned))
 }
 
 /// `git@host:acme/site` as `host/acme/site`. `host:8080/x` has a port instead, and `user:password@host` a password.
@@ -132,6 +156,8 @@ mod tests {
             ("evil.example/?https://github.com/acme/site", "evil.example"),
             ("https://g\u{456}thub.com/acme", "xn--gthub-n2e.com/acme"),
             ("evil.example#.github.com", "evil.example"),
+            ("https://github.com//acme/%70rod.GIT", "github.com/acme/prod"),
+            ("github.com/acme/%2e%2e%2fevil%2Fx%20y", "github.com/evil/x%20y"),
             ("#General", "#general"),
             ("localhost:8080/hook", "localhost:8080/hook"),
             ("file:///srv/git/../site.git", "/srv/site.git"),

@@ -3,7 +3,6 @@
 use super::*;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::{fmt, str::FromStr};
 
 /// The version of the ledger's tables and of its entries.
 pub const FORMAT: u32 = 1;
@@ -88,9 +87,21 @@ pub enum Event {
         by: By,
     },
     #[serde(rename = "step.recorded")]
-    Step { grant_id: GrantId, record: StepRecord },
+    Step {
+        grant_id: GrantId,
+        #[serde(flatten)]
+        within: InRun,
+        record: StepRecord,
+    },
     #[serde(rename = "step.refused")]
-    StepRefused { grant_id: GrantId, principal_ref: PrincipalRef, action: StepAction, code: Code },
+    StepRefused {
+        grant_id: GrantId,
+        principal_ref: PrincipalRef,
+        #[serde(flatten)]
+        within: InRun,
+        action: StepAction,
+        code: Code,
+    },
     /// A sub-grant for the same agent. It adds nothing, so nobody signs it.
     #[serde(rename = "grant.delegated")]
     Delegated { grant_id: GrantId, secret_sha256: Digest, terms: Box<GrantTerms>, record: StepRecord },
@@ -101,11 +112,23 @@ pub enum Event {
         intent_id: IntentId,
         grant_id: GrantId,
         principal_ref: PrincipalRef,
+        #[serde(flatten)]
+        within: InRun,
         outcome: Ending,
         exit_status: Option<u8>,
-        #[serde(flatten)]
-        by: By,
+        /// None if its lease ran out.
+        by: Option<String>,
     },
+    #[serde(rename = "run.created")]
+    RunCreated { run_id: RunId, grant_id: GrantId, principal_ref: PrincipalRef, terms: Box<RunTerms> },
+    #[serde(rename = "run.changed")]
+    RunChanged(Box<RunChange>),
+    #[serde(rename = "authority_revoked")]
+    Marked(Box<RunChange>),
+    #[serde(rename = "budget_reached")]
+    BudgetReached(Box<RunChange>),
+    #[serde(rename = "authority.shown")]
+    Shown { run_id: RunId, grant_id: GrantId, principal_ref: PrincipalRef, level: Level, moment: Moment },
     /// With no `by`, the stop file was found.
     #[serde(rename = "kill_switch.latched")]
     Halted { by: Option<String>, reason_sha256: Option<Digest> },
@@ -160,115 +183,27 @@ pub struct StepRecord {
     pub execution_location: Option<Location>,
 }
 
-/// A place in the log, written `SEQ:HASH`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Checkpoint {
-    pub seq: u64,
-    pub hash: Digest,
-}
-
-impl FromStr for Checkpoint {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(seq, hash): (&str, &str)| Some(Self { seq: seq.parse().ok()?, hash: hash.parse().ok()? });
-        let checkpoint = text.split_once(':').and_then(parse).filter(|checkpoint| checkpoint.seq > 0);
-        checkpoint.ok_or("expected SEQ:HASH, as `delegation audit checkpoint` prints")
-    }
-}
-
-impl TryFrom<String> for Checkpoint {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
-    }
-}
-
-impl From<Checkpoint> for String {
-    fn from(checkpoint: Checkpoint) -> Self {
-        checkpoint.to_string()
-    }
-}
-
-impl fmt::Display for Checkpoint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.seq, self.hash)
-    }
-}
-
-/// What the log can be searched by. The numbers are stored.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tag {
-    Grant = 1,
-    Principal = 2,
-    Run = 3,
-    Task = 4,
-    Action = 5,
-    Destination = 6,
-    Decision = 7,
-}
-
 impl Event {
-    pub fn tags(&self) -> Vec<(Tag, &str)> {
-        use Tag::*;
-        let tags: Vec<(Tag, Option<&str>)> = match self {
-            Self::Created { .. } => vec![],
-            Self::Filed { about, by: By { by, .. }, .. } | Self::Rejected { about, by: By { by, .. } } => {
-                about.tags(Some(by))
-            }
-            Self::Approved { about, by, .. } => {
-                [about.tags(Some(by)), vec![(Action, Some(CLOCK_RESET).filter(|reset| about.intent == *reset))]]
-                    .concat()
-            }
-            Self::Expired { about } => about.tags(None),
-            Self::AgentSuspended { by, .. } | Self::AgentRevoked { by, .. } => vec![(Principal, Some(&by.by))],
-            Self::ConsentRevoked { principal_ref, by, .. } | Self::TokenRevoked { principal_ref, by, .. } => {
-                vec![(Principal, Some(principal_ref)), (Principal, Some(&by.by))]
-            }
-            Self::GrantRevoked { grant_id, principal_ref, by } => {
-                vec![(Grant, Some(grant_id)), (Principal, Some(principal_ref)), (Principal, Some(&by.by))]
-            }
-            Self::Step { grant_id, record } | Self::Delegated { grant_id, record, .. } => vec![
-                (Grant, Some(grant_id)),
-                (Grant, Some(&record.grant_id)),
-                (Principal, Some(&record.principal_ref)),
-                (Action, Some(record.action.as_str())),
-                (Run, record.run_ref.as_deref()),
-                (Task, record.task_ref.as_deref()),
-            ],
-            Self::Halted { by, .. } => vec![(Principal, by.as_deref())],
-            Self::Decided(decided) => {
-                let acts = decided.request.acts.iter();
-                let each =
-                    acts.flat_map(|act| [(Action, Some(&*act.action)), (Destination, act.destination.as_deref())]);
-                let whole = [
-                    (Grant, decided.grant_id.as_deref()),
-                    (Principal, decided.principal_ref.as_deref()),
-                    (Decision, Some(decided.decision.as_str())),
-                    (Run, decided.run_ref.as_deref()),
-                    (Task, decided.task_ref.as_deref()),
-                ];
-                each.chain(whole).collect()
-            }
-            Self::StepRefused { grant_id, principal_ref, .. } | Self::Finished { grant_id, principal_ref, .. } => {
-                vec![(Grant, Some(grant_id)), (Principal, Some(principal_ref))]
-            }
-        };
-        let mut distinct = Vec::new();
-        for tag in tags.into_iter().filter_map(|(tag, value)| Some((tag, value?))) {
-            if !distinct.contains(&tag) {
-                distinct.push(tag);
-            }
+    /// Whether it can end grants.
+    pub fn revokes(&self) -> bool {
+        match self {
+            Self::Approved { about, .. } => about.intent == "principal_remove",
+            Self::AgentRevoked { .. }
+            | Self::ConsentRevoked { .. }
+            | Self::GrantRevoked { .. }
+            | Self::TokenRevoked { .. } => true,
+            _ => false,
         }
-        distinct
     }
-}
 
-impl About {
-    fn tags<'a>(&'a self, by: Option<&'a str>) -> Vec<(Tag, Option<&'a str>)> {
-        let Subject { grant_id, principal_ref, .. } = &self.subject;
-        vec![(Tag::Grant, grant_id.as_deref()), (Tag::Principal, principal_ref.as_deref()), (Tag::Principal, by)]
+    /// The sub-grant that it makes or proposes, and that one's parent.
+    pub fn sub_grant(&self) -> Option<(&GrantId, &GrantId)> {
+        match self {
+            Self::Delegated { grant_id, terms, .. } => Some((grant_id, terms.parent_grant_id.as_ref()?)),
+            Self::Filed { terms: Terms::Mint(mint), .. } => {
+                Some((&mint.grant_id, mint.grant.parent_grant_id.as_ref()?))
+            }
+            _ => None,
+        }
     }
 }

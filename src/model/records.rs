@@ -76,6 +76,7 @@ pub struct Credential {
     pub secret_sha256: Digest,
     pub grant_id: Option<GrantId>,
     pub token_id: Option<TokenId>,
+    pub lease: Option<Lease>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -127,6 +128,15 @@ pub struct Allowance {
 pub struct Intent {
     pub intent_id: IntentId,
     pub grant_id: GrantId,
+    #[serde(flatten)]
+    pub within: InRun,
+    pub outward: bool,
+    /// The harness's call, whose end it may never report.
+    pub call_sha256: Option<Digest>,
+    /// Outside a run, its lease is its grant's life.
+    pub expires_at: Option<Time>,
+    /// It was given up on, and waits for somebody to say what happened.
+    pub unknown: bool,
 }
 
 /// An idempotency key that has been used.

@@ -146,10 +146,13 @@ pub struct Decided {
     pub run_ref: Option<RunId>,
     /// The proposal that it waits on, or that admitted or refused it.
     pub proposal_id: Option<ProposalId>,
+    #[serde(flatten)]
+    pub within: InRun,
     pub request: Exact,
     /// The rest is set only when an action was begun, and not merely checked.
     pub intent_id: Option<IntentId>,
     pub spent: Option<Spend>,
     pub once_sha256: Option<Digest>,
+    pub call_sha256: Option<Digest>,
     pub record: Option<StepRecord>,
 }

@@ -43,6 +43,7 @@ tables! {
     Allowance in "allowances" by "proposal_id" = proposal_id;
     Intent in "intents" by "intent_id" = intent_id;
     Once in "idempotency_keys" by "once_sha256" = once_sha256;
+    Run in "runs" by "run_id" = run_id;
     Halt in "halts" by "cause" = cause;
 }
 

@@ -72,6 +72,8 @@ pub enum Terms {
     Resume {
         reset_clock: bool,
     },
+    #[serde(rename = "run_recover")]
+    Recover(Recovery),
 }
 
 #[skip_serializing_none]
@@ -119,6 +121,8 @@ pub struct MintTerms {
 #[serde(deny_unknown_fields)]
 pub struct GrantTerms {
     pub parent_grant_id: Option<GrantId>,
+    /// The lease that a sub-grant was minted under, and ends with.
+    pub lease: Option<Lease>,
     pub consent_id: ConsentId,
     pub actor_agent_id: AgentId,
     pub level: Level,
@@ -181,12 +185,14 @@ pub struct Subject {
     pub agent_id: Option<AgentId>,
     pub consent_id: Option<ConsentId>,
     pub grant_id: Option<GrantId>,
+    pub run_id: Option<RunId>,
 }
 
 impl Subject {
     /// The most particular of the ids.
     pub fn id(&self) -> Option<&str> {
-        let ids = [self.grant_id.as_deref(), self.consent_id.as_deref(), self.agent_id.as_deref()];
+        let ids =
+            [self.run_id.as_deref(), self.grant_id.as_deref(), self.consent_id.as_deref(), self.agent_id.as_deref()];
         ids.into_iter().flatten().next().or(self.token_id.as_deref()).or(self.principal_ref.as_deref())
     }
 }
@@ -207,6 +213,7 @@ impl Terms {
             Self::SimilarActions { .. } => "similar_actions",
             Self::Resume { reset_clock: false } => "resume",
             Self::Resume { reset_clock: true } => CLOCK_RESET,
+            Self::Recover(_) => "run_recover",
         }
     }
 
@@ -236,6 +243,9 @@ impl Terms {
                 Subject { grant_id: Some(grant_id.clone()), ..of(principal_ref) }
             }
             Self::Resume { .. } => Subject::default(),
+            Self::Recover(Recovery { from, grant_id, principal_ref, .. }) => {
+                Subject { run_id: Some(from.run_id.clone()), grant_id: Some(grant_id.clone()), ..of(principal_ref) }
+            }
         }
     }
 
@@ -263,12 +273,12 @@ impl Terms {
 
     /// Whether approval lets an agent act, and so has to wait while work is halted.
     pub fn starts_work(&self) -> bool {
-        matches!(self, Self::Mint(_) | Self::Action { .. } | Self::SimilarActions { .. })
+        matches!(self, Self::Mint(_) | Self::Action { .. } | Self::SimilarActions { .. } | Self::Recover(_))
     }
 
     /// Whether the signer files these terms and approves them in one step.
     pub fn signed_at_filing(&self) -> bool {
-        matches!(self, Self::TokenIssue(_) | Self::SimilarActions { .. } | Self::Resume { .. })
+        matches!(self, Self::TokenIssue(_) | Self::SimilarActions { .. } | Self::Resume { .. } | Self::Recover(_))
     }
 
     pub fn waits_seconds(&self) -> u64 {

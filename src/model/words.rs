@@ -49,6 +49,7 @@ words! {
     Layer {
         Gate = "gate",
         Grant = "grant",
+        Run = "run",
         Budget = "budget",
         Exclusions = "exclusions",
         Policy = "policy",
@@ -56,8 +57,47 @@ words! {
         Level = "level",
         Approval = "approval",
     }
-    Budget { Actions = "max_actions", ExternalActions = "max_external_actions", Cost = "max_cost_usd" }
-    Ending { Succeeded = "succeeded", Failed = "failed", Unknown = "unknown" }
+    Budget {
+        Duration = "max_duration_seconds",
+        Attempts = "max_attempts",
+        Actions = "max_actions",
+        ExternalActions = "max_external_actions",
+        Cost = "max_cost_usd",
+    }
+    RunState {
+        Ready = "ready",
+        Active = "active",
+        WaitingApproval = "waiting_approval",
+        WaitingExternal = "waiting_external",
+        Failed = "failed",
+        Halted = "halted_kill_switch",
+        Complete = "complete",
+        Cancelled = "cancelled",
+    }
+    /// What moves a run. It is the run's reason afterwards.
+    Cause {
+        Acquired = "acquired",
+        Turn = "next_turn",
+        Released = "released",
+        Retaken = "retaken",
+        Recovered = "recovered",
+        Expired = "authority_expired",
+        Revoked = "authority_revoked",
+        KillSwitch = "kill_switch",
+        BudgetReached = "budget_reached",
+        Lapsed = "lease_expired",
+        Unknown = "operation_outcome_unknown",
+        ExternalUnknown = "external_operation_outcome_unknown",
+        Denied = "action_denied",
+        Asked = "approval_required",
+        CommandFailed = "command_failed",
+        CommandEnded = "command_ended",
+        Completed = "completed",
+        Cancelled = "cancelled",
+    }
+    Mode { Auto = "auto", Parallel = "parallel", Remote = "remote", Continuous = "continuous" }
+    Moment { Start = "start", Close = "close" }
+    Ending { Succeeded = "succeeded", Failed = "failed", Unknown = "unknown", Unreported = "unreported" }
     Day { Mon = "mon", Tue = "tue", Wed = "wed", Thu = "thu", Fri = "fri", Sat = "sat", Sun = "sun" }
 }
 

@@ -4,6 +4,7 @@ use super::{Access, Caller, Cx, Op, grants::Reach};
 use crate::{
     decide::{
         answer::Answer,
+        budget,
         chain::Chain,
         exclusions::Exclusions,
         gate::Gate,
@@ -64,6 +65,7 @@ pub struct Decision {
     /// The decision's entry. There is none without a ledger.
     #[serialize_always]
     pub seq: Option<u64>,
+    pub run_id: Option<RunId>,
     pub intent_id: Option<IntentId>,
     pub proposal_id: Option<ProposalId>,
     pub level: Option<Level>,
@@ -103,6 +105,7 @@ impl Ask {
             grant_id: grant.map(|grant| grant.grant_id.clone()),
             trace_id: self.trace_id.clone().map_or_else(fresh, Ok)?,
             seq: None,
+            run_id: None,
             intent_id: None,
             proposal_id: verdict.proposal_id,
             level: grant.map(|grant| grant.terms.level),
@@ -128,8 +131,9 @@ impl Ask {
         self.decision(&facts, verdict)
     }
 
-    /// Decides, and logs the decision. With `begin`, it also files what is proposed and spends what is allowed.
-    fn judge(&self, cx: &mut Cx, begin: bool, key: Option<&Note>) -> Result<Decision> {
+    /// Decides, and logs the decision. When `beginning`, it also files what is proposed and spends what is allowed.
+    fn judge(&self, cx: &mut Cx, beginning: Option<&Begin>) -> Result<Decision> {
+        let (begin, key) = (beginning.is_some(), beginning.and_then(|it| it.idempotency_key.as_ref()));
         let request = self.request()?;
         let chain = match cx.bearer() {
             // A stranger must not be able to grow the log.
@@ -170,13 +174,18 @@ impl Ask {
             task_ref: refs.task_ref.clone(),
             run_ref: refs.run_ref.clone(),
             proposal_id: decision.proposal_id.clone(),
+            within: chain.map(Chain::within).unwrap_or_default(),
             request: exact,
+            call_sha256: begun.and(beginning).and_then(|it| it.call.clone()),
             intent_id: intent_id.clone(),
             spent: begun.map(|_| spend),
             once_sha256: begun.and(once_sha256),
             record: begun.map(|chain| cx.record(chain, StepAction::InvokeTool, refs, evidence)).transpose()?,
         })))?;
-        Ok(Decision { seq: Some(seq), intent_id, ..decision })
+        if let Some(chain) = chain.filter(|_| begin && decision.answer.code == Some(Code::BudgetReached)) {
+            chain.runs.iter().try_for_each(|(run, _)| cx.reach(&run.run_id, budget::passed(run, spend)))?;
+        }
+        Ok(Decision { run_id: chain.and_then(|chain| chain.within().run_id), seq: Some(seq), intent_id, ..decision })
     }
 }
 
@@ -215,7 +224,7 @@ impl Op for Check {
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<Decision> {
-        self.0.judge(cx, false, None)
+        self.0.judge(cx, None)
     }
 }
 
@@ -226,6 +235,8 @@ pub struct Begin {
     pub ask: Ask,
     /// An action with a key that the principal's agents have used before is denied.
     pub idempotency_key: Option<Note>,
+    /// The digest of a harness's id for the call. If its end is never reported, that fails nothing.
+    pub call: Option<Digest>,
 }
 
 impl Op for Begin {
@@ -233,7 +244,7 @@ impl Op for Begin {
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<Decision> {
-        self.ask.judge(cx, true, self.idempotency_key.as_ref())
+        self.ask.judge(cx, Some(&self))
     }
 }
 

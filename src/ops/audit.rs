@@ -125,6 +125,12 @@ pub struct Approval {
 }
 
 impl Cx<'_, '_> {
+    /// The approval of each of these proposals that has one, once.
+    pub(super) fn approvals_of<'a>(&self, proposals: impl Iterator<Item = &'a ProposalId>) -> Result<Vec<Approval>> {
+        let mut seen = std::collections::BTreeSet::new();
+        proposals.filter(|id| seen.insert(*id)).filter_map(|id| self.approval(id).transpose()).collect()
+    }
+
     fn approval(&self, proposal: &ProposalId) -> Result<Option<Approval>> {
         let Some(seq) = self.tx.need::<Proposal>(proposal)?.settled_seq else { return Ok(None) };
         Ok(match serde_json::from_str(&self.tx.line(seq)?.unwrap_or_default())? {
@@ -161,10 +167,9 @@ impl Op for Why {
         let consent = cx.tx.get::<Consent>(consent_id.map_or("", |id| id))?;
         let parties = consent.map(|consent| Parties::load(cx.tx, &consent.terms.consent_id)).transpose()?;
 
-        let mut proposals = Vec::from_iter(proposal_id);
-        proposals.extend(chain.iter().flat_map(Chain::links).filter_map(|link| link.grant.proposal_id.clone()));
-        proposals.extend(parties.iter().map(|parties| parties.consent.proposal_id.clone()));
-        proposals.dedup();
+        let links = chain.iter().flat_map(Chain::links).flat_map(Chain::proposals);
+        let approvals =
+            cx.approvals_of(proposal_id.iter().chain(links).chain(parties.iter().map(|it| &it.consent.proposal_id)))?;
         Ok(Provenance {
             schema: "delegation.provenance/v1".into(),
             entry: RawValue::from_string(line)?,
@@ -172,7 +177,7 @@ impl Op for Why {
             consent: parties.as_ref().map(Into::into),
             agent: parties.as_ref().map(|parties| cx.identity(&parties.agent)).transpose()?,
             principal: parties.as_ref().map(|parties| cx.principal_view(&parties.principal)).transpose()?,
-            approvals: proposals.iter().filter_map(|id| cx.approval(id).transpose()).collect::<Result<_>>()?,
+            approvals,
         })
     }
 }

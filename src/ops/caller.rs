@@ -93,14 +93,15 @@ impl Caller {
 
 /// The chain behind a bearer, whether or not it still holds.
 fn presented(tx: &Tx, bearer: &Secret) -> Result<Chain> {
-    let Some(grant_id) = tx.get::<Credential>(&bearer.digest())?.and_then(|known| known.grant_id.clone()) else {
+    let known = tx.get::<Credential>(&bearer.digest())?;
+    let Some(Credential { grant_id: Some(grant_id), lease, .. }) = known.as_deref() else {
         return Err(Code::ChainInvalid.because("the bearer is not one of this ledger's", "delegation grant mint"));
     };
-    tx.get::<Grant>(&grant_id)?.ok_or_else(|| {
+    tx.get::<Grant>(grant_id)?.ok_or_else(|| {
         Code::ChainInvalid
             .because(format_args!("grant {grant_id} has not been approved"), "delegation proposal approve")
     })?;
-    Chain::load(tx, &grant_id)
+    Chain::leased(tx, grant_id, lease.as_ref())
 }
 
 impl Cx<'_, '_> {
@@ -112,6 +113,12 @@ impl Cx<'_, '_> {
             )
         };
         presented(self.tx, self.credentials.bearer.as_ref().ok_or_else(missing)?)
+    }
+
+    /// The bearer, if work is not halted and its grant and leases hold.
+    pub(super) fn working_bearer(&self) -> Result<Chain> {
+        self.gate.open()?;
+        self.bearer().and_then(|chain| chain.works(self.now).map(|()| chain))
     }
 
     /// The enrolled principal that the caller is, or acts for.

@@ -262,3 +262,16 @@ impl Op for Revoke {
         Ok(Revoked::Grant(Box::new((&cx.chain(grant_id)?).into())))
     }
 }
+
+/// Shows the bearer's own grant.
+#[derive(Serialize, Deserialize)]
+pub struct Presented {}
+
+impl Op for Presented {
+    type Output = GrantView;
+    const ACCESS: Access = Access::Peek;
+
+    fn run(self, cx: &mut Cx) -> Result<GrantView> {
+        cx.grant_view(&cx.bearer()?)
+    }
+}

@@ -28,7 +28,7 @@ const DEFAULT_TTL_SECONDS: u64 = 3600;
 const DEFAULT_MAX_ACTIONS: u64 = 1000;
 
 #[skip_serializing_none]
-#[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 pub struct Mint {
     /// The consent to mint under [default: your only active one]
     #[arg(long, value_name = "CONSENT")]
@@ -142,14 +142,13 @@ impl Op for Mint {
 
     fn run(self, cx: &mut Cx) -> Result<Minted> {
         cx.gate.open()?;
-        let parent = self.parent.then(|| cx.bearer()).transpose()?;
+        let parent = self.parent.then(|| cx.working_bearer()).transpose()?;
         if let Some(parent) = &parent {
-            parent.holds(cx.now)?;
             cx.caller = Caller::Bearer(parent.clone());
         }
         let (consent, dry_run, mut notices) = (self.consent(cx, parent.as_ref())?, self.dry_run, Vec::new());
         let limits = Policies::load(cx.tx, Some(&consent.terms.principal_ref))?.limits();
-        let mut grant = self.terms(&consent, parent.as_ref().map(|parent| &*parent.grant), &limits)?;
+        let mut grant = self.terms(&consent, parent.as_ref(), &limits)?;
         let ends = [(consent.terms.expires_at, "consent"), (parent.as_ref().map(|it| it.grant.expires_at), "parent")];
         cap(&mut grant, &limits, ends, cx.now, &mut notices);
         let (grant_id, bearer) = (host::fresh::<GrantId>()?, Secret::new(BEARER_PREFIX, host::random()?));
@@ -244,18 +243,19 @@ impl Mint {
     }
 
     /// What is left out comes from the parent, if there is one, and else from the defaults.
-    fn terms(self, consent: &Consent, parent: Option<&Grant>, limits: &Limits) -> Result<GrantTerms> {
+    fn terms(self, consent: &Consent, parent: Option<&Chain>, limits: &Limits) -> Result<GrantTerms> {
         fn or_inherited<T: Ord + Clone>(given: Vec<T>, inherited: Option<&BTreeSet<T>>) -> BTreeSet<T> {
             inherited.filter(|_| given.is_empty()).cloned().unwrap_or_else(|| given.into_iter().collect())
         }
-        let above = parent.map(|parent| &parent.terms);
+        let above = parent.map(|parent| &parent.grant.terms);
         let level = self.level.or(above.map(|above| above.level)).unwrap_or(Level::Bounded);
         let naming = above.filter(|_| level.is_elevated());
         let pins = chain::inherit(&above.map(|above| above.pins.clone()).unwrap_or_default(), &self.pins)
             .map_err(|error| Error { code: Code::GrantDenied, ..error })?;
         let ttl = self.ttl_seconds.or(above.map(|above| above.ttl_seconds)).or(limits.default_ttl.map(|ttl| ttl.0));
         Ok(GrantTerms {
-            parent_grant_id: parent.map(|parent| parent.grant_id.clone()),
+            parent_grant_id: parent.map(|parent| parent.grant.grant_id.clone()),
+            lease: parent.and_then(Chain::lease),
             consent_id: consent.terms.consent_id.clone(),
             actor_agent_id: self.actor_agent_id.unwrap_or_else(|| consent.terms.delegate_agent_id.clone()),
             level,

@@ -6,15 +6,20 @@ pub mod approvals;
 pub mod audit;
 mod caller;
 pub mod consents;
+pub mod digest;
+pub mod evidence;
 pub mod grants;
 pub mod halt;
+pub mod leases;
 pub mod mint;
 mod offline;
 pub mod outcomes;
 pub mod policies;
 pub mod principals;
 pub mod proposals;
+pub mod runs;
 mod service;
+mod settle;
 pub mod status;
 pub mod steps;
 pub mod tokens;
@@ -67,10 +72,6 @@ pub struct Cx<'a, 'b> {
 }
 
 impl Cx<'_, '_> {
-    fn log(&mut self, event: Event) -> Result<u64> {
-        self.tx.append(self.now, event)
-    }
-
     fn keep(&self, note: Option<&Note>) -> Result<Option<Digest>> {
         note.map(|note| self.tx.keep_text(note, None)).transpose()
     }

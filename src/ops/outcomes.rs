@@ -36,21 +36,20 @@ impl Op for Finish {
         let Self { intent_id, outcome, exit_status } = self;
         cx.as_bearer_or_principal()?;
         let unknown = || Code::UnknownIntent.because("no such intent", "delegation audit list --decision allow");
-        let open = cx.tx.get::<Intent>(&intent_id)?.map(|intent| intent.grant_id.clone());
-        let grant_id =
-            open.clone().map_or_else(|| cx.begun_under(&intent_id), |id| Ok(Some(id)))?.ok_or_else(unknown)?;
-        let chain =
-            Some(Chain::load(cx.tx, &grant_id)?).filter(|chain| cx.caller.owns_grant(chain)).ok_or_else(unknown)?;
-        let hint = format_args!("delegation audit list --grant-id {grant_id}");
-        Code::Conflict.unless(open.is_some(), format_args!("{intent_id} was finished already"), hint)?;
-        let seq = cx.log(Event::Finished {
-            intent_id: intent_id.clone(),
-            grant_id: grant_id.clone(),
-            principal_ref: chain.grant.principal_ref.clone(),
-            outcome,
-            exit_status,
-            by: cx.caller.by(),
-        })?;
+        let Some(intent) = cx.tx.get::<Intent>(&intent_id)?.filter(|intent| cx.may_finish(intent) == Ok(true)) else {
+            let chain = cx.begun_under(&intent_id)?.map(|id| Chain::load(cx.tx, &id)).transpose()?;
+            let own = chain.filter(|chain| cx.caller.owns_grant(chain)).ok_or_else(unknown)?;
+            let hint = format_args!("delegation audit list --grant-id {}", own.grant.grant_id);
+            return Err(Code::Conflict.because(format_args!("{intent_id} was finished already, or is not yours"), hint));
+        };
+        let news = outcome != Ending::Unreported && !(intent.unknown && outcome == Ending::Unknown);
+        Code::Invalid.unless(
+            news,
+            format_args!("{intent_id} cannot become {outcome}"),
+            "pass --outcome succeeded or failed",
+        )?;
+        let (seq, grant_id) =
+            (cx.finish(&intent, outcome, exit_status, Some(cx.caller.by().by))?, intent.grant_id.clone());
         Ok(Finished { schema: "delegation.outcome/v1".into(), intent_id, grant_id, outcome, seq })
     }
 }
@@ -64,6 +63,16 @@ impl Cx<'_, '_> {
         }
         self.caller = Caller::identify(self.tx, self.credentials, Access::Narrow, self.now)?;
         self.me().map(drop)
+    }
+
+    /// A lease finishes what it began, or what an earlier lease of its run did.
+    fn may_finish(&self, intent: &Intent) -> Result<bool> {
+        let owns = self.caller.owns_grant(&Chain::load(self.tx, &intent.grant_id)?);
+        let Caller::Bearer(chain) = &self.caller else { return Ok(owns) };
+        Ok(chain.lease().map_or(owns, |Lease { run_id, generation }| {
+            let since = Some(generation).cmp(&intent.within.generation);
+            intent.within.run_id == Some(run_id) && since.is_ge() && (owns || chain.is_lease_bearer)
+        }))
     }
 
     fn begun_under(&self, intent_id: &IntentId) -> Result<Option<GrantId>> {

@@ -58,7 +58,7 @@ impl Cx<'_, '_> {
     /// Checks terms as filing would, and writes nothing.
     pub(super) fn rehearse(&self, terms: &Terms) -> Result<()> {
         if let Caller::Bearer(chain) = &self.caller {
-            chain.holds(self.now)?;
+            chain.works(self.now)?;
         }
         self.admit(terms)
     }

@@ -3,12 +3,11 @@
 use super::{Access, Caller, Credentials, Cx, Op};
 use crate::{
     decide::{
-        approval::FOUNDING_SEQ,
         gate::Gate,
         replay::{Anchors, Replay, Verified},
     },
     host::{self, home::Home},
-    ledger::{Among, Ledger, Tx},
+    ledger::{Ledger, Tx},
     model::*,
 };
 use std::{path::Path, time::Duration};
@@ -40,12 +39,13 @@ impl Service {
     pub fn call<O: Op>(&mut self, credentials: &Credentials, op: O) -> Result<O::Output> {
         if matches!(O::ACCESS, Access::Public | Access::Look | Access::Peek) {
             let mut tx = self.ledger.read()?;
-            if due(&tx, &gate(&tx, &self.home)?, O::ACCESS)?.is_empty() {
-                return perform(&mut tx, &self.home, credentials, op)?;
+            let cx = Cx::new(&mut tx, &self.home, credentials)?;
+            if cx.due(O::ACCESS)?.is_empty() {
+                return perform(cx, op)?;
             }
         }
         let mut tx = self.ledger.write()?;
-        let result = perform(&mut tx, &self.home, credentials, op)?;
+        let result = perform(Cx::new(&mut tx, &self.home, credentials)?, op)?;
         tx.commit()?;
         result
     }
@@ -63,30 +63,20 @@ impl Service {
     }
 }
 
-fn gate(tx: &Tx, home: &Home) -> Result<Gate> {
-    let halted = home.is_stopped() || tx.get::<Halt>(KILL_SWITCH)?.is_some();
-    Ok(Gate { disabled: !host::home::gate_is_on(), halted, clock: host::now(), latest: tx.head.at })
-}
-
-/// What the stop file and the passing of time have brought about.
-fn due(tx: &Tx, gate: &Gate, access: Access) -> Result<Vec<Event>> {
-    let overdue = tx.all::<Proposal>(Among::Overdue(gate.now()))?;
-    let expired = overdue.iter().map(|late| Event::Expired { about: About::new(&late.proposal_id, &late.terms) });
-    // `stop` latches by itself, with its reason, and a ledger that is being founded has nothing to halt.
-    let latches =
-        gate.halted && access != Access::Stop && tx.head.seq > FOUNDING_SEQ && tx.get::<Halt>(KILL_SWITCH)?.is_none();
-    Ok(expired.chain(latches.then_some(Event::Halted { by: None, reason_sha256: None })).collect())
+impl<'a, 'b> Cx<'a, 'b> {
+    fn new(tx: &'a mut Tx<'b>, home: &'a Home, credentials: &'a Credentials) -> Result<Self> {
+        let halted = home.is_stopped() || tx.get::<Halt>(KILL_SWITCH)?.is_some();
+        let gate = Gate { disabled: !host::home::gate_is_on(), halted, clock: host::now(), latest: tx.head.at };
+        Ok(Self { tx, home, gate, now: gate.now(), caller: Caller::Anybody, credentials, refusal: None })
+    }
 }
 
 /// The inner result is the operation's; an outer error means that the transaction is lost.
-fn perform<O: Op>(tx: &mut Tx, home: &Home, credentials: &Credentials, op: O) -> Result<Result<O::Output>> {
-    let gate = gate(tx, home)?;
-    let now = gate.now();
-    if tx.writes() {
-        for event in due(tx, &gate, O::ACCESS)? {
-            tx.append(now, event)?;
-        }
+fn perform<O: Op>(mut cx: Cx, op: O) -> Result<Result<O::Output>> {
+    if cx.tx.writes() {
+        cx.settle(cx.due(O::ACCESS)?)?;
     }
+    let Cx { tx, home, gate, now, credentials, .. } = cx;
     let mut refusal = None;
     let result = tx.attempt(|tx| {
         if matches!(O::ACCESS, Access::Propose | Access::Sign) {

@@ -5,6 +5,7 @@ use super::{
     grants::GrantView,
     halt::Switch,
     proposals::{self, ProposalView},
+    runs::RunView,
 };
 use crate::{ledger::Among, model::*};
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,8 @@ pub struct Overview {
     pub principal_ref: Option<PrincipalRef>,
     /// The newest live grants.
     pub grants: Vec<GrantView>,
+    /// The newest runs that are live, or may need a person.
+    pub runs: Vec<RunView>,
     /// The newest proposals that wait.
     pub proposals: Vec<ProposalView>,
     /// Whether any list here was cut short.
@@ -49,6 +52,7 @@ impl Overview {
             entries: 0,
             principal_ref: None,
             grants: Vec::new(),
+            runs: Vec::new(),
             proposals: Vec::new(),
             more: false,
             warnings: Vec::new(),
@@ -63,6 +67,11 @@ impl Op for Look {
     fn run(self, cx: &mut Cx) -> Result<Overview> {
         let paging = Paging::newest(SHOWN);
         let live = cx.chains(Among::Live(cx.now), &paging, |chain| chain.status(cx.now) == Status::Active)?;
+        let runs = cx.tx.page(Among::Unfinished, &paging, |run: Run| {
+            // One that merely failed is news for a day.
+            let stale = run.state == RunState::Failed && run.updated.plus(86_400) < cx.now;
+            (!stale && cx.sees_run(&run)?).then(|| cx.run_view(&run.run_id)).transpose()
+        })?;
         let waiting = proposals::List { status: Some(ProposalStatus::Waiting), paging }.run(cx)?;
         let behind = cx.gate.on_time().err();
         let no_policy =
@@ -77,7 +86,8 @@ impl Op for Look {
             entries: cx.tx.head.seq,
             principal_ref: cx.me().ok().map(|me| me.principal_ref.clone()),
             grants: live.items.iter().map(|chain| cx.grant_view(chain)).collect::<Result<_>>()?,
-            more: live.next_cursor.or(waiting.next_cursor).is_some(),
+            more: live.next_cursor.or(waiting.next_cursor).or(runs.next_cursor).is_some(),
+            runs: runs.items,
             proposals: waiting.proposals,
             ..Overview::off(cx.vault_id())
         })

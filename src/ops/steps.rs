@@ -1,7 +1,11 @@
 //! Recording a step that an agent took.
 
 use super::{Access, Cx, Op};
-use crate::{decide::chain::Chain, host, model::*};
+use crate::{
+    decide::{budget, chain::Chain},
+    host,
+    model::*,
+};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -48,14 +52,21 @@ impl Op for Append {
         let chain = cx.bearer().map_err(|missing| cx.gate.open().err().unwrap_or(missing))?;
         let refs = self.permitted(cx, &chain).inspect_err(|refusal| {
             let (grant_id, principal_ref) = (chain.grant.grant_id.clone(), chain.grant.principal_ref.clone());
-            cx.refusal = Some(Event::StepRefused { grant_id, principal_ref, action: self.action, code: refusal.code });
+            cx.refusal = Some(Event::StepRefused {
+                grant_id,
+                principal_ref,
+                within: chain.within(),
+                action: self.action,
+                code: refusal.code,
+            });
         })?;
         let record = StepRecord {
             step_id: self.step_id,
             execution_location: self.execution_location,
             ..cx.record(&chain, self.action, refs, self.evidence_refs)?
         };
-        cx.log(Event::Step { grant_id: record.grant_id.clone(), record: record.clone() })?;
+        cx.log(Event::Step { grant_id: record.grant_id.clone(), within: chain.within(), record: record.clone() })?;
+        cx.reach_used_up(&chain.within())?;
         Ok(record)
     }
 }
@@ -66,7 +77,8 @@ impl Append {
         let (grant, leave_out) = (&chain.grant, "leave the flag out, or present the right bearer");
         let named = self.grant_id.as_ref().is_none_or(|id| *id == grant.grant_id);
         Code::ChainInvalid.unless(named, "the bearer is not that of --grant-id", leave_out)?;
-        chain.holds(cx.now)?;
+        chain.works(cx.now)?;
+        budget::overrun(chain, Spend { actions: 1, ..Spend::default() }).map_or(Ok(()), |(_, error)| Err(error))?;
         let actor = self.actor_agent_id.as_ref().is_none_or(|id| *id == grant.terms.actor_agent_id);
         Code::ActorMismatch.unless(actor, "the grant is not for --actor-agent-id", leave_out)?;
         // A step names its flow too, so it cannot be a way round the pin or the allowlist.

@@ -4,15 +4,11 @@ use crate::world::*;
 
 const SEND: &str = "exec --action message.send --destination ops -- sh -c 'echo confidential >> sent'";
 
-fn waiting(world: &World) -> String {
-    eventually(|| Some(world.ok("proposal list -q --status waiting_approval")).filter(|id| !id.is_empty()))
-}
-
 #[test]
 fn one_approval_admits_that_request_once() {
     let agent = World::new().mint("");
     assert!(agent.race(SEND, 4).iter().all(|ran| ran.exit == 75));
-    let id = waiting(&agent);
+    let id = agent.waiting();
     assert!(agent.ok(&format!("proposal show {id}")).contains("| sh -c 'echo confidential >> sent'"));
     agent.ok(&format!("proposal approve {id}"));
     let kept = String::from_utf8_lossy(&std::fs::read(agent.ledger()).unwrap()).into_owned();
@@ -32,7 +28,7 @@ fn one_approval_admits_that_request_once() {
 fn an_approval_lifts_no_denial() {
     let agent = World::new().mint("");
     agent.run(SEND);
-    agent.ok(&format!("proposal approve {}", waiting(&agent)));
+    agent.ok(&format!("proposal approve {}", agent.waiting()));
     agent.apply("[systems.message]\nmax_blast_radius = 'high'\ndeny = ['send']", "--member me");
     assert_eq!(agent.run(SEND).exit, 77);
 }
@@ -45,7 +41,7 @@ fn a_waiting_command_hears_approval_rejection_and_revocation() {
     {
         let agent = world.mint("");
         let exec = agent.spawn(&SEND.replace("exec", "exec --wait 60s"));
-        let id = waiting(&world);
+        let id = world.waiting();
         world.ok(&format!("{answer} {}", if reason == "revoked" { &agent.grant } else { &id }));
         assert_eq!(finish(exec).exit, exit);
         assert_eq!(world.entries("koder.admin.action").last().unwrap()["reason"], reason);
@@ -57,7 +53,7 @@ fn similar_takes_a_phrase_and_admits_only_so_many_of_that_kind() {
     let agent = World::new().mint("");
     let begin = |command: &str| agent.decides(&format!("action begin --action shell.unknown -- {command}"));
     begin("frob 1");
-    let approve = format!("proposal approve {} --similar --for 10m --max 2", waiting(&agent));
+    let approve = format!("proposal approve {} --similar --for 10m --max 2", agent.waiting());
     let hint = agent.exits(&approve, 75)["hint"].text();
     agent.ok(hint.strip_prefix("delegation ").unwrap());
     assert!(agent.ok("status").contains("similar shell.unknown (frob): 2 more"));
@@ -78,7 +74,7 @@ fn a_named_approver_answers_for_actions_and_sub_grants_share_the_quota() {
     let ask = |agent: &World, number: usize| agent.decides(&format!("action begin --action git.push -- {number}"));
     assert!((0..50).all(|number| ask(&agent, number) == "needs_approval"));
     assert_eq!(ask(&agent.mint("--parent"), 0), "too_many_proposals");
-    let approve = format!("proposal approve {}", waiting(&owner).lines().next().unwrap());
+    let approve = format!("proposal approve {}", owner.waiting().lines().next().unwrap());
     owner.refused(&approve, "DELEGATION_PRINCIPAL_MISMATCH");
     reviewer.ok(&approve);
     assert_eq!(ask(&agent, 0), "approved");

@@ -26,6 +26,7 @@ fn exec_is_transparent_and_records_the_end() {
     let ends: Vec<_> =
         agent.entries("action.finished").iter().map(|it| json!([it["outcome"], it["exit_status"]])).collect();
     assert_eq!(json!(ends), json!([["failed", 77], ["succeeded", 0], ["failed", 127]]));
+    assert_eq!(agent.sh("echo 'echo bare' > s; chmod +x s; delegation exec --action shell.script -- ./s"), "bare");
 }
 
 #[test]

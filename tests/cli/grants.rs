@@ -88,8 +88,7 @@ fn a_waiting_mint_hears_the_answer() {
     let world = World::new();
     for (answer, exit) in [("approve", 0), ("reject", 77)] {
         let mint = world.keyless().spawn("grant mint -q --wait 60s");
-        let id =
-            eventually(|| Some(world.ok("proposal list -q --status waiting_approval")).filter(|id| !id.is_empty()));
+        let id = world.waiting();
         world.ok(&format!("proposal {answer} {id}"));
         let ran = finish(mint);
         assert_eq!((ran.exit, ran.out.starts_with("dgrnt_bearer_")), (exit, exit == 0));

@@ -37,6 +37,9 @@ fn a_stop_needs_no_working_ledger_and_one_tenant_resumes_only_itself() {
     world.ok("stop --all");
     world.ok("resume");
     assert_eq!([&world.json("status")["halted"], &world.json("status --tenant other")["halted"]], [false, true]);
+    world.ok("stop --tenant mistyped");
+    assert_eq!(world.json("status")["halted"], true);
+    world.ok("resume");
     world.write("home/default/ledger.db", "damaged");
     world.with("DELEGATION_ENABLED", 0).ok("stop");
     assert!(world.root.join("home/default/STOP").exists());

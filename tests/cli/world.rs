@@ -233,6 +233,11 @@ impl World {
         ran.err
     }
 
+    /// The ids of the proposals that wait, once there is one.
+    pub fn waiting(&self) -> String {
+        eventually(|| Some(self.ok("proposal list -q --status waiting_approval")).filter(|ids| !ids.is_empty()))
+    }
+
     pub fn log(&self) -> Vec<Value> {
         self.ok("audit export").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
@@ -243,6 +248,30 @@ impl World {
 
     pub fn shown(&self) -> Value {
         self.json(&format!("grant show {}", self.grant))
+    }
+
+    /// Presents the lease of a new run with this id.
+    #[track_caller]
+    pub fn leased(&self, id: &str, budgets: &str, lease: &str) -> Self {
+        self.ok(&format!("run create --run-id {id} {budgets}"));
+        self.holding(&self.json(&format!("run acquire {id} --lease {lease}")))
+    }
+
+    /// A run's state and reason, or nothing while there is no such run.
+    pub fn state(&self, id: &str) -> String {
+        let run = self.run(&format!("run show {id} --json")).json();
+        [&run["state"], &run["reason"]].iter().filter_map(|word| word.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[track_caller]
+    pub fn becomes(&self, id: &str, state: &str) {
+        eventually(|| (self.state(id) == state).then_some(()));
+    }
+
+    /// Waits for a line to be written to a file in the working directory.
+    #[track_caller]
+    pub fn written(&self, name: &str) -> String {
+        eventually(|| fs::read_to_string(self.cwd.join(name)).ok()?.strip_suffix('\n').map(str::to_owned))
     }
 
     pub fn ledger(&self) -> PathBuf {

@@ -2,11 +2,10 @@ use super::example;
 use crate::{
     cli::{
         Exit,
-        asking::{Asking, unheard},
+        asking::{Asking, unheard, unstarted},
         session::Session,
-        terminal,
     },
-    host::child::{self, Ended},
+    host::child::{self, Runner},
     model::*,
     ops::{
         actions::{self, Decision},
@@ -64,7 +63,7 @@ pub struct Check {
 impl Beginning {
     fn run(self, session: &mut Session, command: &[OsString]) -> Result<Decision> {
         let ask = self.asking.ask(session, command)?;
-        session.begin(actions::Begin { ask, idempotency_key: self.idempotency_key }, self.wait)
+        session.begin(actions::Begin { ask, idempotency_key: self.idempotency_key, call: None }, self.wait)
     }
 }
 
@@ -95,17 +94,9 @@ impl Exec {
         let Some(intent_id) = decision.intent_id else { return Ok(refused) };
         session.close();
         let mut command = child::command(&self.command);
-        let ended = child::run(&mut command).unwrap_or_else(|error| {
-            terminal::tell("error", format_args!("cannot run {}: {error}", command.get_program().display()));
-            Ended::unstarted(&error)
-        });
-        let outcome = ended.ending();
-        if let Err(error) =
-            session.call(Finish { intent_id: intent_id.clone(), outcome, exit_status: Some(ended.status) })
-        {
-            terminal::tell("warning", format_args!("the command ran, but its end was not recorded: {error}"));
-            terminal::tell("next", format_args!("delegation action finish {intent_id} --outcome {outcome}"));
-        }
+        let ended = Runner::new(None).and_then(|mut runner| runner.run(&mut command, || {}));
+        let ended = ended.unwrap_or_else(|error| unstarted(&command, &error));
+        session.finish(intent_id, decision.nature.class, Some(ended));
         session.close();
         Ok(ended.pass_on())
     }

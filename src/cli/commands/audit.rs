@@ -14,6 +14,7 @@ use crate::{
         self,
         approvals::Challenge,
         audit::{List, Provenance, Why},
+        evidence::Gather,
         steps::Append,
     },
 };
@@ -41,6 +42,9 @@ pub enum Command {
     /// Show who did something, under which grant and consent, and who signed them
     #[command(after_help = example!("delegation audit why 12"))]
     Why(Why),
+    /// Print one JSON bundle with a grant's terms, signatures, decisions, runs and revocation
+    #[command(after_help = example!("delegation audit evidence dgrnt_k3v9m2m7q1d4 > evidence.json"))]
+    Evidence(Gather),
     /// Print the whole log, one entry on each line, exactly as it was hashed
     #[command(after_help = example!("delegation audit export > log.jsonl"))]
     Export,
@@ -83,6 +87,7 @@ impl Command {
                 let entry = read(&provenance.entry)?;
                 out.result(&provenance, || why(&entry, &provenance))
             }
+            Self::Evidence(op) => terminal::print(&text::json(&session.call(op)?)?).map(|()| 0),
             Self::Export => export(session),
             Self::Checkpoint => {
                 let position = session.call(Challenge {})?;

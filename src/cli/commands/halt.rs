@@ -28,16 +28,23 @@ pub struct Resume {
 impl Stop {
     /// The file and the ledger's latch each halt by themselves, so one of the two is enough.
     pub fn run(self, session: &mut Session) -> Exit {
-        let file = session.home.stop(self.all);
+        // A mistyped tenant must not leave the real one running.
+        let all = self.all || !session.home.has_ledger();
+        let file = session.home.stop(all);
         let switch = match session.call(self.op) {
-            Ok(switch) if file.is_ok() || !self.all => switch,
+            Ok(switch) if file.is_ok() || !all => switch,
             latch => {
                 file?;
                 latch.err().iter().for_each(|error| terminal::tell("notice", format_args!("not logged yet: {error}")));
                 Switch::bare(true)
             }
         };
-        session.out.result(&switch, || Card::new("All work is halted").lines("Stopped", switch.lines()).end())
+        let place = if all { session.home.root.clone() } else { session.home.folder() };
+        session.out.result(&switch, || {
+            Card::new(format_args!("All work under {} is halted", place.display()))
+                .lines("Stopped", switch.lines())
+                .end()
+        })
     }
 }
 

@@ -11,6 +11,8 @@ mod policy;
 mod principal;
 mod proposal;
 mod reference;
+mod run;
+mod start;
 mod status;
 
 use super::{Exit, session::Session};
@@ -27,9 +29,12 @@ pub enum Command {
     /// Make a ledger, and enrol your key as its first admin
     #[command(after_help = example!("delegation init --policy coding"))]
     Init(init::Init),
-    /// Show live grants, and what waits for you
+    /// Show live grants and runs, and what waits for you
     #[command(after_help = example!("delegation status"))]
     Status,
+    /// Start an agent, walk away, and read what it did
+    #[command(subcommand)]
+    Run(run::Command),
     /// Run a command only if the bearer's authority holds, and record how it ends
     #[command(after_help = example!("delegation exec --wait 10m --action git.push \\", "  --destination github.com/acme/site -- git push origin main"))]
     Exec(action::Exec),
@@ -88,13 +93,14 @@ pub enum Command {
 
 impl Command {
     pub fn lends_stdout(&self) -> bool {
-        matches!(self, Self::Exec(_))
+        matches!(self, Self::Exec(_) | Self::Run(run::Command::Start(_)))
     }
 
     pub fn run(self, session: &mut Session) -> Exit {
         match self {
             Self::Init(init) => init.run(session),
             Self::Status => status::run(session),
+            Self::Run(command) => command.run(session),
             Self::Exec(exec) => exec.run(session),
             Self::Check(check) => check.run(session),
             Self::Stop(stop) => stop.run(session),

@@ -163,7 +163,10 @@ fn inbox(session: &mut Session) -> Exit {
             _ => session.approve(&proposal, Some(&answer)),
         };
         match settled {
-            Ok(proposal) => list.proposals.push(proposal),
+            Ok(proposal) => {
+                terminal::say(&format!("  {}\n", proposal.status));
+                list.proposals.push(proposal);
+            }
             Err(error) => exit = terminal::Out::default().fail(&error),
         }
     }

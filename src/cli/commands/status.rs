@@ -1,6 +1,6 @@
 use crate::{
     cli::{
-        Exit, card, describe,
+        Exit, card, describe, run_text,
         session::Session,
         terminal::{Card, table},
     },
@@ -44,6 +44,7 @@ fn screen(overview: &Overview) -> String {
     if overview.grants.is_empty() && overview.ledger_id.is_some() {
         parts.push("No live grants.".into());
     }
+    parts.extend(overview.runs.iter().map(|run| run_text::card(run).end()));
     if !overview.proposals.is_empty() {
         let rows = overview.proposals.iter().map(|one| [one.about.proposal_id.to_string(), card::brief(one)]);
         parts.push(format!("Waiting for `delegation proposal approve`:\n{}", table(None, rows)));

@@ -1,6 +1,7 @@
 //! The decision, on values built by hand.
 
 mod properties;
+mod runs;
 mod tables;
 
 use super::{
@@ -48,7 +49,14 @@ fn grant(terms: Value, parent: Option<Chain>) -> Chain {
         "grant_id": "dgrnt_under_test", "terms": from::<Value>(usual, terms), "issued_at": NOON, "expires_at": "2031-01-01",
         "action_count": 0, "external_count": 0, "cost_usd": "0",
     });
-    Chain { grant: from(shared, row), parties, token: None, parent: parent.map(Rc::new) }
+    Chain {
+        grant: from(shared, row),
+        parties,
+        token: None,
+        parent: parent.map(Rc::new),
+        runs: Vec::new(),
+        is_lease_bearer: false,
+    }
 }
 
 fn policies(org: &str, member: &str) -> Policies {

@@ -93,6 +93,7 @@ fn an_exclusion_covers_what_lies_under_it_and_what_would_reach_it() {
         ("https://GitHub.com/Acme/*", json!({}), true),
         ("github.com", json!({ "destination": "github.com:8443/x" }), true),
         ("github.com/acme/si", json!({}), false),
+        ("github.com/acme/prod", json!({ "recursive": true }), false),
         ("secrets", json!({ "path": "/work/site/secrets/a/b" }), true),
         ("secrets/**", json!({ "path": "/work/site/secrets" }), true),
         ("./secrets/", json!({ "recursive": true }), true),

@@ -1,0 +1,39 @@
+//! When each run's lease ends, and when it next needs looking at. Heartbeats are not entries, so no replay gives this.
+
+use super::{Tx, rows};
+use crate::model::*;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+pub struct Timer {
+    pub run_id: RunId,
+    pub lease_expires_at: Option<Time>,
+}
+
+impl Tx<'_> {
+    pub fn lease_expiry(&self, run_id: &RunId) -> Result<Option<Time>> {
+        Ok(self.timers("run_id = ?", run_id)?.pop().and_then(|timer| timer.lease_expires_at))
+    }
+
+    pub fn timers_due(&self, now: Time) -> Result<Vec<Timer>> {
+        self.timers("due_at <= ?", &now.to_string())
+    }
+
+    pub fn leases(&self) -> Result<Vec<Timer>> {
+        self.timers("lease_expires_at > ?", "")
+    }
+
+    fn timers(&self, clause: &str, value: &str) -> Result<Vec<Timer>> {
+        let mut select = self.sql.prepare_cached(&format!("SELECT * FROM timers WHERE {clause}"))?;
+        select.query_and_then([value], rows::decode)?.collect()
+    }
+
+    pub fn set_timer(&self, run_id: &RunId, lease_expires_at: Option<Time>, due_at: Option<Time>) -> Result<()> {
+        let values = (&**run_id, lease_expires_at.map(String::from), due_at.map(String::from));
+        match due_at {
+            Some(_) => self.sql.prepare_cached("REPLACE INTO timers VALUES (?, ?, ?)")?.execute(values)?,
+            None => self.sql.prepare_cached("DELETE FROM timers WHERE run_id = ?")?.execute([values.0])?,
+        };
+        Ok(())
+    }
+}

@@ -1,0 +1,43 @@
+//! A place in the log.
+
+use super::Digest;
+use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
+
+/// Written `SEQ:HASH`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Checkpoint {
+    pub seq: u64,
+    pub hash: Digest,
+}
+
+impl FromStr for Checkpoint {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(seq, hash): (&str, &str)| Some(Self { seq: seq.parse().ok()?, hash: hash.parse().ok()? });
+        let checkpoint = text.split_once(':').and_then(parse).filter(|checkpoint| checkpoint.seq > 0);
+        checkpoint.ok_or("expected SEQ:HASH, as `delegation audit checkpoint` prints")
+    }
+}
+
+impl TryFrom<String> for Checkpoint {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<Checkpoint> for String {
+    fn from(checkpoint: Checkpoint) -> Self {
+        checkpoint.to_string()
+    }
+}
+
+impl fmt::Display for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.seq, self.hash)
+    }
+}

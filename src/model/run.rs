@@ -1,0 +1,134 @@
+//! One piece of work under a grant: an asset, an owner and a frozen budget.
+
+use super::*;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use std::collections::BTreeSet;
+
+/// One holding of a run. Raising the run's generation ends it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lease {
+    pub run_id: RunId,
+    pub generation: u64,
+}
+
+/// One that is not set is left to the grant.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Budgets {
+    /// Counted from the first acquisition.
+    pub max_duration_seconds: Option<u64>,
+    pub max_attempts: Option<u64>,
+    pub max_actions: Option<u64>,
+    pub max_external_actions: Option<u64>,
+    pub max_cost_usd: Option<Usd>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunTerms {
+    pub asset: Option<AbsolutePath>,
+    pub mode: Option<Mode>,
+    pub budget: Budgets,
+    /// The lease that it was created under, and ends with.
+    pub within: Option<Lease>,
+    /// The digest of the supervisor's own secret. Without it, the child cannot renew the lease or end the run.
+    pub supervisor_sha256: Option<Digest>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub run_id: RunId,
+    pub grant_id: GrantId,
+    pub principal_ref: PrincipalRef,
+    pub terms: RunTerms,
+    pub state: RunState,
+    pub reason: Option<String>,
+    pub generation: u64,
+    pub lease_seconds: u64,
+    pub attempts: u64,
+    pub spent: Spend,
+    /// The budgets that have had their entry.
+    pub reached: BTreeSet<Budget>,
+    /// Whether the revocation of its present grant has had its entry.
+    pub marked: bool,
+    pub evidence_refs: Vec<EvidenceRef>,
+    pub exit_status: Option<u8>,
+    pub created: Time,
+    pub started_at: Option<Time>,
+    pub updated: Time,
+}
+
+/// The entry for a step of a run's life, with the state that it leads to.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunChange {
+    pub run_id: RunId,
+    pub grant_id: GrantId,
+    pub principal_ref: PrincipalRef,
+    pub cause: Cause,
+    pub state: RunState,
+    pub reason: Option<String>,
+    #[serde(flatten)]
+    pub details: Details,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Details {
+    pub by: Option<String>,
+    pub budget: Option<Budget>,
+    pub revoked_at: Option<Time>,
+    pub revoked_by: Option<String>,
+    pub secret_sha256: Option<Digest>,
+    pub lease_seconds: Option<u64>,
+    pub evidence_refs: Option<Vec<EvidenceRef>>,
+    pub exit_status: Option<u8>,
+}
+
+/// The runs that an action is charged to.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct InRun {
+    pub run_id: Option<RunId>,
+    pub generation: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outer_run_ids: Vec<RunId>,
+}
+
+impl InRun {
+    pub fn ids(&self) -> impl Iterator<Item = &RunId> {
+        self.run_id.iter().chain(&self.outer_run_ids)
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recovery {
+    /// The lease that it ends.
+    pub from: Lease,
+    pub principal_ref: PrincipalRef,
+    /// The grant that the run goes on under.
+    pub grant_id: GrantId,
+    pub secret_sha256: Digest,
+    /// Whether the run's supervisor is still there to hold the new lease.
+    pub supervised: bool,
+}
+
+impl RunState {
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Complete | Self::Cancelled)
+    }
+}
+
+impl Run {
+    pub fn deadline(&self) -> Option<Time> {
+        Some(self.started_at?.plus(self.terms.budget.max_duration_seconds?))
+    }
+
+    pub fn lapsed(&self) -> bool {
+        self.state == RunState::Failed && self.reason.as_deref() == Some(Cause::Lapsed.as_str())
+    }
+}
