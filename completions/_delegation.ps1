@@ -30,6 +30,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
+            [CompletionResult]::new('setup', 'setup', [CompletionResultType]::ParameterValue, 'Do the whole first run for a coding agent: ledger, policy, agent, consent and hook')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Make a ledger, and enrol your key as its first admin')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show live grants and runs, and what waits for you')
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Start an agent, walk away, and read what it did')
@@ -45,9 +46,26 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('agent', 'agent', [CompletionResultType]::ParameterValue, 'Register and manage agents')
             [CompletionResult]::new('consent', 'consent', [CompletionResultType]::ParameterValue, 'Let an agent be given grants to act for you')
             [CompletionResult]::new('principal', 'principal', [CompletionResultType]::ParameterValue, 'Manage people''s keys and tokens')
+            [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Put a check before each of a coding agent''s tool calls')
+            [CompletionResult]::new('classify', 'classify', [CompletionResultType]::ParameterValue, 'Show the actions on a command line; this needs no ledger')
+            [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check the ledger, key, permissions, clock and hooks')
             [CompletionResult]::new('backup', 'backup', [CompletionResultType]::ParameterValue, 'Copy the ledger to a new file, while it is in use')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print completions for a shell')
             [CompletionResult]::new('man', 'man', [CompletionResultType]::ParameterValue, 'Write the man pages into a folder')
+            break
+        }
+        'delegation;setup' {
+            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'For an editor, which `run start` does not start: a file that holds a bearer')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--no-passphrase', '--no-passphrase', [CompletionResultType]::ParameterName, 'Leave a new key unlocked; whatever can read it can then approve')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'For every project of yours, and not only this one')
+            [CompletionResult]::new('--shared', '--shared', [CompletionResultType]::ParameterName, 'In the project''s committed settings, for everybody who works on it')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'delegation;init' {
@@ -258,7 +276,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         'delegation;exec' {
             [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'If somebody has to approve, wait this long for them')
             [CompletionResult]::new('--idempotency-key', '--idempotency-key', [CompletionResultType]::ParameterName, 'Deny it if an earlier action for the same principal had this key')
-            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'What it does, such as git.push')
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'What it does, such as git.push, beside what is found in the command')
             [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'The path that it acts on [default: this folder]')
             [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where it sends something, such as github.com/acme/site')
             [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'A value for the policy''s conditions')
@@ -280,7 +298,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;check' {
-            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'What it does, such as git.push')
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'What it does, such as git.push, beside what is found in the command')
             [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'The path that it acts on [default: this folder]')
             [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where it sends something, such as github.com/acme/site')
             [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'A value for the policy''s conditions')
@@ -654,7 +672,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         'delegation;action;begin' {
             [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'If somebody has to approve, wait this long for them')
             [CompletionResult]::new('--idempotency-key', '--idempotency-key', [CompletionResultType]::ParameterName, 'Deny it if an earlier action for the same principal had this key')
-            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'What it does, such as git.push')
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'What it does, such as git.push, beside what is found in the command')
             [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'The path that it acts on [default: this folder]')
             [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where it sends something, such as github.com/acme/site')
             [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'A value for the policy''s conditions')
@@ -676,7 +694,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;action;finish' {
-            [CompletionResult]::new('--outcome', '--outcome', [CompletionResultType]::ParameterName, 'How it ended')
+            [CompletionResult]::new('--outcome', '--outcome', [CompletionResultType]::ParameterName, 'How it ended: succeeded, failed or unknown')
             [CompletionResult]::new('--exit-status', '--exit-status', [CompletionResultType]::ParameterName, 'The command''s exit status')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
@@ -946,6 +964,78 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;principal;token-revoke' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;hook' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add the hook to a harness''s settings, keeping all else there')
+            [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take the hook out again')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Judge one tool call; the harness runs this, with the call on stdin')
+            break
+        }
+        'delegation;hook;install' {
+            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'For an editor, which `run start` does not start: a file that holds a bearer')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'For every project of yours, and not only this one')
+            [CompletionResult]::new('--shared', '--shared', [CompletionResultType]::ParameterName, 'In the project''s committed settings, for everybody who works on it')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;hook;uninstall' {
+            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'For an editor, which `run start` does not start: a file that holds a bearer')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'For every project of yours, and not only this one')
+            [CompletionResult]::new('--shared', '--shared', [CompletionResultType]::ParameterName, 'In the project''s committed settings, for everybody who works on it')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;hook;run' {
+            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'Where to read the bearer when the environment has none')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;classify' {
+            [CompletionResult]::new('--cwd', '--cwd', [CompletionResultType]::ParameterName, 'The folder that it would run in [default: this one]')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--jsonl', '--jsonl', [CompletionResultType]::ParameterName, 'Read one {"command", "cwd"} from each line of stdin, and print one result for each')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;doctor' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')

@@ -31,17 +31,26 @@ _delegation() {
             delegation,check)
                 cmd="delegation__subcmd__check"
                 ;;
+            delegation,classify)
+                cmd="delegation__subcmd__classify"
+                ;;
             delegation,completions)
                 cmd="delegation__subcmd__completions"
                 ;;
             delegation,consent)
                 cmd="delegation__subcmd__consent"
                 ;;
+            delegation,doctor)
+                cmd="delegation__subcmd__doctor"
+                ;;
             delegation,exec)
                 cmd="delegation__subcmd__exec"
                 ;;
             delegation,grant)
                 cmd="delegation__subcmd__grant"
+                ;;
+            delegation,hook)
+                cmd="delegation__subcmd__hook"
                 ;;
             delegation,init)
                 cmd="delegation__subcmd__init"
@@ -63,6 +72,9 @@ _delegation() {
                 ;;
             delegation,run)
                 cmd="delegation__subcmd__run"
+                ;;
+            delegation,setup)
+                cmd="delegation__subcmd__setup"
                 ;;
             delegation,status)
                 cmd="delegation__subcmd__status"
@@ -141,6 +153,15 @@ _delegation() {
                 ;;
             delegation__subcmd__grant,show)
                 cmd="delegation__subcmd__grant__subcmd__show"
+                ;;
+            delegation__subcmd__hook,install)
+                cmd="delegation__subcmd__hook__subcmd__install"
+                ;;
+            delegation__subcmd__hook,run)
+                cmd="delegation__subcmd__hook__subcmd__run"
+                ;;
+            delegation__subcmd__hook,uninstall)
+                cmd="delegation__subcmd__hook__subcmd__uninstall"
                 ;;
             delegation__subcmd__policy,apply)
                 cmd="delegation__subcmd__policy__subcmd__apply"
@@ -224,7 +245,7 @@ _delegation() {
 
     case "${cmd}" in
         delegation)
-            opts="-q -h -V --json --quiet --tenant --key --help --version init status run exec check stop resume grant proposal audit policy action agent consent principal backup completions man"
+            opts="-q -h -V --json --quiet --tenant --key --help --version setup init status run exec check stop resume grant proposal audit policy action agent consent principal hook classify doctor backup completions man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -349,7 +370,7 @@ _delegation() {
             fi
             case "${prev}" in
                 --outcome)
-                    COMPREPLY=($(compgen -W "succeeded failed unknown unreported" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "succeeded failed unknown ended unreported" -- "${cur}"))
                     return 0
                     ;;
                 --exit-status)
@@ -963,6 +984,32 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        delegation__subcmd__classify)
+            opts="-q -h --cwd --jsonl --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cwd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         delegation__subcmd__completions)
             opts="-q -h --json --quiet --tenant --key --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1124,6 +1171,28 @@ _delegation() {
         delegation__subcmd__consent__subcmd__show)
             opts="-q -h --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__doctor)
+            opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1404,6 +1473,106 @@ _delegation() {
                 return 0
             fi
             case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__hook)
+            opts="-q -h --json --quiet --tenant --key --help install uninstall run"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__hook__subcmd__install)
+            opts="-q -h --user --shared --bearer-file --json --quiet --tenant --key --help claude codex gemini"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --bearer-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__hook__subcmd__run)
+            opts="-q -h --bearer-file --json --quiet --tenant --key --help claude codex gemini"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --bearer-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__hook__subcmd__uninstall)
+            opts="-q -h --user --shared --bearer-file --json --quiet --tenant --key --help claude codex gemini"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --bearer-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2425,6 +2594,32 @@ _delegation() {
                     return 0
                     ;;
                 --flow-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__setup)
+            opts="-q -h --no-passphrase --user --shared --bearer-file --json --quiet --tenant --key --help claude codex gemini"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --bearer-file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

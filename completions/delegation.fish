@@ -30,6 +30,7 @@ complete -c delegation -n "__fish_delegation_needs_command" -l json -d 'Print on
 complete -c delegation -n "__fish_delegation_needs_command" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_needs_command" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_needs_command" -s V -l version -d 'Print version'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "setup" -d 'Do the whole first run for a coding agent: ledger, policy, agent, consent and hook'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "init" -d 'Make a ledger, and enrol your key as its first admin'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "status" -d 'Show live grants and runs, and what waits for you'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "run" -d 'Start an agent, walk away, and read what it did'
@@ -45,9 +46,21 @@ complete -c delegation -n "__fish_delegation_needs_command" -f -a "action" -d 'B
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "agent" -d 'Register and manage agents'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "consent" -d 'Let an agent be given grants to act for you'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "principal" -d 'Manage people\'s keys and tokens'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "hook" -d 'Put a check before each of a coding agent\'s tool calls'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "classify" -d 'Show the actions on a command line; this needs no ledger'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "doctor" -d 'Check the ledger, key, permissions, clock and hooks'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "backup" -d 'Copy the ledger to a new file, while it is in use'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "completions" -d 'Print completions for a shell'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "man" -d 'Write the man pages into a folder'
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l bearer-file -d 'For an editor, which `run start` does not start: a file that holds a bearer' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l no-passphrase -d 'Leave a new key unlocked; whatever can read it can then approve'
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l user -d 'For every project of yours, and not only this one'
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l shared -d 'In the project\'s committed settings, for everybody who works on it'
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l policy -d 'Start with this policy; with none, every action is denied' -r -f -a "coding\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
@@ -208,7 +221,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_se
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from release" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l wait -d 'If somebody has to approve, wait this long for them' -r
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l idempotency-key -d 'Deny it if an earlier action for the same principal had this key' -r
-complete -c delegation -n "__fish_delegation_using_subcommand exec" -l action -d 'What it does, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l action -d 'What it does, such as git.push, beside what is found in the command' -r
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l asset -d 'The path that it acts on [default: this folder]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l destination -d 'Where it sends something, such as github.com/acme/site' -r
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l context -d 'A value for the policy\'s conditions' -r
@@ -225,7 +238,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand exec" -l explain -
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand check" -l action -d 'What it does, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l action -d 'What it does, such as git.push, beside what is found in the command' -r
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l asset -d 'The path that it acts on [default: this folder]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l destination -d 'Where it sends something, such as github.com/acme/site' -r
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l context -d 'A value for the policy\'s conditions' -r
@@ -482,7 +495,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand action; and not __
 complete -c delegation -n "__fish_delegation_using_subcommand action; and not __fish_seen_subcommand_from begin finish" -f -a "finish" -d 'Record how an action ended'
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l wait -d 'If somebody has to approve, wait this long for them' -r
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l idempotency-key -d 'Deny it if an earlier action for the same principal had this key' -r
-complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l action -d 'What it does, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l action -d 'What it does, such as git.push, beside what is found in the command' -r
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l asset -d 'The path that it acts on [default: this folder]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l destination -d 'Where it sends something, such as github.com/acme/site' -r
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l context -d 'A value for the policy\'s conditions' -r
@@ -499,9 +512,10 @@ complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from begin" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l outcome -d 'How it ended' -r -f -a "succeeded\t''
+complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l outcome -d 'How it ended: succeeded, failed or unknown' -r -f -a "succeeded\t''
 failed\t''
 unknown\t''
+ended\t''
 unreported\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l exit-status -d 'The command\'s exit status' -r
 complete -c delegation -n "__fish_delegation_using_subcommand action; and __fish_seen_subcommand_from finish" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -636,6 +650,48 @@ complete -c delegation -n "__fish_delegation_using_subcommand principal; and __f
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -f -a "install" -d 'Add the hook to a harness\'s settings, keeping all else there'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -f -a "uninstall" -d 'Take the hook out again'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -f -a "run" -d 'Judge one tool call; the harness runs this, with the call on stdin'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l bearer-file -d 'For an editor, which `run start` does not start: a file that holds a bearer' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l user -d 'For every project of yours, and not only this one'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l shared -d 'In the project\'s committed settings, for everybody who works on it'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l bearer-file -d 'For an editor, which `run start` does not start: a file that holds a bearer' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l user -d 'For every project of yours, and not only this one'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l shared -d 'In the project\'s committed settings, for everybody who works on it'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l bearer-file -d 'Where to read the bearer when the environment has none' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand classify" -l cwd -d 'The folder that it would run in [default: this one]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand classify" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand classify" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand classify" -l jsonl -d 'Read one {"command", "cwd"} from each line of stdin, and print one result for each'
+complete -c delegation -n "__fish_delegation_using_subcommand classify" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand classify" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand classify" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand doctor" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand doctor" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand doctor" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand doctor" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand doctor" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l json -d 'Print one JSON document, on failure too'

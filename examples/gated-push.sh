@@ -13,7 +13,7 @@ cd "$scratch/site"
 git remote add origin "$scratch/remote.git"
 
 commit() { git -c user.name=agent -c user.email=agent@example.com commit -q --allow-empty -m "$1"; }
-push() { delegation exec --action git.push --destination "$scratch/remote.git" -- git push origin main; }
+push() { delegation exec -- git push origin main; }
 pushed() { git -C "$scratch/remote.git" rev-list --all --count; }
 
 delegation init --no-passphrase --policy coding

@@ -2,8 +2,10 @@
 //!
 //! Each layer uses only those below it; `docs/architecture.md` draws them.
 
+mod classify;
 mod cli;
 mod decide;
+mod hook;
 mod host;
 mod ledger;
 mod model;

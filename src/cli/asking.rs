@@ -6,19 +6,24 @@ use super::{
     terminal::{self, Out},
 };
 use crate::{
-    host::{child::Ended, place},
+    classify::{Setting, classify, guard},
+    host::{child::Ended, machine::ThisMachine, place},
     model::*,
     ops::{
-        actions::{Ask, Begin, Decision, Excluded},
+        actions::{Ask, Begin, Brief, Briefing, Decision},
         outcomes::Finish,
     },
 };
-use std::{ffi::OsString, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
 #[derive(Default, clap::Args)]
 pub struct Asking {
-    /// What it does, such as git.push
-    #[arg(long, value_name = "ID", required = true)]
+    /// What it does, such as git.push, beside what is found in the command
+    #[arg(long, value_name = "ID", required_unless_present = "command")]
     action: Option<ActionId>,
     /// The path that it acts on [default: this folder]
     #[arg(long, value_name = "PATH")]
@@ -55,45 +60,81 @@ pub fn line(words: &[OsString]) -> Result<String> {
     Ok(words.ok_or_else(|| Code::Invalid.because(cause, "put it in a script"))?.join(" "))
 }
 
-impl Asking {
-    pub fn ask(self, session: &mut Session, words: &[OsString]) -> Result<Ask> {
-        self.ask_line(session, line(words)?)
-    }
-
-    pub fn ask_line(self, session: &mut Session, line: String) -> Result<Ask> {
-        let Self { action, asset, destination, context: pairs, cost_usd, trace_id, explain, refs } = self;
-        let context: std::collections::BTreeMap<_, _> = pairs.iter().cloned().collect();
-        Code::Invalid.unless(context.len() == pairs.len(), "--context gives one key twice", "give each once")?;
-        let program = line.split(' ').next().and_then(|word| word.rsplit('/').next()?.parse().ok());
-        let action = action.map_or_else(|| "shell.unknown".parse().map_err(Error::damaged), Ok)?;
-        let act = Act { destination: destination.map(place::followed), program, ..Act::new(action) };
-        let acts = vec![place::locate(act, &place::working_directory()?.join(asset.unwrap_or_default()))?];
-        let command = Some(line).filter(|line| !line.is_empty());
-        session.survey(Ask { acts, command, context, cost_usd, trace_id, explain, refs, ..Ask::default() })
+/// For a command that another program will run, a single word is a whole shell line.
+pub fn shell_line(words: &[OsString]) -> Result<String> {
+    match words {
+        [whole] => whole.to_str().map_or_else(|| line(words), |whole| Ok(whole.into())),
+        _ => line(words),
     }
 }
 
-impl Session {
-    /// Adds what only this machine knows: its home, and any excluded file that a recursive action would reach.
-    pub fn survey(&mut self, mut ask: Ask) -> Result<Ask> {
-        ask.home = place::user_home().and_then(|home| place::absolute(&home).ok());
-        let recursive: Vec<Act> = ask.acts.iter().filter(|act| act.recursive).cloned().collect();
-        let exclusions = match (!recursive.is_empty()).then(|| self.call(Excluded {})) {
-            Some(Ok(exclusions)) => exclusions,
-            // The decision will meet the same refusal, and log it.
-            Some(Err(error)) if !matches!(error.code, Code::ChainInvalid | Code::Disabled) => return Err(error),
-            _ => return Ok(ask),
-        };
-        let excluder = exclusions.compile(ask.home.as_ref());
-        for act in recursive {
-            let folder = act.path.as_deref().filter(|folder| excluder.needs_search(folder));
-            if let Some(found) =
-                folder.map(|folder| place::search(folder, |path| excluder.excludes(path))).transpose()?.flatten()
-            {
-                ask.acts.push(Act { path: Some(found), spelled: None, in_main: None, ..act });
+impl Asking {
+    pub fn ask(self, session: &mut Session, line: String) -> Result<Ask> {
+        let Self { action, asset, destination, context: pairs, cost_usd, trace_id, explain, refs } = self;
+        let context: BTreeMap<_, _> = pairs.iter().cloned().collect();
+        Code::Invalid.unless(context.len() == pairs.len(), "--context gives one key twice", "give each once")?;
+        let (here, briefing) = (place::working_directory()?, session.brief()?);
+        let mut acts = if line.is_empty() { Vec::new() } else { session.classify(&line, &here, &briefing.commands)? };
+        let destination = destination.map(place::followed);
+        let is_outward = |act: &Act| builtin(&act.action).is_none_or(|known| known.class == Class::Outward);
+        acts.iter_mut()
+            .filter(|act| is_outward(act) && act.destination.is_none())
+            .for_each(|act| act.destination.clone_from(&destination));
+        // A declared action that was also found is not counted twice, and what was found about it holds.
+        let found = acts
+            .iter()
+            .any(|act| Some(&act.action) == action.as_ref() && !act.in_script && (asset.is_none() || is_outward(act)));
+        match action.clone().filter(|_| !found) {
+            Some(action) => {
+                acts.retain(|act| !(act.in_script && act.action == action && is_outward(act)));
+                let program = acts.first().and_then(|act| act.program.clone());
+                let declared = Act { destination, program, ..Act::new(action) };
+                acts.insert(0, place::locate(declared, &here.join(asset.unwrap_or_default()))?);
             }
+            None => Code::Invalid.unless(
+                asset.is_none() || action.is_some(),
+                "--asset is the path of an --action",
+                "leave it out, or pass both",
+            )?,
         }
-        Ok(ask)
+        let (acts, command) = (guard(acts, &session.own_paths()), Some(line).filter(|line| !line.is_empty()));
+        survey(Ask { action, acts, command, context, cost_usd, trace_id, explain, refs, ..Ask::default() }, &briefing)
+    }
+}
+
+/// Adds what only this machine knows: its home, and any excluded file that a recursive action would reach.
+pub fn survey(mut ask: Ask, briefing: &Briefing) -> Result<Ask> {
+    ask.home = place::user_home().and_then(|home| place::absolute(&home).ok());
+    for act in ask.acts.clone().into_iter().filter(|act| act.recursive) {
+        let excluder = briefing.exclusions.compile(ask.home.as_ref());
+        let folder = act.path.as_deref().filter(|folder| excluder.needs_search(folder));
+        if let Some(found) =
+            folder.map(|folder| place::search(folder, |path| excluder.excludes(path))).transpose()?.flatten()
+        {
+            ask.acts.push(Act { path: Some(found), spelled: None, in_main: None, ..act });
+        }
+    }
+    Ok(ask)
+}
+
+impl Session {
+    /// Where there is no ledger or no good bearer, the decision will meet the same refusal, and log it.
+    pub fn brief(&mut self) -> Result<Briefing> {
+        self.call(Brief {}).or_else(|error| {
+            if matches!(error.code, Code::ChainInvalid | Code::Disabled) { Ok(Briefing::default()) } else { Err(error) }
+        })
+    }
+
+    /// The home, and the key wherever it is.
+    pub fn own_paths(&self) -> Vec<AbsolutePath> {
+        let key = Some(&self.key_path).filter(|key| !key.starts_with(&self.home.root));
+        let key = key.and_then(|key| place::resolve(&std::path::absolute(key).ok()?).ok());
+        self.home.own_paths().into_iter().chain(key).collect()
+    }
+
+    pub fn classify(&self, line: &str, cwd: &Path, taught: &BTreeMap<CommandPattern, ActionId>) -> Result<Vec<Act>> {
+        let (home, own) = (std::env::home_dir(), self.own_paths());
+        classify(line, &Setting { machine: &ThisMachine, cwd, home: home.as_deref(), own: &own, taught })
     }
 
     /// Records how a command ended, or that it never started. Its status stands whether or not this succeeds.
@@ -131,13 +172,19 @@ pub fn unheard(ask: &Ask, error: Error) -> Result<Decision> {
 }
 
 impl Decision {
+    pub fn announce(&self) {
+        if let (Some(id), Some(level), Some(scope), Some(expiry), Some(status)) =
+            (&self.grant_id, self.level, &self.scope, self.expires_at, self.grant_status)
+        {
+            describe::elevated(id, level, scope, expiry, status);
+        }
+    }
+
     /// An allowed action that is about to run needs no words.
     pub fn print(&self, out: Out) -> Exit {
         let (answer, allowed) = (&self.answer, self.answer.decision == Disposition::Allow);
-        if let (false, Some(id), Some(level), Some(scope), Some(expiry), Some(status)) =
-            (out.json, &self.grant_id, self.level, &self.scope, self.expires_at, self.grant_status)
-        {
-            describe::elevated(id, level, scope, expiry, status);
+        if !out.json {
+            self.announce();
         }
         let human = || {
             let layers = self.layers.iter().flatten();

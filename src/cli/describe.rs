@@ -70,7 +70,7 @@ pub fn used(grant: &GrantRecord) -> String {
 }
 
 pub fn grant(view: &GrantView) -> Card {
-    let GrantView { grant, status, authority, terms, spent, blocked, allowances } = view;
+    let GrantView { grant, status, authority, terms, spent, blocked, allowances, .. } = view;
     let elevated = if terms.level.is_elevated() { "ELEVATED " } else { "" };
     let title = format!("{}: {elevated}{} grant for {}, {status}", grant.grant_id, terms.level, grant.actor_agent_id);
     let remaining = if *status == Status::Active { format!(" (in {})", left(grant.expires_at)) } else { String::new() };

@@ -5,6 +5,7 @@ mod asking;
 mod card;
 mod commands;
 mod describe;
+mod hooking;
 mod minting;
 mod policy_text;
 mod run_text;
@@ -25,12 +26,15 @@ type Exit = Result<u8>;
 #[derive(Parser)]
 #[command(name = "delegation", bin_name = "delegation", version, max_term_width = 100, disable_help_subcommand = true)]
 #[command(after_help = "Example:
+  delegation setup claude && delegation run start -- claude
+
+Or step by step:
   delegation init --policy coding
   delegation agent identity register --kind user_owned \\
     --agent-id agent_coder_01 --approve
   delegation consent propose --delegate-agent-id agent_coder_01 --approve
   DELEGATION_BEARER=$(delegation grant mint -q) && export DELEGATION_BEARER
-  delegation exec --action git.push -- git push")]
+  delegation exec -- git push")]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

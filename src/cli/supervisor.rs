@@ -56,11 +56,14 @@ impl Supervisor<'_> {
                 if !(outcome.forced || runner.interrupted && exit_status != 0) {
                     let gate = self.watch(&mut runner, &tree, &["sh".into(), "-c".into(), until.into()]);
                     evidence = (gate.ended.status == 0).then(|| format!("until:{}", Digest::of(until)));
+                    if gate.ended.status != 0 {
+                        terminal::tell("not done", format_args!("--until ended with status {}", gate.ended.status));
+                    }
                     outcome = if auto || exit_status == 0 || gate.forced { gate } else { outcome };
                 }
             }
             let evidence = evidence.filter(|_| !outcome.forced).and_then(|evidence| evidence.parse().ok());
-            let again = auto && !outcome.forced && !runner.interrupted;
+            let again = auto && !outcome.forced && !runner.interrupted && !matches!(exit_status, 126 | 127);
             self.keep_lease();
             match self.session.call(Conclude { holding: self.holding.clone(), exit_status, evidence, again }) {
                 Ok(run) if run.state == RunState::Active => terminal::tell("attempt", run.usage.attempts),
@@ -98,6 +101,7 @@ impl Supervisor<'_> {
             (ended, guard.join().unwrap_or(true))
         });
         if forced {
+            tree.reap();
             modes.restore();
         }
         Outcome { ended: ended.unwrap_or_else(|error| super::asking::unstarted(&command, &error)), forced }

@@ -224,10 +224,11 @@ impl Modes {
     }
 
     pub fn restore(self) {
-        if let Some(saved) = self.0 {
+        let in_front = rustix::termios::tcgetpgrp(std::io::stdin()) == Ok(rustix::process::getpgrp());
+        if let Some(saved) = self.0.filter(|_| in_front) {
             let _ = rustix::termios::tcsetattr(std::io::stdin(), rustix::termios::OptionalActions::Now, &saved);
-            // Leave the other screen, stop reporting the mouse and pastes, and show the cursor.
-            say("\x1b[?1047l\x1b[?1000;1002;1003;1006;2004l\x1b[?25h\x1b[0m");
+            // Leave the other screen, stop reporting keys, the mouse and pastes, and show the cursor on a clear line.
+            say("\x1b[?1047l\x1b>\x1b[?1;1000;1002;1003;1006;2004l\x1b[?25h\x1b[0m\x1b[999;1H");
         }
     }
 }

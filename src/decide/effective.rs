@@ -59,6 +59,7 @@ impl Policies {
         let (org, limits) = (self.org.clone().unwrap_or_default(), self.limits());
         let raised = [
             ("actions", !member.actions.is_empty()),
+            ("commands", !member.commands.is_empty()),
             ("scratch", !member.scratch.is_empty()),
             ("limits.default_ttl", member.limits.default_ttl > limits.default_ttl),
             ("limits.max_ttl", member.limits.max_ttl > limits.max_ttl),

@@ -83,7 +83,7 @@ pub fn advance(run: &mut Run, cause: Cause, details: &Details, at: Time) -> Resu
     run.marked = (run.marked || cause == Cause::Revoked) && cause != Cause::Recovered;
     run.reached.extend(details.budget);
     run.lease_seconds = details.lease_seconds.unwrap_or(run.lease_seconds);
-    run.exit_status = details.exit_status.or(run.exit_status);
+    run.exit_status = details.exit_status.or(run.exit_status).filter(|_| cause != Cause::Recovered);
     run.evidence_refs.extend(evidence);
     Ok(())
 }

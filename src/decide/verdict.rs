@@ -109,7 +109,13 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
 }
 
 fn standing(chain: &Chain, refs: &Refs, now: Time) -> Answer {
-    match chain.holds(now).and_then(|()| chain.refs(refs)) {
+    let renewal = |error: Error| match chain.lease() {
+        Some(lease) if matches!(error.code, Code::GrantExpired | Code::GrantRevoked | Code::GrantExhausted) => {
+            Error { hint: format!("delegation run recover {}", lease.run_id), ..error }
+        }
+        _ => error,
+    };
+    match chain.holds(now).map_err(renewal).and_then(|()| chain.refs(refs)) {
         Ok(_) => Answer::allow(format_args!("{} holds until {}", chain.grant.grant_id, chain.grant.expires_at.brief())),
         Err(error) if error.code == Code::IdentityDenied && chain.revocation().is_some() => {
             Answer::deny("revoked", error)

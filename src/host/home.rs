@@ -1,6 +1,6 @@
 //! Where a tenant's ledger lives, and what the environment says about using it.
 
-use super::variable;
+use super::{place, variable};
 use crate::model::*;
 use std::{
     fs::DirBuilder,
@@ -25,6 +25,11 @@ impl Home {
 
     pub fn folder(&self) -> PathBuf {
         self.root.join(&*self.tenant)
+    }
+
+    /// The home as it is spelled, and as it really is.
+    pub fn own_paths(&self) -> Vec<AbsolutePath> {
+        [place::absolute(&self.root), place::resolve(&self.root)].into_iter().flatten().collect()
     }
 
     pub fn ledger(&self) -> PathBuf {

@@ -2,9 +2,9 @@
 
 use super::home::Home;
 use crate::model::*;
+use rustix::process::{Pid, Signal, kill_process};
 use std::{
     fs::{self, DirBuilder, File},
-    io::Write,
     os::unix::fs::DirBuilderExt,
     path::PathBuf,
 };
@@ -27,6 +27,8 @@ impl LeaseFile {
     pub fn claim(mut self) -> Result<Self> {
         let made = DirBuilder::new().recursive(true).mode(0o700).create(&self.folder);
         let lock = made.and_then(|()| File::open(&self.folder)).and_then(|folder| folder.lock().map(|()| folder));
+        let lock =
+            lock.and_then(|lock| fs::write(self.folder.join("pid"), std::process::id().to_string()).map(|()| lock));
         self.lock = Some(lock.explain(Code::Unavailable, self.folder.display(), "check DELEGATION_HOME")?);
         Ok(self)
     }
@@ -35,15 +37,21 @@ impl LeaseFile {
         File::open(&self.folder).is_ok_and(|folder| folder.try_lock().is_err())
     }
 
+    /// A supervisor that is suspended sees no stop file, so each is continued.
+    pub fn wake_supervisors(home: &Home) {
+        let within = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let files = within(home.root.clone())
+            .flat_map(|tenant| within(tenant.join("runs")))
+            .map(|folder| Self { folder, lock: None });
+        let pids = files
+            .filter(Self::is_claimed)
+            .filter_map(|file| fs::read_to_string(file.folder.join("pid")).ok()?.parse().ok());
+        pids.filter(|pid| *pid > 0).filter_map(Pid::from_raw).for_each(|pid| _ = kill_process(pid, Signal::CONT));
+    }
+
     /// Replaces the bearer at one stroke, if a command may be reading it.
     pub fn hand_over(&self, bearer: &Secret) -> Result<()> {
-        let write = || {
-            let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-            writeln!(draft, "{}", bearer.reveal())?;
-            draft.persist(self.path()).map(drop).map_err(|failure| failure.error)
-        };
-        let written = if self.folder.exists() { write() } else { Ok(()) };
-        written.explain(Code::Unavailable, self.path().display(), "check the free space")
+        if self.folder.exists() { super::replace_text(&self.path(), &format!("{}\n", bearer.reveal())) } else { Ok(()) }
     }
 }
 

@@ -4,6 +4,7 @@ pub mod child;
 pub mod home;
 pub mod keys;
 pub mod lease_file;
+pub mod machine;
 pub mod place;
 pub mod policy_file;
 mod stop;
@@ -74,4 +75,22 @@ pub fn create_text(path: &Path, text: &str) -> Result<()> {
     create_file(path, |draft| {
         std::fs::write(draft, text).explain(Code::Unavailable, path.display(), "check the free space")
     })
+}
+
+/// Replaces a file at one stroke, through any link, keeping its permissions. A new one is private.
+pub fn replace_text(path: &Path, text: &str) -> Result<()> {
+    let real = std::path::PathBuf::from(&*place::resolve(path)?);
+    let write = || {
+        let folder = real.parent().unwrap_or(&real);
+        std::fs::create_dir_all(folder)?;
+        let draft = tempfile::NamedTempFile::new_in(folder)?;
+        std::fs::write(&draft, text)?;
+        real.metadata().iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+        draft.persist(&real).map(drop).map_err(|failure| failure.error)
+    };
+    write().explain(
+        Code::Unavailable,
+        format_args!("cannot write {}", path.display()),
+        "check its folder and the free space",
+    )
 }

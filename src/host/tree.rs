@@ -30,6 +30,10 @@ impl Tree {
         found.split_off(1)
     }
 
+    pub fn reap(&self) {
+        while let Ok(Some(_)) = rustix::process::wait(rustix::process::WaitOptions::NOHANG) {}
+    }
+
     /// Asks them all to end, then kills whatever is left or has been started since.
     pub fn end(&self) {
         let send = |pids: &[i32], signal| {

@@ -17,6 +17,7 @@ pub struct Policy {
     #[serde(skip_serializing_if = "is_default")]
     pub limits: Limits,
     pub actions: BTreeMap<OwnAction, Nature>,
+    pub commands: BTreeMap<CommandPattern, ActionId>,
     pub systems: BTreeMap<SystemName, Rules>,
 }
 
@@ -66,6 +67,9 @@ text_type!(OwnAction, "SYSTEM.ACTION in lower case, and not a built-in action, w
 });
 text_type!(BareAction, "an action without its system, such as push or ticket.*", |text| {
     format!("mcp.{text}").parse::<ActionPattern>().is_ok().then_some(text)
+});
+text_type!(CommandPattern, "a program and its first operands, with one space between and no options", |text| {
+    (text.len() <= 256 && text.split(' ').all(|word| !word.is_empty() && !word.starts_with('-'))).then_some(text)
 });
 text_type!(ClockTime, "a time of day from \"00:00\" to \"24:00\"", |text| {
     let valid = text.len() == 5 && jiff::civil::Time::strptime("%H:%M", &text).is_ok() && !text.contains(' ');

@@ -36,13 +36,26 @@ pub struct Act {
     /// Whether it stands in a loop.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeated: bool,
+    /// Whether it was found by following a script.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_script: bool,
 }
 
 impl Act {
     pub fn new(action: ActionId) -> Self {
         let recursive = &*action == "fs.delete";
         let (path, spelled, in_main) = (None, None, None);
-        Self { action, path, spelled, in_main, destination: None, program: None, recursive, repeated: false }
+        Self {
+            action,
+            path,
+            spelled,
+            in_main,
+            destination: None,
+            program: None,
+            recursive,
+            repeated: false,
+            in_script: false,
+        }
     }
 
     /// Whether it happens in `folder`, or in one of that repository's worktrees.

@@ -97,7 +97,7 @@ words! {
     }
     Mode { Auto = "auto", Parallel = "parallel", Remote = "remote", Continuous = "continuous" }
     Moment { Start = "start", Close = "close" }
-    Ending { Succeeded = "succeeded", Failed = "failed", Unknown = "unknown", Unreported = "unreported" }
+    Ending { Succeeded = "succeeded", Failed = "failed", Unknown = "unknown", Ended = "ended", Unreported = "unreported" }
     Day { Mon = "mon", Tue = "tue", Wed = "wed", Thu = "thu", Fri = "fri", Sat = "sat", Sun = "sun" }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Access, Caller, Cx, Op, grants::Reach};
 use crate::{
+    classify::guard,
     decide::{
         answer::Answer,
         budget,
@@ -76,9 +77,16 @@ pub struct Decision {
 }
 
 impl Ask {
-    fn request(&self) -> Result<Request> {
+    fn request(&self, policies: &Policies, own: &[AbsolutePath]) -> Result<Request> {
         let Self { action, asset, destination, acts, command, context, cost_usd, refs, home, .. } = self.clone();
-        let declared = action.map(|action| Act { path: asset, destination, ..Act::new(action) });
+        let found = |action: &ActionId| {
+            asset.is_none() && destination.is_none() && acts.iter().any(|act| act.action == *action)
+        };
+        let declared = action.clone().filter(|action| !found(action)).map(|action| Act {
+            path: asset,
+            destination,
+            ..Act::new(action)
+        });
         let limits = [
             (acts.len(), MAX_ACTS, "actions"),
             (context.len(), MAX_CONTEXT, "context values"),
@@ -87,7 +95,16 @@ impl Ask {
         for (size, limit, what) in limits {
             Code::Invalid.unless(size <= limit, format_args!("a request has at most {limit} {what}"), "split it")?;
         }
-        let (acts, command) = (declared.into_iter().chain(acts).collect(), command.as_deref().map(redact));
+        let (mut acts, command) =
+            (guard(declared.into_iter().chain(acts).collect(), own), command.as_deref().map(redact));
+        // A grave action is one that a person named or will approve, so it stands for the small change around it.
+        if let Some(grave) = action.filter(|action| policies.nature(action).class > Class::Local) {
+            let minor = |act: &Act| {
+                act.in_script
+                    || matches!(policies.nature(&act.action).class, Class::Read | Class::Local | Class::Unknown)
+            };
+            acts.retain(|act| act.action == grave || &*act.action == ADMIN_ACTION || !minor(act));
+        }
         Ok(Request { acts, command, context, cost_usd, refs, home })
     }
 
@@ -124,7 +141,7 @@ impl Ask {
             policies: Policies::default(),
             duplicate_of: None,
         };
-        let mut verdict = Verdict { layers: Vec::new(), ..decide(&facts, &self.request()?)? };
+        let mut verdict = Verdict { layers: Vec::new(), ..decide(&facts, &self.request(&facts.policies, &[])?)? };
         if error.code != Code::ChainInvalid {
             verdict.answer = error.into();
         }
@@ -134,7 +151,6 @@ impl Ask {
     /// Decides, and logs the decision. When `beginning`, it also files what is proposed and spends what is allowed.
     fn judge(&self, cx: &mut Cx, beginning: Option<&Begin>) -> Result<Decision> {
         let (begin, key) = (beginning.is_some(), beginning.and_then(|it| it.idempotency_key.as_ref()));
-        let request = self.request()?;
         let chain = match cx.bearer() {
             // A stranger must not be able to grow the log.
             Err(error) if error.code != Code::ChainInvalid || cx.credentials.local.is_none() => return Err(error),
@@ -145,6 +161,7 @@ impl Ask {
         let first = once_sha256.as_ref().map(|digest| cx.tx.get::<Once>(digest)).transpose()?.flatten();
         let (policies, duplicate_of) =
             (Policies::load(cx.tx, principal.as_ref())?, first.map(|once| once.intent_id.clone()));
+        let request = self.request(&policies, &cx.home.own_paths())?;
         let facts = Facts { gate: cx.gate, chain, policies, duplicate_of };
         let (mut verdict, exact, chain) = (decide(&facts, &request)?, request.exact(), facts.chain.as_ref().ok());
         for value in request.context.values() {
@@ -248,16 +265,26 @@ impl Op for Begin {
     }
 }
 
-/// Asks what the bearer's grant excludes, so that a client can look for it before a recursive action.
+/// Asks for what a client needs in order to word a request.
 #[derive(Serialize, Deserialize)]
-pub struct Excluded {}
+pub struct Brief {}
 
-impl Op for Excluded {
-    type Output = Exclusions;
+#[derive(Default, Serialize, Deserialize)]
+pub struct Briefing {
+    /// What to look for under a recursive action.
+    pub exclusions: Exclusions,
+    /// The org's own commands.
+    pub commands: BTreeMap<CommandPattern, ActionId>,
+}
+
+impl Op for Brief {
+    type Output = Briefing;
     const ACCESS: Access = Access::Peek;
 
-    fn run(self, cx: &mut Cx) -> Result<Exclusions> {
+    fn run(self, cx: &mut Cx) -> Result<Briefing> {
         let chain = cx.bearer()?;
-        Ok(Exclusions::of(&chain, &Policies::load(cx.tx, Some(&chain.grant.principal_ref))?))
+        let policies = Policies::load(cx.tx, Some(&chain.grant.principal_ref))?;
+        let commands = policies.org.as_ref().map(|org| org.commands.clone()).unwrap_or_default();
+        Ok(Briefing { exclusions: Exclusions::of(&chain, &policies), commands })
     }
 }

@@ -100,6 +100,25 @@ pub struct Propose {
     pub approvers: Vec<PrincipalRef>,
 }
 
+impl Propose {
+    /// Personal, with no allowlist and no end.
+    pub fn plain(delegate_agent_id: AgentId) -> Self {
+        let (consent_id, scope, workspace_id, expires_at) = (None, None, None, None);
+        let (allowed_flow_ids, allowed_task_ids, allowed_task_kinds, approvers) = Default::default();
+        Self {
+            delegate_agent_id,
+            consent_id,
+            scope,
+            workspace_id,
+            expires_at,
+            allowed_flow_ids,
+            allowed_task_ids,
+            allowed_task_kinds,
+            approvers,
+        }
+    }
+}
+
 impl Op for Propose {
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;

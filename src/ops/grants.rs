@@ -106,6 +106,8 @@ pub struct GrantView {
     /// The terms as they were signed.
     pub terms: GrantTerms,
     pub spent: Spend,
+    /// The run that it works in.
+    pub run_id: Option<RunId>,
     /// Why an active grant cannot be used now, such as a suspension.
     pub blocked: Option<String>,
     /// The approvals that it has not used up.
@@ -142,7 +144,16 @@ impl Cx<'_, '_> {
         let mut allowances = self.tx.all::<Allowance>(Among::With("grant_id", grant_id))?;
         allowances.retain(|allowance| self.now < allowance.expires_at);
         let (status, spent, blocked) = (chain.status(self.now), chain.grant.spent(), blocked(chain, self.now));
-        Ok(GrantView { grant: chain.into(), status, authority, terms: terms.clone(), spent, blocked, allowances })
+        Ok(GrantView {
+            grant: chain.into(),
+            status,
+            authority,
+            terms: terms.clone(),
+            spent,
+            run_id: chain.within().run_id,
+            blocked,
+            allowances,
+        })
     }
 
     pub(super) fn chain(&self, id: &GrantId) -> Result<Chain> {

@@ -1,7 +1,7 @@
 //! Recording how an action ended. It is the truth about the past, so nothing that has happened since refuses it.
 
 use super::{Access, Caller, Cx, Op};
-use crate::{decide::chain::Chain, model::*};
+use crate::{decide::chain::Chain, ledger::Among, model::*};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -11,8 +11,8 @@ use serde_with::skip_serializing_none;
 pub struct Finish {
     /// The intent's id, as `action begin` printed it
     pub intent_id: IntentId,
-    /// How it ended
-    #[arg(long)]
+    /// How it ended: succeeded, failed or unknown
+    #[arg(long, hide_possible_values = true)]
     pub outcome: Ending,
     /// The command's exit status
     #[arg(long, value_name = "N")]
@@ -42,7 +42,8 @@ impl Op for Finish {
             let hint = format_args!("delegation audit list --grant-id {}", own.grant.grant_id);
             return Err(Code::Conflict.because(format_args!("{intent_id} was finished already, or is not yours"), hint));
         };
-        let news = outcome != Ending::Unreported && !(intent.unknown && outcome == Ending::Unknown);
+        let news = (outcome <= Ending::Unknown || intent.call_sha256.is_some())
+            && !(intent.unknown && outcome == Ending::Unknown);
         Code::Invalid.unless(
             news,
             format_args!("{intent_id} cannot become {outcome}"),
@@ -81,5 +82,25 @@ impl Cx<'_, '_> {
             Some(Event::Decided(decided)) if decided.intent_id.as_ref() == Some(intent_id) => decided.grant_id,
             _ => None,
         })
+    }
+}
+
+/// Finishes the action that a harness's call began, if one is open.
+#[derive(Serialize, Deserialize)]
+pub struct FinishCall {
+    pub call: Digest,
+    pub outcome: Ending,
+}
+
+impl Op for FinishCall {
+    type Output = Option<Finished>;
+    const ACCESS: Access = Access::Act;
+
+    fn run(self, cx: &mut Cx) -> Result<Option<Finished>> {
+        cx.as_bearer_or_principal()?;
+        let open = cx.tx.all::<Intent>(Among::With("call_sha256", &self.call))?;
+        let own = open.into_iter().rfind(|intent| cx.may_finish(intent) == Ok(true));
+        own.map(|Intent { intent_id, .. }| Finish { intent_id, outcome: self.outcome, exit_status: None }.run(cx))
+            .transpose()
     }
 }

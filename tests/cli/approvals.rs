@@ -71,7 +71,7 @@ fn a_named_approver_answers_for_actions_and_sub_grants_share_the_quota() {
     let named = reviewer.ok("principal whoami -q");
     owner.ok(&format!("consent propose --delegate-agent-id agent_coder_01 --approver {named} --approve"));
     let agent = owner.mint("");
-    let ask = |agent: &World, number: usize| agent.decides(&format!("action begin --action git.push -- {number}"));
+    let ask = |agent: &World, number: usize| agent.decides(&format!("action begin -- git push origin {number}"));
     assert!((0..50).all(|number| ask(&agent, number) == "needs_approval"));
     assert_eq!(ask(&agent.mint("--parent"), 0), "too_many_proposals");
     let approve = format!("proposal approve {}", owner.waiting().lines().next().unwrap());

@@ -20,7 +20,7 @@ fn exec_is_transparent_and_records_the_end() {
     let ran = agent.run("exec --json --action shell.build -- echo out");
     assert_eq!((&*ran.out, &serde_json::from_str::<Value>(&ran.err).unwrap()["decision"]), ("out\n", &json!("allow")));
     assert_eq!(agent.run("exec --action shell.unknown -- true").exit, 75);
-    assert_eq!(agent.run("exec --action fs.delete -- true").exit, 75);
+    assert_eq!(agent.run("exec --action fs.read -- rm -r .").exit, 75);
     let full = agent.with("DELEGATION_TOKEN", "").mint("--level full --action shell.unknown");
     assert_eq!(full.run("exec --action shell.unknown -- no-such-program").exit, 127);
     let ends: Vec<_> =

@@ -5,8 +5,10 @@
 mod approvals;
 mod boundary;
 mod chain;
+mod classify;
 mod grants;
 mod halt;
+mod hooks;
 mod ledger;
 mod manual;
 mod model;

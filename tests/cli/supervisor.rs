@@ -217,3 +217,20 @@ fn cancelling_a_live_run_ends_its_command() {
     world.keyless().ok("run close run_a --cancel");
     assert_eq!((finish(supervisor).exit, world.state("run_a")), (143, "cancelled cancelled".into()));
 }
+
+#[test]
+fn a_run_inside_a_run_is_charged_to_it_whatever_its_flags() {
+    let world = World::new();
+    world.ok("run start --run-id run_a -- delegation run start --ttl 5m -- delegation exec -- touch made");
+    assert_eq!(world.json("run show run_a")["usage"]["actions"], 1);
+    assert_eq!(world.run("run start --until ' ' -- false").exit, 2);
+}
+
+#[test]
+fn a_stop_wakes_a_suspended_supervisor() {
+    let world = World::new();
+    let supervisor = start(&world, "--lease 1h");
+    signal(&supervisor, Signal::STOP);
+    world.ok("stop");
+    assert_eq!(finish(supervisor).exit, 143);
+}

@@ -2,7 +2,7 @@ use super::example;
 use crate::{
     cli::{
         Exit,
-        asking::{Asking, unheard, unstarted},
+        asking::{Asking, line, shell_line, unheard, unstarted},
         session::Session,
     },
     host::child::{self, Runner},
@@ -61,8 +61,8 @@ pub struct Check {
 }
 
 impl Beginning {
-    fn run(self, session: &mut Session, command: &[OsString]) -> Result<Decision> {
-        let ask = self.asking.ask(session, command)?;
+    fn run(self, session: &mut Session, line: String) -> Result<Decision> {
+        let ask = self.asking.ask(session, line)?;
         session.begin(actions::Begin { ask, idempotency_key: self.idempotency_key, call: None }, self.wait)
     }
 }
@@ -70,7 +70,7 @@ impl Beginning {
 impl Command {
     pub fn run(self, session: &mut Session) -> Exit {
         match self {
-            Self::Begin { beginning, command } => beginning.run(session, &command)?.print(session.out),
+            Self::Begin { beginning, command } => beginning.run(session, shell_line(&command)?)?.print(session.out),
             Self::Finish(op) => {
                 let finished = session.call(op)?;
                 session.out.result(&finished, || format!("{} {}", finished.intent_id, finished.outcome))
@@ -81,14 +81,14 @@ impl Command {
 
 impl Check {
     pub fn run(self, session: &mut Session) -> Exit {
-        let ask = self.asking.ask(session, &self.command)?;
+        let ask = self.asking.ask(session, shell_line(&self.command)?)?;
         session.call(actions::Check(ask.clone())).or_else(|error| unheard(&ask, error))?.print(session.out)
     }
 }
 
 impl Exec {
     pub fn run(self, session: &mut Session) -> Exit {
-        let decision = self.beginning.run(session, &self.command)?;
+        let decision = self.beginning.run(session, line(&self.command)?)?;
         let refused = decision.print(session.out)?;
         // Only an allowed decision has an intent.
         let Some(intent_id) = decision.intent_id else { return Ok(refused) };

@@ -31,6 +31,7 @@ impl Stop {
         // A mistyped tenant must not leave the real one running.
         let all = self.all || !session.home.has_ledger();
         let file = session.home.stop(all);
+        host::lease_file::LeaseFile::wake_supervisors(&session.home);
         let switch = match session.call(self.op) {
             Ok(switch) if file.is_ok() || !all => switch,
             latch => {

@@ -19,10 +19,10 @@ use crate::{
 pub struct Init {
     /// Leave a new key unlocked, as CI needs; whatever can read it can then approve
     #[arg(long)]
-    no_passphrase: bool,
+    pub no_passphrase: bool,
     /// Start with this policy; with none, every action is denied
     #[arg(long)]
-    policy: Option<Starter>,
+    pub policy: Option<Starter>,
 }
 
 impl Init {
@@ -54,7 +54,7 @@ impl Init {
     }
 
     /// Makes the key if there is none, then the ledger.
-    fn found(&self, session: &mut Session) -> Result<PrincipalRef> {
+    pub fn found(&self, session: &mut Session) -> Result<PrincipalRef> {
         Gate { disabled: !home::gate_is_on(), ..Gate::default() }.enabled()?;
         let needs_key = !session.key_path.exists();
         let passphrase = (needs_key && !self.no_passphrase).then(terminal::new_passphrase).transpose()?;

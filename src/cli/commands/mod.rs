@@ -3,15 +3,19 @@
 mod action;
 mod agent;
 mod audit;
+mod classify;
 mod consent;
+mod doctor;
 mod grant;
 mod halt;
+mod hook;
 mod init;
 mod policy;
 mod principal;
 mod proposal;
 mod reference;
 mod run;
+mod setup;
 mod start;
 mod status;
 
@@ -26,6 +30,9 @@ use example;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Do the whole first run for a coding agent: ledger, policy, agent, consent and hook
+    #[command(after_help = example!("delegation setup claude"))]
+    Setup(setup::Setup),
     /// Make a ledger, and enrol your key as its first admin
     #[command(after_help = example!("delegation init --policy coding"))]
     Init(init::Init),
@@ -36,10 +43,10 @@ pub enum Command {
     #[command(subcommand)]
     Run(run::Command),
     /// Run a command only if the bearer's authority holds, and record how it ends
-    #[command(after_help = example!("delegation exec --wait 10m --action git.push \\", "  --destination github.com/acme/site -- git push origin main"))]
+    #[command(after_help = example!("delegation exec --wait 10m -- git push origin main"))]
     Exec(action::Exec),
     /// Ask whether an action would be allowed; this is logged, but authorises nothing
-    #[command(after_help = example!("delegation check --explain --action git.push --destination github.com/acme/a"))]
+    #[command(after_help = example!("delegation check --explain -- git push", "delegation check --action message.send --destination ops@example.com"))]
     Check(action::Check),
     /// Halt all work at once; this takes no key
     #[command(after_help = example!("delegation stop --reason 'the deploy looks wrong'"))]
@@ -71,6 +78,15 @@ pub enum Command {
     /// Manage people's keys and tokens
     #[command(subcommand)]
     Principal(principal::Command),
+    /// Put a check before each of a coding agent's tool calls
+    #[command(subcommand)]
+    Hook(hook::Command),
+    /// Show the actions on a command line; this needs no ledger
+    #[command(after_help = example!("delegation classify -- 'cargo test && git push'"))]
+    Classify(classify::Classify),
+    /// Check the ledger, key, permissions, clock and hooks
+    #[command(after_help = example!("delegation doctor"))]
+    Doctor,
     /// Copy the ledger to a new file, while it is in use
     #[command(after_help = example!("delegation backup ledger-copy.db"))]
     Backup {
@@ -99,6 +115,10 @@ impl Command {
     pub fn run(self, session: &mut Session) -> Exit {
         match self {
             Self::Init(init) => init.run(session),
+            Self::Setup(setup) => setup.run(session),
+            Self::Hook(command) => command.run(session),
+            Self::Classify(classify) => classify.run(session),
+            Self::Doctor => doctor::run(session),
             Self::Status => status::run(session),
             Self::Run(command) => command.run(session),
             Self::Exec(exec) => exec.run(session),

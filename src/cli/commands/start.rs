@@ -13,15 +13,18 @@ use crate::{
         supervisor::Supervisor,
         terminal,
     },
+    hook::Harness,
     host::{self, lease_file::LeaseFile, place},
     model::*,
     ops::{
         actions::Begin,
+        agents,
         digest::Summarise,
         grants::{GrantView, Presented},
         leases::{Acquire, Heartbeat, Holding, Shown},
         mint::Outcome,
-        runs::{Create, RunView},
+        principals::Whoami,
+        runs::{Create, RunView, Show},
     },
 };
 use std::ffi::OsString;
@@ -49,11 +52,26 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn run(self, session: &mut Session) -> Exit {
+    pub fn run(mut self, session: &mut Session) -> Exit {
+        let gate = self.until.iter().all(|until| !until.trim().is_empty());
+        Code::Invalid.unless(
+            gate,
+            "--until is empty, and would pass for anything",
+            "pass a command, such as 'cargo test'",
+        )?;
+        // Inside a run, a new grant is a sub-grant, so that the work stays charged to that run.
+        self.minting.op.parent |=
+            self.minting.asks_for_a_grant() && session.call(Presented {}).is_ok_and(|it| it.run_id.is_some());
         let mints = self.minting.asks_for_a_grant() || session.bearer()?.is_none();
         let mut create = self.create(mints)?;
         self.mode_has_what_it_needs(session, &create.budget)?;
+        if let Some(run_id) =
+            create.run_id.clone().filter(|run_id| session.call(Show { run_id: run_id.clone() }).is_ok())
+        {
+            return Err(Code::Conflict.because(format_args!("{run_id} exists already"), "pass another --run-id"));
+        }
         if mints {
+            self.act_as_the_harness(session);
             let minted = self.minting.mint(session)?;
             let Outcome::Granted(granted) = minted.outcome else { return minted.print(session.out) };
             session.bearer = Some(granted.bearer);
@@ -61,7 +79,7 @@ impl Start {
         // Only a key makes the command the principal's own.
         let mut intent = None;
         if !session.has_signed {
-            let ask = Asking::default().ask_line(session, self.line()?)?;
+            let ask = Asking::default().ask(session, self.line()?)?;
             let decision = session.begin(Begin { ask, idempotency_key: None, call: None }, self.minting.wait)?;
             match decision.intent_id {
                 Some(id) => intent = Some((id, decision.nature.class, session.bearer()?)),
@@ -81,6 +99,17 @@ impl Start {
             status if outcome.forced => status,
             _ => outcome.ended.pass_on(),
         })
+    }
+
+    /// After `setup` for several harnesses, each has a consent, and the command says which is meant.
+    fn act_as_the_harness(&mut self, session: &mut Session) {
+        let name = self.command.first().and_then(|program| std::path::Path::new(program).file_name()?.to_str());
+        let harness = name.and_then(|name| <Harness as clap::ValueEnum>::from_str(name, false).ok());
+        let agent = harness.and_then(|harness| harness.agent(&session.call(Whoami {}).ok()?.principal_ref).ok());
+        let op = &mut self.minting.op;
+        if op.consent_id.is_none() && op.actor_agent_id.is_none() && !op.parent {
+            op.actor_agent_id = agent.filter(|id| session.call(agents::Show { agent_id: id.clone() }).is_ok());
+        }
     }
 
     fn create(&self, mints: bool) -> Result<Create> {

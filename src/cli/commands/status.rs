@@ -40,11 +40,36 @@ fn screen(overview: &Overview) -> String {
         .any("You", overview.principal_ref.as_deref().map(text::short))
         .lines("Warning", &overview.warnings);
     let mut parts = vec![head.end()];
-    parts.extend(overview.grants.iter().map(|grant| describe::grant(grant).end()));
+    // To stay one screen, only what is elevated, approved, blocked or at work gets a card once there are several.
+    let at_work = |view: &GrantView| {
+        overview.runs.iter().any(|run| run.grant_id == view.grant.grant_id && run.lease_expires_at.is_some())
+    };
+    let notable = |view: &&GrantView| {
+        view.terms.level.is_elevated() || !view.allowances.is_empty() || view.blocked.is_some() || at_work(view)
+    };
+    let (cards, others): (Vec<_>, Vec<_>) =
+        overview.grants.iter().partition(|view| overview.grants.len() <= 2 || notable(view));
+    parts.extend(cards.into_iter().map(|grant| describe::grant(grant).end()));
+    let row = |GrantView { grant, terms, .. }: &GrantView| {
+        [
+            grant.grant_id.to_string(),
+            terms.level.to_string(),
+            describe::left(grant.expires_at),
+            describe::used(grant),
+            text::list(&terms.assets),
+        ]
+    };
+    parts.extend(
+        (!others.is_empty())
+            .then(|| table(Some(["GRANT", "LEVEL", "LEFT", "ACTIONS", "IN"]), others.into_iter().map(row))),
+    );
     if overview.grants.is_empty() && overview.ledger_id.is_some() {
         parts.push("No live grants.".into());
     }
-    parts.extend(overview.runs.iter().map(|run| run_text::card(run).end()));
+    let (live, over): (Vec<_>, Vec<_>) =
+        overview.runs.iter().partition(|run| run.lease_expires_at.is_some() || !run.unknown_intents.is_empty());
+    parts.extend(live.into_iter().map(|run| run_text::card(run).end()));
+    parts.extend((!over.is_empty()).then(|| table(Some(run_text::HEADER), over.into_iter().map(run_text::row))));
     if !overview.proposals.is_empty() {
         let rows = overview.proposals.iter().map(|one| [one.about.proposal_id.to_string(), card::brief(one)]);
         parts.push(format!("Waiting for `delegation proposal approve`:\n{}", table(None, rows)));

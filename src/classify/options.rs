@@ -1,0 +1,99 @@
+//! A program's arguments, as options and operands.
+
+use super::expand::Word;
+
+#[derive(Default)]
+pub struct Arguments {
+    options: Vec<(String, Option<Word>)>,
+    pub operands: Vec<Word>,
+    /// Whether an option that the table does not know stands before an operand, which may be its value.
+    pub ambiguous: bool,
+}
+
+impl Arguments {
+    /// `declared` has `-x=` for an option with a value, `-x` for one without, `-x?` for one whose value can only be
+    /// attached, `-x==` for one with two, `^` if options end at the first operand, `^^` at the second, and `~` if the
+    /// first word is options without a dash. With `greedy`, an unknown option takes a value.
+    pub fn parse(words: &[Word], declared: &str, greedy: bool) -> Self {
+        let has = |token: &str| declared.split(' ').any(|known| known == token);
+        let takes = |name: &str| has(&format!("{name}="));
+        let stop = if has("^") {
+            1
+        } else if has("^^") {
+            2
+        } else {
+            usize::MAX
+        };
+        let (mut parsed, mut rest, mut unknown) = (Self::default(), words.iter(), false);
+        while let Some(word) = rest.next() {
+            let dashless = has("~") && rest.len() + 1 == words.len() && !word.text.starts_with('-');
+            let text = if dashless { format!("-{}", word.text) } else { word.text.clone() };
+            let (name, attached) =
+                text.split_once('=').map_or((&*text, None), |(name, value)| (name, Some(word.with(value))));
+            if text == "--" {
+                parsed.options.push((text, None));
+                break;
+            } else if !text.starts_with('-') || text == "-" {
+                parsed.ambiguous |= unknown;
+                parsed.operands.push(word.clone());
+                if parsed.operands.len() == stop {
+                    break;
+                }
+                continue;
+            }
+            unknown = attached.is_none() && !has(name) && !takes(name) && parsed.operands.len() < 2;
+            if has(&format!("{name}==")) {
+                parsed.options.push((name.into(), rest.nth(1).cloned()));
+            } else if text.starts_with("--") || takes(name) || has(name) || (greedy && unknown) {
+                let value =
+                    attached.or_else(|| (takes(name) || (greedy && unknown)).then(|| rest.next().cloned()).flatten());
+                parsed.options.push((name.into(), value));
+            } else {
+                parsed.options.push((name.into(), attached));
+                for (at, letter) in text.char_indices().skip(1) {
+                    let (name, tail) = (format!("-{letter}"), text.get(at + letter.len_utf8()..).unwrap_or_default());
+                    let value = match (takes(&name), tail.is_empty() || dashless) {
+                        (true, true) => rest.next().cloned(),
+                        (false, _) if !has(&format!("{name}?")) => None,
+                        _ => Some(word.with(tail)),
+                    };
+                    let ends = value.is_some() && !dashless;
+                    parsed.options.push((name, value));
+                    if ends {
+                        unknown = false;
+                        break;
+                    }
+                }
+            }
+        }
+        parsed.operands.extend(rest.cloned());
+        parsed
+    }
+
+    /// Each use of one of these options, which `|` separates. A long one may be cut short, as `getopt` allows.
+    fn uses<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Option<Word>> {
+        let is = |given: &str, name: &str| {
+            given == name
+                || (given.len() > 4
+                    && given.starts_with("--")
+                    && name.starts_with(given)
+                    && !name.get(given.len()..).is_some_and(|rest| rest.contains('-')))
+        };
+        self.options
+            .iter()
+            .filter(move |(given, _)| names.split('|').any(|name| is(given, name)))
+            .map(|(_, value)| value)
+    }
+
+    pub fn has(&self, names: &str) -> bool {
+        self.uses(names).next().is_some()
+    }
+
+    pub fn values(&self, names: &str) -> Vec<Word> {
+        self.uses(names).flatten().cloned().collect()
+    }
+
+    pub fn any_option(&self) -> bool {
+        !self.options.is_empty()
+    }
+}

@@ -1,0 +1,152 @@
+//! One call of the hook. A harness runs the tool if its hook crashes or is slow, so both have to end in a refusal.
+
+use super::{
+    asking::{survey, unheard},
+    describe,
+    session::Session,
+    terminal,
+};
+use crate::{
+    classify::guard,
+    hook::{
+        Harness,
+        payload::{MAX_PAYLOAD_BYTES, Moment, Payload, Work},
+    },
+    host::{home, place},
+    model::*,
+    ops::{
+        actions::{Ask, Begin, Decision},
+        grants::Presented,
+        outcomes::FinishCall,
+    },
+};
+use serde_json::Value;
+use std::{io::Read, panic, path::Path, time::Duration};
+
+/// The one status that blocks a call in every harness, given some text on stderr.
+const BLOCK: u8 = 2;
+const DEADLINE: Duration = Duration::from_secs(4);
+
+pub fn run(session: &mut Session, harness: Harness, bearer_file: Option<&Path>) -> u8 {
+    blocking_on_failure(|| {
+        let watchdog = std::thread::Builder::new().spawn(|| {
+            std::thread::sleep(DEADLINE);
+            std::process::exit(
+                block(&Code::Unavailable.because("no decision came within 4 s", "delegation doctor")).into(),
+            )
+        });
+        watchdog.explain(Code::Unavailable, "cannot keep time", "try again")?;
+        let (input, hint) =
+            (std::io::stdin().lock().take(MAX_PAYLOAD_BYTES), "it is JSON of at most 16 MiB, from the harness");
+        let payload =
+            serde_json::from_reader(std::io::BufReader::new(input)).explain(Code::Invalid, "the hook's input", hint)?;
+        let answer = answer(session, harness, &payload, bearer_file)?.or(harness.no_opinion());
+        let heard = answer.map_or(Ok(true), |answer| terminal::stream(text::json(&answer)?.as_bytes()))?;
+        Code::Unavailable.unless(heard, "the harness did not take the answer", "try again")
+    })
+}
+
+fn blocking_on_failure(work: impl FnOnce() -> Result<()>) -> u8 {
+    let crashed = |_| Err(Code::Unavailable.because("the hook crashed", "delegation doctor"));
+    panic::catch_unwind(panic::AssertUnwindSafe(work))
+        .unwrap_or_else(crashed)
+        .map_or_else(|error| block(&error), |()| 0)
+}
+
+fn block(error: &Error) -> u8 {
+    terminal::tell(
+        "delegation blocked this call",
+        format_args!("{error}. Tell the person. Their next step: {}", error.hint),
+    );
+    BLOCK
+}
+
+fn answer(
+    session: &mut Session,
+    harness: Harness,
+    payload: &Payload,
+    bearer_file: Option<&Path>,
+) -> Result<Option<Value>> {
+    let moment = payload.moment()?;
+    // A run's own lease comes first, so that an editor's standing bearer is no way out of it.
+    let in_file = bearer_file.filter(|_| matches!(session.bearer(), Ok(None))).map(home::bearer_in).transpose();
+    let presented = in_file.map(|bearer| session.bearer = bearer);
+    match moment {
+        Moment::Start => Ok(Some(greeting(session, harness))),
+        // The call has happened, so there is nothing left to block. An end that is lost is closed as unreported.
+        Moment::After(outcome) => {
+            let finished = session.call(FinishCall { call: payload.call()?, outcome });
+            finished.err().iter().for_each(|error| terminal::tell("delegation", error));
+            Ok(None)
+        }
+        Moment::Before => {
+            presented?;
+            let ask = ask(session, payload)?;
+            let begin = Begin { ask: ask.clone(), idempotency_key: None, call: Some(payload.call()?) };
+            let decision = session.call(begin).or_else(|error| unheard(&ask, error))?;
+            decision.announce();
+            Ok(decision.intent_id.is_none().then(|| harness.denial(&refusal(&decision, harness))))
+        }
+    }
+}
+
+fn ask(session: &mut Session, payload: &Payload) -> Result<Ask> {
+    let (here, briefing) =
+        (place::working_directory()?.join(payload.cwd.clone().unwrap_or_default()), session.brief()?);
+    let from_here = |path: &Path| match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => here.join(path),
+    };
+    let (acts, command) = match payload.work()? {
+        Work::Shell(line, folder) => (session.classify(&line, &from_here(&folder), &briefing.commands)?, line),
+        Work::Acts(acts) => {
+            let located =
+                acts.into_iter().map(|(act, path)| place::locate(act, &from_here(&path))).collect::<Result<_>>()?;
+            (guard(located, &session.own_paths()), payload.shown()?)
+        }
+    };
+    survey(Ask { acts, command: Some(command), ..Ask::default() }, &briefing)
+}
+
+/// Written for the agent: what was refused, why, and what to tell the person.
+fn refusal(decision: &Decision, harness: Harness) -> String {
+    let (answer, action) = (&decision.answer, &decision.action);
+    let (why, to) = (&answer.message, decision.destination.iter().map(|it| format!(" to {it}")).collect::<String>());
+    let start = format!("delegation run start -- {}", harness.name());
+    let next = answer.hint.as_deref().filter(|_| answer.reason != "missing").unwrap_or(&start);
+    text::visible(match answer.decision {
+        Disposition::Propose => format!(
+            "delegation is holding {action}{to} for approval: {why}. Ask the person to run `{next}` in another terminal. \
+             Once they have, make exactly the same call again. Do not approve it yourself or get it done another way."
+        ),
+        _ => format!(
+            "delegation refused {action}{to} ({}): {why}. Do not retry it or get it done another way. \
+             Tell the person what you needed it for. Their next step: {next}",
+            answer.reason
+        ),
+    })
+}
+
+fn greeting(session: &mut Session, harness: Harness) -> Value {
+    let authority = match session.call(Presented {}) {
+        Ok(grant) => describe::grant(&grant).end(),
+        Err(error) => {
+            format!("{error}, so every call will be refused. Start with: delegation run start -- {}", harness.name())
+        }
+    };
+    let advice =
+        "Each tool call is checked against this. If one is held or refused, tell the person what its message says.";
+    Harness::greeting(
+        &format!("delegation: {authority}"),
+        &format!("Your authority, by delegation: {authority}\n{advice}"),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_blocks_the_call() {
+        assert_eq!(super::blocking_on_failure(|| panic!("a bug")), 2);
+        assert_eq!(super::blocking_on_failure(|| Ok(())), 0);
+    }
+}
