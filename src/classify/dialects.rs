@@ -37,11 +37,41 @@ impl Walker<'_> {
         }
     }
 
+    /// Code in another language that writes, and has one of an agent's own files as a string, may write that file.
+    pub fn inline(&mut self, code: &Word) {
+        let text = code.text.to_lowercase();
+        if ["write", "dump(", "append", "unlink", "remove", "rename", "rmtree", "rmsync"]
+            .iter()
+            .any(|verb| text.contains(verb))
+        {
+            let strings = code.text.split(['\'', '"', '`']).filter(|part| !part.contains(char::is_whitespace));
+            strings
+                .filter(|path| super::guard::steers_an_agent(path))
+                .for_each(|path| self.at("fs.write", &Word::plain(path), false));
+        }
+    }
+
     /// Statements for a database: a file's for `sqlite3` and `duckdb`, and else a server's.
     pub fn sql(&mut self, statements: &[Word], call: &Call) {
-        const READS: [&str; 12] = [
-            "select", "show", "describe", "desc", "explain", "with", "table", "values", "pragma", ".tables", ".schema",
+        const READS: [&str; 18] = [
+            "select",
+            "show",
+            "describe",
+            "desc",
+            "explain",
+            "with",
+            "table",
+            "values",
+            "pragma",
+            ".tables",
+            ".schema",
             ".dump",
+            "use",
+            ".headers",
+            ".mode",
+            ".indexes",
+            ".indices",
+            ".databases",
         ];
         const CHANGES: [&str; 10] = [
             "insert",
@@ -57,16 +87,17 @@ impl Walker<'_> {
         ];
         let given = Some(Word::joined(statements, ";")).filter(|_| !statements.is_empty()).or(self.input.text.clone());
         let text = given.as_ref().map(|given| given.text.to_lowercase()).unwrap_or_default();
-        let code: String = text.split('\'').step_by(2).collect();
+        let code = text.split('\'').step_by(2).collect::<String>().replace("\n.", ";.").replace("show create", "show");
         let says =
             |words: &[&str]| code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| words.contains(&word));
         let starts = code.split(';').filter_map(|statement| statement.split_whitespace().next());
         let removes = says(&["drop", "delete", "truncate"]);
         let looks = |start: &str| READS.contains(&start) || start.starts_with("\\d") || start == "\\l";
-        let reads = given.is_some() && !removes && !says(&CHANGES) && starts.into_iter().all(looks);
+        let reads = given.is_some() && !removes && !says(&CHANGES) && starts.clone().all(looks);
         if code.contains("\\!")
             || code.contains(".shell")
             || code.contains(".system")
+            || starts.clone().any(|start| matches!(start, ".output" | ".once"))
             || says(&["writefile", "load_extension"])
         {
             self.opaque();

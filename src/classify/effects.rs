@@ -22,7 +22,17 @@ impl Call<'_> {
     /// The words as they were given, from this operand on.
     pub fn from(&self, operand: Option<&Word>) -> &[Word] {
         let earlier = self.arguments.operands.iter().take(self.taken).filter(|word| Some(*word) == operand).count();
-        let at = self.words.iter().enumerate().filter(|(_, word)| Some(*word) == operand).nth(earlier);
+        // In `uv run --with twine twine`, the first is an option's value.
+        let is_value = |at: usize, word: &Word| {
+            let before = at.checked_sub(1).and_then(|before| self.words.get(before));
+            before.is_some_and(|option| self.arguments.values(&option.text).contains(word))
+        };
+        let at = self
+            .words
+            .iter()
+            .enumerate()
+            .filter(|(at, word)| Some(*word) == operand && !is_value(*at, word))
+            .nth(earlier);
         at.and_then(|(at, _)| self.words.get(at..)).unwrap_or_default()
     }
 

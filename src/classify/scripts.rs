@@ -92,7 +92,9 @@ impl Walker<'_> {
                     this.line(&text.replace("\r\n", "\n").replace("${BASH_SOURCE[0]}", "$0"));
                 });
             }
-            _ if rewritten || !self.in_project(file) || ships(&file.text) => self.here("shell.unknown"),
+            _ if rewritten || !self.in_project(file) || file.text.contains(':') || ships(&file.text) => {
+                self.here("shell.unknown")
+            }
             _ => self.here("shell.script"),
         }
     }
@@ -124,7 +126,10 @@ impl Walker<'_> {
         let input = std::mem::take(&mut self.input);
         match (&input.text, &input.file) {
             (Some(code), _) if shell => self.shell_text(code, None),
-            (Some(_), _) => self.here("shell.script"),
+            (Some(code), _) => {
+                self.here("shell.script");
+                self.inline(code);
+            }
             (_, Some(file)) => self.script(file, &[], Some(shell)),
             _ => self.opaque(),
         }

@@ -32,7 +32,7 @@ impl Walker<'_> {
                 Some(entry) => self.known(entry, call.name, others),
                 None => self.here("shell.unknown"),
             },
-            ("module", Some(name)) => match Entry::of(name.text.split('.').next().unwrap_or_default()) {
+            ("module", Some(name)) => match Entry::of(&name.text).or_else(|| Entry::of(name.text.split('.').next()?)) {
                 Some(entry) => self.known(entry, &name.text, others),
                 None => self.tasks(std::slice::from_ref(name)),
             },
@@ -71,10 +71,9 @@ impl Walker<'_> {
                     word.glob
                         || word.found
                         || word.text.ends_with(['.', '/'])
-                        || word
-                            .text
-                            .rsplit_once('.')
-                            .is_some_and(|(_, end)| end.len() < 5 && end.chars().all(char::is_alphabetic) && end != "x")
+                        || word.text.rsplit_once('.').is_some_and(|(_, end)| {
+                            end.starts_with(char::is_alphabetic) && end.chars().all(char::is_alphanumeric) && end != "x"
+                        })
                 };
                 match first.filter(|word| is_file(word) || self.paths(word).iter().flatten().any(exists)) {
                     Some(path) => self.at("git.discard", path, false),
@@ -101,11 +100,29 @@ impl Walker<'_> {
             ("packages", _) => {
                 picked.chunks(1).for_each(|name| self.special("package", name, &Call { taken: 1, ..*call }))
             }
-            ("inline", _) => self.here(if picked.iter().any(|code| code.start().is_empty() && !code.is_known()) {
-                "shell.unknown"
-            } else {
-                "shell.script"
-            }),
+            ("inline", _) if picked.iter().all(|code| code.is_known() || !code.start().is_empty()) => {
+                self.here("shell.script");
+                picked.iter().for_each(|code| self.inline(code));
+            }
+            // The subcommand has options of its own, which end at the container's name.
+            ("contained", Some(subcommand)) => {
+                let words: Vec<_> = call.words.iter().skip_while(|word| *word != subcommand).skip(1).cloned().collect();
+                Entry::of("docker.exec").into_iter().for_each(|entry| self.known(entry, call.name, &words));
+            }
+            ("fd", _) => {
+                let mut parts =
+                    call.words.splitn(2, |word| matches!(&*word.text, "-x" | "-X" | "--exec" | "--exec-batch"));
+                let (search, mut command) =
+                    (parts.next().unwrap_or_default(), parts.next().unwrap_or_default().to_vec());
+                if !command.iter().any(|word| word.text.contains("{}")) {
+                    command.push(Word::plain("{}"));
+                }
+                let (mut roots, here) = (call.select("tail"), Word::plain("."));
+                roots.retain(|root| search.contains(root));
+                let named = search.iter().filter(|word| super::guard::steers_an_agent(&word.text)).cloned();
+                let items: Vec<_> = roots.iter().chain([&here]).map(Word::found_in).chain(named).collect();
+                items.iter().for_each(|item| self.for_each(&command, "{}", item));
+            }
             ("task", _) => self.tasks(picked),
             ("package", Some(name))
                 if self.package_script(
@@ -166,12 +183,15 @@ impl Walker<'_> {
             words = rest;
         }
         let mut words = words.strip_prefix(&[Word::plain("--")]).unwrap_or(words).to_vec();
-        if let Some((program, (name, _))) = words
-            .first()
-            .and_then(|program| Some((program, program.text.split_once('@')?)))
-            .filter(|(_, (name, _))| !name.is_empty())
-        {
-            words.splice(..1, [program.with(name)]);
+        if let Some(program) = words.first_mut() {
+            let name = match program.text.strip_prefix('@') {
+                // The tables spell a scoped package with a dot, as a slash makes it a path.
+                Some(scoped) => format!("@{}", scoped.split('@').next().unwrap_or_default().replace('/', ".")),
+                None => program.text.split('@').next().unwrap_or_default().into(),
+            };
+            if program.text.contains('@') {
+                *program = program.with(&name);
+            }
         }
         self.run(&words);
     }
@@ -208,7 +228,7 @@ impl Walker<'_> {
             || !into.is_empty()
             || self.paths(target).iter().flatten().any(is_folder);
         for source in sources {
-            let name = source.text.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+            let name = source.text.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default();
             let landed = if inside { source.with(&format!("{}/{name}", target.text)) } else { target.clone() };
             self.at("fs.write", &landed, false);
             if link {
