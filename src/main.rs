@@ -7,6 +7,7 @@ mod cli;
 mod decide;
 mod hook;
 mod host;
+mod http;
 mod ledger;
 mod model;
 mod ops;

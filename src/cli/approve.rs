@@ -5,10 +5,10 @@ use crate::{
     decide::approval::{self, Approvers},
     model::*,
     ops::{
-        Op,
         approvals::{Approve, Challenge, Signed},
         principals::Whoami,
         proposals::{ProposalView, Show},
+        routes::Routed,
     },
 };
 use std::time::{Duration, Instant};
@@ -27,7 +27,7 @@ pub struct Proposing<O: clap::Args> {
 
 impl Session {
     /// Files a proposal, approves it if asked to, and prints it.
-    pub fn propose(&mut self, op: impl Op<Output = ProposalView>, approve: bool) -> Exit {
+    pub fn propose(&mut self, op: impl Routed<Output = ProposalView>, approve: bool) -> Exit {
         let mut proposal = self.call(op)?;
         if matches!(proposal.terms, Terms::PolicyChange { .. }) && !self.out.quiet {
             terminal::say(&card::proposal(&proposal));

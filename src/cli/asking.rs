@@ -20,7 +20,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-#[derive(Default, clap::Args)]
+#[derive(Default, clap::Args, serde::Deserialize, schemars::JsonSchema)]
+#[serde(default)]
 pub struct Asking {
     /// What it does, such as git.push, beside what is found in the command
     #[arg(long, value_name = "ID", required_unless_present = "command")]
@@ -33,6 +34,8 @@ pub struct Asking {
     destination: Option<Destination>,
     /// A value for the policy's conditions
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    #[serde(deserialize_with = "pairs")]
+    #[schemars(with = "BTreeMap<ContextKey, Note>")]
     context: Vec<(ContextKey, Note)>,
     /// What it costs, in dollars
     #[arg(long, value_name = "USD")]
@@ -44,7 +47,12 @@ pub struct Asking {
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
+    #[serde(flatten)]
     refs: Refs,
+}
+
+fn pairs<'de, D: serde::Deserializer<'de>>(object: D) -> Result<Vec<(ContextKey, Note)>, D::Error> {
+    <BTreeMap<_, _> as serde::Deserialize>::deserialize(object).map(Vec::from_iter)
 }
 
 fn pair(text: &str) -> Result<(ContextKey, Note), &'static str> {
@@ -129,7 +137,7 @@ impl Session {
     pub fn own_paths(&self) -> Vec<AbsolutePath> {
         let key = Some(&self.key_path).filter(|key| !key.starts_with(&self.home.root));
         let key = key.and_then(|key| place::resolve(&std::path::absolute(key).ok()?).ok());
-        self.home.own_paths().into_iter().chain(key).collect()
+        self.home.own_paths().iter().cloned().chain(key).collect()
     }
 
     pub fn classify(&self, line: &str, cwd: &Path, taught: &BTreeMap<CommandPattern, ActionId>) -> Result<Vec<Act>> {
@@ -168,7 +176,11 @@ pub fn unstarted(command: &std::process::Command, error: &std::io::Error) -> End
 
 /// With no ledger or no readable bearer, the answer is still a decision.
 pub fn unheard(ask: &Ask, error: Error) -> Result<Decision> {
-    if matches!(error.code, Code::Disabled | Code::ChainInvalid) { ask.unheard(error) } else { Err(error) }
+    if matches!(error.code, Code::Disabled | Code::ChainInvalid | Code::KillSwitch) {
+        ask.unheard(error)
+    } else {
+        Err(error)
+    }
 }
 
 impl Decision {

@@ -6,6 +6,7 @@ mod card;
 mod commands;
 mod describe;
 mod hooking;
+mod mcp;
 mod minting;
 mod policy_text;
 mod run_text;

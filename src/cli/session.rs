@@ -1,12 +1,17 @@
-//! What one invocation works with: the ledger, the caller's credentials, and their key.
+//! What one invocation works with: the ledger or a server, the caller's credentials, and their key.
 
 use super::{Globals, terminal::Out};
 use crate::{
+    decide::{
+        gate::Gate,
+        replay::{Anchors, Replay, Verified},
+    },
     host::{self, home::Home, keys::Key},
+    http::client::Client,
     model::*,
-    ops::{Access, Credentials, Local, Op, Service},
+    ops::{Access, Credentials, Local, Paging, Service, audit, principals::Whoami, routes::Routed},
 };
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 pub struct Session {
     pub out: Out,
@@ -14,10 +19,13 @@ pub struct Session {
     pub key_path: PathBuf,
     pub key: Option<Key>,
     pub service: Option<Service>,
+    pub server: Option<Arc<Client>>,
     pub token: Option<Secret>,
     /// Presented in place of the environment's.
     pub bearer: Option<Secret>,
     pub has_signed: bool,
+    /// Whether being able to open the ledger counts for nothing.
+    by_credentials_alone: bool,
 }
 
 impl Session {
@@ -27,19 +35,48 @@ impl Session {
         let home = Home::find(tenant.explain(Code::Invalid, "DELEGATION_TENANT", "correct or unset it")?)?;
         let key_path = globals.key.clone().or_else(|| host::variable("DELEGATION_KEY").map(PathBuf::from));
         let key_path = key_path.unwrap_or_else(|| home.root.join("key"));
+        let server = host::variable("DELEGATION_URL").map(|url| Client::new(&url).map(Arc::new)).transpose()?;
+        let (key, service, token, bearer) = (None, None, host::home::token(), None);
         Ok(Self {
             out,
             home,
             key_path,
-            key: None,
-            service: None,
-            token: host::home::token(),
-            bearer: None,
+            key,
+            service,
+            server,
+            token,
+            bearer,
             has_signed: false,
+            by_credentials_alone: false,
         })
     }
 
+    pub fn without_key(&self) -> Self {
+        let (home, key_path, server, token) =
+            (self.home.clone(), self.key_path.clone(), self.server.clone(), self.token.clone());
+        Self {
+            home,
+            key_path,
+            key: None,
+            service: None,
+            server,
+            token,
+            bearer: None,
+            by_credentials_alone: true,
+            ..*self
+        }
+    }
+
+    pub fn locally(&self) -> Result<()> {
+        Code::Invalid.unless(
+            self.server.is_none(),
+            "this works on the ledger's own file",
+            "run it on the server, without DELEGATION_URL",
+        )
+    }
+
     pub fn service(&mut self) -> Result<&mut Service> {
+        self.locally()?;
         let service = self.service.take().map_or_else(|| Service::open(&self.home), Ok)?;
         Ok(self.service.insert(service))
     }
@@ -60,18 +97,66 @@ impl Session {
         Ok(self.key.insert(key))
     }
 
-    pub fn call<O: Op>(&mut self, op: O) -> Result<O::Output> {
+    pub fn call<O: Routed>(&mut self, op: O) -> Result<O::Output> {
         let acts = matches!(O::ACCESS, Access::Act | Access::Peek);
         let bearer = self.bearer().or_else(|unreadable| if acts { Err(unreadable) } else { Ok(None) })?;
-        let key = match (!acts || bearer.is_none()).then(|| self.key()) {
-            Some(Ok(key)) => Some(key.public.principal()),
-            // A broken key must not stand in the way of looking or revoking.
-            Some(Err(broken)) if O::ACCESS == Access::Propose && broken.code != Code::KeyUnavailable => {
-                return Err(broken);
-            }
-            _ => None,
-        };
-        let credentials = Credentials { bearer, token: self.token.clone(), local: Some(Local { key }) };
+        let mut credentials = Credentials { bearer, token: self.token.clone(), local: None };
+        if let Some(server) = &self.server {
+            let gate = Gate { disabled: !host::home::gate_is_on(), halted: self.home.is_stopped(), ..Gate::default() };
+            match (O::ROUTE.starts_work(), O::ACCESS) {
+                (true, _) => gate.open(),
+                (_, Access::Propose | Access::Sign) => gate.enabled(),
+                _ => Ok(()),
+            }?;
+            let lacks_bearer =
+                |error: Error| if acts && error == Credentials::lacking() { Credentials::no_bearer() } else { error };
+            return server.call(&self.home.tenant, &credentials, &op).map_err(lacks_bearer);
+        }
+        if !self.by_credentials_alone {
+            let key = match (!acts || credentials.bearer.is_none()).then(|| self.key()) {
+                Some(Ok(key)) => Some(key.public.principal()),
+                // A broken key must not stand in the way of looking or revoking.
+                Some(Err(broken)) if O::ACCESS == Access::Propose && broken.code != Code::KeyUnavailable => {
+                    return Err(broken);
+                }
+                _ => None,
+            };
+            credentials.local = Some(Local { key });
+        }
         self.service()?.call(&credentials, op)
+    }
+
+    /// Visits the whole log. A server gives that to an admin, a page at a time.
+    pub fn each_line(&mut self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        if self.server.is_none() {
+            return self.service()?.export(visit);
+        }
+        let admin = self.token.is_some() && self.call(Whoami {})?.role == Role::Admin;
+        Code::PrincipalMismatch.unless(
+            admin,
+            "a server gives its whole log only to an admin's token",
+            "delegation audit list",
+        )?;
+        const PAGE: u64 = 2000;
+        for after in (0..).step_by(PAGE as usize) {
+            let page = self
+                .call(audit::List { after: Some(after), paging: Paging::newest(PAGE), ..Default::default() })?
+                .entries;
+            page.iter().try_for_each(|line| visit(line.get().as_bytes()))?;
+            if (page.len() as u64) < PAGE {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A server's log is verified here, without taking its word. Its tables can be compared only there.
+    pub fn verify(&mut self, anchors: Anchors) -> Result<Verified> {
+        if self.server.is_none() {
+            return self.service()?.verify(anchors);
+        }
+        let mut replay = Replay::new(anchors);
+        self.each_line(|line| replay.feed(line).map(drop))?;
+        replay.finish(false)
     }
 }

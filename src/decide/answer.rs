@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 use std::fmt::Display;
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Answer {
     pub decision: Disposition,
     pub reason: String,

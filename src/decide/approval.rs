@@ -26,7 +26,7 @@ pub fn signer(message: &str, signature: &str) -> Result<PrincipalRef> {
 }
 
 /// Whose approval a proposal needs: an admin's, that of one of these principals, or either.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Approvers {
     Admin,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 /// Every exclusion that binds a grant, and the assets that relative ones start from.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Exclusions {
     globs: Vec<Exclusion>,
     assets: Vec<AbsolutePath>,

@@ -24,7 +24,7 @@ pub struct Approvals {
     pub allowances: Vec<Allowance>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Finding {
     pub layer: Layer,
     #[serde(flatten)]

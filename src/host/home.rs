@@ -12,6 +12,7 @@ use std::{
 pub struct Home {
     pub root: PathBuf,
     pub tenant: Tenant,
+    own: std::sync::OnceLock<Vec<AbsolutePath>>,
 }
 
 impl Home {
@@ -20,7 +21,7 @@ impl Home {
         let root = variable("DELEGATION_HOME").map(PathBuf::from).or_else(usual);
         let root = root.and_then(|root| std::path::absolute(root).ok());
         let root = root.ok_or_else(|| Code::Invalid.because("there is no home directory", "set DELEGATION_HOME"))?;
-        Ok(Self { root, tenant })
+        Ok(Self { root, tenant, own: Default::default() })
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -28,8 +29,9 @@ impl Home {
     }
 
     /// The home as it is spelled, and as it really is.
-    pub fn own_paths(&self) -> Vec<AbsolutePath> {
-        [place::absolute(&self.root), place::resolve(&self.root)].into_iter().flatten().collect()
+    pub fn own_paths(&self) -> &[AbsolutePath] {
+        self.own
+            .get_or_init(|| [place::absolute(&self.root), place::resolve(&self.root)].into_iter().flatten().collect())
     }
 
     pub fn ledger(&self) -> PathBuf {

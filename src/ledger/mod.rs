@@ -39,7 +39,7 @@ pub struct Tx<'a> {
     sql: rusqlite::Transaction<'a>,
     cache: rows::Cache,
     pub head: Head,
-    turn: Option<File>,
+    _turn: Option<File>,
 }
 
 impl From<rusqlite::Error> for Error {
@@ -150,11 +150,7 @@ impl Drop for Ledger {
 
 impl<'a> Tx<'a> {
     fn new(sql: rusqlite::Transaction<'a>, turn: Option<File>) -> Result<Self> {
-        Ok(Self { head: Head::load(&sql)?, sql, cache: rows::Cache::default(), turn })
-    }
-
-    pub fn writes(&self) -> bool {
-        self.turn.is_some()
+        Ok(Self { head: Head::load(&sql)?, sql, cache: rows::Cache::default(), _turn: turn })
     }
 
     /// Runs `work`, and undoes its writes if it fails. The outer error means that the transaction itself is lost.

@@ -10,7 +10,7 @@ const MAX_LIMIT: u64 = 10_000;
 
 /// A list gives its newest items, oldest first, and a cursor to those before them.
 #[skip_serializing_none]
-#[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Default, Serialize, Deserialize, schemars::JsonSchema, clap::Args)]
 #[command(next_help_heading = "Paging")]
 pub struct Paging {
     /// Show the newest N, at most 10000 [default: 100]

@@ -14,7 +14,7 @@ text_type!(
     /// A destination in which `*` stands for any text up to a `/`, and `**` crosses it.
     DestinationPattern,
     "a destination such as github.com/acme/site or github.com/acme/*; the only wildcards are * and **",
-    |text| normalise(&text).filter(|pattern| !text.contains(['?', '[', '{']) && glob(pattern).is_some())
+    |text| normalise(&text).filter(|pattern| !text.contains(['?', '[', '{']) && is_glob(pattern))
 );
 text_type!(
     Exclusion,
@@ -25,7 +25,7 @@ text_type!(
             && !text.contains("../")
             && !text.starts_with('$')
             && text.trim() == text;
-        (plain && glob(&text).is_some()).then_some(text)
+        (plain && is_glob(&text)).then_some(text)
     }
 );
 text_type!(
@@ -43,14 +43,14 @@ impl AbsolutePath {
 }
 
 /// A glob in which `*` stops at `/`. Most are plain text, and those are not compiled.
-pub struct Glob(String, Option<globset::GlobMatcher>);
+pub struct Glob(String, Option<globset::GlobSet>);
 
 const WILD: [char; 5] = ['*', '?', '[', '{', '\\'];
 
 impl Glob {
     pub fn new(pattern: &str) -> Self {
         let compiled = Some(pattern).filter(|pattern| pattern.contains(WILD)).and_then(glob);
-        Self(pattern.into(), compiled.map(|glob| glob.compile_matcher()))
+        Self(pattern.into(), compiled)
     }
 
     pub fn matches(&self, text: impl AsRef<Path>) -> bool {
@@ -67,8 +67,12 @@ impl Glob {
     }
 }
 
-fn glob(pattern: &str) -> Option<globset::Glob> {
-    globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()
+fn glob(pattern: &str) -> Option<globset::GlobSet> {
+    globset::GlobSet::new([globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()?]).ok()
+}
+
+fn is_glob(pattern: &str) -> bool {
+    !pattern.contains(WILD) || glob(pattern).is_some()
 }
 
 /// Takes `.` and `..` out of a path by its spelling alone.

@@ -9,7 +9,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 macro_rules! codes {
     ($($variant:ident = $name:literal, $exit:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
         pub enum Code { $(#[serde(rename = $name)] $variant),* }
 
         impl Code {
@@ -32,6 +32,7 @@ codes! {
     UnknownEntry = "unknown_entry", 66;
     UnknownIntent = "unknown_intent", 66;
     UnknownRun = "unknown_run", 66;
+    UnknownRoute = "unknown_route", 66;
     UnknownPolicy = "unknown_policy", 66;
     KillSwitch = "kill_switch", 69;
     ClockRegressed = "clock_regressed", 69;
@@ -79,7 +80,7 @@ impl Code {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Error {
     pub error: String,
     pub code: Code,

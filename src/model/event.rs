@@ -1,6 +1,7 @@
 //! The log's entries. `docs/log-format.md` describes them for other programs; a released field never changes.
 
 use super::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -135,7 +136,7 @@ pub enum Event {
 }
 
 /// The proposal that an entry is about.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct About {
     pub proposal_id: ProposalId,
     pub intent: String,
@@ -150,13 +151,13 @@ impl About {
 }
 
 /// Who did something that takes no signature: a principal's ref, a grant's id, or `local`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct By {
     pub by: String,
     pub via: Via,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Proof {
     Signed { head: Checkpoint, message: String, signature: String },
@@ -165,7 +166,7 @@ pub enum Proof {
 
 /// `knowtation.delegation_audit/v0`.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct StepRecord {
     pub schema: String,
     pub audit_id: AuditId,

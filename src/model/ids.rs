@@ -6,8 +6,9 @@ use sha2::{Digest as _, Sha256};
 macro_rules! text_type {
     ($(#[$doc:meta])* $name:ident, $expected:literal, $parse:expr) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(try_from = "String")]
+        #[schemars(description = $expected)]
         pub struct $name(String);
 
         impl TryFrom<String> for $name {

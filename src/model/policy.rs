@@ -1,6 +1,7 @@
 //! A policy, as it is written in TOML and as it is signed. What is not set is left out, so its digest never changes.
 
 use super::{ids::text_type, *};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::BTreeMap;
@@ -9,7 +10,7 @@ use std::collections::BTreeMap;
     Vec => #[serde(skip_serializing_if = "Vec::is_empty")],
     BTreeMap => #[serde(skip_serializing_if = "BTreeMap::is_empty")],
 )]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
     pub exclude: Vec<Exclusion>,
@@ -26,7 +27,7 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     pub default_ttl: Option<Span>,
@@ -39,7 +40,7 @@ pub struct Limits {
 }
 
 /// What kind of action something is, and how much it can break.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Nature {
     pub class: Class,
@@ -48,7 +49,7 @@ pub struct Nature {
 
 /// One system's rules.
 #[serde_with::apply(Vec => #[serde(default, skip_serializing_if = "Vec::is_empty")])]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
     pub max_blast_radius: Blast,
@@ -86,8 +87,9 @@ impl Zone {
 
 /// Either a test of the request's context, or a window of time.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, remote = "Self")]
+#[schemars(!remote)]
 pub struct Condition {
     pub key: Option<ContextKey>,
     pub one_of: Option<Vec<String>>,

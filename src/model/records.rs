@@ -113,7 +113,7 @@ pub struct Asked {
 
 /// An approval that has not been used up.
 #[serde_with::skip_serializing_none]
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Allowance {
     pub proposal_id: ProposalId,
     pub grant_id: GrantId,

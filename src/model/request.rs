@@ -1,6 +1,7 @@
 //! What an agent asks to do, and the record of the answer.
 
 use super::{ids::text_type, *};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ text_type!(Program, "a program's name", |text| is_name(&text).then_some(text));
 
 /// One action in one place. A request can hold several, as a command line does.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Act {
     pub action: ActionId,
@@ -77,7 +78,7 @@ pub struct Request {
 
 /// A request with digests in place of its text. It is what the log keeps, and what an approval admits.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Exact {
     pub acts: Vec<Act>,
@@ -106,7 +107,7 @@ impl Exact {
 
 /// What makes two actions similar.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Kind {
     pub action: ActionId,
@@ -124,7 +125,7 @@ impl std::fmt::Display for Kind {
 }
 
 /// What an action spends, or what has been spent in all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Spend {
     pub actions: u64,
     pub external_actions: u64,

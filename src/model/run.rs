@@ -1,12 +1,13 @@
 //! One piece of work under a grant: an asset, an owner and a frozen budget.
 
 use super::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::BTreeSet;
 
 /// One holding of a run. Raising the run's generation ends it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Lease {
     pub run_id: RunId,
@@ -15,7 +16,7 @@ pub struct Lease {
 
 /// One that is not set is left to the grant.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Budgets {
     /// Counted from the first acquisition.
     pub max_duration_seconds: Option<u64>,
@@ -104,7 +105,7 @@ impl InRun {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Recovery {
     /// The lease that it ends.

@@ -10,7 +10,7 @@ pub const TOKEN_PREFIX: &str = "dtok_secret_";
 const RECOGNISABLE_DIGITS: usize = 32;
 
 /// Has no `Display` or `Debug`, so printing one takes a call to `reveal`.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Secret(String);
 
 impl Secret {

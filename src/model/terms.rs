@@ -1,6 +1,7 @@
 //! What a principal signs. Terms never change once they are filed.
 
 use super::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::{
@@ -11,7 +12,7 @@ use std::{
 pub const CLOCK_RESET: &str = "clock_reset";
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "intent", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Terms {
     PrincipalAdd {
@@ -77,7 +78,7 @@ pub enum Terms {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TokenTerms {
     pub token_id: TokenId,
@@ -89,7 +90,7 @@ pub struct TokenTerms {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ConsentTerms {
     pub consent_id: ConsentId,
@@ -105,7 +106,7 @@ pub struct ConsentTerms {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MintTerms {
     pub grant_id: GrantId,
@@ -117,7 +118,7 @@ pub struct MintTerms {
 
 /// The authority that a grant carries. Sets keep it sorted, so the order of flags does not change the phrase.
 #[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GrantTerms {
     pub parent_grant_id: Option<GrantId>,
@@ -142,7 +143,7 @@ pub struct GrantTerms {
 
 /// The task, run and flow that a grant is pinned to, or that an action says it belongs to.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
 #[command(next_help_heading = "Task and flow")]
 pub struct Refs {
     /// The task, such as task_42
@@ -178,7 +179,7 @@ impl GrantTerms {
 
 /// The ids that a proposal is about.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Subject {
     pub principal_ref: Option<PrincipalRef>,
     pub token_id: Option<TokenId>,

@@ -16,6 +16,7 @@ use crate::{
     ledger::Among,
     model::*,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::BTreeMap;
@@ -23,7 +24,7 @@ use std::collections::BTreeMap;
 const MAX_CONTEXT: usize = 64;
 
 #[skip_serializing_none]
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Ask {
     /// The action, such as git.push.
     pub action: Option<ActionId>,
@@ -51,7 +52,7 @@ pub struct Ask {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Decision {
     pub schema: String,
     #[serde(flatten)]
@@ -152,8 +153,9 @@ impl Ask {
     fn judge(&self, cx: &mut Cx, beginning: Option<&Begin>) -> Result<Decision> {
         let (begin, key) = (beginning.is_some(), beginning.and_then(|it| it.idempotency_key.as_ref()));
         let chain = match cx.bearer() {
+            Err(error) if error.code != Code::ChainInvalid => return Err(error),
             // A stranger must not be able to grow the log.
-            Err(error) if error.code != Code::ChainInvalid || cx.credentials.local.is_none() => return Err(error),
+            Err(error) if cx.credentials.local.is_none() => return self.unheard(cx.gate.open().err().unwrap_or(error)),
             chain => chain,
         };
         let principal = chain.as_ref().ok().map(|chain| chain.grant.principal_ref.clone());
@@ -161,7 +163,7 @@ impl Ask {
         let first = once_sha256.as_ref().map(|digest| cx.tx.get::<Once>(digest)).transpose()?.flatten();
         let (policies, duplicate_of) =
             (Policies::load(cx.tx, principal.as_ref())?, first.map(|once| once.intent_id.clone()));
-        let request = self.request(&policies, &cx.home.own_paths())?;
+        let request = self.request(&policies, cx.home.own_paths())?;
         let facts = Facts { gate: cx.gate, chain, policies, duplicate_of };
         let (mut verdict, exact, chain) = (decide(&facts, &request)?, request.exact(), facts.chain.as_ref().ok());
         for value in request.context.values() {
@@ -233,7 +235,7 @@ impl Cx<'_, '_> {
 }
 
 /// Decides and logs. It spends nothing, files nothing and authorises nothing.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Check(pub Ask);
 
 impl Op for Check {
@@ -246,7 +248,7 @@ impl Op for Check {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Begin {
     #[serde(flatten)]
     pub ask: Ask,
@@ -266,10 +268,10 @@ impl Op for Begin {
 }
 
 /// Asks for what a client needs in order to word a request.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Brief {}
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct Briefing {
     /// What to look for under a recursive action.
     pub exclusions: Exclusions,

@@ -2,13 +2,14 @@
 
 use super::{Access, Caller, Cx, Op, Paging, list, proposals::ProposalView};
 use crate::{host, ledger::Among, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::rc::Rc;
 
 /// `knowtation.agent_identity/v0`.
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Identity {
     pub schema: String,
     pub agent_id: AgentId,
@@ -69,7 +70,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Register {
     /// user_owned acts for you alone; org_owned belongs to a workspace; delegate is yours, and others may consent to it
     #[arg(long)]
@@ -106,7 +107,7 @@ impl Op for Register {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Update {
     /// The agent's id
     pub agent_id: AgentId,
@@ -141,7 +142,7 @@ impl Op for Update {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     /// Only those of this kind
     #[arg(long)]
@@ -168,7 +169,7 @@ impl Op for List {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Show {
     /// The agent's id
     pub agent_id: AgentId,
@@ -183,7 +184,7 @@ impl Op for Show {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Suspend {
     /// The agent's id
     pub agent_id: AgentId,
@@ -201,7 +202,7 @@ impl Op for Suspend {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Revoke {
     /// The agent's id
     pub agent_id: AgentId,

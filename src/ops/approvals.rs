@@ -2,6 +2,7 @@
 
 use super::{Access, Caller, Cx, Op, proposals::ProposalView};
 use crate::{decide::approval, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -40,10 +41,10 @@ impl Cx<'_, '_> {
 }
 
 /// Asks for what a signature has to cover besides the proposal.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Challenge {}
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Position {
     pub ledger_id: LedgerId,
     pub checkpoint: Checkpoint,
@@ -59,7 +60,7 @@ impl Op for Challenge {
 }
 
 /// A signature over a proposal's terms.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Signed {
     pub proposal_id: ProposalId,
     /// The checkpoint that was signed.
@@ -69,7 +70,7 @@ pub struct Signed {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Approve {
     #[serde(flatten)]
     pub signed: Signed,
@@ -99,7 +100,7 @@ impl Op for Approve {
 }
 
 /// Approves a waiting action and more like it.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Similar {
     /// Terms with the intent `similar_actions`.
     pub terms: Terms,

@@ -9,6 +9,7 @@ use crate::{
     ledger::{Page, Search},
     model::*,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
@@ -27,7 +28,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 #[group(skip)]
 pub struct List {
     /// Only entries about this grant
@@ -93,14 +94,14 @@ impl Op for List {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Why {
     /// The entry's number, as `audit list` prints it
     pub seq: u64,
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Provenance {
     pub schema: String,
     pub entry: Box<RawValue>,
@@ -113,7 +114,7 @@ pub struct Provenance {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Approval {
     pub seq: u64,
     pub at: Time,

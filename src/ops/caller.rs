@@ -12,6 +12,20 @@ pub struct Credentials {
     pub local: Option<Local>,
 }
 
+impl Credentials {
+    pub fn lacking() -> Error {
+        let hint = "set DELEGATION_BEARER, or DELEGATION_TOKEN to what `delegation principal token` prints";
+        Code::Unauthenticated.because("no credential", hint)
+    }
+
+    pub fn no_bearer() -> Error {
+        Code::ChainInvalid.because(
+            "no bearer: neither DELEGATION_BEARER nor DELEGATION_BEARER_FILE is set",
+            "DELEGATION_BEARER=$(delegation grant mint -q) && export DELEGATION_BEARER",
+        )
+    }
+}
+
 /// Someone who can open the ledger's file, and so could read all of it anyway.
 #[derive(Clone)]
 pub struct Local {
@@ -39,7 +53,7 @@ impl Caller {
             }),
             (_, Credentials { local: Some(local), .. }) => Ok(Self::Local(local.key.clone())),
             (_, Credentials { bearer: Some(bearer), .. }) => presented(tx, bearer).map(Self::Bearer),
-            _ => Err(Code::Unauthenticated.because("no credential", "set DELEGATION_TOKEN or DELEGATION_BEARER")),
+            _ => Err(Credentials::lacking()),
         }
     }
 
@@ -106,13 +120,7 @@ fn presented(tx: &Tx, bearer: &Secret) -> Result<Chain> {
 
 impl Cx<'_, '_> {
     pub(super) fn bearer(&self) -> Result<Chain> {
-        let missing = || {
-            Code::ChainInvalid.because(
-                "no bearer: neither DELEGATION_BEARER nor DELEGATION_BEARER_FILE is set",
-                "DELEGATION_BEARER=$(delegation grant mint -q) && export DELEGATION_BEARER",
-            )
-        };
-        presented(self.tx, self.credentials.bearer.as_ref().ok_or_else(missing)?)
+        presented(self.tx, self.credentials.bearer.as_ref().ok_or_else(Credentials::no_bearer)?)
     }
 
     /// The bearer, if work is not halted and its grant and leases hold.

@@ -2,13 +2,14 @@
 
 use super::{Access, Caller, Cx, Op, Paging, list, proposals::ProposalView};
 use crate::{decide::chain::Parties, host, ledger::Among, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::rc::Rc;
 
 /// `knowtation.delegation_consent/v0`.
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct ConsentRecord {
     pub schema: String,
     pub consent_id: ConsentId,
@@ -65,7 +66,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Propose {
     /// The agent that may act for you
     #[arg(long, value_name = "AGENT")]
@@ -142,7 +143,7 @@ impl Op for Propose {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     /// Only those in this state
     #[arg(long)]
@@ -166,7 +167,7 @@ impl Op for List {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Show {
     /// The consent's id
     pub consent_id: ConsentId,
@@ -182,7 +183,7 @@ impl Op for Show {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Revoke {
     /// The consent's id
     pub consent_id: ConsentId,

@@ -2,17 +2,18 @@
 
 use super::{Access, Cx, Op, grants::GrantView, runs::RunView};
 use crate::{decide::chain::Chain, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::BTreeMap;
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Summarise {
     /// The run's id
     pub run_id: RunId,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct RunDigest {
     #[serde(flatten)]
     pub run: RunView,
@@ -24,7 +25,7 @@ pub struct RunDigest {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Tally {
     pub action: String,
     pub destination: Option<Destination>,

@@ -2,18 +2,19 @@
 
 use super::{Access, Cx, Op, audit::Approval, consents::ConsentRecord, grants::GrantView, runs::RunView};
 use crate::{decide::chain::Chain, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Gather {
     /// The grant's id
     pub grant_id: GrantId,
 }
 
 /// The lists of numbers point into `entries`.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
     pub schema: String,
     pub ledger_id: LedgerId,
@@ -36,7 +37,7 @@ pub struct Evidence {
     pub entries: Vec<Box<RawValue>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Revocation {
     pub revoked_at: Time,
     pub revoked_by: Option<String>,

@@ -9,6 +9,7 @@ use crate::{
     ledger::{Among, Page},
     model::*,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::{
@@ -18,7 +19,7 @@ use std::{
 
 /// `knowtation.delegation_grant/v0`.
 #[skip_serializing_none]
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct GrantRecord {
     pub schema: String,
     pub grant_id: GrantId,
@@ -66,7 +67,7 @@ impl From<&Chain> for GrantRecord {
 }
 
 /// What a grant reaches.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Reach {
     pub assets: BTreeSet<AbsolutePath>,
     pub actions: BTreeSet<ActionPattern>,
@@ -81,7 +82,7 @@ impl From<&GrantTerms> for Reach {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Authority {
     pub schema_version: u32,
     pub grant_id: GrantId,
@@ -98,7 +99,7 @@ pub struct Authority {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct GrantView {
     pub grant: GrantRecord,
     pub status: Status,
@@ -172,7 +173,7 @@ impl Cx<'_, '_> {
 
 list!(GrantRecords, "knowtation.delegation_grant_list/v0", grants: GrantRecord);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Grants {
     #[serde(flatten)]
     pub list: GrantRecords,
@@ -181,7 +182,7 @@ pub struct Grants {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Detail {
     pub level: Level,
     pub status: Status,
@@ -190,7 +191,7 @@ pub struct Detail {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     /// Only this agent's
     #[arg(long, value_name = "AGENT")]
@@ -225,7 +226,7 @@ impl Op for List {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Show {
     /// The grant's id
     pub grant_id: GrantId,
@@ -240,14 +241,14 @@ impl Op for Show {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Revoke {
     /// The grant's id
     pub grant_id: GrantId,
 }
 
 /// A grant that still waits for approval is revoked by rejecting its proposal.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Revoked {
     Grant(Box<GrantRecord>),
@@ -275,7 +276,7 @@ impl Op for Revoke {
 }
 
 /// Shows the bearer's own grant.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Presented {}
 
 impl Op for Presented {

@@ -2,11 +2,12 @@
 
 use super::{Access, Cx, Op, approvals::Signed};
 use crate::{ledger::Among, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Switch {
     pub schema: String,
     pub halted: bool,
@@ -30,7 +31,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 #[group(skip)]
 pub struct Stop {
     /// Why, for whoever resumes
@@ -54,7 +55,7 @@ impl Op for Stop {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Resume {
     /// Accept the present time although the log is ahead of it, and end every grant and token.
     #[serde(default)]

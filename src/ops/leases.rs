@@ -7,6 +7,7 @@ use crate::{
     ledger::Timer,
     model::*,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::rc::Rc;
@@ -15,7 +16,7 @@ const DEFAULT_LEASE: Span = Span(300);
 const MAX_LEASE: Span = Span(86_400);
 
 #[skip_serializing_none]
-#[derive(Clone, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Acquire {
     /// The run's id
     pub run_id: RunId,
@@ -128,7 +129,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Clone, Default, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Holding {
     /// The run's id, which the bearer names anyway
     pub run_id: Option<RunId>,
@@ -137,7 +138,7 @@ pub struct Holding {
     pub supervisor: Option<Secret>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Heartbeat(pub Holding);
 
 impl Op for Heartbeat {
@@ -158,7 +159,7 @@ impl Op for Heartbeat {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Release(pub Holding);
 
 impl Op for Release {
@@ -178,10 +179,10 @@ impl Op for Release {
 }
 
 /// How a supervisor sees its run without writing anything.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Watch(pub Holding);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Watched {
     pub run: RunView,
     pub halted: bool,
@@ -199,7 +200,7 @@ impl Op for Watch {
 
 /// Ends an attempt. The run stays active only if `auto` is to take another turn.
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Conclude {
     #[serde(flatten)]
     pub holding: Holding,
@@ -245,7 +246,7 @@ impl Op for Conclude {
 }
 
 /// Records that a person was shown the run's elevated grant.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Shown {
     pub moment: Moment,
     #[serde(flatten)]

@@ -17,6 +17,7 @@ use crate::{
     ledger::Among,
     model::*,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::{
@@ -28,7 +29,7 @@ const DEFAULT_TTL_SECONDS: u64 = 3600;
 const DEFAULT_MAX_ACTIONS: u64 = 1000;
 
 #[skip_serializing_none]
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Mint {
     /// The consent to mint under [default: your only active one]
     #[arg(long, value_name = "CONSENT")]
@@ -84,7 +85,7 @@ pub struct Mint {
     pub pins: Refs,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Minted {
     #[serde(flatten)]
     pub outcome: Outcome,
@@ -93,7 +94,7 @@ pub struct Minted {
     pub notices: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Outcome {
     Granted(Box<Granted>),
@@ -102,7 +103,7 @@ pub enum Outcome {
 }
 
 /// `knowtation.delegation_grant_mint/v0`.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Granted {
     pub schema: String,
     pub grant: GrantRecord,
@@ -111,7 +112,7 @@ pub struct Granted {
     pub authority: Authority,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Waiting {
     #[serde(flatten)]
     pub proposal: ProposalView,
@@ -120,7 +121,7 @@ pub struct Waiting {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Preview {
     pub schema: String,
     pub confirmation: Option<String>,
@@ -139,6 +140,14 @@ impl Outcome {
 impl Op for Mint {
     type Output = Minted;
     const ACCESS: Access = Access::Propose;
+
+    fn status(minted: &Minted) -> Option<u16> {
+        match minted.outcome {
+            Outcome::Granted(_) => None,
+            Outcome::Waiting(_) => Some(202),
+            Outcome::Preview(_) => Some(200),
+        }
+    }
 
     fn run(self, cx: &mut Cx) -> Result<Minted> {
         cx.gate.open()?;

@@ -17,6 +17,7 @@ pub mod outcomes;
 pub mod policies;
 pub mod principals;
 pub mod proposals;
+pub mod routes;
 pub mod runs;
 mod service;
 mod settle;
@@ -27,9 +28,10 @@ pub mod tokens;
 pub use crate::ledger::Paging;
 pub use caller::{Caller, Credentials, Local};
 pub use offline::verify_export;
-pub use service::Service;
+pub use service::{Batch, Service};
 
 use crate::{decide::gate::Gate, host::home::Home, ledger::Tx, model::*};
+use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// The proof that an operation needs, and whether it works with the gate off.
@@ -53,10 +55,21 @@ pub enum Access {
     Peek,
 }
 
-pub trait Op: Serialize + DeserializeOwned {
-    type Output: Serialize + DeserializeOwned;
+impl Access {
+    pub fn only_reads(self) -> bool {
+        matches!(self, Self::Public | Self::Look | Self::Peek)
+    }
+}
+
+pub trait Op: Serialize + DeserializeOwned + JsonSchema {
+    type Output: Serialize + DeserializeOwned + JsonSchema;
     const ACCESS: Access;
     fn run(self, cx: &mut Cx) -> Result<Self::Output>;
+
+    /// The HTTP status, where it is not the route's usual one.
+    fn status(_: &Self::Output) -> Option<u16> {
+        None
+    }
 }
 
 /// What an operation runs in.
@@ -85,7 +98,7 @@ impl Cx<'_, '_> {
 macro_rules! list {
     ($name:ident, $schema:literal, $field:ident: $item:ty) => {
         #[serde_with::skip_serializing_none]
-        #[derive(serde::Serialize, serde::Deserialize)]
+        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         pub struct $name {
             pub schema: String,
             pub vault_id: Tenant,

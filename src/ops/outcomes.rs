@@ -2,11 +2,12 @@
 
 use super::{Access, Caller, Cx, Op};
 use crate::{decide::chain::Chain, ledger::Among, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 #[group(skip)]
 pub struct Finish {
     /// The intent's id, as `action begin` printed it
@@ -19,7 +20,7 @@ pub struct Finish {
     pub exit_status: Option<u8>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Finished {
     pub schema: String,
     pub intent_id: IntentId,
@@ -86,7 +87,7 @@ impl Cx<'_, '_> {
 }
 
 /// Finishes the action that a harness's call began, if one is open.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct FinishCall {
     pub call: Digest,
     pub outcome: Ending,

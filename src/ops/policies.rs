@@ -1,7 +1,8 @@
 //! Changing and showing policies.
 
-use super::{Access, Cx, Op, proposals::ProposalView};
+use super::{Access, Caller, Cx, Op, proposals::ProposalView};
 use crate::{decide::policy::Policies, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -15,7 +16,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Apply {
     /// Whose policy it is; the org's if left out.
     pub member: Option<PrincipalRef>,
@@ -23,7 +24,7 @@ pub struct Apply {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Delete {
     /// Whose policy it is; the org's if left out.
     pub member: Option<PrincipalRef>,
@@ -54,14 +55,14 @@ impl Op for Delete {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Show {
     /// Whose effective policy to show; the org's if left out.
     pub member: Option<PrincipalRef>,
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct PolicyView {
     pub schema: String,
     pub vault_id: Tenant,
@@ -77,5 +78,65 @@ impl Op for Show {
         cx.member(self.member.as_ref())?;
         let policy = Policies::load(cx.tx, self.member.as_ref())?.effective();
         Ok(PolicyView { schema: "delegation.policy/v1".into(), vault_id: cx.vault_id(), member: self.member, policy })
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Resolve {
+    /// One system, such as git; all if left out.
+    pub scope: Option<SystemName>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Resolved {
+    pub grants: Vec<SystemPolicy>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct SystemPolicy {
+    pub tenant_id: Tenant,
+    pub principal: PrincipalRef,
+    pub scope: SystemName,
+    pub allow: Vec<BareAction>,
+    pub propose: Vec<BareAction>,
+    pub deny: Vec<BareAction>,
+    pub autonomous: Vec<BareAction>,
+    pub conditions: Vec<Condition>,
+    pub max_blast_radius: Blast,
+    pub audit: String,
+}
+
+impl Op for Resolve {
+    type Output = Resolved;
+    const ACCESS: Access = Access::Look;
+
+    /// A consumer acts on this by itself, so whatever would deny everything leaves it with nothing.
+    fn run(self, cx: &mut Cx) -> Result<Resolved> {
+        cx.gate.open()?;
+        if let Caller::Bearer(chain) = &cx.caller {
+            chain.works(cx.now)?;
+        }
+        let principal = cx.me()?.principal_ref.clone();
+        let Policy { systems, limits, .. } = Policies::load(cx.tx, Some(&principal))?.effective();
+        let wanted = systems
+            .into_iter()
+            .filter(|(scope, _)| !limits.forbid_delegation && self.scope.iter().all(|one| one == scope));
+        let grants = wanted.map(|(scope, Rules { max_blast_radius, allow, propose, deny, autonomous, conditions })| {
+            let (tenant_id, principal, audit) = (cx.vault_id(), principal.clone(), "required".into());
+            SystemPolicy {
+                tenant_id,
+                principal,
+                scope,
+                allow,
+                propose,
+                deny,
+                autonomous,
+                conditions,
+                max_blast_radius,
+                audit,
+            }
+        });
+        Ok(Resolved { grants: grants.collect() })
     }
 }

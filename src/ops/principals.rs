@@ -2,11 +2,12 @@
 
 use super::{Access, Cx, Op, Paging, list, proposals::ProposalView};
 use crate::{ledger::Among, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct PrincipalView {
     pub schema: String,
     pub principal_ref: PrincipalRef,
@@ -40,7 +41,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Default, Serialize, Deserialize, clap::Args)]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Standing {
     /// An admin also approves principals, org-owned agents and the org's policy [default: member]
     #[arg(long)]
@@ -56,7 +57,7 @@ pub struct Standing {
     pub label: Option<Note>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Add {
     pub public_key: PublicKey,
     #[serde(flatten)]
@@ -76,7 +77,7 @@ impl Op for Add {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 #[group(skip)]
 pub struct Remove {
     /// Their ref, as `principal list` prints it
@@ -94,7 +95,7 @@ impl Op for Remove {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     #[command(flatten)]
     #[serde(flatten)]
@@ -111,7 +112,7 @@ impl Op for List {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Whoami {}
 
 impl Op for Whoami {

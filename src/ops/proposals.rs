@@ -7,6 +7,7 @@ use crate::{
     ledger::Among,
     model::*,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::{collections::BTreeMap, rc::Rc};
@@ -14,7 +15,7 @@ use std::{collections::BTreeMap, rc::Rc};
 const MAX_WAITING: usize = 50;
 
 #[skip_serializing_none]
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct ProposalView {
     pub schema: String,
     #[serde(flatten)]
@@ -159,7 +160,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Default, Serialize, Deserialize, clap::Args)]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 #[group(skip)]
 pub struct List {
     /// Only those in this state
@@ -185,7 +186,7 @@ impl Op for List {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Show {
     /// The proposal's id
     pub proposal_id: ProposalId,
@@ -200,7 +201,7 @@ impl Op for Show {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Reject {
     /// The proposal's id
     pub proposal_id: ProposalId,

@@ -7,12 +7,13 @@ use crate::{
     ledger::Among,
     model::*,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::rc::Rc;
 
 #[skip_serializing_none]
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct RunView {
     pub schema: String,
     pub run_id: RunId,
@@ -40,7 +41,7 @@ pub struct RunView {
     pub bearer: Option<Secret>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
     pub duration_seconds: u64,
     pub attempts: u64,
@@ -97,7 +98,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct Create {
     pub run_id: Option<RunId>,
     /// The one folder that it may change; the grant's if left out.
@@ -144,7 +145,7 @@ impl Op for Create {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Recover {
     pub terms: Recovery,
     #[serde(flatten)]
@@ -163,7 +164,7 @@ impl Op for Recover {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 #[group(skip)]
 pub struct Close {
     /// The run's id
@@ -234,7 +235,7 @@ impl Cx<'_, '_> {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     /// Only those in this state
     #[arg(long, alias = "status")]
@@ -255,7 +256,7 @@ impl Op for List {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Show {
     /// The run's id
     pub run_id: RunId,

@@ -37,17 +37,27 @@ impl Service {
 
     /// Runs one operation in its own transaction. Whatever it wrote is on disk before this returns.
     pub fn call<O: Op>(&mut self, credentials: &Credentials, op: O) -> Result<O::Output> {
-        if matches!(O::ACCESS, Access::Public | Access::Look | Access::Peek) {
-            let mut tx = self.ledger.read()?;
-            let cx = Cx::new(&mut tx, &self.home, credentials)?;
-            if cx.due(O::ACCESS)?.is_empty() {
-                return perform(cx, op)?;
+        self.batch_for(O::ACCESS, |batch| batch.call(credentials, op))?
+    }
+
+    /// Runs several operations in one transaction, and so at one instant and with one wait for the disk.
+    pub fn batch<T>(&mut self, writes: bool, work: impl FnOnce(&mut Batch) -> Result<T>) -> Result<T> {
+        self.batch_for(if writes { Access::Act } else { Access::Look }, work)
+    }
+
+    fn batch_for<T>(&mut self, access: Access, work: impl FnOnce(&mut Batch) -> Result<T>) -> Result<T> {
+        let nobody = Credentials::default();
+        if access.only_reads() {
+            let mut batch = Batch::new(self.ledger.read()?, &self.home);
+            if batch.cx(&nobody)?.due(access)?.is_empty() {
+                return work(&mut batch);
             }
         }
-        let mut tx = self.ledger.write()?;
-        let result = perform(Cx::new(&mut tx, &self.home, credentials)?, op)?;
-        tx.commit()?;
-        result
+        let mut batch = Batch::new(self.ledger.write()?, &self.home);
+        let mut cx = batch.cx(&nobody)?;
+        cx.settle(cx.due(access)?)?;
+        let result = work(&mut batch)?;
+        batch.tx.commit().map(|()| result)
     }
 
     pub fn backup(&self, target: &Path) -> Result<()> {
@@ -63,33 +73,55 @@ impl Service {
     }
 }
 
-impl<'a, 'b> Cx<'a, 'b> {
-    fn new(tx: &'a mut Tx<'b>, home: &'a Home, credentials: &'a Credentials) -> Result<Self> {
-        let halted = home.is_stopped() || tx.get::<Halt>(KILL_SWITCH)?.is_some();
-        let gate = Gate { disabled: !host::home::gate_is_on(), halted, clock: host::now(), latest: tx.head.at };
-        Ok(Self { tx, home, gate, now: gate.now(), caller: Caller::Anybody, credentials, refusal: None })
-    }
+/// One transaction, with the clock and the stop file as they were once it had its turn.
+pub struct Batch<'a> {
+    tx: Tx<'a>,
+    home: &'a Home,
+    gate: Gate,
 }
 
-/// The inner result is the operation's; an outer error means that the transaction is lost.
-fn perform<O: Op>(mut cx: Cx, op: O) -> Result<Result<O::Output>> {
-    if cx.tx.writes() {
-        cx.settle(cx.due(O::ACCESS)?)?;
+impl<'a> Batch<'a> {
+    fn new(tx: Tx<'a>, home: &'a Home) -> Self {
+        let gate = Gate {
+            disabled: !host::home::gate_is_on(),
+            halted: home.is_stopped(),
+            clock: host::now(),
+            latest: tx.head.at,
+        };
+        Self { tx, home, gate }
     }
-    let Cx { tx, home, gate, now, credentials, .. } = cx;
-    let mut refusal = None;
-    let result = tx.attempt(|tx| {
-        if matches!(O::ACCESS, Access::Propose | Access::Sign) {
-            gate.enabled()?;
+
+    fn cx<'c>(&'c mut self, credentials: &'c Credentials) -> Result<Cx<'c, 'a>> {
+        let halted = self.gate.halted || self.tx.get::<Halt>(KILL_SWITCH)?.is_some();
+        let gate = Gate { halted, latest: self.tx.head.at, ..self.gate };
+        Ok(Cx {
+            tx: &mut self.tx,
+            home: self.home,
+            gate,
+            now: gate.now(),
+            caller: Caller::Anybody,
+            credentials,
+            refusal: None,
+        })
+    }
+
+    /// The inner result is the operation's; an outer error means that the transaction is lost.
+    pub fn call<O: Op>(&mut self, credentials: &Credentials, op: O) -> Result<Result<O::Output>> {
+        let Cx { tx, home, gate, now, .. } = self.cx(credentials)?;
+        let mut refusal = None;
+        let result = tx.attempt(|tx| {
+            if matches!(O::ACCESS, Access::Propose | Access::Sign) {
+                gate.enabled()?;
+            }
+            let caller = Caller::identify(tx, credentials, O::ACCESS, now)?;
+            let mut cx = Cx { tx, home, gate, now, caller, credentials, refusal: None };
+            let result = op.run(&mut cx);
+            refusal = cx.refusal;
+            result
+        })?;
+        if let Some(event) = refusal {
+            tx.append(now, event)?;
         }
-        let caller = Caller::identify(tx, credentials, O::ACCESS, now)?;
-        let mut cx = Cx { tx, home, gate, now, caller, credentials, refusal: None };
-        let result = op.run(&mut cx);
-        refusal = cx.refusal;
-        result
-    })?;
-    if let Some(event) = refusal {
-        tx.append(now, event)?;
+        Ok(result)
     }
-    Ok(result)
 }

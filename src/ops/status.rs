@@ -8,16 +8,17 @@ use super::{
     runs::RunView,
 };
 use crate::{ledger::Among, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 const SHOWN: u64 = 20;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Look {}
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Overview {
     pub schema: String,
     pub vault_id: Tenant,

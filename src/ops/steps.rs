@@ -12,7 +12,7 @@ use serde_with::skip_serializing_none;
 const MAX_EVIDENCE_REFS: usize = 32;
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema, clap::Args)]
 pub struct Append {
     /// What kind of step it was
     #[arg(long, value_name = "A")]

@@ -2,11 +2,12 @@
 
 use super::{Access, Cx, Op, Paging, approvals::Signed, list};
 use crate::{ledger::Among, model::*};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct TokenView {
     pub token_id: TokenId,
     pub principal_ref: PrincipalRef,
@@ -27,7 +28,7 @@ fn view(cx: &Cx, token: &Token) -> Result<TokenView> {
 }
 
 /// Files and approves in one step. The client makes the secret, and sends only its digest.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Issue {
     pub terms: TokenTerms,
     #[serde(flatten)]
@@ -44,7 +45,7 @@ impl Op for Issue {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     #[command(flatten)]
     #[serde(flatten)]
@@ -61,7 +62,7 @@ impl Op for List {
     }
 }
 
-#[derive(Serialize, Deserialize, clap::Args)]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Revoke {
     /// The token's id, as `principal tokens` prints it
     pub token_id: TokenId,

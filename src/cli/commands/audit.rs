@@ -102,7 +102,7 @@ impl Command {
                         let file = File::open(&path).explain(Code::Invalid, path.display(), "check the path")?;
                         ops::verify_export(BufReader::with_capacity(1 << 18, file), anchors)?
                     }
-                    None => session.service()?.verify(anchors)?,
+                    None => session.verify(anchors)?,
                 };
                 out.result(&verified, || verdict(&verified))
             }
@@ -143,7 +143,7 @@ fn export(session: &mut Session) -> Exit {
         false => (b"", b"\n", b"\n"),
     };
     let mut read = true;
-    session.service()?.export(|line| {
+    session.each_line(|line| {
         read = read && terminal::written(stdout.write_all(before).and_then(|()| stdout.write_all(line)))?;
         before = between;
         Ok(())

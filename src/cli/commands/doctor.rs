@@ -6,7 +6,7 @@ use crate::{
         settings::{Place, Settings},
     },
     model::*,
-    ops::{principals::Whoami, status::Look},
+    ops::{approvals::Challenge, principals::Whoami, status::Look},
 };
 use clap::ValueEnum;
 use serde::Serialize;
@@ -57,7 +57,10 @@ pub fn run(session: &mut Session) -> Exit {
 }
 
 fn ledger(session: &mut Session) -> Result<String> {
-    Ok(format!("{} entries verify", session.service()?.verify(Anchors::default())?.entries))
+    match session.server {
+        Some(_) => Ok(format!("the server answers for {}", session.call(Challenge {})?.ledger_id)),
+        None => Ok(format!("{} entries verify", session.verify(Anchors::default())?.entries)),
+    }
 }
 
 fn key(session: &mut Session) -> Result<String> {

@@ -28,6 +28,19 @@ pub struct Resume {
 impl Stop {
     /// The file and the ledger's latch each halt by themselves, so one of the two is enough.
     pub fn run(self, session: &mut Session) -> Exit {
+        if let Some(url) = host::variable("DELEGATION_URL") {
+            // If the server cannot be told, this machine at least stops.
+            let switch = session.call(self.op).or_else(|error| match error.code {
+                Code::Unavailable => session
+                    .home
+                    .stop(true)
+                    .and(Err(Error { hint: "only this machine is halted; stop the server there".into(), ..error })),
+                _ => Err(error),
+            })?;
+            return session.out.result(&switch, || {
+                Card::new(format_args!("All work under {url} is halted")).lines("Stopped", switch.lines()).end()
+            });
+        }
         // A mistyped tenant must not leave the real one running.
         let all = self.all || !session.home.has_ledger();
         let file = session.home.stop(all);
@@ -54,6 +67,9 @@ impl Resume {
         let Self { reset_clock } = self;
         let signed = session.sign(host::fresh()?, &Terms::Resume { reset_clock })?;
         let switch = session.call(halt::Resume { reset_clock, signed })?;
+        if session.server.is_some() {
+            session.home.unstop()?;
+        }
         let ended = if reset_clock { "; every grant and token was ended" } else { "" };
         session.out.result(&switch, || format!("Work may go on{ended}."))
     }

@@ -55,6 +55,7 @@ impl Init {
 
     /// Makes the key if there is none, then the ledger.
     pub fn found(&self, session: &mut Session) -> Result<PrincipalRef> {
+        session.locally()?;
         Gate { disabled: !home::gate_is_on(), ..Gate::default() }.enabled()?;
         let needs_key = !session.key_path.exists();
         let passphrase = (needs_key && !self.no_passphrase).then(terminal::new_passphrase).transpose()?;

@@ -20,6 +20,7 @@ mod start;
 mod status;
 
 use super::{Exit, session::Session};
+use crate::http;
 use std::path::PathBuf;
 
 /// The example under a command's help.
@@ -87,6 +88,16 @@ pub enum Command {
     /// Check the ledger, key, permissions, clock and hooks
     #[command(after_help = example!("delegation doctor"))]
     Doctor,
+    /// Serve the ledger over REST, to other users and machines
+    #[command(after_help = example!("delegation serve --listen unix:/run/delegation/socket"))]
+    Serve {
+        /// 127.0.0.1:PORT or unix:PATH
+        #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:7470")]
+        listen: http::Address,
+    },
+    /// Offer an agent its tools over MCP, on stdio, with the token or bearer in the environment
+    #[command(after_help = example!("claude mcp add delegation -- delegation mcp"))]
+    Mcp,
     /// Copy the ledger to a new file, while it is in use
     #[command(after_help = example!("delegation backup ledger-copy.db"))]
     Backup {
@@ -118,6 +129,18 @@ impl Command {
             Self::Setup(setup) => setup.run(session),
             Self::Hook(command) => command.run(session),
             Self::Classify(classify) => classify.run(session),
+            Self::Serve { listen } => {
+                session.locally()?;
+                // A ledger that is there must open. One that is not leaves the gate off until `init`.
+                session.home.has_ledger().then(|| session.service().map(drop)).transpose()?;
+                session.close();
+                let out = session.out;
+                let announce = |url: &str| {
+                    _ = out.created(&serde_json::json!({ "url": url }), Some(url), || format!("listening on {url}"))
+                };
+                http::server::serve(&session.home, &listen, announce).map(|()| 0)
+            }
+            Self::Mcp => super::mcp::serve(session).map(|()| 0),
             Self::Doctor => doctor::run(session),
             Self::Status => status::run(session),
             Self::Run(command) => command.run(session),

@@ -7,7 +7,7 @@ use crate::{
     },
     host::policy_file::Starter,
     model::*,
-    ops::{Op, agents, consents, policies, principals::Whoami, proposals::ProposalView},
+    ops::{agents, consents, policies, principals::Whoami, proposals::ProposalView, routes::Routed},
 };
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Setup {
     target: Target,
 }
 
-fn sign(session: &mut Session, op: impl Op<Output = ProposalView>) -> Result<ProposalView> {
+fn sign(session: &mut Session, op: impl Routed<Output = ProposalView>) -> Result<ProposalView> {
     session.call(op).and_then(|proposal| session.approve(&proposal, None))
 }
 

@@ -19,6 +19,7 @@ use crate::{
     ops::{
         actions::Begin,
         agents,
+        approvals::Challenge,
         digest::Summarise,
         grants::{GrantView, Presented},
         leases::{Acquire, Heartbeat, Holding, Shown},
@@ -135,15 +136,17 @@ impl Start {
         Ok(Create { mode: self.mode, ..create })
     }
 
-    fn mode_has_what_it_needs(&self, session: &Session, budget: &Budgets) -> Result<()> {
+    fn mode_has_what_it_needs(&self, session: &mut Session, budget: &Budgets) -> Result<()> {
         let needs = |has: bool, what: &str, hint: &str| {
             Code::Invalid.unless(has, format_args!("this mode needs {what}, so nothing was started"), hint)
         };
         match self.mode {
             Some(Mode::Auto) => needs(self.until.is_some(), "a gate that says when it is done", "pass --until COMMAND"),
-            Some(Mode::Remote) => {
-                needs(false, "a reachable server", "set DELEGATION_URL, or leave out --mode to run here")
-            }
+            Some(Mode::Remote) => needs(
+                session.server.is_some() && session.call(Challenge {}).is_ok(),
+                "a reachable server",
+                "set DELEGATION_URL, or leave out --mode to run here",
+            ),
             Some(Mode::Continuous) => {
                 let finite =
                     budget.max_duration_seconds.or(budget.max_actions).is_some() || budget.max_cost_usd.is_some();

@@ -16,6 +16,7 @@ pub fn run(session: &mut Session) -> Exit {
         Err(error) if error.code == Code::Disabled => Overview::off(session.home.tenant.clone()),
         other => other?,
     };
+    overview.halted |= session.home.is_stopped();
     if session.key().is_ok_and(|key| key.is_unprotected()) {
         let key = session.key_path.display();
         overview.warnings.push(format!(

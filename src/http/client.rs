@@ -1,0 +1,89 @@
+//! Sending an operation to a server. One that cannot be reached in time has refused.
+
+use super::{BEARER_HEADER, TENANT_HEADER, request::Fields, unix::Socket};
+use crate::{
+    model::*,
+    ops::{Credentials, routes::Routed},
+};
+use std::time::Duration;
+use ureq::{
+    Agent,
+    tls::{RootCerts, TlsConfig},
+    unversioned::resolver::DefaultResolver,
+};
+use url::{Host, Url};
+
+const DEADLINE: Duration = Duration::from_secs(4);
+const MAX_ANSWER_BYTES: u64 = 256 << 20;
+
+pub struct Client {
+    agent: Agent,
+    base: String,
+}
+
+impl Client {
+    pub fn new(address: &str) -> Result<Self> {
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
+        // A redirect would take the credentials elsewhere.
+        let config = Agent::config_builder()
+            .timeout_global(Some(DEADLINE))
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .tls_config(tls);
+        if let Some(path) = address.strip_prefix("unix:") {
+            let agent = Agent::with_parts(config.proxy(None).build(), Socket(path.into()), DefaultResolver::default());
+            return Ok(Self { agent, base: "http://127.0.0.1".into() });
+        }
+        let hint = "set DELEGATION_URL to https://HOST, http://127.0.0.1:PORT or unix:PATH";
+        let url = Url::parse(address).explain(Code::Invalid, "DELEGATION_URL", hint)?;
+        let config = match (url.scheme(), url.host()) {
+            ("https", _) => config,
+            ("http", Some(Host::Domain("localhost"))) => config.proxy(None),
+            ("http", Some(Host::Ipv4(ip))) if ip.is_loopback() => config.proxy(None),
+            ("http", Some(Host::Ipv6(ip))) if ip.is_loopback() => config.proxy(None),
+            _ => return Err(Code::Invalid.because("credentials go only over https, loopback or a socket", hint)),
+        };
+        Ok(Self { agent: config.build().into(), base: url.as_str().trim_end_matches('/').into() })
+    }
+
+    pub fn call<O: Routed>(&self, tenant: &Tenant, credentials: &Credentials, op: &O) -> Result<O::Output> {
+        let (route, mut fields) = (O::ROUTE, serde_json::from_value::<Fields>(serde_json::to_value(op)?)?);
+        let plain = |value: serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let mut url = format!("{}{}", self.base, route.path);
+        for name in route.parameters() {
+            url = url.replace(&format!("{{{name}}}"), &fields.remove(name).map(plain).unwrap_or_default());
+        }
+        let body = if route.has_body() { serde_json::to_string(&fields)? } else { String::new() };
+        if !route.has_body() && !fields.is_empty() {
+            let pairs = fields.into_iter().map(|(name, value)| (name, plain(value)));
+            url =
+                format!("{url}?{}", url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish());
+        }
+        let headers = [
+            ("content-type", route.has_body().then(|| "application/json".into())),
+            ("authorization", credentials.token.as_ref().map(|token| format!("Bearer {}", token.reveal()))),
+            (BEARER_HEADER, credentials.bearer.as_ref().map(|bearer| bearer.reveal().into())),
+            (TENANT_HEADER, Some(tenant.to_string()).filter(|tenant| tenant != "default")),
+        ];
+        let request = ureq::http::Request::builder().method(route.method).uri(url);
+        let request = headers
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .fold(request, |request, (name, value)| request.header(name, value));
+        let request = request.body(body).explain(
+            Code::Invalid,
+            "a credential cannot be sent",
+            "check DELEGATION_TOKEN and the bearer",
+        )?;
+        let exchange = self.agent.run(request).and_then(|mut answer| {
+            Ok((answer.status(), answer.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec()?))
+        });
+        let hint = "check DELEGATION_URL, and that `delegation serve` is running";
+        let (status, body) = exchange.explain(Code::Unavailable, "the server gave no answer", hint)?;
+        let strange = format_args!("the answer, {status}, is not delegation's");
+        match status.is_success() {
+            true => serde_json::from_slice(&body).explain(Code::Unavailable, strange, hint),
+            false => Err(serde_json::from_slice(&body).explain(Code::Unavailable, strange, hint)?),
+        }
+    }
+}

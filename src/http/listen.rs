@@ -1,0 +1,92 @@
+//! Accepting connections, within limits.
+
+use super::server::READ_TIME;
+use axum::{Router, serve::Listener};
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    server::graceful::GracefulShutdown,
+    service::TowerToHyperService,
+};
+use std::{
+    fs, io,
+    net::SocketAddr,
+    os::unix::fs::{FileTypeExt, PermissionsExt},
+    path::PathBuf,
+    sync::Arc,
+};
+use tokio::{
+    net::{TcpListener, UnixListener},
+    signal::unix::{SignalKind, signal},
+    sync::Semaphore,
+};
+
+/// Further ones wait their turn.
+const MAX_CONNECTIONS: usize = 512;
+const MAX_HEAD_BYTES: usize = 32 << 10;
+
+#[derive(Clone)]
+pub enum Address {
+    Tcp(SocketAddr),
+    Unix(PathBuf),
+}
+
+impl std::str::FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if let Some(path) = text.strip_prefix("unix:") {
+            return std::path::absolute(path).map(Self::Unix).map_err(|_| "expected unix:PATH");
+        }
+        let address = text.replace("localhost:", "127.0.0.1:").parse::<SocketAddr>();
+        let loopback = address.ok().filter(|address| address.ip().is_loopback());
+        loopback
+            .map(Self::Tcp)
+            .ok_or("expected 127.0.0.1:PORT or unix:PATH; to reach it from elsewhere, put a TLS proxy in front")
+    }
+}
+
+impl Address {
+    pub(super) async fn serve(&self, router: Router, listening: impl FnOnce(&str)) -> io::Result<()> {
+        let (mut term, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let stop = async {
+            tokio::select! { _ = term.recv() => {}, _ = interrupt.recv() => {} }
+        };
+        match self {
+            Self::Tcp(address) => {
+                let listener = TcpListener::bind(address).await?;
+                listening(&format!("http://{}", listener.local_addr()?));
+                accept(listener, router, stop).await;
+                Ok(())
+            }
+            Self::Unix(path) => {
+                let is_socket = path.symlink_metadata().is_ok_and(|file| file.file_type().is_socket());
+                if is_socket && std::os::unix::net::UnixStream::connect(path).is_err() {
+                    fs::remove_file(path)?;
+                }
+                let listener = UnixListener::bind(path)?;
+                // Other users are the point. Their credentials say what they may do, and the folder who may try.
+                fs::set_permissions(path, PermissionsExt::from_mode(0o666))?;
+                listening(&format!("unix:{}", path.display()));
+                accept(listener, router, stop).await;
+                fs::remove_file(path)
+            }
+        }
+    }
+}
+
+async fn accept(mut listener: impl Listener, router: Router, stop: impl Future<Output = ()>) {
+    let (slots, graceful) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new());
+    let mut http = hyper::server::conn::http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(READ_TIME).max_buf_size(MAX_HEAD_BYTES);
+    let accepting = async {
+        while let Ok(slot) = slots.clone().acquire_owned().await {
+            let (stream, _) = listener.accept().await;
+            let connection =
+                graceful.watch(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())));
+            tokio::spawn(async move { (connection.await.ok(), drop(slot)) });
+        }
+    };
+    tokio::select! { () = accepting => {}, () = stop => {} }
+    drop(listener);
+    let _ = tokio::time::timeout(READ_TIME, graceful.shutdown()).await;
+}

@@ -1,0 +1,137 @@
+//! The one table of operations, from which the server, its client and OpenAPI all come.
+
+use super::*;
+
+#[derive(Clone, Copy)]
+pub struct Route {
+    pub method: &'static str,
+    /// Each `{name}` is a field of the request.
+    pub path: &'static str,
+    pub summary: &'static str,
+    pub kind: RouteKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum RouteKind {
+    Plain,
+    /// Answers 201.
+    Creates,
+    /// Lets an agent work, so a client's own stop file forbids it.
+    Starts,
+    CreatesAndStarts,
+    /// Needs no token or bearer.
+    Open,
+    /// Its signature is its credential, which is how a new member gets a first token.
+    CreatesBySignature,
+}
+
+pub trait Routed: Op + 'static {
+    const ROUTE: Route;
+}
+
+/// Something to do once for each operation.
+pub trait EachRoute {
+    fn visit<O: Routed>(&mut self);
+}
+
+macro_rules! routes {
+    ($($method:ident $path:literal $op:ty, $kind:ident, $summary:literal;)*) => {
+        $(impl Routed for $op {
+            const ROUTE: Route = Route { method: stringify!($method), path: $path, summary: $summary, kind: RouteKind::$kind };
+        })*
+
+        pub fn each_route(visitor: &mut impl EachRoute) {
+            $(visitor.visit::<$op>();)*
+        }
+    };
+}
+
+routes! {
+    POST   "/api/v1/agents/identities"                    agents::Register, Creates, "Propose an agent";
+    GET    "/api/v1/agents/identities"                    agents::List, Plain, "List agents";
+    GET    "/api/v1/agents/identities/{agent_id}"         agents::Show, Plain, "Show an agent";
+    PATCH  "/api/v1/agents/identities/{agent_id}"         agents::Update, Creates, "Propose a change to an agent";
+    DELETE "/api/v1/agents/identities/{agent_id}"         agents::Revoke, Plain, "Revoke an agent";
+    POST   "/api/v1/agents/identities/{agent_id}/suspend" agents::Suspend, Plain, "Suspend an agent";
+
+    POST   "/api/v1/delegation/consents"              consents::Propose, Creates, "Propose a consent";
+    GET    "/api/v1/delegation/consents"              consents::List, Plain, "List consents";
+    GET    "/api/v1/delegation/consents/{consent_id}" consents::Show, Plain, "Show a consent";
+    DELETE "/api/v1/delegation/consents/{consent_id}" consents::Revoke, Plain, "Revoke a consent";
+
+    POST   "/api/v1/delegation/grants"                     mint::Mint, CreatesAndStarts, "Mint a grant; 202 while it waits";
+    GET    "/api/v1/delegation/grants"                     grants::List, Plain, "List grants";
+    GET    "/api/v1/delegation/grants/{grant_id}"          grants::Show, Plain, "Show a grant";
+    DELETE "/api/v1/delegation/grants/{grant_id}"          grants::Revoke, Plain, "Revoke a grant";
+    GET    "/api/v1/delegation/grants/{grant_id}/evidence" evidence::Gather, Plain, "Gather a grant's evidence";
+    GET    "/api/v1/delegation/bearer"                     grants::Presented, Plain, "Show the bearer's own grant";
+    GET    "/api/v1/delegation/bearer/briefing"            actions::Brief, Plain, "Show the bearer's exclusions, and the org's commands";
+
+    POST "/api/v1/delegation/check"                      actions::Check, Starts, "Decide and log; authorise nothing";
+    POST "/api/v1/delegation/actions"                    actions::Begin, Starts, "Decide, and begin the action if it is allowed";
+    POST "/api/v1/delegation/actions/{intent_id}/finish" outcomes::Finish, Plain, "Record how an action ended";
+    POST "/api/v1/delegation/calls/{call}/finish"        outcomes::FinishCall, Plain, "Record how a harness's call ended";
+
+    POST "/api/v1/delegation/audit"       steps::Append, CreatesAndStarts, "Record a step";
+    GET  "/api/v1/delegation/audit"       audit::List, Plain, "List entries";
+    GET  "/api/v1/delegation/audit/{seq}" audit::Why, Plain, "Show who did something, and on whose word";
+    GET  "/api/v1/delegation/checkpoint"  approvals::Challenge, Open, "Show the ledger's id and head, which a signature covers";
+
+    GET  "/api/v1/delegation/proposals"                       proposals::List, Plain, "List proposals";
+    GET  "/api/v1/delegation/proposals/{proposal_id}"         proposals::Show, Plain, "Show a proposal";
+    POST "/api/v1/delegation/proposals/{proposal_id}/approve" approvals::Approve, Plain, "Approve, by a signature";
+    POST "/api/v1/delegation/proposals/{proposal_id}/reject"  proposals::Reject, Plain, "Reject a proposal";
+    POST "/api/v1/delegation/similar"                         approvals::Similar, Creates, "Approve similar actions, by a signature";
+
+    POST   "/api/v1/delegation/principals"                 principals::Add, Creates, "Propose a principal";
+    GET    "/api/v1/delegation/principals"                 principals::List, Plain, "List principals";
+    DELETE "/api/v1/delegation/principals/{principal_ref}" principals::Remove, Creates, "Propose removing a principal";
+    GET    "/api/v1/delegation/whoami"                     principals::Whoami, Plain, "Show the caller's principal";
+    POST   "/api/v1/delegation/tokens"                     tokens::Issue, CreatesBySignature, "Issue a token, by a signature";
+    GET    "/api/v1/delegation/tokens"                     tokens::List, Plain, "List tokens";
+    DELETE "/api/v1/delegation/tokens/{token_id}"          tokens::Revoke, Plain, "Revoke a token";
+
+    PUT    "/api/v1/delegation/policy" policies::Apply, Creates, "Propose a policy";
+    GET    "/api/v1/delegation/policy" policies::Show, Plain, "Show a policy";
+    DELETE "/api/v1/delegation/policy" policies::Delete, Creates, "Propose deleting a policy";
+    GET    "/v1/grants"                policies::Resolve, Plain, "Show the caller's effective policy, by system";
+
+    POST "/api/v1/delegation/runs"                  runs::Create, CreatesAndStarts, "Create a run";
+    GET  "/api/v1/delegation/runs"                  runs::List, Plain, "List runs";
+    GET  "/api/v1/delegation/runs/{run_id}"         runs::Show, Plain, "Show a run";
+    GET  "/api/v1/delegation/runs/{run_id}/digest"  digest::Summarise, Plain, "Show what a run did";
+    POST "/api/v1/delegation/runs/{run_id}/acquire" leases::Acquire, Starts, "Take a ready run";
+    POST "/api/v1/delegation/runs/{run_id}/close"   runs::Close, Plain, "Complete or cancel a run";
+    POST "/api/v1/delegation/recoveries"            runs::Recover, Starts, "Recover a run, by a signature";
+    POST "/api/v1/delegation/lease/heartbeat"       leases::Heartbeat, Plain, "Renew the presented lease";
+    POST "/api/v1/delegation/lease/release"         leases::Release, Plain, "Give up the presented lease";
+    POST "/api/v1/delegation/lease/watch"           leases::Watch, Plain, "Show the presented lease's run";
+    POST "/api/v1/delegation/lease/conclude"        leases::Conclude, Plain, "End a supervised attempt";
+    POST "/api/v1/delegation/lease/shown"           leases::Shown, Plain, "Record that an elevated grant was shown";
+
+    GET  "/api/v1/delegation/status" status::Look, Plain, "Show what is live, and what waits";
+    POST "/api/v1/delegation/stop"   halt::Stop, Plain, "Halt all work";
+    POST "/api/v1/delegation/resume" halt::Resume, Plain, "Resume, by an admin's signature";
+}
+
+impl Route {
+    pub fn creates(self) -> bool {
+        matches!(self.kind, RouteKind::Creates | RouteKind::CreatesAndStarts | RouteKind::CreatesBySignature)
+    }
+
+    pub fn starts_work(self) -> bool {
+        matches!(self.kind, RouteKind::Starts | RouteKind::CreatesAndStarts)
+    }
+
+    pub fn needs_credential(self) -> bool {
+        !matches!(self.kind, RouteKind::Open | RouteKind::CreatesBySignature)
+    }
+
+    pub fn has_body(self) -> bool {
+        !matches!(self.method, "GET" | "DELETE")
+    }
+
+    pub fn parameters(self) -> impl Iterator<Item = &'static str> {
+        self.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'))
+    }
+}
