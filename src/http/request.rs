@@ -37,10 +37,18 @@ impl Shape {
             let hint = format_args!("its fields are: {}", text::list(known));
             return Err(Code::Invalid.because(format_args!("the request has no field `{stranger:.64}`"), hint));
         }
-        serde_json::from_value(fields.into()).explain(
-            Code::Invalid,
-            "the request",
-            "its schema gives each field's form",
-        )
+        let parse = |fields: Fields| serde_json::from_value::<T>(fields.into());
+        parse(fields.clone()).map_err(|error| {
+            // Serde does not say where it failed, so the culprit is the field without which the answer changes.
+            let (cause, required) = (error.to_string(), self.0.get("required").and_then(Value::as_array));
+            let mut names: Vec<_> = fields.keys().filter(|_| !cause.starts_with("missing field")).collect();
+            names.sort_by_key(|name| required.is_some_and(|required| required.iter().any(|it| it == *name)));
+            let culprit = names.into_iter().find(|name| {
+                let others: Fields = fields.clone().into_iter().filter(|(other, _)| other != *name).collect();
+                !parse(others).is_err_and(|error| error.to_string() == cause)
+            });
+            let place = culprit.map_or("the request".into(), |name| format!("`{name}`"));
+            Code::Invalid.because(format_args!("{place}: {cause:.200}"), "its schema gives each field's form")
+        })
     }
 }

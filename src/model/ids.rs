@@ -5,8 +5,8 @@ use sha2::{Digest as _, Sha256};
 /// A string type whose only way in is `$parse`, which returns the text to keep.
 macro_rules! text_type {
     ($(#[$doc:meta])* $name:ident, $expected:literal, $parse:expr) => {
-        $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        $(#[$doc])*
         #[serde(try_from = "String")]
         #[schemars(description = $expected)]
         pub struct $name(String);
@@ -55,7 +55,9 @@ pub trait Fresh {
 
 macro_rules! ids {
     ($($name:ident = $prefix:literal, $min:literal, $max:literal, $expected:literal;)*) => {$(
-        text_type!($name, $expected, |text| is_id(&text, $prefix, $min, $max).then_some(text));
+        text_type!(
+            #[schemars(extend("pattern" = concat!("^", $prefix, "[a-z0-9_]{", $min, ",", $max, "}$")))]
+            $name, $expected, |text| is_id(&text, $prefix, $min, $max).then_some(text));
 
         impl Fresh for $name {
             fn from_random(bytes: &[u8]) -> Self {
@@ -102,6 +104,7 @@ text_type!(StepId, "a flow id, `#` and a number, such as flow_review#1", |text| 
 });
 text_type!(
     /// A pointer to evidence. The alphabet has no space, so prose cannot pass for one.
+    #[schemars(extend("pattern" = "^[A-Za-z0-9._#/@-]+:[A-Za-z0-9._:#/@-]+$"))]
     EvidenceRef,
     "KIND:VALUE, at most 256 of A-Z, a-z, 0-9 and ._:#/@-, such as commit:9fceb02",
     |text| {

@@ -98,7 +98,7 @@ fn a_step_needs_the_bearer_and_pointers_for_evidence() {
     for evidence in ["'note: it went well'", "done", &format!("a:{}", "b".repeat(255)), &["a:b"; 33].join(",")] {
         agent.refused(&format!("audit append --action advance_step --evidence-refs {evidence}"), "invalid_input");
     }
-    let saved = world.write("bearer", format!("\u{feff}{}\r\n\r\n", agent.variable("DELEGATION_BEARER")));
+    let saved = world.write("bearer", format!("\u{feff}{}\r\n\r\n", agent.variable("DELEGATION_BEARER").unwrap()));
     world.with("DELEGATION_BEARER_FILE", saved).ok(STEP);
 }
 

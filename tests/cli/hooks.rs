@@ -3,18 +3,18 @@
 use crate::world::*;
 use std::fs;
 
-fn hook(world: &World, harness: &str, payload: &str) -> Ran {
+pub fn hook(world: &World, harness: &str, payload: &str) -> Ran {
     let input = fs::File::open(world.write("payload.json", payload)).unwrap();
     world.command(&format!("hook run {harness}")).stdin(input).output().unwrap().into()
 }
 
-fn call(world: &World, event: &str, tool: &str, input: Value) -> String {
+pub fn call(world: &World, event: &str, tool: &str, input: Value) -> String {
     json!({ "hook_event_name": event, "cwd": world.cwd, "session_id": "s", "tool_name": tool, "tool_input": input })
         .to_string()
 }
 
 /// The reason for a denial, or nothing where the hook has no opinion.
-fn before(world: &World, harness: &str, tool: &str, input: Value) -> String {
+pub fn before(world: &World, harness: &str, tool: &str, input: Value) -> String {
     let ran =
         hook(world, harness, &call(world, if harness == "gemini" { "BeforeTool" } else { "PreToolUse" }, tool, input));
     assert_eq!(ran.exit, 0, "{ran:?}");

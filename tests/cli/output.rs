@@ -8,7 +8,7 @@ fn no_bearer_or_token_is_kept_or_shown_again() {
     let world = World::new();
     let token = world.ok("principal token -q");
     let agent = world.mint("").with("DELEGATION_TOKEN", &token);
-    let bearer = agent.variable("DELEGATION_BEARER");
+    let bearer = agent.variable("DELEGATION_BEARER").unwrap();
     let mut seen = String::new();
     for line in [
         STEP,

@@ -98,8 +98,8 @@ impl World {
         world
     }
 
-    pub fn variable(&self, name: &str) -> &str {
-        &self.variables[name]
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).map(String::as_str)
     }
 
     pub fn within(&self, folder: &str) -> Self {

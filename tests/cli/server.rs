@@ -1,0 +1,159 @@
+//! The server as a boundary, and as a process that fails.
+
+use crate::{hooks, world::*};
+use rustix::process::Signal;
+use std::{
+    io::{Read, Write},
+    net::TcpStream,
+    os::unix::process::CommandExt,
+    sync::Mutex,
+};
+
+#[test]
+fn a_member_joins_works_and_leaves_with_no_ledger_of_their_own() {
+    let world = World::registered();
+    let (server, newcomer) = (world.serve(), world.colleague("member", ""));
+    let (admin, member) = (world.remote(&server).with_token(""), newcomer.remote(&server).with_token(""));
+    member.ok("agent identity register --kind user_owned --agent-id agent_members_own --approve");
+    let approver = admin.ok("principal whoami -q");
+    member.ok(&format!("consent propose --delegate-agent-id agent_members_own --approver {approver} --approve"));
+    let job = member.mint("").keyless();
+    let held = job.spawn("exec --wait 1m --action message.send --destination ops@example.com -- echo sent");
+    let id = admin.waiting();
+    member.refused(&format!("proposal approve {id}"), "DELEGATION_PRINCIPAL_MISMATCH");
+    admin.ok(&format!("proposal approve {id}"));
+    assert_eq!(finish(held).out, "sent\n");
+    assert_eq!(hooks::before(&job, "claude", "Bash", json!({ "command": "ls" })), "");
+    assert_eq!(member.ok("run start --mode remote -- delegation exec -- echo ran"), "ran");
+
+    assert_eq!(admin.ok("audit export"), world.ok("audit export"));
+    assert_eq!(admin.json("audit verify")["head"], world.json("audit verify")["head"]);
+    member.refused("audit export", "DELEGATION_PRINCIPAL_MISMATCH");
+    admin.ok(&format!("principal remove {} --approve", member.ok("principal whoami -q")));
+    assert_eq!(job.decides("check --action fs.read"), "revoked");
+    member.refused("status", "unauthenticated");
+    assert!(!world.root.join("laptop/default/ledger.db").exists());
+}
+
+#[test]
+fn a_revoke_or_a_stop_on_either_side_binds_the_other() {
+    let world = World::new();
+    let (server, [first, second, third]) = (world.serve(), [(); 3].map(|()| world.mint("")));
+    assert_eq!(first.remote(&server).decides("check --action fs.read"), "allowed");
+    world.ok(&format!("grant revoke {}", first.grant));
+    assert_eq!(first.remote(&server).decides("check --action fs.read"), "revoked");
+    second.remote(&server).ok(&format!("grant revoke {}", second.grant));
+    assert_eq!(second.decides("check --action fs.read"), "revoked");
+
+    let stop = world.write("laptop/STOP", "");
+    assert_eq!(third.remote(&server).exits("check --action fs.read", 69)["reason"], "kill_switch");
+    std::fs::remove_file(stop).unwrap();
+    world.write("home/STOP", "");
+    assert_eq!(third.remote(&server).exits("check --action fs.read", 69)["reason"], "kill_switch");
+    assert_eq!(server.send(&third, "GET /v1/grants", &Value::Null).0, 423);
+}
+
+#[test]
+fn another_user_acts_through_the_socket_and_cannot_read_the_ledger() {
+    if !rustix::process::geteuid().is_root() {
+        return eprintln!("passed over: only root can become another user");
+    }
+    let agent = World::new().mint("");
+    let server = agent.serve_on(&format!("unix:{}", agent.path("socket")));
+    agent.sh(&format!("chmod 755 ..; chmod 777 . ../user; cp {BINARY} ../delegation"));
+    let other = agent.remote(&server).keyless();
+    let as_nobody =
+        |script: &str| Ran::from(other.program("sh").args(["-c", script]).uid(65534).gid(65534).output().unwrap());
+    let made = as_nobody("../delegation exec -- touch made");
+    assert!(made.exit == 0 && agent.cwd.join("made").exists(), "{made:?}");
+    assert_eq!(agent.entries("action.finished").len(), 1);
+    assert!(as_nobody("cat ../home/default/ledger.db").err.contains("Permission denied"));
+    assert_eq!(as_nobody("DELEGATION_URL= DELEGATION_HOME=../home ../delegation grant list").exit, 74);
+}
+
+#[test]
+fn a_server_that_hangs_or_is_down_denies() {
+    let world = World::new().mint("");
+    for address in ["127.0.0.1:0".to_owned(), format!("unix:{}", world.path("socket"))] {
+        let server = world.serve_on(&address);
+        let agent = world.remote(&server);
+        for signal in [Signal::STOP, Signal::KILL] {
+            server.signal(signal);
+            let exec = agent.spawn("exec -- touch made");
+            let hook =
+                hooks::hook(&agent, "claude", &hooks::call(&agent, "PreToolUse", "Bash", json!({ "command": "ls" })));
+            assert_eq!((finish(exec).exit, hook.exit), (74, 2), "{hook:?}");
+            assert!(!agent.cwd.join("made").exists());
+        }
+    }
+}
+
+#[test]
+fn killing_it_under_load_loses_nothing_that_it_acknowledged() {
+    let (agent, acknowledged) = (World::new().mint("--max-actions 0"), Mutex::new(Vec::new()));
+    let step = json!({ "action": "advance_step", "evidence_refs": ["a:b"] });
+    for round in 1..=3 {
+        let server = agent.serve();
+        std::thread::scope(|scope| {
+            for _ in 0..16 {
+                scope.spawn(|| {
+                    while let Some((status, record)) = server.try_send(&agent, "POST audit", &step) {
+                        assert_eq!(status, 201);
+                        acknowledged.lock().unwrap().push(record["audit_id"].text());
+                    }
+                });
+            }
+            eventually(|| (acknowledged.lock().unwrap().len() > round * 200).then_some(()));
+            server.signal(Signal::KILL);
+        });
+    }
+    let log = agent.ok("audit export");
+    assert_eq!(acknowledged.lock().unwrap().iter().find(|id| !log.contains(*id)), None);
+    agent.ok("audit verify");
+}
+
+#[test]
+fn requests_that_share_a_commit_keep_a_cap_and_a_clean_stop_leaves_one_file() {
+    let agent = World::new().mint("--max-actions 20");
+    let (mut server, step) = (agent.serve(), json!({ "action": "advance_step", "evidence_refs": ["a:b"] }));
+    let accepted = std::thread::scope(|scope| {
+        let sent: Vec<_> = (0..64).map(|_| scope.spawn(|| server.send(&agent, "POST audit", &step).0)).collect();
+        sent.into_iter().map(|sent| sent.join().unwrap()).filter(|status| *status == 201).count()
+    });
+    assert_eq!(accepted, 20);
+    server.signal(Signal::TERM);
+    assert!(server.child.wait().unwrap().success());
+    assert!(!agent.ledger().with_extension("db-wal").exists());
+    assert_eq!(agent.entries("step.refused").len(), 44);
+}
+
+#[test]
+fn bad_requests_and_unsafe_addresses_are_refused() {
+    let world = World::new().with_token("");
+    let server = world.serve();
+    for (route, body, status, cause) in [
+        ("POST grants", json!({ "max_action": 1 }), 400, "no field `max_action`"),
+        ("POST grants", json!({ "principal_ref": "x" }), 400, "no field `principal_ref`"),
+        ("POST grants", json!({ "ttl_seconds": "1h" }), 400, "ttl_seconds"),
+        ("POST grants", json!([]), 400, "the body"),
+        ("GET grants?limit=10001", Value::Null, 400, "10000"),
+        ("GET grants?limit=1&limit=2", Value::Null, 400, "twice"),
+        ("GET grant", Value::Null, 404, "no such route"),
+        ("PUT grants", Value::Null, 405, "no such route"),
+    ] {
+        let (given, error) = server.send(&world, route, &body);
+        assert!(given == status && error["error"].text().contains(cause), "{route}: {given} {error}");
+    }
+    let raw = |rest: String| {
+        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        write!(stream, "POST /api/v1/delegation/check HTTP/1.1\r\nX-Delegation-Bearer: x\r\n{rest}").unwrap();
+        let mut status = [0; 12];
+        stream.read_exact(&mut status).unwrap();
+        String::from_utf8_lossy(&status[9..]).into_owned()
+    };
+    assert_eq!(raw(format!("Content-Length: 9999999\r\n\r\n{}", " ".repeat((1 << 20) + 1))), "413");
+    assert_eq!(raw(format!("Long: {}", "x".repeat(32 << 10))), "431");
+    assert_eq!(raw("Content-Length: 2\r\n\r\n{".into()), "408");
+    world.refused("serve --listen 0.0.0.0:0", "invalid_input");
+    world.with("DELEGATION_URL", "http://ledger.invalid").refused("status", "invalid_input");
+}
