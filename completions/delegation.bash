@@ -58,6 +58,9 @@ _delegation() {
             delegation,man)
                 cmd="delegation__subcmd__man"
                 ;;
+            delegation,mcp)
+                cmd="delegation__subcmd__mcp"
+                ;;
             delegation,policy)
                 cmd="delegation__subcmd__policy"
                 ;;
@@ -72,6 +75,9 @@ _delegation() {
                 ;;
             delegation,run)
                 cmd="delegation__subcmd__run"
+                ;;
+            delegation,serve)
+                cmd="delegation__subcmd__serve"
                 ;;
             delegation,setup)
                 cmd="delegation__subcmd__setup"
@@ -123,6 +129,9 @@ _delegation() {
                 ;;
             delegation__subcmd__audit,list)
                 cmd="delegation__subcmd__audit__subcmd__list"
+                ;;
+            delegation__subcmd__audit,report)
+                cmd="delegation__subcmd__audit__subcmd__report"
                 ;;
             delegation__subcmd__audit,verify)
                 cmd="delegation__subcmd__audit__subcmd__verify"
@@ -245,7 +254,7 @@ _delegation() {
 
     case "${cmd}" in
         delegation)
-            opts="-q -h -V --json --quiet --tenant --key --help --version setup init status run exec check stop resume grant proposal audit policy action agent consent principal hook classify doctor backup completions man"
+            opts="-q -h -V --json --quiet --tenant --key --help --version setup init status run exec check stop resume grant proposal audit policy action agent consent principal hook classify doctor serve mcp backup completions man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -617,7 +626,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__audit)
-            opts="-q -h --json --quiet --tenant --key --help append list why evidence export checkpoint verify"
+            opts="-q -h --json --quiet --tenant --key --help append list why evidence export checkpoint verify report"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -840,6 +849,56 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        delegation__subcmd__audit__subcmd__report)
+            opts="-o -q -h --output --since --until --checkpoint --file --trust --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --checkpoint)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --trust)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         delegation__subcmd__audit__subcmd__verify)
             opts="-q -h --checkpoint --file --trust --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -919,12 +978,20 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__check)
-            opts="-q -h --action --asset --destination --context --cost-usd --trace-id --explain --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
+            opts="-q -h --json --quiet --tenant --key --action --asset --destination --context --cost-usd --trace-id --explain --task-ref --task-kind --run-ref --flow-id --flow-version --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --action)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -969,14 +1036,6 @@ _delegation() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --tenant)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --key)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -985,21 +1044,21 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__classify)
-            opts="-q -h --cwd --jsonl --json --quiet --tenant --key --help"
+            opts="-q -h --json --quiet --tenant --key --cwd --jsonl --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --cwd)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cwd)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1213,12 +1272,20 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__exec)
-            opts="-q -h --wait --idempotency-key --action --asset --destination --context --cost-usd --trace-id --explain --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
+            opts="-q -h --json --quiet --tenant --key --wait --idempotency-key --action --asset --destination --context --cost-usd --trace-id --explain --task-ref --task-kind --run-ref --flow-id --flow-version --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --wait)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1268,14 +1335,6 @@ _delegation() {
                     return 0
                     ;;
                 --flow-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --tenant)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --key)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1589,16 +1648,38 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__init)
-            opts="-q -h --no-passphrase --policy --json --quiet --tenant --key --help"
+            opts="-q -h --json --quiet --tenant --key --no-passphrase --policy --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --policy)
                     COMPREPLY=($(compgen -W "coding" -- "${cur}"))
                     return 0
                     ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__man)
+            opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1614,7 +1695,7 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        delegation__subcmd__man)
+        delegation__subcmd__mcp)
             opts="-q -h --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2117,7 +2198,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__resume)
-            opts="-q -h --reset-clock --json --quiet --tenant --key --help"
+            opts="-q -h --json --quiet --tenant --key --reset-clock --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2612,22 +2693,48 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        delegation__subcmd__setup)
-            opts="-q -h --no-passphrase --user --shared --bearer-file --json --quiet --tenant --key --help claude codex gemini"
+        delegation__subcmd__serve)
+            opts="-q -h --json --quiet --tenant --key --listen --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --bearer-file)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --listen)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__setup)
+            opts="-q -h --json --quiet --tenant --key --no-passphrase --user --shared --bearer-file --help claude codex gemini"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --bearer-file)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2661,21 +2768,21 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__stop)
-            opts="-q -h --all --reason --json --quiet --tenant --key --help"
+            opts="-q -h --json --quiet --tenant --key --all --reason --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
-                --reason)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --reason)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -49,24 +49,26 @@ complete -c delegation -n "__fish_delegation_needs_command" -f -a "principal" -d
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "hook" -d 'Put a check before each of a coding agent\'s tool calls'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "classify" -d 'Show the actions on a command line; this needs no ledger'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "doctor" -d 'Check the ledger, key, permissions, clock and hooks'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "serve" -d 'Serve the ledger over REST, to other users and machines'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "mcp" -d 'Offer an agent its tools over MCP, on stdio, with the token or bearer in the environment'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "backup" -d 'Copy the ledger to a new file, while it is in use'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "completions" -d 'Print completions for a shell'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "man" -d 'Write the man pages into a folder'
-complete -c delegation -n "__fish_delegation_using_subcommand setup" -l bearer-file -d 'For an editor, which `run start` does not start: a file that holds a bearer' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l bearer-file -d 'For an editor, which `run start` does not start: a file that holds a bearer' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l no-passphrase -d 'Leave a new key unlocked; whatever can read it can then approve'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l user -d 'For every project of yours, and not only this one'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l shared -d 'In the project\'s committed settings, for everybody who works on it'
-complete -c delegation -n "__fish_delegation_using_subcommand setup" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand setup" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand init" -l policy -d 'Start with this policy; with none, every action is denied' -r -f -a "coding\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand init" -l no-passphrase -d 'Leave a new key unlocked, as CI needs; whatever can read it can then approve'
+complete -c delegation -n "__fish_delegation_using_subcommand init" -l policy -d 'Start with this policy; with none, every action is denied' -r -f -a "coding\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand init" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand init" -l no-passphrase -d 'Leave a new key unlocked, as CI needs; whatever can read it can then approve'
 complete -c delegation -n "__fish_delegation_using_subcommand init" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand status" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand status" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
@@ -219,6 +221,8 @@ complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_se
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from release" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from release" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from release" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l wait -d 'If somebody has to approve, wait this long for them' -r
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l idempotency-key -d 'Deny it if an earlier action for the same principal had this key' -r
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l action -d 'What it does, such as git.push, beside what is found in the command' -r
@@ -232,12 +236,12 @@ complete -c delegation -n "__fish_delegation_using_subcommand exec" -l task-kind
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l run-ref -d 'The run, such as run_nightly' -r
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l flow-id -d 'The flow, such as flow_release' -r
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
-complete -c delegation -n "__fish_delegation_using_subcommand exec" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand exec" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand exec" -l explain -d 'Show each layer\'s answer'
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand exec" -l explain -d 'Show each layer\'s answer'
 complete -c delegation -n "__fish_delegation_using_subcommand exec" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l action -d 'What it does, such as git.push, beside what is found in the command' -r
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l asset -d 'The path that it acts on [default: this folder]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l destination -d 'Where it sends something, such as github.com/acme/site' -r
@@ -249,24 +253,22 @@ complete -c delegation -n "__fish_delegation_using_subcommand check" -l task-kin
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l run-ref -d 'The run, such as run_nightly' -r
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l flow-id -d 'The flow, such as flow_release' -r
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
-complete -c delegation -n "__fish_delegation_using_subcommand check" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand check" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand check" -l explain -d 'Show each layer\'s answer'
 complete -c delegation -n "__fish_delegation_using_subcommand check" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand check" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand check" -l explain -d 'Show each layer\'s answer'
 complete -c delegation -n "__fish_delegation_using_subcommand check" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand stop" -l reason -d 'Why, for whoever resumes' -r
 complete -c delegation -n "__fish_delegation_using_subcommand stop" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand stop" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand stop" -l all -d 'Halt every tenant in this home'
+complete -c delegation -n "__fish_delegation_using_subcommand stop" -l reason -d 'Why, for whoever resumes' -r
 complete -c delegation -n "__fish_delegation_using_subcommand stop" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand stop" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand stop" -l all -d 'Halt every tenant in this home'
 complete -c delegation -n "__fish_delegation_using_subcommand stop" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand resume" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand resume" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand resume" -l reset-clock -d 'Accept the present time although the log is ahead of it; this ends every grant and token'
 complete -c delegation -n "__fish_delegation_using_subcommand resume" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand resume" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand resume" -l reset-clock -d 'Accept the present time although the log is ahead of it; this ends every grant and token'
 complete -c delegation -n "__fish_delegation_using_subcommand resume" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
@@ -369,18 +371,19 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fi
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "append" -d 'Record a step under the bearer\'s grant; it spends one action'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "list" -d 'List entries'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "why" -d 'Show who did something, under which grant and consent, and who signed them'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "evidence" -d 'Print one JSON bundle with a grant\'s terms, signatures, decisions, runs and revocation'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "export" -d 'Print the whole log, one entry on each line, exactly as it was hashed'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "checkpoint" -d 'Print SEQ:HASH of the last entry, to keep somewhere else'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify" -f -a "verify" -d 'Check every link, signature and signer, and the state against the log'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "append" -d 'Record a step under the bearer\'s grant; it spends one action'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "list" -d 'List entries'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "why" -d 'Show who did something, under which grant and consent, and who signed them'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "evidence" -d 'Print one JSON bundle with a grant\'s terms, signatures, decisions, runs and revocation'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "export" -d 'Print the whole log, one entry on each line, exactly as it was hashed'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "checkpoint" -d 'Print SEQ:HASH of the last entry, to keep somewhere else'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "verify" -d 'Check every link, signature and signer, and the state against the log'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "report" -d 'Verify the log, and write one page to look at: who delegated to whom, and what each grant did'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l action -d 'What kind of step it was' -r -f -a "advance_step\t''
 complete_task\t''
 propose_outcome\t''
@@ -451,6 +454,17 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -s o -l output -d 'The page to write; one that is there is replaced only if its name ends in .html' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l since -d 'Show only what held or happened at or after this time or date; the whole log is still verified' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l until -d 'Show only what held or happened before this time or date' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l checkpoint -d 'A checkpoint that was kept elsewhere; without one, a cut tail or a full rewrite passes' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l file -d 'Verify an export instead; this needs no ledger' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l trust -d 'Require the first admin to be this public key' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -l json -d 'Print one JSON document, on failure too'
@@ -680,18 +694,29 @@ complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_s
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand classify" -l cwd -d 'The folder that it would run in [default: this one]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand classify" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand classify" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand classify" -l jsonl -d 'Read one {"command", "cwd"} from each line of stdin, and print one result for each'
+complete -c delegation -n "__fish_delegation_using_subcommand classify" -l cwd -d 'The folder that it would run in [default: this one]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand classify" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand classify" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand classify" -l jsonl -d 'Read one {"command", "cwd"} from each line of stdin, and print one result for each'
 complete -c delegation -n "__fish_delegation_using_subcommand classify" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand doctor" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand doctor" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand doctor" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand doctor" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand doctor" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l listen -d '127.0.0.1:PORT or unix:PATH' -r
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand mcp" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand mcp" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l json -d 'Print one JSON document, on failure too'

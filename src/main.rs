@@ -1,16 +1,23 @@
 //! Explicit, narrow, expiring and provable authority for AI agents and CI jobs.
 //!
 //! Each layer uses only those below it; `docs/architecture.md` draws them.
+#![cfg_attr(fuzzing, no_main, allow(unused))]
 
 mod classify;
 mod cli;
 mod decide;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
 mod hook;
 mod host;
 mod http;
 mod ledger;
 mod model;
 mod ops;
+
+/// A replay frees on one thread what it read on another, which the system's allocator does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -3,6 +3,8 @@
 //! `walk` follows the syntax and `expand` the words. `programs/` says what each program does, `table` reads that, and
 //! `effects` carries it out. Files are seen only through `Machine`.
 
+#[cfg(any(test, fuzzing))]
+pub mod bare;
 mod commands;
 mod dialects;
 mod effects;

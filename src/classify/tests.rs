@@ -1,47 +1,9 @@
-use super::{table::FAMILIES, *};
+use super::{bare::acts, table::FAMILIES, *};
 use proptest::{
     prelude::*,
     sample::select,
     test_runner::{Config, RngSeed},
 };
-
-/// A machine with a checkout at /repo and no files.
-struct Bare;
-
-impl Machine for Bare {
-    fn locate(&self, act: Act, path: &Path) -> Result<Act> {
-        Ok(Act { path: Some(path.to_string_lossy().parse().map_err(Error::damaged)?), ..act })
-    }
-    fn read(&self, _: &Path) -> Option<String> {
-        None
-    }
-    fn list(&self, _: &Path) -> Option<Vec<String>> {
-        None
-    }
-    fn is_folder(&self, _: &Path) -> bool {
-        false
-    }
-    fn checkout(&self, _: &Path) -> Option<PathBuf> {
-        Some("/repo".into())
-    }
-    fn push_urls(&self, _: &Path, _: Option<&str>) -> Vec<String> {
-        vec!["git@github.com:acme/site.git".into()]
-    }
-}
-
-fn acts(line: &str) -> Result<Vec<Act>> {
-    let (own, taught) = (["/home/dev/.local/share/delegation".parse().unwrap()], BTreeMap::new());
-    classify(
-        line,
-        &Setting {
-            machine: &Bare,
-            cwd: "/repo".as_ref(),
-            home: Some("/home/dev".as_ref()),
-            own: &own,
-            taught: &taught,
-        },
-    )
-}
 
 fn class(line: &str) -> Class {
     acts(line).unwrap().iter().map(|act| effects::class(&act.action)).max().unwrap()

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     host,
     model::{text::short, *},
-    ops::grants::{GrantRecord, GrantView, Reach},
+    ops::grants::{GrantView, Reach},
 };
 
 /// What happened, and to what.
@@ -62,11 +62,8 @@ pub fn left(until: Time) -> String {
     host::now().until(until).rough()
 }
 
-pub fn used(grant: &GrantRecord) -> String {
-    match grant.max_actions {
-        0 => grant.action_count.to_string(),
-        cap => format!("{}/{cap}", grant.action_count),
-    }
+pub fn used(count: u64, cap: u64) -> String {
+    if cap == 0 { count.to_string() } else { format!("{count}/{cap}") }
 }
 
 pub fn grant(view: &GrantView) -> Card {
@@ -76,7 +73,7 @@ pub fn grant(view: &GrantView) -> Card {
     let remaining = if *status == Status::Active { format!(" (in {})", left(grant.expires_at)) } else { String::new() };
     let revoker = short(authority.revoked_by.as_deref().unwrap_or_default());
     let budgets = [
-        Some(format!("{} actions", used(grant))),
+        Some(format!("{} actions", used(grant.action_count, grant.max_actions))),
         terms.max_external_actions.map(|cap| format!("{}/{cap} outward", spent.external_actions)),
         (terms.max_cost_usd > Usd::ZERO).then(|| format!("${} of ${}", spent.cost_usd, terms.max_cost_usd)),
     ];

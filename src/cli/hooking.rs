@@ -36,8 +36,10 @@ pub fn run(session: &mut Session, harness: Harness, bearer_file: Option<&Path>) 
             )
         });
         watchdog.explain(Code::Unavailable, "cannot keep time", "try again")?;
-        let (input, hint) =
-            (std::io::stdin().lock().take(MAX_PAYLOAD_BYTES), "it is JSON of at most 16 MiB, from the harness");
+        let (input, hint) = (
+            std::io::stdin().lock().take(MAX_PAYLOAD_BYTES),
+            "send one JSON object of at most 16 MiB, or run: delegation doctor",
+        );
         let payload =
             serde_json::from_reader(std::io::BufReader::new(input)).explain(Code::Invalid, "the hook's input", hint)?;
         let answer = answer(session, harness, &payload, bearer_file)?.or(harness.no_opinion());

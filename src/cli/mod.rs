@@ -9,10 +9,12 @@ mod hooking;
 mod mcp;
 mod minting;
 mod policy_text;
+mod report;
 mod run_text;
 mod session;
 mod supervisor;
 mod terminal;
+mod whole_log;
 
 use crate::model::*;
 use clap::Parser;

@@ -2,14 +2,11 @@
 
 use super::{Globals, terminal::Out};
 use crate::{
-    decide::{
-        gate::Gate,
-        replay::{Anchors, Replay, Verified},
-    },
+    decide::gate::Gate,
     host::{self, home::Home, keys::Key},
     http::client::Client,
     model::*,
-    ops::{Access, Credentials, Local, Paging, Service, audit, principals::Whoami, routes::Routed},
+    ops::{Access, Credentials, Local, Service, routes::Routed},
 };
 use std::{path::PathBuf, sync::Arc};
 
@@ -124,39 +121,5 @@ impl Session {
             credentials.local = Some(Local { key });
         }
         self.service()?.call(&credentials, op)
-    }
-
-    /// Visits the whole log. A server gives that to an admin, a page at a time.
-    pub fn each_line(&mut self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        if self.server.is_none() {
-            return self.service()?.export(visit);
-        }
-        let admin = self.token.is_some() && self.call(Whoami {})?.role == Role::Admin;
-        Code::PrincipalMismatch.unless(
-            admin,
-            "a server gives its whole log only to an admin's token",
-            "delegation audit list",
-        )?;
-        const PAGE: u64 = 2000;
-        for after in (0..).step_by(PAGE as usize) {
-            let page = self
-                .call(audit::List { after: Some(after), paging: Paging::newest(PAGE), ..Default::default() })?
-                .entries;
-            page.iter().try_for_each(|line| visit(line.get().as_bytes()))?;
-            if (page.len() as u64) < PAGE {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// A server's log is verified here, without taking its word. Its tables can be compared only there.
-    pub fn verify(&mut self, anchors: Anchors) -> Result<Verified> {
-        if self.server.is_none() {
-            return self.service()?.verify(anchors);
-        }
-        let mut replay = Replay::new(anchors);
-        self.each_line(|line| replay.feed(line).map(drop))?;
-        replay.finish(false)
     }
 }

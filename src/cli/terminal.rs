@@ -3,6 +3,7 @@
 use crate::model::{text::visible, *};
 use comfy_table::{ContentArrangement, presets};
 use console::{Term, style};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::{
     fmt::Display,
@@ -168,6 +169,15 @@ impl Card {
     pub fn end(self) -> String {
         self.0
     }
+}
+
+/// A bar on stderr, if that is a terminal. It is wiped when it is dropped.
+pub fn progress(wanted: bool, doing: &'static str, total: impl FnOnce() -> Option<u64>) -> ProgressBar {
+    let Some(total) = (wanted && std::io::stderr().is_terminal()).then(total).flatten() else {
+        return ProgressBar::hidden();
+    };
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
+    ProgressBar::new(total).with_message(doing).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 pub fn ring() {

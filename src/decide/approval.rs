@@ -96,18 +96,18 @@ impl std::fmt::Display for Approvers {
 pub const FOUNDING_SEQ: u64 = 2;
 
 /// Checks that `by` may approve this proposal now, and that `proof` is theirs.
-/// `hash_at` gives the hash of an earlier entry.
+/// `signer` is what the function of that name made of a signed proof, and `hash_at` gives the hash of an earlier entry.
 pub fn check(
     state: &impl State,
     ledger: &LedgerId,
     proposal: &Proposal,
-    (by, proof): (&PrincipalRef, &Proof),
+    (by, proof, signer): (&PrincipalRef, &Proof, Option<&PrincipalRef>),
     hash_at: impl Fn(u64) -> Result<Option<Digest>>,
     now: Time,
 ) -> Result<()> {
     let Proposal { proposal_id, terms, .. } = proposal;
     match proof {
-        Proof::Signed { head, message: signed, signature } => {
+        Proof::Signed { head, message: signed, .. } => {
             let earliest = match terms {
                 // A signature to resume is no good for a later stop.
                 Terms::Resume { .. } => state.get::<Halt>(KILL_SWITCH)?.map_or(0, |halt| halt.seq),
@@ -117,7 +117,7 @@ pub fn check(
             let good = head.seq >= earliest
                 && hash_at(head.seq)?.as_ref() == Some(&head.hash)
                 && *signed == message(ledger, proposal_id, terms, head)?
-                && signer(signed, signature)? == *by;
+                && signer == Some(by);
             Code::BadSignature.unless(
                 good,
                 format_args!("the signature is not for {proposal_id} in this log"),

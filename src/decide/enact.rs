@@ -22,6 +22,7 @@ pub fn issue(
         grant_id,
         principal_ref: consent.terms.principal_ref.clone(),
         expires_at: caps.into_iter().flatten().fold(at.plus(terms.ttl_seconds.min(MAX_TTL_SECONDS)), Time::min),
+        elevated: terms.level.is_elevated(),
         terms,
         proposal_id,
         token_id,

@@ -2,12 +2,12 @@
 
 use super::answer::Answer;
 use crate::model::*;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub struct Policies {
-    pub org: Option<Rc<Policy>>,
-    pub member: Option<Rc<Policy>>,
+    pub org: Option<Arc<Policy>>,
+    pub member: Option<Arc<Policy>>,
 }
 
 impl Policies {

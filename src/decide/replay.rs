@@ -31,10 +31,29 @@ pub struct Verified {
     pub state_checked: bool,
 }
 
-#[derive(Default)]
-pub struct Replay {
+/// All that can be told of a line without those before it.
+pub struct Line {
+    entry: serde_json::Result<Entry>,
+    hash: [u8; 32],
+    signer: Option<PrincipalRef>,
+}
+
+impl Line {
+    pub fn read(bytes: &[u8]) -> Self {
+        let entry = Entry::read(bytes);
+        let signer = match entry.as_ref().map(|entry| &entry.event) {
+            Ok(Event::Approved { proof: Proof::Signed { message, signature, .. }, .. }) => {
+                approval::signer(message, signature).ok()
+            }
+            _ => None,
+        };
+        Self { entry, hash: sha256(bytes), signer }
+    }
+}
+
+pub struct Replay<S> {
     anchors: Anchors,
-    pub state: Memory,
+    pub state: S,
     hashes: Vec<[u8; 32]>,
     ledger_id: Option<LedgerId>,
     first_admin: Option<PrincipalRef>,
@@ -46,12 +65,12 @@ pub fn failed(seq: Option<u64>, what: impl Display) -> Error {
     Error { seq, ..Code::VerificationFailed.because(what, hint) }
 }
 
-impl Replay {
-    pub fn new(anchors: Anchors) -> Self {
-        Self { anchors, ..Self::default() }
+impl<S: Change> Replay<S> {
+    pub fn new(anchors: Anchors, state: S) -> Self {
+        Self { anchors, state, hashes: Vec::new(), ledger_id: None, first_admin: None, signatures: 0 }
     }
 
-    pub fn entries(&self) -> u64 {
+    fn entries(&self) -> u64 {
         self.hashes.len() as u64
     }
 
@@ -60,22 +79,24 @@ impl Replay {
         self.hashes.get(index).map(|hash| Digest::from(*hash))
     }
 
-    pub fn feed(&mut self, line: &[u8]) -> Result<Entry> {
+    pub fn feed(&mut self, Line { entry, hash, signer }: Line) -> Result<Entry> {
         let (before, seq) = (self.entries(), self.entries() + 1);
         let bad = |what: &dyn Display| failed(Some(seq), format_args!("entry {seq} {what}"));
-        let entry: Entry =
-            serde_json::from_slice(line).map_err(|error| bad(&format_args!("cannot be read: {error}")))?;
+        let entry = entry.map_err(|error| bad(&format_args!("cannot be read: {error}")))?;
         if entry.seq != seq {
             return Err(bad(&format_args!("is missing or out of order: entry {} stands in its place", entry.seq)));
         }
-        if entry.prev != self.hash_at(before).unwrap_or([0; 32].into()) {
+        if entry.prev != self.hashes.last().copied().unwrap_or_default().into() {
             let what = format_args!("entry {} was altered, or the link to it in entry {seq} was", before.max(1));
             return Err(failed(Some(before.max(1)), what));
         }
-        self.judge(&entry)
-            .and_then(|()| apply(&mut self.state, &entry))
-            .map_err(|error| bad(&format_args!("is not valid: {error}")))?;
-        self.hashes.push(sha256(line));
+        // Trouble with this machine says nothing about the log.
+        let invalid = |error: Error| match error.code == Code::Unavailable && !error.is_damage() {
+            true => error,
+            false => bad(&format_args!("is not valid: {error}")),
+        };
+        self.judge(&entry, signer.as_ref()).and_then(|()| apply(&mut self.state, &entry)).map_err(invalid)?;
+        self.hashes.push(hash);
         match &self.anchors.checkpoint {
             Some(kept) if kept.seq == seq && self.hash_at(seq).as_ref() != Some(&kept.hash) => {
                 Err(bad(&"is not the checkpoint's: the log was rewritten at or before it, or is another ledger's"))
@@ -84,7 +105,7 @@ impl Replay {
         }
     }
 
-    fn judge(&mut self, entry: &Entry) -> Result<()> {
+    fn judge(&mut self, entry: &Entry, signer: Option<&PrincipalRef>) -> Result<()> {
         let demand = |holds: bool, what: &str| if holds { Ok(()) } else { Err(failed(None, what)) };
         let ledger_id = match (&entry.event, &self.ledger_id) {
             (Event::Created { ledger_id, format, .. }, None) => {
@@ -109,7 +130,8 @@ impl Replay {
             Event::Rejected { about, .. } | Event::Expired { about } => waiting(about).map(drop),
             Event::Approved { about, by, proof } => {
                 let proposal = waiting(about)?;
-                approval::check(&self.state, ledger_id, &proposal, (by, proof), |seq| Ok(self.hash_at(seq)), entry.at)?;
+                let hash_at = |seq| Ok(self.hash_at(seq));
+                approval::check(&self.state, ledger_id, &proposal, (by, proof, signer), hash_at, entry.at)?;
                 self.signatures += u64::from(matches!(proof, Proof::Signed { .. }));
                 let first = self.first_admin.get_or_insert_with(|| by.clone());
                 let trusted = &self.anchors.trusted;

@@ -50,11 +50,11 @@ impl Harness {
     /// What this harness keeps from its hooks.
     pub fn blind_spots(self) -> &'static str {
         match self {
-            Self::Claude => "nothing while `disableAllHooks` is set",
+            Self::Claude => "setting `disableAllHooks` would turn the hook off",
             Self::Codex => {
-                "nothing until you trust it under /hooks; never web search, input to a running command, or a command's exit status"
+                "calls run unchecked until you trust the hook under /hooks, and it never sees web search, input to a running command, or an exit status"
             }
-            Self::Gemini => "nothing in a folder that you have not trusted, or while hooks are turned off",
+            Self::Gemini => "the hook runs only in a folder that you have trusted, and while hooks are turned on",
         }
     }
 }

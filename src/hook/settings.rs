@@ -52,10 +52,13 @@ pub struct Settings {
 
 impl Settings {
     pub fn read(harness: Harness, file: &Path) -> Result<Self> {
-        let text = if file.exists() { host::read_text(file)? } else { String::new() };
+        Self::parse(harness, file, &if file.exists() { host::read_text(file)? } else { String::new() })
+    }
+
+    pub fn parse(harness: Harness, file: &Path, text: &str) -> Result<Self> {
         let hint = "mend the file; it was left as it is";
         let document =
-            CstRootNode::parse(&text, &ParseOptions::default()).explain(Code::Invalid, file.display(), hint)?;
+            CstRootNode::parse(text, &ParseOptions::default()).explain(Code::Invalid, file.display(), hint)?;
         let root = document.object_value_or_create().ok_or("it is not a JSON object").explain(
             Code::Invalid,
             file.display(),
@@ -129,7 +132,11 @@ impl Settings {
         Ok(())
     }
 
+    pub fn text(&self) -> String {
+        self.document.to_string()
+    }
+
     pub fn save(&self) -> Result<()> {
-        host::replace_text(&self.file, &self.document.to_string())
+        host::replace_text(&self.file, &self.text())
     }
 }

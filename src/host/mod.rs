@@ -79,7 +79,7 @@ pub fn create_text(path: &Path, text: &str) -> Result<()> {
 
 /// Replaces a file at one stroke, through any link, keeping its permissions. A new one is private.
 pub fn replace_text(path: &Path, text: &str) -> Result<()> {
-    let real = std::path::PathBuf::from(&*place::resolve(path)?);
+    let real = std::path::PathBuf::from(&*place::resolve(&place::working_directory()?.join(path))?);
     let write = || {
         let folder = real.parent().unwrap_or(&real);
         std::fs::create_dir_all(folder)?;

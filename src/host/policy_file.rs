@@ -18,7 +18,7 @@ pub fn read(path: &Path) -> Result<Policy> {
     parse(&super::read_text(path)?, &path.display().to_string())
 }
 
-fn parse(text: &str, name: &str) -> Result<Policy> {
+pub fn parse(text: &str, name: &str) -> Result<Policy> {
     let at =
         |offset: usize| format!("{name}, line {}", text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1);
     let policy: Policy = toml::from_str(text).map_err(|error| {

@@ -3,11 +3,15 @@
 use super::{BEARER_HEADER, TENANT_HEADER, request::Fields, unix::Socket};
 use crate::{
     model::*,
-    ops::{Credentials, routes::Routed},
+    ops::{
+        Credentials,
+        routes::{Route, Routed},
+    },
 };
 use std::time::Duration;
 use ureq::{
     Agent,
+    http::StatusCode,
     tls::{RootCerts, TlsConfig},
     unversioned::resolver::DefaultResolver,
 };
@@ -15,6 +19,7 @@ use url::{Host, Url};
 
 const DEADLINE: Duration = Duration::from_secs(4);
 const MAX_ANSWER_BYTES: u64 = 256 << 20;
+const UNREACHED: &str = "check DELEGATION_URL, and that `delegation serve` is running";
 
 pub struct Client {
     agent: Agent,
@@ -47,7 +52,22 @@ impl Client {
     }
 
     pub fn call<O: Routed>(&self, tenant: &Tenant, credentials: &Credentials, op: &O) -> Result<O::Output> {
-        let (route, mut fields) = (O::ROUTE, serde_json::from_value::<Fields>(serde_json::to_value(op)?)?);
+        let (status, body) =
+            self.send(&O::ROUTE, tenant, credentials, serde_json::from_value(serde_json::to_value(op)?)?)?;
+        let strange = format_args!("the answer, {status}, is not delegation's");
+        match status.is_success() {
+            true => serde_json::from_slice(&body).explain(Code::Unavailable, strange, UNREACHED),
+            false => Err(serde_json::from_slice(&body).explain(Code::Unavailable, strange, UNREACHED)?),
+        }
+    }
+
+    fn send(
+        &self,
+        route: &Route,
+        tenant: &Tenant,
+        credentials: &Credentials,
+        mut fields: Fields,
+    ) -> Result<(StatusCode, Vec<u8>)> {
         let plain = |value: serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let mut url = format!("{}{}", self.base, route.path);
         for name in route.parameters() {
@@ -78,12 +98,6 @@ impl Client {
         let exchange = self.agent.run(request).and_then(|mut answer| {
             Ok((answer.status(), answer.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec()?))
         });
-        let hint = "check DELEGATION_URL, and that `delegation serve` is running";
-        let (status, body) = exchange.explain(Code::Unavailable, "the server gave no answer", hint)?;
-        let strange = format_args!("the answer, {status}, is not delegation's");
-        match status.is_success() {
-            true => serde_json::from_slice(&body).explain(Code::Unavailable, strange, hint),
-            false => Err(serde_json::from_slice(&body).explain(Code::Unavailable, strange, hint)?),
-        }
+        exchange.explain(Code::Unavailable, "the server gave no answer", UNREACHED)
     }
 }

@@ -36,11 +36,11 @@ CREATE TABLE consents (
 );
 
 CREATE TABLE grants (
-  grant_id TEXT PRIMARY KEY, principal_ref TEXT, terms JSON, proposal_id TEXT, token_id TEXT,
+  grant_id TEXT PRIMARY KEY, principal_ref TEXT, terms JSON, elevated BOOLEAN, proposal_id TEXT, token_id TEXT,
   issued_at TEXT, expires_at TEXT, action_count INTEGER, external_count INTEGER, cost_usd TEXT,
   revoked_at TEXT, revoked_by TEXT
 );
-CREATE INDEX grants_live ON grants (expires_at) WHERE revoked_at IS NULL;
+CREATE INDEX grants_live ON grants (elevated, expires_at) WHERE revoked_at IS NULL;
 
 CREATE TABLE credentials (secret_sha256 TEXT PRIMARY KEY, grant_id TEXT, token_id TEXT, lease JSON) WITHOUT ROWID;
 

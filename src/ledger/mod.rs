@@ -4,13 +4,17 @@ mod lock;
 mod log;
 mod queries;
 mod rows;
+mod scratch;
 mod texts;
 mod timers;
+mod verifier;
 mod verify;
 
 pub use log::{Head, Search};
 pub use queries::{Among, Page, Paging};
+pub use scratch::Scratch;
 pub use timers::Timer;
+pub use verifier::{Feed, Verifier};
 
 use crate::model::*;
 use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};

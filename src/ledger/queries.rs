@@ -31,6 +31,10 @@ impl Paging {
         Self { limit: Some(limit), cursor: None }
     }
 
+    pub fn most() -> Self {
+        Self::newest(MAX_LIMIT)
+    }
+
     pub(super) fn before(&self) -> u64 {
         self.cursor.unwrap_or(u64::MAX)
     }
@@ -70,6 +74,8 @@ pub enum Among<'a> {
     Overdue(Time),
     /// Grants that have neither expired nor been revoked themselves.
     Live(Time),
+    /// The same, elevated ones first and then the longest-lived. They have no cursor, as nothing is sorted.
+    Foremost(Time),
     /// Intents whose time is up.
     Expired(Time),
     /// Runs that are not in a final state.
@@ -82,6 +88,7 @@ impl Among<'_> {
     fn sql(&self) -> (String, String) {
         const WAITING: &str = "INDEXED BY proposals_waiting WHERE status = 'waiting_approval'";
         const UNFINISHED: &str = "INDEXED BY runs_unfinished WHERE state NOT IN ('complete', 'cancelled') AND ?1 = ''";
+        const LIVE: &str = "INDEXED BY grants_live WHERE revoked_at IS NULL AND elevated IN (0, 1) AND expires_at > ?1";
         match self {
             Self::Expired(now) => ("WHERE expires_at <= ?1".into(), now.to_string()),
             Self::Unfinished => (UNFINISHED.into(), String::new()),
@@ -90,9 +97,8 @@ impl Among<'_> {
             Self::With(column, value) => (format!("WHERE {column} = ?1"), (*value).into()),
             Self::Waiting => (format!("{WAITING} AND ?1 = ''"), String::new()),
             Self::Overdue(now) => (format!("{WAITING} AND expires_at <= ?1"), now.to_string()),
-            Self::Live(now) => {
-                ("INDEXED BY grants_live WHERE revoked_at IS NULL AND expires_at > ?1".into(), now.to_string())
-            }
+            Self::Live(now) => (format!("WHERE rowid IN (SELECT rowid FROM grants {LIVE})"), now.to_string()),
+            Self::Foremost(now) => (LIVE.into(), now.to_string()),
         }
     }
 }
@@ -106,7 +112,8 @@ impl Tx<'_> {
         mut pick: impl FnMut(R) -> Result<Option<T>>,
     ) -> Result<Page<T>> {
         let ((clause, value), table) = (among.sql(), R::TABLE);
-        let sql = format!("SELECT rowid, * FROM {table} {clause} AND rowid < ?2 ORDER BY rowid DESC");
+        let order = if matches!(among, Among::Foremost(_)) { "elevated DESC, expires_at" } else { "rowid" };
+        let sql = format!("SELECT rowid, * FROM {table} {clause} AND rowid < ?2 ORDER BY {order} DESC");
         let mut select = self.sql.prepare_cached(&sql)?;
         paging.collect(select.query((value, int(paging.before())))?, |row| pick(rows::decode(row)?))
     }

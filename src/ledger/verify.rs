@@ -1,32 +1,35 @@
 //! Holds the ledger's tables to a replay of its log, in one snapshot.
 
 use super::{
-    Tx,
+    Scratch, Tx, Verifier,
     log::{int, tag_number},
     rows,
 };
 use crate::{
-    decide::replay::{Replay, Verified, failed},
+    decide::replay::{Verified, failed},
     model::*,
 };
 use std::hash::{BuildHasher, RandomState};
 
 impl Tx<'_> {
-    pub fn verify(&self, mut replay: Replay) -> Result<Verified> {
+    pub fn verify(&self, verifier: &mut Verifier) -> Result<Verified> {
         // The index is stored in another order than the log, so they are compared as sums of hashes. The key is
         // fresh each time, so nobody can craft rows that cancel out.
-        let (hasher, mut tags) = (RandomState::new(), 0u64);
-        self.each_line(|stored, line| {
-            let entry = replay.feed(line)?;
-            if stored != int(entry.seq) {
-                return Err(failed(Some(entry.seq), format_args!("entry {} is stored as {stored}", entry.seq)));
-            }
+        let (hasher, mut tags, mut seq) = (RandomState::new(), 0u64, 0);
+        let lines = |feed: super::Feed| {
+            self.each_line(|stored, line| {
+                feed(line)?;
+                seq += 1;
+                let misplaced = || failed(Some(seq), format_args!("entry {seq} is stored as {stored}"));
+                (stored == int(seq)).then_some(()).ok_or_else(misplaced)
+            })
+        };
+        verifier.feed(lines, |entry| {
             for tag in entry.event.tags() {
-                tags = tags.wrapping_add(hasher.hash_one((tag_number(tag), stored)));
+                tags = tags.wrapping_add(hasher.hash_one((tag_number(tag), int(entry.seq))));
             }
-            Ok(())
         })?;
-        let verified = replay.finish(true)?;
+        let verified = verifier.replay.finish(true)?;
         if verified.head != self.head.checkpoint() || verified.ledger_id != self.head.ledger_id {
             let (found, recorded) = (verified.entries, self.head.seq);
             return Err(if found < recorded {
@@ -35,7 +38,7 @@ impl Tx<'_> {
                 failed(Some(found), format_args!("entry {found} is not the one that the table `head` records"))
             });
         }
-        each_table(&mut Comparison { tx: self, replayed: &replay.state })?;
+        each_table(&mut Comparison { tx: self, replayed: &verifier.replay.state })?;
         let mut select = self.sql.prepare("SELECT tag, seq FROM log_tags")?;
         for row in select.query_map([], |row| Ok((row.get::<_, i64>(0)?, row.get::<_, i64>(1)?)))? {
             tags = tags.wrapping_sub(hasher.hash_one(row?));
@@ -56,7 +59,7 @@ impl Tx<'_> {
 
 struct Comparison<'a> {
     tx: &'a Tx<'a>,
-    replayed: &'a Memory,
+    replayed: &'a Scratch,
 }
 
 impl EachTable for Comparison<'_> {
@@ -73,7 +76,8 @@ impl EachTable for Comparison<'_> {
             }
             count += 1;
         }
-        for key in self.replayed.table::<R>().filter(|table| table.len() != count).into_iter().flat_map(|t| t.keys()) {
+        let lacks_some = self.replayed.keys::<R>().count() != count;
+        for key in self.replayed.keys::<R>().take_while(|_| lacks_some) {
             self.tx.get::<R>(key)?.ok_or_else(|| differs(key, "is missing"))?;
         }
         Ok(())

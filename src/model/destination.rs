@@ -88,7 +88,12 @@ pub fn tidy(path: &str) -> String {
     tidy.to_string_lossy().into_owned()
 }
 
+/// What is stored is read through here again, so a spelling that would change once more is refused.
 fn normalise(text: &str) -> Option<String> {
+    respell(text).filter(|normal| normal == text || respell(normal).as_ref() == Some(normal))
+}
+
+fn respell(text: &str) -> Option<String> {
     let text = text.strip_prefix("file://").unwrap_or(text);
     if text.is_empty() || text.len() > 2048 || text.chars().any(char::is_control) {
         return None;
@@ -123,7 +128,7 @@ fn normalise(text: &str) -> Option<String> {
 fn plainer(path: &str) -> Option<String> {
     let decoded = path.match_indices('%').find_map(|(at, _)| {
         let escape = path.get(at..at + 3)?;
-        let plain = char::from(*hex::decode(escape.get(1..)?).ok()?.first()?);
+        let plain = char::from(*base16ct::mixed::decode_vec(escape.get(1..)?).ok()?.first()?);
         (plain.is_ascii_alphanumeric() || "-._~/".contains(plain)).then(|| path.replace(escape, &plain.to_string()))
     });
     let stem = path
@@ -170,7 +175,15 @@ mod tests {
             assert_eq!(normalise(text).as_deref(), Some(expected), "{text}");
             assert_eq!(normalise(expected).as_deref(), Some(expected), "{expected} must read back unchanged");
         }
-        for bad in ["", "https://github.com\\@evil.example/", "a b", "../site", "https:///x", "a\nb"] {
+        for bad in [
+            "",
+            "https://github.com\\@evil.example/",
+            "a b",
+            "../site",
+            "https:///x",
+            "a\nb",
+            &format!("a/{}", "{".repeat(1000)),
+        ] {
             assert_eq!(normalise(bad), None, "{bad}");
         }
     }

@@ -89,13 +89,17 @@ pub struct Error {
     pub seq: Option<u64>,
 }
 
+const AFTER_DAMAGE: &str =
+    "it was left as it is; run `delegation audit verify`, or restore a copy made by `delegation backup`";
+
 impl Error {
     /// The ledger holds something that this program never writes.
     pub fn damaged(what: impl Display) -> Self {
-        Code::Unavailable.because(
-            format_args!("the ledger is damaged: {what}"),
-            "it was left as it is; run `delegation audit verify`, or restore a copy made by `delegation backup`",
-        )
+        Code::Unavailable.because(format_args!("the ledger is damaged: {what}"), AFTER_DAMAGE)
+    }
+
+    pub fn is_damage(&self) -> bool {
+        self.hint == AFTER_DAMAGE
     }
 }
 

@@ -18,10 +18,21 @@ pub struct Entry {
     pub event: Event,
 }
 
-#[skip_serializing_none]
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(tag = "type")]
-pub enum Event {
+macro_rules! events {
+    ($($variants:tt)*) => {
+        #[skip_serializing_none]
+        #[derive(Debug, Serialize, Deserialize)]
+        #[serde(tag = "type")]
+        pub enum Event { $($variants)* }
+
+        /// Reads an event whose type is known already.
+        #[derive(Deserialize)]
+        #[serde(remote = "Event")]
+        pub(super) enum ByType { $($variants)* }
+    };
+}
+
+events! {
     #[serde(rename = "ledger.created")]
     Created { ledger_id: LedgerId, vault_id: Tenant, format: u32 },
     #[serde(rename = "proposal.filed")]

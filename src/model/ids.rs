@@ -157,7 +157,7 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> [u8; 32] {
 
 impl From<[u8; 32]> for Digest {
     fn from(hash: [u8; 32]) -> Self {
-        Self(hex::encode(hash))
+        Self(base16ct::lower::encode_string(&hash))
     }
 }
 

@@ -6,6 +6,7 @@ mod destination;
 mod error;
 mod event;
 mod ids;
+mod line;
 mod money;
 mod policy;
 mod records;

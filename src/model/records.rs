@@ -57,6 +57,8 @@ pub struct Grant {
     pub grant_id: GrantId,
     pub principal_ref: PrincipalRef,
     pub terms: GrantTerms,
+    /// It follows from the terms. An index needs it, so that `status` finds these among any number of others.
+    pub elevated: bool,
     pub proposal_id: Option<ProposalId>,
     /// The token that minted it, with which it ends.
     pub token_id: Option<TokenId>,
@@ -99,7 +101,7 @@ pub struct Proposal {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Applied {
     pub whose: String,
-    pub policy: std::rc::Rc<Policy>,
+    pub policy: std::sync::Arc<Policy>,
     pub proposal_id: ProposalId,
     pub signed_by: PrincipalRef,
 }

@@ -15,7 +15,7 @@ pub struct Secret(String);
 
 impl Secret {
     pub fn new(prefix: &str, random: [u8; 32]) -> Self {
-        Self(format!("{prefix}{}", hex::encode(random)))
+        Self(format!("{prefix}{}", Digest::from(random)))
     }
 
     pub fn presented(text: &str) -> Self {

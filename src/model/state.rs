@@ -1,13 +1,17 @@
-//! The state tables as the rules see them, whether they live in SQLite or in a replay's memory.
+//! The state tables as the rules see them, whether they live in SQLite or in a replay.
 
 use super::*;
 use serde::{Serialize, de::DeserializeOwned};
-use std::{any::Any, collections::HashMap, rc::Rc};
+use std::rc::Rc;
 
 pub trait Row: Serialize + DeserializeOwned + Clone + 'static {
     const TABLE: &'static str;
     const KEY: &'static str;
     fn key(&self) -> &str;
+
+    fn missing(key: &str) -> Error {
+        Error::damaged(format_args!("{key} is not among the {}", Self::TABLE))
+    }
 }
 
 /// Something to do once for each state table.
@@ -52,7 +56,7 @@ pub trait State {
 
     /// A row that another row, or an entry, refers to.
     fn need<R: Row>(&self, key: &str) -> Result<Rc<R>> {
-        self.get(key)?.ok_or_else(|| missing::<R>(key))
+        self.get(key)?.ok_or_else(|| R::missing(key))
     }
 }
 
@@ -64,54 +68,5 @@ pub trait Change: State {
     fn replace<R: Row>(&mut self, row: R) -> Result<()> {
         self.remove::<R>(row.key())?;
         self.insert(row)
-    }
-}
-
-fn missing<R: Row>(key: &str) -> Error {
-    Error::damaged(format_args!("{key} is not among the {}", R::TABLE))
-}
-
-type Table<R> = HashMap<Box<str>, Rc<R>>;
-
-/// The state that a replay builds.
-#[derive(Default)]
-pub struct Memory(Vec<Box<dyn Any>>);
-
-impl Memory {
-    pub fn table<R: Row>(&self) -> Option<&Table<R>> {
-        self.0.iter().find_map(|table| table.downcast_ref())
-    }
-
-    fn table_mut<R: Row>(&mut self) -> Option<&mut Table<R>> {
-        if self.table::<R>().is_none() {
-            self.0.push(Box::new(Table::<R>::new()));
-        }
-        self.0.iter_mut().find_map(|table| table.downcast_mut())
-    }
-}
-
-impl State for Memory {
-    fn get<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>> {
-        Ok(self.table().and_then(|table| table.get(key)).cloned())
-    }
-}
-
-impl Change for Memory {
-    fn insert<R: Row>(&mut self, row: R) -> Result<()> {
-        match self.table_mut().and_then(|table| table.insert(row.key().into(), Rc::new(row))) {
-            Some(earlier) => Err(Error::damaged(format_args!("{} is created twice", earlier.key()))),
-            None => Ok(()),
-        }
-    }
-
-    fn update<R: Row>(&mut self, key: &str, change: impl FnOnce(&mut R)) -> Result<()> {
-        let row = self.table_mut().and_then(|table| table.get_mut(key)).ok_or_else(|| missing::<R>(key))?;
-        change(Rc::make_mut(row));
-        Ok(())
-    }
-
-    fn remove<R: Row>(&mut self, key: &str) -> Result<()> {
-        self.table_mut::<R>().and_then(|table| table.remove(key));
-        Ok(())
     }
 }

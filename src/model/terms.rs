@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::{
     collections::{BTreeMap, BTreeSet},
-    rc::Rc,
+    sync::Arc,
 };
 
+pub const GRANT_MINT: &str = "delegation_grant_mint";
 pub const CLOCK_RESET: &str = "clock_reset";
 
 #[skip_serializing_none]
@@ -50,7 +51,7 @@ pub enum Terms {
     /// With no policy, it deletes one.
     PolicyChange {
         member: Option<PrincipalRef>,
-        policy: Option<Rc<Policy>>,
+        policy: Option<Arc<Policy>>,
         /// The proposal that applied the policy against which the difference was shown.
         replaces: Option<ProposalId>,
     },
@@ -141,7 +142,7 @@ pub struct GrantTerms {
     pub max_cost_usd: Usd,
 }
 
-/// The task, run and flow that a grant is pinned to, or that an action says it belongs to.
+// The task, run and flow that a grant is pinned to, or that an action says it belongs to.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
 #[command(next_help_heading = "Task and flow")]
@@ -207,7 +208,7 @@ impl Terms {
             Self::AgentRegister { .. } => "agent_identity_register",
             Self::AgentUpdate { .. } => "agent_identity_update",
             Self::Consent(_) => "delegation_consent_create",
-            Self::Mint(_) => "delegation_grant_mint",
+            Self::Mint(_) => GRANT_MINT,
             Self::PolicyChange { policy: Some(_), .. } => "policy_apply",
             Self::PolicyChange { policy: None, .. } => "policy_delete",
             Self::Action { .. } => "action",

@@ -112,8 +112,7 @@ impl Ask {
     fn decision(&self, facts: &Facts, verdict: Verdict) -> Result<Decision> {
         let chain = facts.chain.as_ref().ok();
         let grant = chain.map(|chain| &chain.grant);
-        let fresh =
-            || hex::encode(host::random()?.first_chunk::<16>().unwrap_or(&[0; 16])).parse().map_err(Error::damaged);
+        let fresh = || format!("{:.32}", Digest::from(host::random()?)).parse().map_err(Error::damaged);
         Ok(Decision {
             schema: "delegation.decision/v1".into(),
             answer: verdict.answer,

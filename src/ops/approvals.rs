@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 impl Cx<'_, '_> {
-    /// Applies a proposal, once, if the proof is good and its terms still hold.
+    /// Applies a proposal, once, if the proof is good and its terms still hold. For a signature, `by` comes from `signed`.
     pub(super) fn approve(&mut self, id: &ProposalId, by: PrincipalRef, proof: Proof) -> Result<ProposalView> {
         let proposal = self.tx.need::<Proposal>(id)?;
         let hash_at = |seq| Ok(self.tx.line(seq)?.map(Digest::of));
-        approval::check(self.tx, &self.tx.head.ledger_id, &proposal, (&by, &proof), hash_at, self.now)?;
+        approval::check(self.tx, &self.tx.head.ledger_id, &proposal, (&by, &proof, Some(&by)), hash_at, self.now)?;
         self.admit(&proposal.terms)?;
         self.log(Event::Approved { about: About::new(id, &proposal.terms), by, proof })?;
         self.proposal_view(&*self.tx.need(id)?)

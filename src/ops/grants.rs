@@ -209,7 +209,8 @@ impl Op for List {
     const ACCESS: Access = Access::Look;
 
     fn run(self, cx: &mut Cx) -> Result<Grants> {
-        let Page { items, next_cursor } = cx.chains(Among::All, &self.paging, |chain| {
+        let among = if self.status == Some(Status::Active) { Among::Live(cx.now) } else { Among::All };
+        let Page { items, next_cursor } = cx.chains(among, &self.paging, |chain| {
             self.actor_agent_id.as_ref().is_none_or(|actor| *actor == chain.grant.terms.actor_agent_id)
                 && self.status.is_none_or(|status| status == chain.status(cx.now))
         })?;

@@ -25,9 +25,9 @@ pub mod status;
 pub mod steps;
 pub mod tokens;
 
-pub use crate::ledger::Paging;
+pub use crate::ledger::{Feed, Paging, Scratch, Verifier};
 pub use caller::{Caller, Credentials, Local};
-pub use offline::verify_export;
+pub use offline::each_exported;
 pub use service::{Batch, Service};
 
 use crate::{decide::gate::Gate, host::home::Home, ledger::Tx, model::*};

@@ -10,7 +10,7 @@ use crate::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::{collections::BTreeMap, rc::Rc};
+use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 
 const MAX_WAITING: usize = 50;
 
@@ -37,7 +37,7 @@ pub struct ProposalView {
     /// For an action, the agent that asks.
     pub actor_agent_id: Option<AgentId>,
     /// For a change of policy, the one that it replaces, and what its writer should hear.
-    pub replaces: Option<Rc<Policy>>,
+    pub replaces: Option<Arc<Policy>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
 }

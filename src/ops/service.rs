@@ -2,12 +2,9 @@
 
 use super::{Access, Caller, Credentials, Cx, Op};
 use crate::{
-    decide::{
-        gate::Gate,
-        replay::{Anchors, Replay, Verified},
-    },
+    decide::{gate::Gate, replay::Verified},
     host::{self, home::Home},
-    ledger::{Ledger, Tx},
+    ledger::{Ledger, Tx, Verifier},
     model::*,
 };
 use std::{path::Path, time::Duration};
@@ -68,8 +65,8 @@ impl Service {
         self.ledger.read()?.each_line(|_, line| write(line))
     }
 
-    pub fn verify(&mut self, anchors: Anchors) -> Result<Verified> {
-        self.ledger.read()?.verify(Replay::new(anchors))
+    pub fn verify(&mut self, verifier: &mut Verifier) -> Result<Verified> {
+        self.ledger.read()?.verify(verifier)
     }
 }
 

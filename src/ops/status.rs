@@ -29,7 +29,7 @@ pub struct Overview {
     pub ledger_id: Option<LedgerId>,
     pub entries: u64,
     pub principal_ref: Option<PrincipalRef>,
-    /// The newest live grants.
+    /// Live grants. Of many, the elevated ones and then those with the most time left.
     pub grants: Vec<GrantView>,
     /// The newest runs that are live, or may need a person.
     pub runs: Vec<RunView>,
@@ -67,7 +67,7 @@ impl Op for Look {
 
     fn run(self, cx: &mut Cx) -> Result<Overview> {
         let paging = Paging::newest(SHOWN);
-        let live = cx.chains(Among::Live(cx.now), &paging, |chain| chain.status(cx.now) == Status::Active)?;
+        let live = cx.chains(Among::Foremost(cx.now), &paging, |chain| chain.status(cx.now) == Status::Active)?;
         let runs = cx.tx.page(Among::Unfinished, &paging, |run: Run| {
             // One that merely failed is news for a day.
             let stale = run.state == RunState::Failed && run.updated.plus(86_400) < cx.now;

@@ -125,3 +125,11 @@ fn the_card_adds_only_what_the_terms_really_add() {
     let card = World::new().ok(&format!("grant mint --dry-run --level operational {named}"));
     assert!(card.contains("Adds      repo.merge, without asking") && !card.contains("push broken code"), "{card}");
 }
+
+#[test]
+fn status_shows_an_elevated_grant_among_any_number_of_others() {
+    let world = World::new();
+    let elevated = world.mint(&format!("{PUSH} --ttl 5m"));
+    world.race("grant mint", 25);
+    assert!(world.ok("status").contains(&elevated.grant));
+}

@@ -101,10 +101,9 @@ impl Model {
     fn check(&self) {
         let (status, runs) = (self.world.json("status"), self.world.json("run list")["runs"].clone());
         assert_eq!(status["halted"], self.halted, "external_kill_switch");
-        let shown: Vec<_> =
+        let shown: std::collections::BTreeSet<_> =
             status["grants"].as_array().unwrap().iter().map(|it| it["grant"]["grant_id"].text()).collect();
-        let live: Vec<_> =
-            self.grants.iter().filter(|grant| grant.live).map(|grant| grant.holder.grant.clone()).collect();
+        let live = self.grants.iter().filter(|grant| grant.live).map(|grant| grant.holder.grant.clone()).collect();
         assert_eq!(shown, live, "visible_authority");
         for (run, real) in self.runs.iter().zip(runs.as_array().unwrap()) {
             assert_eq!(real["state"] == "active", run.active, "faithful_failure: {real}");

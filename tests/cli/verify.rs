@@ -16,12 +16,14 @@ fn story() -> (World, usize) {
 fn relink(world: &World, entries: &[Value]) -> String {
     let (mut prev, mut export) = ("0".repeat(64), String::new());
     let originals = world.ok("audit export");
+    let originals: Vec<(&str, Value)> =
+        originals.lines().map(|line| (line, serde_json::from_str(line).unwrap())).collect();
     for (index, entry) in entries.iter().enumerate() {
         let mut entry = entry.clone();
         (entry["seq"], entry["prev"]) = (json!(index + 1), json!(prev));
-        let unchanged = originals.lines().find(|line| serde_json::from_str::<Value>(line).unwrap() == entry);
-        let line = unchanged.map_or_else(|| entry.to_string(), str::to_owned);
-        prev = hex::encode(Sha256::digest(&line));
+        let unchanged = originals.iter().find(|(_, original)| *original == entry);
+        let line = unchanged.map_or_else(|| entry.to_string(), |(line, _)| (*line).into());
+        prev = base16ct::lower::encode_string(&Sha256::digest(&line));
         export += &format!("{line}\n");
     }
     format!("audit verify --file {}", world.write("forged.jsonl", export))
@@ -104,4 +106,29 @@ fn an_export_verifies_as_people_save_it_but_not_empty() {
     for bad in [String::new(), "x".repeat(2 << 20)] {
         offline.refused(&format!("audit verify --file {}", offline.write("bad", bad)), "verification_failed");
     }
+}
+
+#[test]
+fn a_field_that_is_given_twice_is_refused() {
+    let (world, _) = story();
+    let export = world.ok("audit export");
+    let twice = format!("{},\"type\":\"step.refused\"}}", export.strip_suffix('}').unwrap());
+    let error = world.exits(&format!("audit verify --file {}", world.write("log.jsonl", twice)), 65);
+    assert_eq!(error["seq"], export.lines().count());
+}
+
+#[test]
+fn in_a_long_log_the_first_fault_is_the_one_named() {
+    let (world, step) = story();
+    let mut log = world.log();
+    log.extend(vec![log[step].clone(); 3000]);
+    let verify = relink(&world, &log);
+    assert_eq!(world.json(&verify)["entries"], log.len());
+    let mut terminal = world.terminal(&verify);
+    terminal.exp_regex("verifying .*%").unwrap();
+    terminal.exp_string(&format!("verified {} entries", log.len())).unwrap();
+    for index in [1500, 2900] {
+        log[index]["at"] = json!("never");
+    }
+    assert_eq!(world.exits(&relink(&world, &log), 65)["seq"], 1501);
 }

@@ -4,11 +4,12 @@ use crate::{
         Exit,
         approve::POLL,
         describe,
+        report::Report,
         session::Session,
         terminal::{self, Card},
+        whole_log::{self, Verifying},
     },
-    decide::replay::{Anchors, Verified},
-    host::keys,
+    decide::replay::Verified,
     model::{text::short, *},
     ops::{
         self,
@@ -19,11 +20,6 @@ use crate::{
     },
 };
 use serde_json::value::RawValue;
-use std::{
-    fs::File,
-    io::{BufReader, BufWriter, Write},
-    path::PathBuf,
-};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -53,17 +49,10 @@ pub enum Command {
     Checkpoint,
     /// Check every link, signature and signer, and the state against the log
     #[command(after_help = example!("delegation audit verify --checkpoint \"$KEPT\"", "delegation audit verify --file log.jsonl --trust admin.pub"))]
-    Verify {
-        /// A checkpoint that was kept elsewhere; without one, a cut tail or a full rewrite passes
-        #[arg(long, value_name = "SEQ:HASH")]
-        checkpoint: Option<Checkpoint>,
-        /// Verify an export instead; this needs no ledger
-        #[arg(long, value_name = "EXPORT")]
-        file: Option<PathBuf>,
-        /// Require the first admin to be this public key
-        #[arg(long, value_name = "KEY.pub")]
-        trust: Vec<PathBuf>,
-    },
+    Verify(Verifying),
+    /// Verify the log, and write one page to look at: who delegated to whom, and what each grant did
+    #[command(after_help = example!("delegation audit report --output report.html --since 2030-01-01"))]
+    Report(Report),
 }
 
 impl Command {
@@ -88,22 +77,15 @@ impl Command {
                 out.result(&provenance, || why(&entry, &provenance))
             }
             Self::Evidence(op) => terminal::print(&text::json(&session.call(op)?)?).map(|()| 0),
-            Self::Export => export(session),
+            Self::Report(report) => report.run(session),
+            Self::Export => whole_log::export(session).map(|()| 0),
             Self::Checkpoint => {
                 let position = session.call(Challenge {})?;
                 let checkpoint = position.checkpoint.to_string();
                 out.created(&position, Some(&checkpoint), || checkpoint.clone())
             }
-            Self::Verify { checkpoint, file, trust } => {
-                let trusted = trust.iter().map(|key| Ok(keys::read_public(key)?.principal())).collect::<Result<_>>()?;
-                let anchors = Anchors { checkpoint, trusted };
-                let verified = match file {
-                    Some(path) => {
-                        let file = File::open(&path).explain(Code::Invalid, path.display(), "check the path")?;
-                        ops::verify_export(BufReader::with_capacity(1 << 18, file), anchors)?
-                    }
-                    None => session.verify(anchors)?,
-                };
+            Self::Verify(verifying) => {
+                let verified = verifying.verify(session)?;
                 out.result(&verified, || verdict(&verified))
             }
         }
@@ -133,22 +115,6 @@ fn follow(session: &mut Session, mut op: List) -> Exit {
         op.paging = ops::Paging::newest(1000);
         std::thread::sleep(POLL);
     }
-}
-
-/// With `--json`, the same lines are the items of one list.
-fn export(session: &mut Session) -> Exit {
-    let mut stdout = BufWriter::with_capacity(1 << 18, std::io::stdout().lock());
-    let (mut before, between, end): (&[u8], &[u8], &[u8]) = match session.out.json {
-        true => (br#"{"schema":"delegation.export/v1","entries":["#, b",", b"]}\n"),
-        false => (b"", b"\n", b"\n"),
-    };
-    let mut read = true;
-    session.each_line(|line| {
-        read = read && terminal::written(stdout.write_all(before).and_then(|()| stdout.write_all(line)))?;
-        before = between;
-        Ok(())
-    })?;
-    terminal::written(stdout.write_all(end).and_then(|()| stdout.flush())).map(|_| 0)
 }
 
 fn why(entry: &Entry, provenance: &Provenance) -> String {

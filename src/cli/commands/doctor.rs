@@ -1,6 +1,5 @@
 use crate::{
-    cli::{Exit, session::Session, terminal::Card},
-    decide::replay::Anchors,
+    cli::{Exit, session::Session, terminal::Card, whole_log::Verifying},
     hook::{
         Harness,
         settings::{Place, Settings},
@@ -26,12 +25,15 @@ struct Check {
 }
 
 pub fn run(session: &mut Session) -> Exit {
-    let results = [
-        ("ledger", ledger(session)),
-        ("key", key(session)),
-        ("permissions", permissions(session)),
-        ("clock", gate(session)),
-    ];
+    let ledger = ledger(session).map_err(|error| match error.code {
+        Code::Disabled => Error { hint: "delegation setup claude, or delegation init".into(), ..error },
+        _ => error,
+    });
+    // The other three would only say again that there is no ledger.
+    let others = match &ledger {
+        Err(error) if error.code == Code::Disabled => Vec::new(),
+        _ => vec![("key", key(session)), ("permissions", permissions(session)), ("clock", gate(session))],
+    };
     let hooks = Harness::value_variants().iter().map(|harness| (harness.name(), hook(*harness)));
     let check = |(name, result)| match result {
         Ok(detail) => Check { name, ok: true, detail, code: None, hint: None },
@@ -39,7 +41,7 @@ pub fn run(session: &mut Session) -> Exit {
             Check { name, ok: false, detail: error, code: Some(code), hint: Some(hint) }
         }
     };
-    let checks: Vec<_> = results.into_iter().chain(hooks).map(check).collect();
+    let checks: Vec<_> = [("ledger", ledger)].into_iter().chain(others).chain(hooks).map(check).collect();
     let exit = checks.iter().find_map(|check| check.code).map_or(0, Code::exit);
     let result =
         serde_json::json!({ "schema": "delegation.doctor/v1", "ok": exit == 0, "checks": checks, "unseen": UNSEEN });
@@ -47,8 +49,8 @@ pub fn run(session: &mut Session) -> Exit {
         let card = checks.iter().fold(
             Card::new(if exit == 0 { "All is well" } else { "Something needs mending" }),
             |card, check| {
-                let line = format!("{} {}: {}", if check.ok { "ok" } else { "FAILED" }, check.name, check.detail);
-                card.lines("", [line].into_iter().chain(check.hint.iter().map(|hint| format!("- {hint}"))))
+                card.line(if check.ok { "ok" } else { "FAILED" }, format_args!("{}: {}", check.name, check.detail))
+                    .any("  next", &check.hint)
             },
         );
         card.line("Unseen", UNSEEN).end()
@@ -59,7 +61,7 @@ pub fn run(session: &mut Session) -> Exit {
 fn ledger(session: &mut Session) -> Result<String> {
     match session.server {
         Some(_) => Ok(format!("the server answers for {}", session.call(Challenge {})?.ledger_id)),
-        None => Ok(format!("{} entries verify", session.verify(Anchors::default())?.entries)),
+        None => Ok(format!("{} entries verify", Verifying::default().verify(session)?.entries)),
     }
 }
 
@@ -101,7 +103,7 @@ fn hook(harness: Harness) -> Result<String> {
         (all.into_iter().collect::<Result<Vec<_>>>()?, format!("delegation hook install {}", harness.name()));
     let Some((file, command)) = all.iter().find_map(|settings| Some((settings.file.display(), settings.command()?)))
     else {
-        return Ok(format!("no hook here; to add one: {install}"));
+        return Ok(format!("not governed in this folder; to change that: {install}"));
     };
     if let Some(off) = all.iter().find(|settings| settings.turns_hooks_off()) {
         return Err(
@@ -115,5 +117,5 @@ fn hook(harness: Harness) -> Result<String> {
         format_args!("the hook runs {binary}, which is gone, so every call is blocked"),
         install,
     )?;
-    Ok(format!("hooked in {file}. It sees {}", harness.blind_spots()))
+    Ok(format!("hooked in {file}, but {}", harness.blind_spots()))
 }

@@ -40,7 +40,13 @@ impl Command {
                         ended => ended.to_string(),
                     };
                     let (id, agent) = (grant.grant_id.to_string(), grant.actor_agent_id.to_string());
-                    Some([id, detail.level.to_string(), state, describe::used(grant), agent])
+                    Some([
+                        id,
+                        detail.level.to_string(),
+                        state,
+                        describe::used(grant.action_count, grant.max_actions),
+                        agent,
+                    ])
                 });
                 out.list(&grants, grants.list.next_cursor, ["GRANT", "LEVEL", "STATUS", "ACTIONS", "AGENT"], rows)
             }

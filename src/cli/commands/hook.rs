@@ -106,7 +106,7 @@ impl Command {
         };
         session.out.result(&result, || text::visible(format_args!("The hook {what} {file}")))?;
         if installed && !session.out.json && !session.out.quiet {
-            terminal::tell("it sees", target.harness.blind_spots());
+            terminal::tell("take care", target.harness.blind_spots());
             session.out.next(format_args!("delegation run start -- {name}"));
         }
         Ok(0)

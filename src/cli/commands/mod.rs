@@ -29,7 +29,9 @@ macro_rules! example {
 }
 use example;
 
+// Only the command that was named is built. A doc comment on a struct of its flags would replace its help line.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Do the whole first run for a coding agent: ledger, policy, agent, consent and hook
     #[command(after_help = example!("delegation setup claude"))]

@@ -95,7 +95,7 @@ impl Command {
                     .result(&view, || if toml.is_empty() { "# No policy: everything is denied.".into() } else { toml })
             }
             Self::Check { file } => {
-                let policy = std::rc::Rc::new(policy_file::read(&file)?);
+                let policy = std::sync::Arc::new(policy_file::read(&file)?);
                 let notices = Policies { org: Some(policy.clone()), member: None }.notices();
                 notices.iter().for_each(|notice| terminal::tell("notice", notice));
                 let result = serde_json::json!({ "schema": "delegation.policy_check/v1", "ok": true, "policy": policy, "notices": notices });

@@ -57,9 +57,8 @@ impl Setup {
                 },
             )?;
         }
-        let active = session
-            .call(consents::List { status: Some(Status::Active), paging: crate::ops::Paging::newest(10_000) })?
-            .consents;
+        let active =
+            session.call(consents::List { status: Some(Status::Active), paging: crate::ops::Paging::most() })?.consents;
         let consent_id = match active.into_iter().find(|consent| consent.delegate_agent_id == agent_id) {
             Some(consent) => Some(consent.consent_id),
             None => sign(session, consents::Propose::plain(agent_id.clone()))?.about.subject.consent_id,
@@ -70,7 +69,7 @@ impl Setup {
             "schema": "delegation.setup/v1", "harness": name, "principal_ref": me, "agent_id": agent_id, "consent_id": consent_id, "file": file,
         });
         session.out.created(&result, consent_id.as_deref(), || {
-            Card::new(format_args!("{name} is set up, as {agent_id}")).line("Hook sees", harness.blind_spots()).end()
+            Card::new(format_args!("{name} is set up, as {agent_id}")).line("Take care", harness.blind_spots()).end()
         })?;
         session.out.next(format_args!("delegation run start -- {name}"));
         Ok(0)

@@ -56,7 +56,7 @@ fn screen(overview: &Overview) -> String {
             grant.grant_id.to_string(),
             terms.level.to_string(),
             describe::left(grant.expires_at),
-            describe::used(grant),
+            describe::used(grant.action_count, grant.max_actions),
             text::list(&terms.assets),
         ]
     };
@@ -76,7 +76,7 @@ fn screen(overview: &Overview) -> String {
         parts.push(format!("Waiting for `delegation proposal approve`:\n{}", table(None, rows)));
     }
     if overview.more {
-        parts.push("Only the newest are shown; each `list` command has the rest.".into());
+        parts.push("Not all are shown; each `list` command has the rest.".into());
     }
     parts.join("\n\n")
 }

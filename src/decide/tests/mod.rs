@@ -12,7 +12,7 @@ use super::{
 };
 use crate::model::*;
 use serde_json::{Value, json};
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 /// A Monday.
 const NOON: &str = "2030-01-07T12:00:00Z";
@@ -47,7 +47,7 @@ fn grant(terms: Value, parent: Option<Chain>) -> Chain {
     });
     let row = json!({
         "grant_id": "dgrnt_under_test", "terms": from::<Value>(usual, terms), "issued_at": NOON, "expires_at": "2031-01-01",
-        "action_count": 0, "external_count": 0, "cost_usd": "0",
+        "elevated": false, "action_count": 0, "external_count": 0, "cost_usd": "0",
     });
     Chain {
         grant: from(shared, row),
@@ -60,7 +60,7 @@ fn grant(terms: Value, parent: Option<Chain>) -> Chain {
 }
 
 fn policies(org: &str, member: &str) -> Policies {
-    let read = |text: &str| (!text.is_empty()).then(|| Rc::new(toml::from_str(text).unwrap()));
+    let read = |text: &str| (!text.is_empty()).then(|| Arc::new(toml::from_str(text).unwrap()));
     Policies { org: read(org), member: read(member) }
 }
 

@@ -50,7 +50,7 @@ prop_compose! {
     fn policy()(
         systems in prop::collection::btree_map(select(&["fs", "git"][..]), rules(), 0..=2),
         scratch in few(PATHS), exclude in few(EXCLUSIONS), milder in any::<bool>(),
-    ) -> Option<Rc<Policy>> {
+    ) -> Option<Arc<Policy>> {
         let actions = if milder { json!({ "git.o*": { "class": "read", "blast_radius": "low" } }) } else { json!({}) };
         Some(from(json!({ "systems": systems, "scratch": scratch, "exclude": exclude, "actions": actions }), json!({})))
     }

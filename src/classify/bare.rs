@@ -1,0 +1,42 @@
+//! Classifying for tests and the fuzzer, with no files to look at.
+#![allow(clippy::unwrap_used)]
+
+use super::*;
+
+/// A machine with a checkout at /repo and no files.
+struct Bare;
+
+impl Machine for Bare {
+    fn locate(&self, act: Act, path: &Path) -> Result<Act> {
+        Ok(Act { path: Some(path.to_string_lossy().parse().map_err(Error::damaged)?), ..act })
+    }
+    fn read(&self, _: &Path) -> Option<String> {
+        None
+    }
+    fn list(&self, _: &Path) -> Option<Vec<String>> {
+        None
+    }
+    fn is_folder(&self, _: &Path) -> bool {
+        false
+    }
+    fn checkout(&self, _: &Path) -> Option<PathBuf> {
+        Some("/repo".into())
+    }
+    fn push_urls(&self, _: &Path, _: Option<&str>) -> Vec<String> {
+        vec!["git@github.com:acme/site.git".into()]
+    }
+}
+
+pub fn acts(line: &str) -> Result<Vec<Act>> {
+    let (own, taught) = (["/home/dev/.local/share/delegation".parse().unwrap()], BTreeMap::new());
+    classify(
+        line,
+        &Setting {
+            machine: &Bare,
+            cwd: "/repo".as_ref(),
+            home: Some("/home/dev".as_ref()),
+            own: &own,
+            taught: &taught,
+        },
+    )
+}
