@@ -38,6 +38,11 @@ impl Session {
         self.report(&proposal)
     }
 
+    /// Files a proposal and approves it, with nothing printed.
+    pub fn enact(&mut self, op: impl Routed<Output = ProposalView>) -> Result<ProposalView> {
+        self.call(op).and_then(|proposal| self.approve(&proposal, None))
+    }
+
     pub fn report(&self, proposal: &ProposalView) -> Exit {
         self.out.created(proposal, proposal.about.subject.id(), || card::outcome(proposal))?;
         if proposal.status == ProposalStatus::Waiting {

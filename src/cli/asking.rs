@@ -1,16 +1,12 @@
-//! Turning flags and a command into a request, as this machine resolves them, and showing the answer.
+//! Turning flags and a command into a request, as this machine resolves them, and asking it.
 
-use super::{
-    Exit, describe,
-    session::Session,
-    terminal::{self, Out},
-};
+use super::{session::Session, terminal};
 use crate::{
     classify::{Setting, classify, guard},
     host::{child::Ended, machine::ThisMachine, place},
     model::*,
     ops::{
-        actions::{Ask, Begin, Brief, Briefing, Decision},
+        actions::{Ask, Begin, Brief, Briefing, Check, Decision},
         outcomes::Finish,
     },
 };
@@ -155,6 +151,10 @@ impl Session {
         }
     }
 
+    pub fn check(&mut self, ask: Ask) -> Result<Decision> {
+        self.call(Check(ask.clone())).or_else(|error| unheard(&ask, error))
+    }
+
     /// Begins an action. If it has to be approved, waits that long and asks once more.
     pub fn begin(&mut self, op: Begin, wait: Option<Span>) -> Result<Decision> {
         let decision = self.call(op.clone()).or_else(|error| unheard(&op.ask, error))?;
@@ -175,53 +175,10 @@ pub fn unstarted(command: &std::process::Command, error: &std::io::Error) -> End
 }
 
 /// With no ledger or no readable bearer, the answer is still a decision.
-pub fn unheard(ask: &Ask, error: Error) -> Result<Decision> {
+fn unheard(ask: &Ask, error: Error) -> Result<Decision> {
     if matches!(error.code, Code::Disabled | Code::ChainInvalid | Code::KillSwitch) {
         ask.unheard(error)
     } else {
         Err(error)
-    }
-}
-
-impl Decision {
-    pub fn announce(&self) {
-        if let (Some(id), Some(level), Some(scope), Some(expiry), Some(status)) =
-            (&self.grant_id, self.level, &self.scope, self.expires_at, self.grant_status)
-        {
-            describe::elevated(id, level, scope, expiry, status);
-        }
-    }
-
-    /// An allowed action that is about to run needs no words.
-    pub fn print(&self, out: Out) -> Exit {
-        let (answer, allowed) = (&self.answer, self.answer.decision == Disposition::Allow);
-        if !out.json {
-            self.announce();
-        }
-        let human = || {
-            let layers = self.layers.iter().flatten();
-            let rows =
-                layers.map(|it| [format!("  {}", it.layer), it.answer.decision.to_string(), it.answer.message.clone()]);
-            let intent = self.intent_id.iter().map(|id| format!(", as {id}")).collect::<String>();
-            let head = text::visible(format_args!(
-                "{} {}{intent}: {} [{}]",
-                answer.decision, self.action, answer.message, answer.reason
-            ));
-            format!("{head}\n{}", terminal::table(None, rows)).trim_end().to_owned()
-        };
-        if out.json || !out.aside || !allowed || self.layers.is_some() {
-            let id = self
-                .intent_id
-                .as_deref()
-                .or(self.proposal_id.as_deref().filter(|_| answer.decision == Disposition::Propose));
-            Out { quiet: out.quiet && !out.aside, ..out }.created(self, id, human)?;
-            if out.quiet && !out.aside && !out.json && !allowed {
-                terminal::say(&human());
-            }
-        }
-        if let Some(hint) = answer.hint.as_ref().filter(|_| !out.json) {
-            terminal::tell("next", hint);
-        }
-        Ok(if allowed { 0 } else { answer.code.unwrap_or(Code::GrantDenied).exit() })
     }
 }

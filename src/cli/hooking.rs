@@ -1,11 +1,6 @@
 //! One call of the hook. A harness runs the tool if its hook crashes or is slow, so both have to end in a refusal.
 
-use super::{
-    asking::{survey, unheard},
-    describe,
-    session::Session,
-    terminal,
-};
+use super::{asking::survey, describe, session::Session, terminal};
 use crate::{
     classify::guard,
     hook::{
@@ -84,8 +79,7 @@ fn answer(
         Moment::Before => {
             presented?;
             let ask = ask(session, payload)?;
-            let begin = Begin { ask: ask.clone(), idempotency_key: None, call: Some(payload.call()?) };
-            let decision = session.call(begin).or_else(|error| unheard(&ask, error))?;
+            let decision = session.begin(Begin { ask, idempotency_key: None, call: Some(payload.call()?) }, None)?;
             decision.announce();
             Ok(decision.intent_id.is_none().then(|| harness.denial(&refusal(&decision, harness))))
         }

@@ -1,13 +1,10 @@
 //! The operations that an agent can be offered over MCP. It never has a key, so it cannot approve.
 
-use super::{
-    asking::{Asking, unheard},
-    session::Session,
-};
+use super::{asking::Asking, session::Session};
 use crate::{
     http::request::{Fields, Shape},
     model::*,
-    ops::{actions::Check, agents, consents, grants, mint::Mint, routes::Routed, status::Look, steps::Append},
+    ops::{agents, consents, grants, mint::Mint, routes::Routed, status::Look, steps::Append},
 };
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -29,15 +26,14 @@ fn offer<O: Routed>(name: &'static str, description: &'static str) -> (Tool, Cal
 }
 
 fn check(session: &mut Session, fields: Fields) -> Result<Value> {
-    let asking: Asking = Shape::of::<Question>().read::<Question>(fields.clone())?.asking;
-    let ask = asking.ask(session, fields.get("command").and_then(Value::as_str).unwrap_or_default().into())?;
-    Ok(serde_json::to_value(session.call(Check(ask.clone())).or_else(|error| unheard(&ask, error))?)?)
+    let Question { command, asking } = Shape::of::<Question>().read(fields)?;
+    let ask = asking.ask(session, command.unwrap_or_default())?;
+    Ok(serde_json::to_value(session.check(ask)?)?)
 }
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
 struct Question {
     /// A shell line, whose actions are found for you
-    #[expect(dead_code, reason = "it is here for the schema and its type")]
     command: Option<String>,
     #[serde(flatten)]
     asking: Asking,

@@ -4,6 +4,7 @@ mod approve;
 mod asking;
 mod card;
 mod commands;
+mod decision_text;
 mod describe;
 mod hooking;
 mod mcp;

@@ -20,9 +20,11 @@ pub fn signer(message: &str, signature: &str) -> Result<PrincipalRef> {
         key.verify(NAMESPACE, message.as_bytes(), &signature).ok()?;
         key.to_openssh().ok()?.parse::<PublicKey>().ok()
     };
-    verified().map(|key| key.principal()).ok_or_else(|| {
-        Code::BadSignature.because("the signature is not one over this approval", "delegation proposal approve")
-    })
+    verified().map(|key| key.principal()).ok_or_else(unsigned)
+}
+
+pub fn unsigned() -> Error {
+    Code::BadSignature.because("the signature is not one over this approval", "delegation proposal approve")
 }
 
 /// Whose approval a proposal needs: an admin's, that of one of these principals, or either.

@@ -1,6 +1,6 @@
 //! Where a tenant's ledger lives, and what the environment says about using it.
 
-use super::{place, variable};
+use super::{place, present, variable};
 use crate::model::*;
 use std::{
     fs::DirBuilder,
@@ -40,7 +40,7 @@ impl Home {
 
     /// An error in looking counts as a ledger, so that opening it reports the cause.
     pub fn has_ledger(&self) -> bool {
-        !self.ledger().symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+        present(&self.ledger())
     }
 
     /// Makes the home and the tenant's folder, private to their owner.

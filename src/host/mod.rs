@@ -32,6 +32,11 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(|value| value.to_string_lossy().into_owned())
 }
 
+/// Anything but a plain "there is no such file" counts: a dangling link, or an error in looking.
+fn present(file: &Path) -> bool {
+    !file.symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+}
+
 const MAX_TEXT_BYTES: u64 = 256 << 10;
 
 /// A small UTF-8 file, without its byte-order mark.

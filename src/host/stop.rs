@@ -1,17 +1,11 @@
 //! The kill switch: a file named STOP, in the home or in a tenant's folder.
 
-use super::home::Home;
+use super::{home::Home, present};
 use crate::model::*;
 use std::{
-    fs,
-    io::{self, ErrorKind},
+    fs, io,
     path::{Path, PathBuf},
 };
-
-/// Anything but a plain "there is no such file" counts: a dangling link, or an error in looking.
-fn present(file: &Path) -> bool {
-    !file.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound)
-}
 
 fn touch(file: &Path) -> io::Result<()> {
     if present(file) { Ok(()) } else { fs::File::create(file).map(drop) }

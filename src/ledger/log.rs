@@ -84,6 +84,10 @@ impl Tx<'_> {
         Ok(select.query_row([int(seq)], |row| row.get(0)).optional()?)
     }
 
+    pub fn entry(&self, seq: u64) -> Result<Option<Entry>> {
+        Ok(self.line(seq)?.map(|line| Entry::read(line.as_bytes())).transpose()?)
+    }
+
     /// Visits every line in order, with the number that it is stored under.
     pub fn each_line(&self, mut visit: impl FnMut(i64, &[u8]) -> Result<()>) -> Result<()> {
         let mut select = self.sql.prepare("SELECT seq, line FROM log ORDER BY seq")?;
@@ -110,8 +114,7 @@ impl Tx<'_> {
         let (mut low, mut high) = (1, self.head.seq.saturating_add(1));
         while low < high {
             let middle = low.midpoint(high);
-            let entry: Entry = serde_json::from_str(&self.line(middle)?.unwrap_or_default())?;
-            if entry.at < time { low = middle + 1 } else { high = middle }
+            if self.entry(middle)?.is_some_and(|entry| entry.at < time) { low = middle + 1 } else { high = middle }
         }
         Ok(low)
     }
@@ -137,7 +140,7 @@ impl Tx<'_> {
         let page = paging.collect(select.query(params_from_iter(values))?, |row| {
             let line: String = row.get(1)?;
             let timely = |at| search.since.is_none_or(|since| since <= at) && search.until.is_none_or(|end| at < end);
-            Ok((ordered || timely(serde_json::from_str::<Entry>(&line)?.at)).then_some(line))
+            Ok((ordered || timely(Entry::read(line.as_bytes())?.at)).then_some(line))
         })?;
         Ok(if search.after.is_some() {
             Page { items: page.items.into_iter().rev().collect(), next_cursor: None }

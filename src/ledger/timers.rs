@@ -29,7 +29,8 @@ impl Tx<'_> {
     }
 
     pub fn set_timer(&self, run_id: &RunId, lease_expires_at: Option<Time>, due_at: Option<Time>) -> Result<()> {
-        let values = (&**run_id, lease_expires_at.map(String::from), due_at.map(String::from));
+        let text = |time: Time| time.to_string();
+        let values = (&**run_id, lease_expires_at.map(text), due_at.map(text));
         match due_at {
             Some(_) => self.sql.prepare_cached("REPLACE INTO timers VALUES (?, ?, ?)")?.execute(values)?,
             None => self.sql.prepare_cached("DELETE FROM timers WHERE run_id = ?")?.execute([values.0])?,

@@ -1,12 +1,12 @@
 //! A place in the log.
 
 use super::Digest;
-use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 use std::{fmt, str::FromStr};
 
 /// Written `SEQ:HASH`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq, SerializeDisplay, DeserializeFromStr, schemars::JsonSchema)]
+#[schemars(with = "String")]
 pub struct Checkpoint {
     pub seq: u64,
     pub hash: Digest,
@@ -19,20 +19,6 @@ impl FromStr for Checkpoint {
         let parse = |(seq, hash): (&str, &str)| Some(Self { seq: seq.parse().ok()?, hash: hash.parse().ok()? });
         let checkpoint = text.split_once(':').and_then(parse).filter(|checkpoint| checkpoint.seq > 0);
         checkpoint.ok_or("expected SEQ:HASH, as `delegation audit checkpoint` prints")
-    }
-}
-
-impl TryFrom<String> for Checkpoint {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
-    }
-}
-
-impl From<Checkpoint> for String {
-    fn from(checkpoint: Checkpoint) -> Self {
-        checkpoint.to_string()
     }
 }
 

@@ -85,9 +85,7 @@ impl Op for Approve {
     fn run(self, cx: &mut Cx) -> Result<ProposalView> {
         let Signed { proposal_id: ref id, head, signature } = self.signed;
         // Until a signature has been checked, the answer must not tell whether the proposal exists.
-        let unsigned =
-            || Code::BadSignature.because("the signature is not one over this approval", "delegation proposal approve");
-        let proposal = cx.tx.get::<Proposal>(id)?.ok_or_else(unsigned)?;
+        let proposal = cx.tx.get::<Proposal>(id)?.ok_or_else(approval::unsigned)?;
         let (by, proof) = cx.signed(id, &proposal.terms, head, signature)?;
         let view = cx.approve(id, by, proof)?;
         Code::Waiting.unless(

@@ -134,8 +134,8 @@ impl Cx<'_, '_> {
 
     fn approval(&self, proposal: &ProposalId) -> Result<Option<Approval>> {
         let Some(seq) = self.tx.need::<Proposal>(proposal)?.settled_seq else { return Ok(None) };
-        Ok(match serde_json::from_str(&self.tx.line(seq)?.unwrap_or_default())? {
-            Entry { at, event: Event::Approved { about, by, proof }, .. } => {
+        Ok(match self.tx.entry(seq)? {
+            Some(Entry { at, event: Event::Approved { about, by, proof }, .. }) => {
                 Some(Approval { seq, at, about, by, proof })
             }
             _ => None,
@@ -150,7 +150,7 @@ impl Op for Why {
     fn run(self, cx: &mut Cx) -> Result<Provenance> {
         let unknown = || Code::UnknownEntry.because("no such entry", "delegation audit list");
         let line = cx.tx.line(self.seq)?.ok_or_else(unknown)?;
-        let entry: Entry = serde_json::from_str(&line)?;
+        let entry = Entry::read(line.as_bytes())?;
         if cx.readable().is_some_and(|own| !entry.event.tags().contains(&own)) {
             return Err(unknown());
         }

@@ -48,7 +48,7 @@ impl Op for Summarise {
         // Anybody's action can name a run as its ref, so only those that were charged to it count.
         let charged = |within: &InRun| within.ids().any(|run| run == id);
         cx.tx.each_tagged((Tag::Run, id), |line| {
-            match serde_json::from_str::<Entry>(&line)?.event {
+            match Entry::read(line.as_bytes())?.event {
                 Event::RunCreated { grant_id, run_id, .. } if run_id == *id => grants.push(grant_id),
                 Event::Approved { about, .. } => grants.extend(about.subject.grant_id),
                 Event::Step { record, within, .. } if charged(&within) => {

@@ -58,7 +58,7 @@ impl Op for Gather {
         while let Some(grant_id) = unread.pop() {
             family.insert(grant_id.clone());
             cx.tx.each_tagged((Tag::Grant, &grant_id), |line| {
-                let entry: Entry = serde_json::from_str(&line)?;
+                let entry = Entry::read(line.as_bytes())?;
                 let child =
                     entry.event.sub_grant().filter(|(child, parent)| **parent == grant_id && !family.contains(*child));
                 unread.extend(child.map(|(child, _)| child.clone()));

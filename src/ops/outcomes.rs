@@ -78,8 +78,7 @@ impl Cx<'_, '_> {
     }
 
     fn begun_under(&self, intent_id: &IntentId) -> Result<Option<GrantId>> {
-        let line = self.tx.line(intent_id.seq().unwrap_or(0))?;
-        Ok(match line.map(|line| serde_json::from_str::<Entry>(&line)).transpose()?.map(|entry| entry.event) {
+        Ok(match self.tx.entry(intent_id.seq().unwrap_or(0))?.map(|entry| entry.event) {
             Some(Event::Decided(decided)) if decided.intent_id.as_ref() == Some(intent_id) => decided.grant_id,
             _ => None,
         })

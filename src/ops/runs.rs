@@ -2,7 +2,10 @@
 
 use super::{Access, Caller, Cx, Op, Paging, approvals::Signed, list, steps::check_evidence};
 use crate::{
-    decide::{chain::MAX_DEPTH, runs},
+    decide::{
+        chain::{Chain, MAX_DEPTH},
+        runs,
+    },
     host,
     ledger::Among,
     model::*,
@@ -89,7 +92,7 @@ impl Cx<'_, '_> {
     pub(super) fn sees_run(&self, run: &Run) -> Result<bool> {
         let holds_it =
             matches!(&self.caller, Caller::Bearer(own) if own.runs.iter().any(|(held, _)| held.run_id == run.run_id));
-        Ok(holds_it || self.caller.owns_grant(&crate::decide::chain::Chain::load(self.tx, &run.grant_id)?))
+        Ok(holds_it || self.caller.owns_grant(&Chain::load(self.tx, &run.grant_id)?))
     }
 
     pub(super) fn run(&self, id: &RunId) -> Result<Rc<Run>> {
@@ -225,7 +228,7 @@ impl Cx<'_, '_> {
             Caller::Bearer(_) => self.unsupervised(run, None)?,
             _ => drop(self.me()?),
         }
-        let chain = crate::decide::chain::Chain::load(self.tx, &run.grant_id)?;
+        let chain = Chain::load(self.tx, &run.grant_id)?;
         chain.holds(self.now).or_else(|error| if error.code == Code::GrantExhausted { Ok(()) } else { Err(error) })?;
         self.open_intents(&run.run_id)?.iter().find(|open| open.call_sha256.is_none()).map_or(Ok(()), |open| {
             let hint = format_args!("delegation action finish {} --outcome succeeded", open.intent_id);

@@ -2,7 +2,7 @@ use super::example;
 use crate::{
     cli::{
         Exit,
-        asking::{Asking, line, shell_line, unheard, unstarted},
+        asking::{Asking, line, shell_line, unstarted},
         session::Session,
     },
     host::child::{self, Runner},
@@ -82,7 +82,7 @@ impl Command {
 impl Check {
     pub fn run(self, session: &mut Session) -> Exit {
         let ask = self.asking.ask(session, shell_line(&self.command)?)?;
-        session.call(actions::Check(ask.clone())).or_else(|error| unheard(&ask, error))?.print(session.out)
+        session.check(ask)?.print(session.out)
     }
 }
 

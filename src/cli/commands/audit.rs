@@ -93,7 +93,7 @@ impl Command {
 }
 
 fn read(line: &RawValue) -> Result<Entry> {
-    Ok(serde_json::from_str(line.get())?)
+    Ok(Entry::read(line.get().as_bytes())?)
 }
 
 fn row(entry: &Entry) -> [String; 4] {

@@ -71,10 +71,9 @@ impl Init {
         Service::create(&session.home.clone(), |draft| {
             session.service = Some(draft);
             let standing = Standing { role: Some(Role::Admin), ..Standing::default() };
-            let founded = session.call(Add { public_key, standing }).and_then(|first| session.approve(&first, None));
-            let founded = self.policy.iter().fold(founded, |founded, starter| {
-                let proposal = founded.and_then(|_| session.call(Apply { member: None, policy: starter.policy()? }))?;
-                session.approve(&proposal, None)
+            let founded = session.enact(Add { public_key, standing }).and_then(|_| {
+                let apply = |starter: Starter| session.enact(Apply { member: None, policy: starter.policy()? });
+                self.policy.map(apply).transpose()
             });
             session.close();
             founded.map(|_| founder)

@@ -3,6 +3,7 @@
 mod action;
 mod agent;
 mod audit;
+mod backup;
 mod classify;
 mod consent;
 mod doctor;
@@ -15,12 +16,12 @@ mod principal;
 mod proposal;
 mod reference;
 mod run;
+mod serve;
 mod setup;
 mod start;
 mod status;
 
 use super::{Exit, session::Session};
-use crate::http;
 use std::path::PathBuf;
 
 /// The example under a command's help.
@@ -92,20 +93,13 @@ pub enum Command {
     Doctor,
     /// Serve the ledger over REST, to other users and machines
     #[command(after_help = example!("delegation serve --listen unix:/run/delegation/socket"))]
-    Serve {
-        /// 127.0.0.1:PORT or unix:PATH
-        #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:7470")]
-        listen: http::Address,
-    },
+    Serve(serve::Serve),
     /// Offer an agent its tools over MCP, on stdio, with the token or bearer in the environment
     #[command(after_help = example!("claude mcp add delegation -- delegation mcp"))]
     Mcp,
     /// Copy the ledger to a new file, while it is in use
     #[command(after_help = example!("delegation backup ledger-copy.db"))]
-    Backup {
-        /// The file to make
-        file: PathBuf,
-    },
+    Backup(backup::Backup),
     /// Print completions for a shell
     #[command(after_help = example!("delegation completions bash > ~/.bash_completion.d/delegation"))]
     Completions {
@@ -131,17 +125,7 @@ impl Command {
             Self::Setup(setup) => setup.run(session),
             Self::Hook(command) => command.run(session),
             Self::Classify(classify) => classify.run(session),
-            Self::Serve { listen } => {
-                session.locally()?;
-                // A ledger that is there must open. One that is not leaves the gate off until `init`.
-                session.home.has_ledger().then(|| session.service().map(drop)).transpose()?;
-                session.close();
-                let out = session.out;
-                let announce = |url: &str| {
-                    _ = out.created(&serde_json::json!({ "url": url }), Some(url), || format!("listening on {url}"))
-                };
-                http::server::serve(&session.home, &listen, announce).map(|()| 0)
-            }
+            Self::Serve(serve) => serve.run(session),
             Self::Mcp => super::mcp::serve(session).map(|()| 0),
             Self::Doctor => doctor::run(session),
             Self::Status => status::run(session),
@@ -158,12 +142,7 @@ impl Command {
             Self::Agent(command) => command.run(session),
             Self::Consent(command) => command.run(session),
             Self::Principal(command) => command.run(session),
-            Self::Backup { file } => {
-                session.service()?.backup(&file)?;
-                let file = file.display().to_string();
-                let result = serde_json::json!({ "schema": "delegation.backup/v1", "file": file });
-                session.out.result(&result, || format!("copied the ledger to {}", crate::model::text::visible(&file)))
-            }
+            Self::Backup(backup) => backup.run(session),
             Self::Completions { shell } => reference::completions(shell),
             Self::Man { folder } => reference::man(&folder),
         }

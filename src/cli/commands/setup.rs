@@ -7,7 +7,7 @@ use crate::{
     },
     host::policy_file::Starter,
     model::*,
-    ops::{agents, consents, policies, principals::Whoami, proposals::ProposalView, routes::Routed},
+    ops::{agents, consents, policies, principals::Whoami},
 };
 
 #[derive(clap::Args)]
@@ -17,10 +17,6 @@ pub struct Setup {
     no_passphrase: bool,
     #[command(flatten)]
     target: Target,
-}
-
-fn sign(session: &mut Session, op: impl Routed<Output = ProposalView>) -> Result<ProposalView> {
-    session.call(op).and_then(|proposal| session.approve(&proposal, None))
 }
 
 impl Setup {
@@ -40,28 +36,25 @@ impl Setup {
         if needs_ledger {
             Init { no_passphrase: self.no_passphrase, policy: Some(Starter::Coding) }.found(session)?;
         } else if needs_policy {
-            sign(session, policies::Apply { member: None, policy: Starter::Coding.policy()? })?;
+            session.enact(policies::Apply { member: None, policy: Starter::Coding.policy()? })?;
         }
         let me = session.call(Whoami {})?.principal_ref;
         let agent_id = harness.agent(&me)?;
         if session.call(agents::Show { agent_id: agent_id.clone() }).is_err() {
             let (kind, label) = (AgentKind::UserOwned, name.parse().ok());
-            sign(
-                session,
-                agents::Register {
-                    kind,
-                    agent_id: Some(agent_id.clone()),
-                    scope_ceiling: None,
-                    workspace_id: None,
-                    label,
-                },
-            )?;
+            session.enact(agents::Register {
+                kind,
+                agent_id: Some(agent_id.clone()),
+                scope_ceiling: None,
+                workspace_id: None,
+                label,
+            })?;
         }
         let active =
             session.call(consents::List { status: Some(Status::Active), paging: crate::ops::Paging::most() })?.consents;
         let consent_id = match active.into_iter().find(|consent| consent.delegate_agent_id == agent_id) {
             Some(consent) => Some(consent.consent_id),
-            None => sign(session, consents::Propose::plain(agent_id.clone()))?.about.subject.consent_id,
+            None => session.enact(consents::Propose::plain(agent_id.clone()))?.about.subject.consent_id,
         };
         settings.save()?;
         let file = settings.file.display().to_string();

@@ -1,7 +1,14 @@
-//! The decision, on values built by hand.
+//! The authority model, on values built here and on a real log.
 
+mod admission;
+mod approvals;
+mod budgets;
+mod chains;
+mod history;
+mod notices;
 mod properties;
 mod runs;
+mod story;
 mod tables;
 
 use super::{
@@ -21,6 +28,43 @@ const CODING: &str = include_str!("../../../examples/policies/coding.toml");
 fn from<T: serde::de::DeserializeOwned>(mut base: Value, changes: Value) -> T {
     base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     serde_json::from_value(base).unwrap()
+}
+
+/// A row with some fields changed, at any depth.
+fn changed<T: serde::Serialize + serde::de::DeserializeOwned>(row: &T, changes: &Value) -> T {
+    fn merge(base: &mut Value, changes: &Value) {
+        match changes.as_object() {
+            Some(fields) => fields.iter().for_each(|(name, value)| merge(&mut base[name], value)),
+            None => *base = changes.clone(),
+        }
+    }
+    let mut row = json!(row);
+    merge(&mut row, changes);
+    serde_json::from_value(row).unwrap()
+}
+
+/// Holds a result to being `ok`, or to an error whose code, cause or hint has these words.
+#[track_caller]
+fn says<T>(result: Result<T>, expected: &str, case: impl std::fmt::Display) {
+    let said = result.err().map(|error| format!("{} {error}; {}", error.code.as_str(), error.hint));
+    assert!(
+        said.as_ref().map_or(expected == "ok", |said| expected != "ok" && said.contains(expected)),
+        "{case}: {said:?}"
+    );
+}
+
+fn noon() -> Time {
+    NOON.parse().unwrap()
+}
+
+/// An active run in its first generation, with `changes`.
+fn run(changes: Value) -> Run {
+    let row = json!({
+        "run_id": "run_a", "grant_id": "dgrnt_under_test", "principal_ref": format!("uid_hash:{}", "a".repeat(64)),
+        "terms": { "budget": {} }, "state": "active", "generation": 1, "lease_seconds": 1, "attempts": 1,
+        "spent": Spend::default(), "reached": [], "marked": false, "evidence_refs": [], "created": NOON, "updated": NOON,
+    });
+    changed(&from(row, json!({})), &changes)
 }
 
 /// A live grant over /work/site, with `terms` changed.
@@ -65,7 +109,7 @@ fn policies(org: &str, member: &str) -> Policies {
 }
 
 fn facts(chain: Chain, policies: Policies) -> Facts {
-    let gate = Gate { clock: NOON.parse().unwrap(), ..Gate::default() };
+    let gate = Gate { clock: noon(), ..Gate::default() };
     Facts { gate, chain: Ok(chain), policies, duplicate_of: None }
 }
 

@@ -1,0 +1,25 @@
+use crate::{
+    cli::{Exit, session::Session},
+    http,
+};
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// 127.0.0.1:PORT or unix:PATH
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:7470")]
+    listen: http::Address,
+}
+
+impl Serve {
+    pub fn run(self, session: &mut Session) -> Exit {
+        session.locally()?;
+        // A ledger that is there must open. One that is not leaves the gate off until `init`.
+        session.home.has_ledger().then(|| session.service().map(drop)).transpose()?;
+        session.close();
+        let out = session.out;
+        let announce = |url: &str| {
+            _ = out.created(&serde_json::json!({ "url": url }), Some(url), || format!("listening on {url}"))
+        };
+        http::server::serve(&session.home, &self.listen, announce).map(|()| 0)
+    }
+}
