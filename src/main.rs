@@ -15,10 +15,6 @@ mod ledger;
 mod model;
 mod ops;
 
-/// A replay frees on one thread what it read on another, which the system's allocator does slowly.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     cli::main()
 }

@@ -77,8 +77,8 @@ impl Asking {
         let Self { action, asset, destination, context: pairs, cost_usd, trace_id, explain, refs } = self;
         let context: BTreeMap<_, _> = pairs.iter().cloned().collect();
         Code::Invalid.unless(context.len() == pairs.len(), "--context gives one key twice", "give each once")?;
-        let (here, briefing) = (place::working_directory()?, session.brief()?);
-        let mut acts = if line.is_empty() { Vec::new() } else { session.classify(&line, &here, &briefing.commands)? };
+        let here = place::working_directory()?;
+        let mut acts = if line.is_empty() { Vec::new() } else { session.acts_in(&line, &here)? };
         let destination = destination.map(place::followed);
         let is_outward = |act: &Act| builtin(&act.action).is_none_or(|known| known.class == Class::Outward);
         acts.iter_mut()
@@ -102,28 +102,33 @@ impl Asking {
             )?,
         }
         let (acts, command) = (guard(acts, &session.own_paths()), Some(line).filter(|line| !line.is_empty()));
-        survey(Ask { action, acts, command, context, cost_usd, trace_id, explain, refs, ..Ask::default() }, &briefing)
+        session.survey(Ask { action, acts, command, context, cost_usd, trace_id, explain, refs, ..Ask::default() })
     }
-}
-
-/// Adds what only this machine knows: its home, and any excluded file that a recursive action would reach.
-pub fn survey(mut ask: Ask, briefing: &Briefing) -> Result<Ask> {
-    ask.home = place::user_home().and_then(|home| place::absolute(&home).ok());
-    for act in ask.acts.clone().into_iter().filter(|act| act.recursive) {
-        let excluder = briefing.exclusions.compile(ask.home.as_ref());
-        let folder = act.path.as_deref().filter(|folder| excluder.needs_search(folder));
-        if let Some(found) =
-            folder.map(|folder| place::search(folder, |path| excluder.excludes(path))).transpose()?.flatten()
-        {
-            ask.acts.push(Act { path: Some(found), spelled: None, in_main: None, ..act });
-        }
-    }
-    Ok(ask)
 }
 
 impl Session {
+    /// Adds what only this machine knows: its home, and any excluded file that a recursive action would reach.
+    pub fn survey(&mut self, mut ask: Ask) -> Result<Ask> {
+        ask.home = place::user_home().and_then(|home| place::absolute(&home).ok());
+        let recursive: Vec<_> = ask.acts.iter().filter(|act| act.recursive).cloned().collect();
+        let exclusions = if recursive.is_empty() { Default::default() } else { self.brief()?.exclusions };
+        let excluder = exclusions.compile(ask.home.as_ref());
+        for act in recursive {
+            let Some(folder) = act.path.as_deref().filter(|folder| excluder.needs_search(folder)) else { continue };
+            if let Some(found) = place::search(folder, |path| excluder.excludes(path))? {
+                ask.acts.push(Act { path: Some(found), spelled: None, in_main: None, ..act });
+            }
+        }
+        Ok(ask)
+    }
+
+    /// The actions on a line, with the commands that the org has taught.
+    pub fn acts_in(&mut self, line: &str, cwd: &Path) -> Result<Vec<Act>> {
+        self.brief().and_then(|briefing| self.classify(line, cwd, &briefing.commands))
+    }
+
     /// Where there is no ledger or no good bearer, the decision will meet the same refusal, and log it.
-    pub fn brief(&mut self) -> Result<Briefing> {
+    fn brief(&mut self) -> Result<Briefing> {
         self.call(Brief {}).or_else(|error| {
             if matches!(error.code, Code::ChainInvalid | Code::Disabled) { Ok(Briefing::default()) } else { Err(error) }
         })

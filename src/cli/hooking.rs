@@ -1,6 +1,6 @@
 //! One call of the hook. A harness runs the tool if its hook crashes or is slow, so both have to end in a refusal.
 
-use super::{asking::survey, describe, session::Session, terminal};
+use super::{describe, session::Session, terminal};
 use crate::{
     classify::guard,
     hook::{
@@ -87,21 +87,20 @@ fn answer(
 }
 
 fn ask(session: &mut Session, payload: &Payload) -> Result<Ask> {
-    let (here, briefing) =
-        (place::working_directory()?.join(payload.cwd.clone().unwrap_or_default()), session.brief()?);
+    let here = place::working_directory()?.join(payload.cwd.clone().unwrap_or_default());
     let from_here = |path: &Path| match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => here.join(path),
     };
     let (acts, command) = match payload.work()? {
-        Work::Shell(line, folder) => (session.classify(&line, &from_here(&folder), &briefing.commands)?, line),
+        Work::Shell(line, folder) => (session.acts_in(&line, &from_here(&folder))?, line),
         Work::Acts(acts) => {
             let located =
                 acts.into_iter().map(|(act, path)| place::locate(act, &from_here(&path))).collect::<Result<_>>()?;
             (guard(located, &session.own_paths()), payload.shown()?)
         }
     };
-    survey(Ask { acts, command: Some(command), ..Ask::default() }, &briefing)
+    session.survey(Ask { acts, command: Some(command), ..Ask::default() })
 }
 
 /// Written for the agent: what was refused, why, and what to tell the person.

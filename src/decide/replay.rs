@@ -79,10 +79,10 @@ impl<S: Change> Replay<S> {
         self.hashes.get(index).map(|hash| Digest::from(*hash))
     }
 
-    pub fn feed(&mut self, Line { entry, hash, signer }: Line) -> Result<Entry> {
+    pub fn feed<'a>(&mut self, Line { entry, hash, signer }: &'a Line) -> Result<&'a Entry> {
         let (before, seq) = (self.entries(), self.entries() + 1);
         let bad = |what: &dyn Display| failed(Some(seq), format_args!("entry {seq} {what}"));
-        let entry = entry.map_err(|error| bad(&format_args!("cannot be read: {error}")))?;
+        let entry = entry.as_ref().map_err(|error| bad(&format_args!("cannot be read: {error}")))?;
         if entry.seq != seq {
             return Err(bad(&format_args!("is missing or out of order: entry {} stands in its place", entry.seq)));
         }
@@ -95,8 +95,8 @@ impl<S: Change> Replay<S> {
             true => error,
             false => bad(&format_args!("is not valid: {error}")),
         };
-        self.judge(&entry, signer.as_ref()).and_then(|()| apply(&mut self.state, &entry)).map_err(invalid)?;
-        self.hashes.push(hash);
+        self.judge(entry, signer.as_ref()).and_then(|()| apply(&mut self.state, entry)).map_err(invalid)?;
+        self.hashes.push(*hash);
         match &self.anchors.checkpoint {
             Some(kept) if kept.seq == seq && self.hash_at(seq).as_ref() != Some(&kept.hash) => {
                 Err(bad(&"is not the checkpoint's: the log was rewritten at or before it, or is another ledger's"))

@@ -7,7 +7,10 @@ use crate::{
 };
 use std::{
     collections::VecDeque,
-    sync::mpsc::{Receiver, Sender, channel},
+    sync::{
+        Arc,
+        mpsc::{Receiver, Sender, channel},
+    },
     thread,
 };
 
@@ -29,7 +32,7 @@ pub struct Verifier<'a> {
 #[derive(Default)]
 struct Chunk(Vec<u8>, Vec<usize>);
 
-type Reader = (Sender<Chunk>, Receiver<Vec<Line>>);
+type Reader = (Sender<Chunk>, Receiver<Arc<Vec<Line>>>);
 
 fn lost(error: impl std::fmt::Display) -> Error {
     Code::Unavailable.because(format_args!("a thread of the replay failed: {error}"), "try again")
@@ -41,7 +44,15 @@ fn start_reader() -> Result<Reader> {
         let starts = [0].into_iter().chain(ends.iter().copied());
         starts.zip(&ends).map(|(start, end)| Line::read(bytes.get(start..*end).unwrap_or_default())).collect()
     };
-    let work = move || chunks.into_iter().try_for_each(|chunk| answer.send(read(chunk)).ok());
+    // Memory is freed far faster by the thread that took it, so each keeps its lines until the replay has done with them.
+    let mut lent = Vec::new();
+    let lend = move |chunk| {
+        lent.retain(|lines| Arc::strong_count(lines) > 1);
+        let lines: Arc<Vec<Line>> = Arc::new(read(chunk));
+        lent.push(lines.clone());
+        answer.send(lines).ok()
+    };
+    let work = move || chunks.into_iter().try_for_each(lend);
     thread::Builder::new().spawn(work).map(|_| (ask, answers)).map_err(lost)
 }
 
@@ -64,10 +75,10 @@ impl<'a> Verifier<'a> {
             ask.send(chunk).map_err(lost)?;
             pending.push_back(answers);
             while let Some(answers) = (pending.len() > ahead).then(|| pending.pop_front()).flatten() {
-                for line in answers.recv().map_err(lost)? {
+                for line in &*answers.recv().map_err(lost)? {
                     let entry = self.replay.feed(line)?;
-                    also(&entry);
-                    (self.seen)(&entry);
+                    also(entry);
+                    (self.seen)(entry);
                 }
             }
             Ok::<_, Error>(())

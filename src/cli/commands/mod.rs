@@ -44,8 +44,7 @@ pub enum Command {
     #[command(after_help = example!("delegation status"))]
     Status,
     /// Start an agent, walk away, and read what it did
-    #[command(subcommand)]
-    Run(run::Command),
+    Run(Group<run::Command>),
     /// Run a command only if the bearer's authority holds, and record how it ends
     #[command(after_help = example!("delegation exec --wait 10m -- git push origin main"))]
     Exec(action::Exec),
@@ -59,32 +58,23 @@ pub enum Command {
     #[command(after_help = example!("delegation resume"))]
     Resume(halt::Resume),
     /// Mint, show and revoke short-lived authority
-    #[command(subcommand)]
-    Grant(grant::Command),
+    Grant(Group<grant::Command>),
     /// Approve or reject what waits for a signature
-    #[command(subcommand)]
-    Proposal(proposal::Command),
+    Proposal(Group<proposal::Command>),
     /// Record steps; read, export and verify the log
-    #[command(subcommand)]
-    Audit(audit::Command),
+    Audit(Group<audit::Command>),
     /// Set the ceiling over every grant
-    #[command(subcommand)]
-    Policy(policy::Command),
+    Policy(Group<policy::Command>),
     /// Begin and finish an action that another program performs
-    #[command(subcommand)]
-    Action(action::Command),
+    Action(Group<action::Command>),
     /// Register and manage agents
-    #[command(subcommand)]
-    Agent(agent::Command),
+    Agent(Group<agent::Command>),
     /// Let an agent be given grants to act for you
-    #[command(subcommand)]
-    Consent(consent::Command),
+    Consent(Group<consent::Command>),
     /// Manage people's keys and tokens
-    #[command(subcommand)]
-    Principal(principal::Command),
+    Principal(Group<principal::Command>),
     /// Put a check before each of a coding agent's tool calls
-    #[command(subcommand)]
-    Hook(hook::Command),
+    Hook(Group<hook::Command>),
     /// Show the actions on a command line; this needs no ledger
     #[command(after_help = example!("delegation classify -- 'cargo test && git push'"))]
     Classify(classify::Classify),
@@ -114,34 +104,41 @@ pub enum Command {
     },
 }
 
+// Clap builds a variant that is marked as a subcommand at once, and one that holds arguments only when it is named.
+#[derive(clap::Args)]
+pub struct Group<C: clap::Subcommand> {
+    #[command(subcommand)]
+    command: C,
+}
+
 impl Command {
     pub fn lends_stdout(&self) -> bool {
-        matches!(self, Self::Exec(_) | Self::Run(run::Command::Start(_)))
+        matches!(self, Self::Exec(_) | Self::Run(Group { command: run::Command::Start(_) }))
     }
 
     pub fn run(self, session: &mut Session) -> Exit {
         match self {
             Self::Init(init) => init.run(session),
             Self::Setup(setup) => setup.run(session),
-            Self::Hook(command) => command.run(session),
+            Self::Hook(group) => group.command.run(session),
             Self::Classify(classify) => classify.run(session),
             Self::Serve(serve) => serve.run(session),
             Self::Mcp => super::mcp::serve(session).map(|()| 0),
             Self::Doctor => doctor::run(session),
             Self::Status => status::run(session),
-            Self::Run(command) => command.run(session),
+            Self::Run(group) => group.command.run(session),
             Self::Exec(exec) => exec.run(session),
             Self::Check(check) => check.run(session),
             Self::Stop(stop) => stop.run(session),
             Self::Resume(resume) => resume.run(session),
-            Self::Policy(command) => command.run(session),
-            Self::Action(command) => command.run(session),
-            Self::Grant(command) => command.run(session),
-            Self::Proposal(command) => command.run(session),
-            Self::Audit(command) => command.run(session),
-            Self::Agent(command) => command.run(session),
-            Self::Consent(command) => command.run(session),
-            Self::Principal(command) => command.run(session),
+            Self::Policy(group) => group.command.run(session),
+            Self::Action(group) => group.command.run(session),
+            Self::Grant(group) => group.command.run(session),
+            Self::Proposal(group) => group.command.run(session),
+            Self::Audit(group) => group.command.run(session),
+            Self::Agent(group) => group.command.run(session),
+            Self::Consent(group) => group.command.run(session),
+            Self::Principal(group) => group.command.run(session),
             Self::Backup(backup) => backup.run(session),
             Self::Completions { shell } => reference::completions(shell),
             Self::Man { folder } => reference::man(&folder),

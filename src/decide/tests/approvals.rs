@@ -115,5 +115,7 @@ fn people_answer_what_was_proposed_and_nothing_else() {
         let mut verdict = verdict(&facts(grant(json!({}), None), policies(CODING, "")), &request);
         verdict.consult(&request, noon(), || Ok(Approvals { asked, allowances })).unwrap();
         assert_eq!((&*verdict.answer.reason, verdict.proposal_id.as_deref()), (reason, id), "case {case}");
+        let approves = verdict.answer.hint == Some(format!("delegation proposal approve {own}"));
+        assert_eq!(approves, reason == "needs_approval" && id.is_some(), "case {case}");
     }
 }

@@ -14,7 +14,7 @@ fn replay(length: u64, changes: &Value, anchors: Anchors) -> Result<Verified> {
     let mut replay = Replay::new(anchors, Scratch::default());
     let last = text::json(&changed(&entry(length), changes))?;
     let mut lines = LOG.lines().take(length as usize - 1).chain([&*last]);
-    lines.try_for_each(|line| replay.feed(Line::read(line.as_bytes())).map(drop))?;
+    lines.try_for_each(|line| replay.feed(&Line::read(line.as_bytes())).map(drop))?;
     replay.finish(false)
 }
 

@@ -48,6 +48,14 @@ fn the_effective_policy_spells_out_only_what_no_pattern_says() {
 }
 
 #[test]
+fn what_either_proposes_is_proposed() {
+    let fs =
+        |propose: &str| format!("systems.fs = {{ max_blast_radius = 'high', allow = ['*'], propose = [{propose}] }}");
+    let both = policies(&fs("'write', 'delete'"), &fs("'read', 'delete'")).effective();
+    assert_eq!(text::list(&both.systems["fs"].propose), "delete, read, write");
+}
+
+#[test]
 fn an_elevations_risks_come_from_its_own_terms() {
     let push = json!(["git.push"]);
     for (changes, expected) in [

@@ -1,4 +1,5 @@
 use super::*;
+use crate::decide::exclusions::Exclusions;
 
 const ALLOW: &str = "allowed";
 const ASK: &str = "needs_approval";
@@ -108,10 +109,57 @@ fn an_exclusion_covers_what_lies_under_it_and_what_would_reach_it() {
         ("~/.gnupg", json!({ "path": "/home/me/.gnupg/key" }), true),
         ("~/.gnupg", json!({ "path": "/home", "recursive": true }), true),
         ("~/.gnupg", json!({ "path": "/home/me" }), false),
+        ("conf/key", json!({ "path": "/work/site/a/conf/key" }), false),
+        ("./secrets", json!({ "path": "/work/site/a/secrets" }), false),
+        ("/", json!({}), true),
+        ("/etc", json!({ "path": "/work/site/etc" }), false),
+        ("~", json!({ "path": "/work/site/a" }), false),
     ] {
         let reason = reason(json!({ "level": "full", "exclusions": [exclusion] }), &request("fs.read", act.clone()));
         assert_eq!(reason, if excluded { "excluded" } else { ALLOW }, "{exclusion} on {act}");
     }
+}
+
+#[test]
+fn a_folder_is_searched_only_where_an_exclusion_could_match_in_it() {
+    for (exclusion, folder, searched, found) in [
+        ("git.push", "/work/site/src", false, "/work/site/git.push"),
+        ("*.pem", "/elsewhere", true, "/elsewhere/a/key.pem"),
+        ("/etc/ssl", "/etc", true, "/etc/ssl"),
+        ("/etc/ssl", "/etc/ssl/certs", false, "/etc/ssl/certs/a"),
+        ("/etc/*/key", "/etc/ssl", true, "/etc/ssl/key"),
+        ("/etc/*/key", "/var", false, "/etc/ssl/key"),
+        // With no word of whose home is meant, anybody's is.
+        ("~/.gnupg", "/home", true, "/home/anybody/.gnupg"),
+    ] {
+        let exclusions = Exclusions::of(&grant(json!({ "exclusions": [exclusion] }), None), &Policies::default());
+        let excluder = exclusions.compile(None);
+        assert_eq!(excluder.needs_search(folder), searched, "{exclusion} in {folder}");
+        assert!(excluder.excludes(found) && !excluder.excludes("/work/site/other"), "{exclusion}");
+    }
+}
+
+#[test]
+fn a_refusal_gives_the_mint_that_would_allow_it() {
+    for (action, act, flags) in [
+        ("git.push", json!({ "destination": null }), "--level scoped --action git.push --destination DESTINATION"),
+        ("fs.write", json!({ "destination": null }), "--level scoped --action fs.write"),
+        ("fs.write", json!({ "path": "/srv/app/main.rs" }), "--asset /srv/app"),
+        ("shell.build", json!({ "path": "/srv/app" }), "--asset /srv/app"),
+    ] {
+        let facts = facts(grant(json!({ "level": "scoped" }), None), policies(CODING, ""));
+        assert_eq!(verdict(&facts, &request(action, act)).answer.hint, Some(format!("delegation grant mint {flags}")));
+    }
+}
+
+#[test]
+fn an_actions_own_name_outranks_a_pattern_and_a_grave_pattern_a_mild_one() {
+    let declared = [("desk.note", "read"), ("desk.*", "local"), ("desk.n*", "destructive")];
+    let declared =
+        declared.map(|(id, class)| format!("actions.'{id}' = {{ class = '{class}', blast_radius = 'low' }}"));
+    let org = policies(&declared.join("\n"), "");
+    let classes = ["desk.note", "desk.nuke", "desk.list", "other.thing"].map(|action| org.nature(action).class);
+    assert_eq!(classes, [Class::Read, Class::Destructive, Class::Local, Class::Outward]);
 }
 
 #[test]
@@ -156,6 +204,7 @@ fn every_rule_of_a_policy() {
         (all, opted, "high", "propose", "not autonomous"),
         ("propose = ['*']", all, "low", "propose", "org policy proposes"),
         ("deny = ['low']", all, "low", "deny", "org policy"),
+        ("deny = ['low']", "deny = ['low']", "low", "deny", "org policy"),
         ("max_blast_radius = 'low'; allow = ['*']", all, "medium", "deny", "ceiling of low"),
         ("", all, "low", "deny", "no [systems.desk]"),
     ] {
@@ -188,6 +237,19 @@ fn a_window_is_read_in_its_zone_and_may_pass_midnight() {
         let request = request("fs.read", json!({}));
         let answer = policies(&policy, "").answer(&request.acts[0].action, &request, at.parse().unwrap());
         assert_eq!(answer.decision == Disposition::Allow, open, "{window} at {at}");
+    }
+}
+
+#[test]
+fn a_verdict_is_about_the_act_that_decided_it_or_else_the_gravest() {
+    for (actions, expected, why) in [
+        (["fs.read", "fs.write"], "fs.write", "level bounded allows local actions"),
+        (["git.push", "fs.read"], "git.push", "level bounded asks before outward actions"),
+    ] {
+        let acts = actions.iter().flat_map(|action| request(action, json!({})).acts).collect();
+        let facts = facts(grant(json!({}), None), policies(CODING, ""));
+        let Verdict { act, answer, .. } = verdict(&facts, &Request { acts, ..Request::default() });
+        assert_eq!((&*act.action, &*answer.message), (expected, why));
     }
 }
 
