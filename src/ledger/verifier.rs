@@ -14,10 +14,10 @@ use std::{
     thread,
 };
 
-const CHUNK_BYTES: usize = 128 << 10;
+const CHUNK_BYTES: usize = 512 << 10;
 const MAX_THREADS: usize = 4;
-/// How many chunks each thread may be ahead.
-const AHEAD: usize = 4;
+/// How many chunks the threads may be ahead, between them.
+const AHEAD: usize = 8;
 
 /// Takes one line after another.
 pub type Feed<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
@@ -88,7 +88,7 @@ impl<'a> Verifier<'a> {
             chunk.0.extend_from_slice(line);
             chunk.1.push(chunk.0.len());
             if chunk.0.len() + chunk.1.len() * size_of::<Line>() >= CHUNK_BYTES {
-                replayed = hand_out(std::mem::take(&mut chunk), threads * AHEAD);
+                replayed = hand_out(std::mem::take(&mut chunk), AHEAD);
             }
             replayed.clone()
         });
