@@ -164,7 +164,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_se
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l dry-run -d 'Show the card and the phrase, and change nothing'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -l evidence-refs -d 'Complete it, on this evidence, such as commit:9fceb02' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F

@@ -89,12 +89,14 @@ impl Session {
         terminal::tell("waiting", format_args!("up to {wait} for: delegation proposal approve {proposal_id}"));
         let started = Instant::now();
         loop {
-            let proposal = self.call(Show { proposal_id: proposal_id.clone() })?;
-            if proposal.status != ProposalStatus::Waiting
-                || proposal.blocked.is_some()
-                || started.elapsed() >= wait.into()
-            {
-                return Ok(proposal);
+            let shown = self.call(Show { proposal_id: proposal_id.clone() });
+            let pending = match &shown {
+                Ok(proposal) => proposal.status == ProposalStatus::Waiting && proposal.blocked.is_none(),
+                // A server may be restarting.
+                Err(error) => error.code == Code::Unavailable && self.server.is_some(),
+            };
+            if !pending || started.elapsed() >= wait.into() {
+                return shown;
             }
             std::thread::sleep(POLL);
         }

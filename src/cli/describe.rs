@@ -12,7 +12,11 @@ use crate::{
 
 /// What happened, and to what.
 pub fn event(event: &Event) -> (&'static str, String) {
-    let subject = |about: &About| short(about.subject.id().unwrap_or(&about.intent));
+    // An approval that only names a grant must not read like the one that made it.
+    let subject = |about: &About| match about.subject.grant_id.as_ref().filter(|_| about.intent != GRANT_MINT) {
+        Some(_) => format!("{} {}", about.intent, about.proposal_id),
+        None => short(about.subject.id().unwrap_or(&about.intent)),
+    };
     let by = |id: &str, by: &str| format!("{id} by {}", short(by));
     match event {
         Event::Created { ledger_id, .. } => ("created", ledger_id.to_string()),

@@ -31,12 +31,10 @@ pub fn run(session: &mut Session, harness: Harness, bearer_file: Option<&Path>) 
             )
         });
         watchdog.explain(Code::Unavailable, "cannot keep time", "try again")?;
-        let (input, hint) = (
-            std::io::stdin().lock().take(MAX_PAYLOAD_BYTES),
-            "send one JSON object of at most 16 MiB, or run: delegation doctor",
-        );
-        let payload =
-            serde_json::from_reader(std::io::BufReader::new(input)).explain(Code::Invalid, "the hook's input", hint)?;
+        let (mut input, hint) = (String::new(), "send one JSON object of at most 16 MiB, or run: delegation doctor");
+        let read = std::io::stdin().take(MAX_PAYLOAD_BYTES).read_to_string(&mut input);
+        let payload = read.and_then(|_| Ok(serde_json::from_str(input.trim_start_matches('\u{feff}'))?));
+        let payload = payload.explain(Code::Invalid, "the hook's input", hint)?;
         let answer = answer(session, harness, &payload, bearer_file)?.or(harness.no_opinion());
         let heard = answer.map_or(Ok(true), |answer| terminal::stream(text::json(&answer)?.as_bytes()))?;
         Code::Unavailable.unless(heard, "the harness did not take the answer", "try again")

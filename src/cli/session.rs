@@ -72,6 +72,13 @@ impl Session {
         )
     }
 
+    /// A server's client heeds a stop file of its own, which no ledger latches.
+    pub fn not_halted_here(&self) -> Result<()> {
+        let Some(file) = self.server.as_ref().and_then(|_| self.home.stopped_by()) else { return Ok(()) };
+        let hint = format!("rm {}", text::quoted(&file.to_string_lossy()));
+        Err(Code::KillSwitch.because("a stop file has halted all work on this machine", hint))
+    }
+
     pub fn service(&mut self) -> Result<&mut Service> {
         self.locally()?;
         let service = self.service.take().map_or_else(|| Service::open(&self.home), Ok)?;
@@ -99,9 +106,9 @@ impl Session {
         let bearer = self.bearer().or_else(|unreadable| if acts { Err(unreadable) } else { Ok(None) })?;
         let mut credentials = Credentials { bearer, token: self.token.clone(), local: None };
         if let Some(server) = &self.server {
-            let gate = Gate { disabled: !host::home::gate_is_on(), halted: self.home.is_stopped(), ..Gate::default() };
+            let gate = Gate { disabled: !host::home::gate_is_on(), ..Gate::default() };
             match (O::ROUTE.starts_work(), O::ACCESS) {
-                (true, _) => gate.open(),
+                (true, _) => gate.enabled().and(self.not_halted_here()),
                 (_, Access::Propose | Access::Sign) => gate.enabled(),
                 _ => Ok(()),
             }?;

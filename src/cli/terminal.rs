@@ -217,7 +217,7 @@ pub fn passphrase(key: &Path, again: bool) -> Result<String> {
 pub fn new_passphrase() -> Result<String> {
     let cause = "a new key needs a passphrase, and there is no terminal to ask on";
     Code::Invalid.unless(attended(), cause, "pass --no-passphrase, or an existing key as --key")?;
-    let prompt = dialoguer::Password::new().with_prompt("Passphrase for your new key").report(false);
+    let prompt = dialoguer::Password::new().with_prompt("Passphrase for your new key (required)").report(false);
     prompt.with_confirmation("The same passphrase again", "They differ.").interact().explain(
         Code::Invalid,
         "no passphrase",

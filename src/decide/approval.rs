@@ -1,6 +1,6 @@
 //! Who may approve what, and what counts as their proof. Approving and verifying both ask here.
 
-use super::chain::Chain;
+use super::{admit::enrolled, chain::Chain};
 use crate::model::*;
 use serde::{Deserialize, Serialize};
 
@@ -70,6 +70,13 @@ impl Approvers {
                 }
             }
         })
+    }
+
+    /// The last admin cannot be removed, but a consent's last approver can.
+    pub fn remain(&self, state: &impl State) -> Result<()> {
+        let gone = matches!(self, Self::OneOf(named) if named.iter().all(|who| enrolled(state, who).is_err()));
+        let cause = "whoever could approve it has been removed, so it takes a new consent";
+        Code::PrincipalMismatch.unless(!gone, cause, "delegation consent propose")
     }
 
     pub fn include(&self, principal: &Principal) -> bool {

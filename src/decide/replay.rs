@@ -87,7 +87,7 @@ impl<S: Change> Replay<S> {
             return Err(bad(&format_args!("is missing or out of order: entry {} stands in its place", entry.seq)));
         }
         if entry.prev != self.hashes.last().copied().unwrap_or_default().into() {
-            let what = format_args!("entry {} was altered, or the link to it in entry {seq} was", before.max(1));
+            let what = format_args!("entry {} was altered, or else its link in entry {seq}", before.max(1));
             return Err(failed(Some(before.max(1)), what));
         }
         // Trouble with this machine says nothing about the log.

@@ -16,8 +16,12 @@ impl Home {
         if every_tenant { self.root.join("STOP") } else { self.folder().join("STOP") }
     }
 
+    pub fn stopped_by(&self) -> Option<PathBuf> {
+        [true, false].map(|all| self.stop_file(all)).into_iter().find(|file| present(file))
+    }
+
     pub fn is_stopped(&self) -> bool {
-        present(&self.stop_file(true)) || present(&self.stop_file(false))
+        self.stopped_by().is_some()
     }
 
     pub fn can_see_stop_file(&self) -> bool {

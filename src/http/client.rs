@@ -1,4 +1,4 @@
-//! Sending an operation to a server. One that cannot be reached in time has refused.
+//! Sending an operation to a server. With no answer in time, the command fails and starts nothing.
 
 use super::{BEARER_HEADER, TENANT_HEADER, request::Fields, unix::Socket};
 use crate::{
@@ -98,6 +98,12 @@ impl Client {
         let exchange = self.agent.run(request).and_then(|mut answer| {
             Ok((answer.status(), answer.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec()?))
         });
-        exchange.explain(Code::Unavailable, "the server gave no answer", UNREACHED)
+        exchange.map_err(|error| match error {
+            ureq::Error::Timeout(_) => Code::Unavailable.because(
+                "the server gave no answer within 4 s",
+                "it may yet carry out what it was sent; once it answers, see `delegation audit list`",
+            ),
+            _ => Code::Unavailable.because(format_args!("the server gave no answer: {error}"), UNREACHED),
+        })
     }
 }

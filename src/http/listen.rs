@@ -63,7 +63,8 @@ impl Address {
                 if is_socket && std::os::unix::net::UnixStream::connect(path).is_err() {
                     fs::remove_file(path)?;
                 }
-                let listener = UnixListener::bind(path)?;
+                let listener = UnixListener::bind(path)
+                    .map_err(|error| io::Error::other(format!("{}: {error}", path.display())))?;
                 // Other users are the point. Their credentials say what they may do, and the folder who may try.
                 fs::set_permissions(path, PermissionsExt::from_mode(0o666))?;
                 listening(&format!("unix:{}", path.display()));

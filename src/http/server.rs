@@ -51,10 +51,10 @@ pub fn serve(home: &Home, address: &Address, listening: impl FnOnce(&str)) -> Re
         let mut routes = Routes { router, shared: Arc::new(Shared { tenant: home.tenant.clone(), reader, writer }) };
         each_route(&mut routes);
         let Routes { router, shared } = routes;
-        let unknown = || Code::UnknownRoute.because("no such route", "GET /openapi.json lists them");
+        let unknown = |cause| Code::UnknownRoute.because(cause, "GET /openapi.json lists them");
         let router = router
-            .fallback(async move || respond(Err(unknown())))
-            .method_not_allowed_fallback(async move || respond(refusal(405, &unknown())));
+            .fallback(async move || respond(Err(unknown("no such route"))))
+            .method_not_allowed_fallback(async move || respond(refusal(405, &unknown("no such method"))));
         drop(shared);
         tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -85,6 +85,13 @@ async fn handle<O: Routed>(
     request: Request,
 ) -> Result<Reply> {
     let (head, body) = request.into_parts();
+    // The body comes first: a client that is refused while it still writes sees a broken pipe, and not the reason.
+    let unread = |status, cause| refusal(status, &Code::Invalid.because(cause, "send at most 1 MiB, within 10 s"));
+    let body = match tokio::time::timeout(READ_TIME, to_bytes(body, MAX_BODY_BYTES)).await {
+        Ok(Ok(body)) => body,
+        Ok(Err(_)) => return unread(413, "the body is too large, or broken"),
+        Err(_) => return unread(408, "the body came too slowly"),
+    };
     let header = |name: &str| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let token = header("authorization")
         .map(|value| value.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")));
@@ -95,12 +102,6 @@ async fn handle<O: Routed>(
     }
     let ours = header(TENANT_HEADER).is_none_or(|tenant| tenant == &*shared.tenant);
     Code::Disabled.unless(ours, "this server does not have that tenant", "unset DELEGATION_TENANT")?;
-    let unread = |status, cause| refusal(status, &Code::Invalid.because(cause, "send at most 1 MiB, within 10 s"));
-    let body = match tokio::time::timeout(READ_TIME, to_bytes(body, MAX_BODY_BYTES)).await {
-        Ok(Ok(body)) => body,
-        Ok(Err(_)) => return unread(413, "the body is too large, or broken"),
-        Err(_) => return unread(408, "the body came too slowly"),
-    };
     let hint = "send one JSON object; GET /openapi.json gives its form";
     let mut fields: Fields = if body.is_empty() {
         Fields::new()

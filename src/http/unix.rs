@@ -1,7 +1,7 @@
 //! HTTP over a Unix socket, which the client library leaves to its users.
 
 use std::{
-    io::{Read, Write},
+    io::{self, Read, Write},
     os::unix::net::UnixStream,
     path::PathBuf,
 };
@@ -25,6 +25,10 @@ impl Connector for Socket {
     }
 }
 
+fn failure(error: io::Error, timeout: NextTimeout) -> Error {
+    if error.kind() == io::ErrorKind::WouldBlock { Error::Timeout(timeout.reason) } else { error.into() }
+}
+
 impl Transport for Stream {
     fn buffers(&mut self) -> &mut dyn Buffers {
         &mut self.1
@@ -32,12 +36,12 @@ impl Transport for Stream {
 
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
         self.0.set_write_timeout(timeout.not_zero().map(|left| *left))?;
-        Ok(self.0.write_all(self.1.output().get(..amount).unwrap_or_default())?)
+        self.0.write_all(self.1.output().get(..amount).unwrap_or_default()).map_err(|error| failure(error, timeout))
     }
 
     fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, Error> {
         self.0.set_read_timeout(timeout.not_zero().map(|left| *left))?;
-        let amount = self.0.read(self.1.input_append_buf())?;
+        let amount = self.0.read(self.1.input_append_buf()).map_err(|error| failure(error, timeout))?;
         self.1.input_appended(amount);
         Ok(amount > 0)
     }

@@ -17,7 +17,12 @@ impl FromStr for Checkpoint {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let parse = |(seq, hash): (&str, &str)| Some(Self { seq: seq.parse().ok()?, hash: hash.parse().ok()? });
-        let checkpoint = text.split_once(':').and_then(parse).filter(|checkpoint| checkpoint.seq > 0);
+        let checkpoint = text
+            .trim_start_matches('\u{feff}')
+            .trim()
+            .split_once(':')
+            .and_then(parse)
+            .filter(|checkpoint| checkpoint.seq > 0);
         checkpoint.ok_or("expected SEQ:HASH, as `delegation audit checkpoint` prints")
     }
 }

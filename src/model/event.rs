@@ -9,7 +9,7 @@ use serde_with::skip_serializing_none;
 pub const FORMAT: u32 = 1;
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub seq: u64,
     pub prev: Digest,
@@ -21,7 +21,7 @@ pub struct Entry {
 macro_rules! events {
     ($($variants:tt)*) => {
         #[skip_serializing_none]
-        #[derive(Debug, Serialize, Deserialize)]
+        #[derive(Clone, Debug, Serialize, Deserialize)]
         #[serde(tag = "type")]
         pub enum Event { $($variants)* }
 

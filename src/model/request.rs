@@ -144,7 +144,7 @@ impl Spend {
 
 /// The entry for one decision.
 #[skip_serializing_none]
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Decided {
     #[serialize_always]
     pub grant_id: Option<GrantId>,

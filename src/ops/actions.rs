@@ -35,7 +35,7 @@ pub struct Ask {
     /// Further actions, judged as one request.
     #[serde(default)]
     pub acts: Vec<Act>,
-    /// The command, for an approver to read.
+    /// The command, for an approver to read. It is not classified: only the actions named here are judged.
     pub command: Option<String>,
     /// Values for the policy's conditions.
     #[serde(default)]

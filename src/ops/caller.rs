@@ -132,7 +132,10 @@ impl Cx<'_, '_> {
     /// The enrolled principal that the caller is, or acts for.
     pub(super) fn me(&self) -> Result<Rc<Principal>> {
         let me = self.caller.principal().ok_or_else(|| {
-            Code::KeyUnavailable.because("no key says who you are", "pass --key FILE, or set DELEGATION_KEY")
+            Code::KeyUnavailable.because(
+                "there is no key to read, so nothing says who you are",
+                "pass --key FILE, or set DELEGATION_KEY",
+            )
         })?;
         self.tx.get::<Principal>(me)?.filter(|me| me.revoked_at.is_none()).ok_or_else(|| {
             Code::PrincipalMismatch.because(

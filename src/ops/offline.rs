@@ -17,7 +17,8 @@ pub fn each_exported(mut export: impl BufRead, feed: Feed) -> Result<()> {
             return Err(failed(Some(seq), format_args!("entry {seq} is over 1 MiB")));
         }
         if seq == 1 {
-            str::from_utf8(entry).explain(Code::VerificationFailed, "the export is not UTF-8", "save it as UTF-8")?;
+            let hint = "give the text that `delegation audit export` prints, in UTF-8";
+            str::from_utf8(entry).explain(Code::VerificationFailed, "the export is not UTF-8", hint)?;
         }
         if !entry.is_empty() {
             feed(entry)?;

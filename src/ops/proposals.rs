@@ -115,7 +115,9 @@ impl Cx<'_, '_> {
             }
             _ => {}
         }
-        let blocked = (proposal.status == ProposalStatus::Waiting).then(|| self.admit(&proposal.terms).err()).flatten();
+        let approvers = Approvers::of(self.tx, &proposal.terms)?;
+        let obstacle = || self.admit(&proposal.terms).and_then(|()| approvers.remain(self.tx)).err();
+        let blocked = (proposal.status == ProposalStatus::Waiting).then(obstacle).flatten();
         Ok(ProposalView {
             blocked: blocked.map(|refusal| refusal.error),
             actor_agent_id,
@@ -128,7 +130,7 @@ impl Cx<'_, '_> {
             via: proposal.via,
             created: proposal.created,
             expires_at: proposal.expires_at,
-            approvers: Approvers::of(self.tx, &proposal.terms)?,
+            approvers,
             settled_by: proposal.settled_by.clone(),
             confirmation: proposal.terms.phrase()?,
             terms: proposal.terms.clone(),

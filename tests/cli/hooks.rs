@@ -156,3 +156,11 @@ fn setup_does_the_whole_first_run_for_each_harness_and_doctor_checks_it() {
     let failed = report["checks"].as_array().unwrap().iter().filter(|check| check["ok"] == false);
     assert_eq!(failed.map(|check| check["name"].text()).collect::<Vec<_>>(), ["permissions", "claude"]);
 }
+
+#[test]
+fn a_payload_may_be_saved_with_a_byte_order_mark() {
+    let agent = World::new().mint("");
+    let payload = call(&agent, "PreToolUse", "Bash", json!({ "command": "ls" }));
+    let ran = hook(&agent, "claude", &format!("\u{feff}{payload}\r\n"));
+    assert_eq!((ran.exit, &*ran.out), (0, ""), "{ran:?}");
+}

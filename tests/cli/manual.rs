@@ -29,13 +29,11 @@ fn every_command_has_an_example_that_fits_a_terminal() {
     while let Some(line) = lines.pop() {
         let help = world.ok(&format!("{line} --help"));
         assert!(help.lines().all(|row| row.chars().count() <= 80), "{help}");
-        match help.split("Commands:\n").nth(1).and_then(|rest| rest.split("\n\n").next()) {
-            Some(listed) => {
-                let names = listed.lines().filter(|row| !row.starts_with("   "));
-                lines.extend(names.map(|row| format!("{line} {}", row.split_whitespace().next().unwrap())));
-            }
-            None => assert!(help.contains("Example:") && help.contains(&format!("delegation{line}")), "{help}"),
-        }
+        let example = help.split("Example:").nth(1).unwrap_or_default();
+        assert!(line.is_empty() || example.contains(&format!("delegation{line}")), "{help}");
+        let listed = help.split("Commands:\n").nth(1).and_then(|rest| rest.split("\n\n").next()).unwrap_or_default();
+        let names = listed.lines().filter(|row| !row.starts_with("   "));
+        lines.extend(names.map(|row| format!("{line} {}", row.split_whitespace().next().unwrap())));
     }
 }
 

@@ -31,7 +31,8 @@ fn it_shows_the_tree_and_each_life_and_filters_them() {
     let agent = World::new().mint("");
     let (child, pusher) = (agent.mint("--parent"), agent.mint(PUSH));
     agent.race(STEP, 2);
-    assert_eq!(child.decides("check -- rm -r build"), "needs_approval");
+    assert_eq!([agent.decides("check -- ls"), agent.decides("check -- rm -r build")], ["allowed", "needs_approval"]);
+    assert_eq!(child.decides("action begin --action fs.delete --asset build"), "needs_approval");
     assert_eq!(pusher.decides("check -- touch notes"), "outside_action");
     agent.ok(&format!("grant revoke {}", agent.grant));
     assert_eq!(agent.json("audit report --output r.html")["verification"], agent.json("audit verify"));
@@ -76,9 +77,11 @@ fn a_log_that_fails_still_gets_a_page_that_says_so() {
     let agent = World::new().mint("");
     agent.race(STEP, 3);
     let step = agent.log().len() - 1;
-    agent.tamper(&format!("DELETE FROM log WHERE seq = {step}"));
-    assert_eq!(agent.exits("audit report --output r.html", 65)["seq"], step);
-    assert_eq!(data(&agent)[1]["counts"], json!([1, 0, 0]));
+    for change in ["UPDATE log SET line = replace(line, 'commit:', 'forged:')", "DELETE FROM log"] {
+        agent.tamper(&format!("{change} WHERE seq = {step}"));
+        assert_eq!(agent.exits("audit report --output r.html", 65)["seq"], step);
+        assert_eq!(data(&agent)[1]["counts"], json!([1, 0, 0]));
+    }
     if !lacks(&["chromium"]) {
         let page = drawn(&agent, "");
         assert!(page.contains("Verification failed") && !page.contains("Verified"), "{page}");
@@ -92,7 +95,22 @@ fn it_takes_an_export_and_a_period_and_replaces_only_a_page() {
         world.ok(&format!("audit report --output r.html --file {log} {period}"));
         assert_eq!(data(&world)[1]["grants"].as_array().unwrap().len(), grants, "{period}");
     }
+    world.refused(
+        &format!("audit report -o r.html --file {log} --since 2026-01-05 --until 2026-01-05"),
+        "invalid_input",
+    );
     let kept = world.write("site/evidence.jsonl", "kept");
     world.refused(&format!("audit report --output {kept} --file {log}"), "conflict");
     assert_eq!(fs::read_to_string(kept).unwrap(), "kept");
+}
+
+#[test]
+fn a_grant_is_shown_as_blocked_while_it_is_and_ends_only_once() {
+    let (world, grants) = (World::new(), |world: &World| data(world)[1]["grants"].clone());
+    let (brief, _lasting) = (world.mint("--ttl 1s"), world.mint(""));
+    eventually(|| (brief.shown()["status"] == "expired").then_some(()));
+    world.sh("delegation agent identity suspend agent_coder_01 && delegation audit report -o r.html");
+    assert!(grants(&world)[0]["blocked"].text().contains("suspended") && grants(&world)[1]["blocked"].is_null());
+    world.sh("delegation agent identity revoke agent_coder_01 && delegation audit report -o r.html");
+    assert_eq!([&grants(&world)[0]["status"], &grants(&world)[1]["status"]], ["revoked", "expired"]);
 }

@@ -3,7 +3,7 @@
 use crate::{hooks, world::*};
 use rustix::process::Signal;
 use std::{
-    io::{Read, Write},
+    io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
     os::unix::process::CommandExt,
     sync::Mutex,
@@ -139,7 +139,7 @@ fn bad_requests_and_unsafe_addresses_are_refused() {
         ("GET grants?limit=10001", Value::Null, 400, "10000"),
         ("GET grants?limit=1&limit=2", Value::Null, 400, "twice"),
         ("GET grant", Value::Null, 404, "no such route"),
-        ("PUT grants", Value::Null, 405, "no such route"),
+        ("PUT grants", Value::Null, 405, "no such method"),
     ] {
         let (given, error) = server.send(&world, route, &body);
         assert!(given == status && error["error"].text().contains(cause), "{route}: {given} {error}");
@@ -156,4 +156,41 @@ fn bad_requests_and_unsafe_addresses_are_refused() {
     assert_eq!(raw("Content-Length: 2\r\n\r\n{".into()), "408");
     world.refused("serve --listen 0.0.0.0:0", "invalid_input");
     world.with("DELEGATION_URL", "http://ledger.invalid").refused("status", "invalid_input");
+}
+
+#[test]
+fn a_member_who_stopped_their_own_machine_is_told_how_to_go_on() {
+    let world = World::new();
+    let (address, newcomer) = (format!("unix:{}", world.path("socket")), world.colleague("member", ""));
+    let member = newcomer.remote(&world.serve_on(&address));
+    member.refused("stop", "unavailable");
+    let _server = world.serve_on(&address);
+    let (member, remedy) = (member.with_token(""), format!("rm {}", world.path("laptop/STOP")));
+    for line in ["check --action fs.read", "resume", "doctor", "status"] {
+        assert!(finish(member.spawn(&format!("--json {line}"))).out.contains(&remedy), "{line}");
+    }
+    member.sh(&remedy);
+    assert_eq!(member.json("status")["halted"], false);
+}
+
+#[test]
+fn a_wait_outlasts_a_restart_but_not_its_last_approver() {
+    let world = World::registered();
+    let (approver, address) = (world.colleague("approver", ""), format!("unix:{}", world.path("socket")));
+    let named = approver.ok("principal whoami -q");
+    world.ok(&format!("consent propose --delegate-agent-id agent_coder_01 --approver {named} --approve"));
+    let server = world.serve_on(&address);
+    let job = world.remote(&server).with_token("").keyless();
+    let mut held = job.spawn(&format!("grant mint -q --wait 5m {PUSH}"));
+    let mut told = BufReader::new(held.stderr.as_mut().unwrap()).lines();
+    told.find(|line| line.as_ref().unwrap().starts_with("waiting")).unwrap().unwrap();
+    drop(server);
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    let (_server, id) = (world.serve_on(&address), world.waiting());
+    let phrase = world.json(&format!("proposal show {id}"))["confirmation"].text();
+    approver.ok(&format!("proposal approve {id} --confirm '{phrase}'"));
+    assert_eq!(finish(held).exit, 0);
+
+    world.ok(&format!("principal remove {named} --approve"));
+    assert!(job.exits(&format!("grant mint --wait 5m {PUSH}"), 75).to_string().contains("has been removed"));
 }

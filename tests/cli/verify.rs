@@ -103,6 +103,8 @@ fn an_export_verifies_as_people_save_it_but_not_empty() {
     let (export, offline) = (world.ok("audit export"), World::empty());
     let saved = offline.write("log.jsonl", format!("\u{feff}{}\r\n", export.replace('\n', "\r\n\r\n")));
     assert_eq!(offline.json(&format!("audit verify --file {saved}"))["head"], world.ok("audit checkpoint"));
+    let kept = format!("\u{feff}{}\r", world.ok("audit checkpoint"));
+    assert_eq!(offline.json(&format!("audit verify --file {saved} --checkpoint '{kept}'"))["anchored"], true);
     for bad in [String::new(), "x".repeat(2 << 20)] {
         offline.refused(&format!("audit verify --file {}", offline.write("bad", bad)), "verification_failed");
     }

@@ -17,7 +17,7 @@ use std::ffi::OsString;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Decide, and if it is allowed commit the intent; finish it afterwards
-    #[command(after_help = example!("intent=$(delegation action begin -q --action message.send --destination ops)"))]
+    #[command(after_help = example!("intent=$(delegation action begin -q --action fs.write --asset notes.md)"))]
     Begin {
         #[command(flatten)]
         beginning: Box<Beginning>,

@@ -8,7 +8,7 @@ use crate::{
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Who an agent is, and who owns it
-    #[command(subcommand)]
+    #[command(subcommand, after_help = example!("delegation agent identity list"))]
     Identity(Identity),
 }
 

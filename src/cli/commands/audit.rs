@@ -27,7 +27,7 @@ pub enum Command {
     #[command(after_help = example!("delegation audit append --action advance_step --evidence-refs commit:9fceb02"))]
     Append(Append),
     /// List entries
-    #[command(after_help = example!("delegation audit list --grant-id dgrnt_k3v9m2m7q1d4 --since 2030-01-31"))]
+    #[command(after_help = example!("delegation audit list --grant-id dgrnt_k3v9m2m7q1d4 --since 2026-01-31"))]
     List {
         /// Go on printing entries as they are written; with --json, one on each line
         #[arg(long)]
@@ -51,7 +51,7 @@ pub enum Command {
     #[command(after_help = example!("delegation audit verify --checkpoint \"$KEPT\"", "delegation audit verify --file log.jsonl --trust admin.pub"))]
     Verify(Verifying),
     /// Verify the log, and write one page to look at: who delegated to whom, and what each grant did
-    #[command(after_help = example!("delegation audit report --output report.html --since 2030-01-01"))]
+    #[command(after_help = example!("delegation audit report --output report.html"))]
     Report(Report),
 }
 

@@ -89,6 +89,7 @@ fn permissions(session: &Session) -> Result<String> {
 }
 
 fn gate(session: &mut Session) -> Result<String> {
+    session.not_halted_here()?;
     let overview = session.call(Look {})?;
     Code::Disabled.unless(overview.enabled, "delegation is turned off", "unset DELEGATION_ENABLED")?;
     let code = if overview.kill_switch.is_some() { Code::KillSwitch } else { Code::ClockRegressed };

@@ -10,6 +10,7 @@ pub enum Command {
     /// Give an agent authority for a while, and print its bearer
     #[command(after_help = example!(
         "DELEGATION_BEARER=$(delegation grant mint -q --ttl 2h)",
+        "export DELEGATION_BEARER",
         "delegation grant mint --level scoped --ttl 10m --max-actions 2 \\",
         "  --action git.push --destination github.com/acme/site"
     ))]

@@ -31,10 +31,10 @@ impl Stop {
         if let Some(url) = host::variable("DELEGATION_URL") {
             // If the server cannot be told, this machine at least stops.
             let switch = session.call(self.op).or_else(|error| match error.code {
-                Code::Unavailable => session
-                    .home
-                    .stop(true)
-                    .and(Err(Error { hint: "only this machine is halted; stop the server there".into(), ..error })),
+                Code::Unavailable => session.home.stop(true).and(Err(Error {
+                    hint: "this machine is halted, but the server may not be; stop it there".into(),
+                    ..error
+                })),
                 _ => Err(error),
             })?;
             return session.out.result(&switch, || {
@@ -66,7 +66,10 @@ impl Resume {
     pub fn run(self, session: &mut Session) -> Exit {
         let Self { reset_clock } = self;
         let signed = session.sign(host::fresh()?, &Terms::Resume { reset_clock })?;
-        let switch = session.call(halt::Resume { reset_clock, signed })?;
+        let switch = session.call(halt::Resume { reset_clock, signed }).map_err(|error| match error.code {
+            Code::PrincipalMismatch => session.not_halted_here().err().unwrap_or(error),
+            _ => error,
+        })?;
         if session.server.is_some() {
             session.home.unstop()?;
         }

@@ -44,6 +44,10 @@ pub enum Command {
     #[command(after_help = example!("delegation status"))]
     Status,
     /// Start an agent, walk away, and read what it did
+    #[command(after_help = concat!(
+        example!("delegation run start -- claude"),
+        "\n\nFor a supervisor of your own there are also `create`, `acquire`, `heartbeat` and\n`release`, each with its --help."
+    ))]
     Run(Group<run::Command>),
     /// Run a command only if the bearer's authority holds, and record how it ends
     #[command(after_help = example!("delegation exec --wait 10m -- git push origin main"))]
@@ -58,22 +62,31 @@ pub enum Command {
     #[command(after_help = example!("delegation resume"))]
     Resume(halt::Resume),
     /// Mint, show and revoke short-lived authority
+    #[command(after_help = example!("delegation grant mint --ttl 15m"))]
     Grant(Group<grant::Command>),
     /// Approve or reject what waits for a signature
+    #[command(after_help = example!("delegation proposal approve"))]
     Proposal(Group<proposal::Command>),
     /// Record steps; read, export and verify the log
+    #[command(after_help = example!("delegation audit verify"))]
     Audit(Group<audit::Command>),
     /// Set the ceiling over every grant
+    #[command(after_help = example!("delegation policy apply --starter coding --approve"))]
     Policy(Group<policy::Command>),
     /// Begin and finish an action that another program performs
+    #[command(after_help = example!("delegation action begin --action fs.write --asset notes.md"))]
     Action(Group<action::Command>),
     /// Register and manage agents
+    #[command(after_help = example!("delegation agent identity list"))]
     Agent(Group<agent::Command>),
     /// Let an agent be given grants to act for you
+    #[command(after_help = example!("delegation consent list"))]
     Consent(Group<consent::Command>),
     /// Manage people's keys and tokens
+    #[command(after_help = example!("delegation principal whoami"))]
     Principal(Group<principal::Command>),
     /// Put a check before each of a coding agent's tool calls
+    #[command(after_help = example!("delegation hook install claude"))]
     Hook(Group<hook::Command>),
     /// Show the actions on a command line; this needs no ledger
     #[command(after_help = example!("delegation classify -- 'cargo test && git push'"))]
@@ -91,7 +104,7 @@ pub enum Command {
     #[command(after_help = example!("delegation backup ledger-copy.db"))]
     Backup(backup::Backup),
     /// Print completions for a shell
-    #[command(after_help = example!("delegation completions bash > ~/.bash_completion.d/delegation"))]
+    #[command(after_help = example!("source <(delegation completions bash)"))]
     Completions {
         /// The shell
         shell: clap_complete::Shell,

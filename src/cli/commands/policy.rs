@@ -35,6 +35,7 @@ pub enum Command {
     #[command(after_help = example!(
         "delegation policy check policy.toml",
         "",
+        "# policy.toml",
         "exclude = [\"~/.ssh\"]",
         "[limits]",
         "max_ttl = \"8h\"",

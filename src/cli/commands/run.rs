@@ -15,9 +15,6 @@ use crate::{
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
-#[command(
-    after_help = "For a supervisor of your own there are also `create`, `acquire`, `heartbeat` and\n`release`, each with its --help."
-)]
 pub enum Command {
     /// Run an agent under a new grant, or the presented bearer's, and watch over it
     #[command(after_help = example!(
@@ -29,6 +26,8 @@ pub enum Command {
     #[command(after_help = example!("delegation run digest run_5d1k8p3m0a7c"))]
     Digest(Summarise),
     /// Take a run up again, under the presented bearer's grant or a new one; you sign
+    ///
+    /// A new grant keeps the old one's terms, in place of the defaults below.
     #[command(after_help = example!("delegation run recover run_5d1k8p3m0a7c --ttl 1h"))]
     Recover {
         /// The run's id
@@ -64,7 +63,7 @@ pub enum Command {
         bounds: Bounds,
     },
     /// Take a ready run, and print its lease bearer
-    #[command(hide = true, after_help = example!("DELEGATION_BEARER=$(delegation run acquire -q \"$run\" --lease 5m)"))]
+    #[command(hide = true, after_help = example!("DELEGATION_BEARER=$(delegation run acquire -q \"$run\" --lease 5m)", "export DELEGATION_BEARER"))]
     Acquire(Acquire),
     /// Renew the presented lease
     #[command(hide = true, after_help = example!("delegation run heartbeat"))]

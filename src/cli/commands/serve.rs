@@ -1,5 +1,5 @@
 use crate::{
-    cli::{Exit, session::Session},
+    cli::{Exit, session::Session, terminal},
     http,
 };
 
@@ -14,7 +14,12 @@ impl Serve {
     pub fn run(self, session: &mut Session) -> Exit {
         session.locally()?;
         // A ledger that is there must open. One that is not leaves the gate off until `init`.
-        session.home.has_ledger().then(|| session.service().map(drop)).transpose()?;
+        match session.home.has_ledger() {
+            true => session.service().map(drop)?,
+            false => {
+                terminal::tell("notice", "there is no ledger, so all is refused until `delegation init` is run here")
+            }
+        }
         session.close();
         let out = session.out;
         let announce = |url: &str| {

@@ -17,6 +17,7 @@ pub fn run(session: &mut Session) -> Exit {
         other => other?,
     };
     overview.halted |= session.home.is_stopped();
+    overview.warnings.extend(session.not_halted_here().err().map(|halt| format!("{halt}; to go on: {}", halt.hint)));
     if session.key().is_ok_and(|key| key.is_unprotected()) {
         let key = session.key_path.display();
         overview.warnings.push(format!(

@@ -29,9 +29,15 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, session: &mut Session) -> Exit {
-        let mut story = Story::new(self.since, self.until);
-        let (verified, state) = self.verifying.replay(session, |entry| story.hear(entry))?;
+        let some_time = self.since.zip(self.until).is_none_or(|(since, until)| since < until);
+        Code::Invalid.unless(some_time, "--until is not after --since", "for one day, give the next as --until")?;
+        // An entry is vouched for by the link in the next, so the story stays one behind.
+        let (mut story, mut last) = (Story::new(self.since, self.until), None);
+        let hear = |entry: &Entry| last.replace(entry.clone()).iter().for_each(|before| story.hear(before));
+        let (verified, state) = self.verifying.replay(session, hear)?;
         let failure = verified.as_ref().err();
+        let at_fault = failure.and_then(|error| error.seq);
+        last.iter().filter(|last| Some(last.seq) != at_fault).for_each(|last| story.hear(last));
         if let Some(trouble) = failure.filter(|error| error.code != Code::VerificationFailed) {
             return Err(trouble.clone());
         }
@@ -45,8 +51,8 @@ impl Report {
         write(&self.output, &page(&text::json(&(about, told))?)?)?;
 
         let file = self.output.display().to_string();
-        let verified =
-            verified.map_err(|error| Error { hint: format!("{file} shows what is good; {}", error.hint), ..error })?;
+        let verified = verified
+            .map_err(|error| Error { hint: format!("{file} shows what came before; {}", error.hint), ..error })?;
         let result = json!({ "schema": "delegation.report/v1", "file": file, "verification": verified });
         session.out.created(&result, Some(&file), || {
             format!("verified {} entries, and wrote {}", verified.entries, text::visible(&file))

@@ -41,7 +41,7 @@ function fold(summary, open, draw) {
   return details;
 }
 
-const grants = new Map(told.grants.map((grant) => [grant.id, Object.assign(grant, { marks: [] })]));
+const grants = new Map(told.grants.map((grant) => [grant.id, Object.assign(grant, { marks: [], state: grant.blocked ? "blocked" : grant.status })]));
 const others = [];
 for (const [seq, at, lane, what, detail, ids] of [...told.notable, ...told.routine].sort((a, b) => b[0] - a[0])) {
   const mark = { seq, at, lane, what, detail, words: `${what} ${detail}`.toLowerCase() };
@@ -58,7 +58,7 @@ for (const grant of told.grants.toReversed()) {
 
 function drawVerdict() {
   const { verified, failure } = about;
-  const kept = told.notable.length + told.routine.length;
+  const [kept, all] = [told.notable.length + told.routine.length, grants.size + told.grants_left_out];
   const period = [told.since && `from ${when(told.since)}`, told.until && `until ${when(told.until)}`];
   const made = `made ${when(about.made)} by delegation ${about.version}`;
   byId("about").append([verified?.ledger_id, ...period, made, "times are UTC"].filter(Boolean).join(" · "));
@@ -80,13 +80,13 @@ function drawVerdict() {
   const notes = [
     told.halted_since && el("p refused", `All work has been halted since ${when(told.halted_since)}.`),
     (told.grants_left_out > 0 || kept < told.entries) &&
-      el("p asked", `This page holds the newest ${number(grants.size)} of ${number(grants.size + told.grants_left_out)} grants, `,
+      el("p asked", `This page holds the newest ${number(grants.size)} of ${number(all)} grants, `,
         `and ${number(kept)} of ${number(told.entries)} entries. The counts are complete. For the rest, make a report with --since and --until.`),
   ];
   byId("verdict").classList.toggle("failed", !verified);
   byId("verdict").append(
     el("div", result, notes),
-    el("div total", el("b", number(grants.size + told.grants_left_out)), "grants"),
+    el("div total", el("b", number(all)), all === 1 ? "grant" : "grants"),
     ...LANES.map((lane, index) => el(`div total ${lane}`, el("b", number(told.counts[index])), lane)),
   );
 }
@@ -98,9 +98,8 @@ function branches(list, below, depth, chosen) {
     const [grant, path] = [grants.get(id), members[0].path.slice(0, depth + 1).join("/")];
     const handed = grant?.parent && grants.get(grant.parent).agent !== grant.agent && el("div", "to ", name(grant.agent));
     const node = grant
-      ? el("button node", el(`code ${grant.status}`, id), " ", el(`small ${grant.elevated ? "elevated" : "faint"}`, grant.level), handed)
-      : el("button node", name(id), " ", el("small", `(${number(members.length)})`));
-    node.title = grant?.status ?? count(members.length, "grant");
+      ? el("button node", el(`code ${grant.state}`, id), " ", el(`small ${grant.elevated ? "elevated" : "faint"}`, `${grant.level}, ${grant.state}`), handed)
+      : el("button node", name(id), " ", el("small", count(members.length, "grant")));
     node.ariaPressed = path === chosen;
     node.onclick = () => ((form.under.value = path === chosen ? "" : path), remember());
     const open = groups.length <= 8 || `${chosen}/`.startsWith(`${path}/`);
@@ -115,8 +114,8 @@ function row({ seq, at, lane, what, detail }) {
 
 /** Time is to scale from the grant's start to its last entry. A dotted tail stands for the idle rest of its life. */
 function timeline(grant, marks) {
-  const revoked = grant.revoked?.[0] <= grant.expires;
-  const [start, end] = [grant.issued, revoked ? grant.revoked[0] : grant.expires].map(Date.parse);
+  const { revoked } = grant;
+  const [start, end] = [grant.issued, revoked?.[0] ?? grant.expires].map(Date.parse);
   const last = grant.marks.reduce((latest, mark) => Math.max(latest, Date.parse(mark.at)), revoked ? end : start);
   const width = last < end ? 88 : 100;
   const place = (time) => (Math.max(time - start, 0) / Math.max(last - start, 1)) * width;
@@ -133,7 +132,7 @@ function timeline(grant, marks) {
   bar.style.width = `${Math.min(place(end), width)}%`;
   if (tail) tail.style.left = `${width}%`;
   const ending = revoked
-    ? el("span revoked", `revoked ${when(grant.revoked[0])}`)
+    ? el("span revoked", `revoked ${when(revoked[0])}`)
     : `${grant.expires > about.made ? "expires" : "expired"} ${when(grant.expires)}`;
   const latest = last > start && last !== end && `last entry ${when(grant.marks[0].at)}`;
   const ends = !latest ? [ending] : tail ? [latest, " · ", ending] : [ending, " · ", latest];
@@ -152,8 +151,10 @@ function card({ grant, marks }, open) {
   ];
   return el(grant.elevated ? "article raised" : "article",
     el("h3", el("code", grant.id), el(`span badge ${grant.elevated ? "elevated" : "faint"}`, grant.elevated && "elevated: ", grant.level),
-      el(`span badge ${grant.status}`, grant.status)),
-    el("p", name(grant.agent), " for ", name(grant.principal), ", ", how, grant.by === grant.principal ? "them" : name(grant.by)),
+      el(`span badge ${grant.state}`, grant.state)),
+    el("p", name(grant.agent), " for ", name(grant.principal), ", ", how, grant.by === grant.principal ? "them" : name(grant.by),
+      grant.parent && grant.by !== grant.parent && [", under ", name(grant.parent)]),
+    grant.blocked && el("p blocked", grant.blocked),
     timeline(grant, marks),
     fold(`Terms, and ${count(marks.length, "entry", "entries")}`, open, inside));
 }
@@ -165,10 +166,10 @@ function draw() {
   const pick = (marks, named) =>
     marks.filter((mark) => (!lane || mark.lane === lane) && during(mark.at, mark.at) && (named || mark.words.includes(sought)));
   const found = told.grants.flatMap((grant) => {
-    if ((level && level !== grant.level && !(level === "elevated" && grant.elevated)) || (status && status !== grant.status)) return [];
+    if ((level && level !== grant.level && !(level === "elevated" && grant.elevated)) || (status && status !== grant.state)) return [];
     const named = grant.words.includes(sought);
     const marks = pick(grant.marks, named);
-    const lived = during(grant.issued, [grant.expires, grant.revoked?.[0]].sort()[0]);
+    const lived = during(grant.issued, grant.revoked?.[0] ?? grant.expires);
     return marks.length || (named && lived && (!lane || (!from && !to && grant.counts[LANES.indexOf(lane)]))) ? [{ grant, marks }] : [];
   });
   const shown = found.filter(({ grant }) => !under || `${grant.path.join("/")}/`.startsWith(`${under}/`));

@@ -28,9 +28,11 @@ impl Lane {
     fn of(event: &Event) -> Self {
         match event {
             Event::Decided(decided) => match decided.decision {
-                Disposition::Allow => Self::Allowed,
-                Disposition::Propose => Self::Asked,
+                Disposition::Allow if decided.intent_id.is_some() => Self::Allowed,
+                Disposition::Propose if decided.proposal_id.is_some() => Self::Asked,
                 Disposition::Deny => Self::Refused,
+                // A check began nothing, and asked nobody.
+                _ => Self::Other,
             },
             Event::Step { .. } => Self::Allowed,
             Event::StepRefused { .. } => Self::Refused,
@@ -74,6 +76,7 @@ struct Life {
     level: Level,
     elevated: bool,
     status: Status,
+    blocked: Option<String>,
     issued: Time,
     expires: Time,
     revoked: Option<(Time, Option<String>)>,
@@ -136,8 +139,14 @@ impl Story {
         let mut parents = HashSet::new();
         for (id, by) in self.minted.iter().rev() {
             let chain = Chain::load(state, id)?;
-            let (Chain { grant, parties, .. }, revoked) = (&chain, chain.revocation());
-            let end = revoked.iter().fold(grant.expires_at, |end, (at, _)| end.min(*at));
+            let Chain { grant, parties, .. } = &chain;
+            // A life ends once: a consent that is revoked later does not change how.
+            let revoked = chain.revocation().filter(|(at, _)| *at < grant.expires_at);
+            let end = revoked.as_ref().map_or(grant.expires_at, |(at, _)| *at);
+            let status = match chain.status(now) {
+                Status::Revoked if revoked.is_none() => Status::Expired,
+                status => status,
+            };
             let wanted = self.overlaps(grant.issued_at, end) || self.by_grant.contains_key(&**id);
             if !(parents.contains(id) || wanted && grants.len() < MAX_GRANTS) {
                 grants_left_out += u64::from(wanted);
@@ -158,7 +167,8 @@ impl Story {
                 by: by.clone(),
                 level: grant.terms.level,
                 elevated: grant.elevated,
-                status: chain.status(now),
+                status,
+                blocked: chain.holds(now).err().filter(|_| status == Status::Active).map(visible),
                 issued: grant.issued_at,
                 expires: grant.expires_at,
                 revoked,

@@ -35,6 +35,10 @@ fn each_proposal_names_who_may_approve_it() {
     ] {
         assert_eq!(who.each_ref().map(|who| approvers.include(who)), expected, "{approvers}");
     }
+    let remain = |named: &[&PrincipalRef]| {
+        Approvers::OneOf(named.iter().copied().cloned().collect()).remain(&before(14, &json!({}))).is_ok()
+    };
+    assert_eq!([remain(&[&member]), remain(&[&member, &founder])], [false, true]);
 }
 
 #[test]
