@@ -71,6 +71,10 @@ fn a_kill_at_any_instant_loses_nothing_that_was_acknowledged() {
         let output = child.wait_with_output().unwrap();
         kills += usize::from(output.status.signal().is_some());
         writes.extend([(paced, ran), (doomed, output.into())]);
+        // A proposal whose approval was killed would count toward the cap on those that wait.
+        for id in agent.ok("proposal list -q --status waiting_approval").lines() {
+            agent.ok(&format!("proposal reject {id}"));
+        }
     }
     let log = agent.log();
     writes.iter().for_each(|(write, ran)| write.holds(&agent, ran, &log));
