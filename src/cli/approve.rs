@@ -91,7 +91,7 @@ impl Session {
         loop {
             let shown = self.call(Show { proposal_id: proposal_id.clone() });
             let pending = match &shown {
-                Ok(proposal) => proposal.status == ProposalStatus::Waiting && proposal.blocked.is_none(),
+                Ok(proposal) => proposal.awaits_answer(),
                 // A server may be restarting.
                 Err(error) => error.code == Code::Unavailable && self.server.is_some(),
             };

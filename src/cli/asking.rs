@@ -78,7 +78,7 @@ impl Asking {
         let context: BTreeMap<_, _> = pairs.iter().cloned().collect();
         Code::Invalid.unless(context.len() == pairs.len(), "--context gives one key twice", "give each once")?;
         let here = place::working_directory()?;
-        let mut acts = if line.is_empty() { Vec::new() } else { session.acts_in(&line, &here)? };
+        let (mut acts, briefing) = if line.is_empty() { (Vec::new(), None) } else { session.acts_in(&line, &here)? };
         let destination = destination.map(place::followed);
         let is_outward = |act: &Act| builtin(&act.action).is_none_or(|known| known.class == Class::Outward);
         acts.iter_mut()
@@ -102,17 +102,22 @@ impl Asking {
             )?,
         }
         let (acts, command) = (guard(acts, &session.own_paths()), Some(line).filter(|line| !line.is_empty()));
-        session.survey(Ask { action, acts, command, context, cost_usd, trace_id, explain, refs, ..Ask::default() })
+        let ask = Ask { action, acts, command, context, cost_usd, trace_id, explain, refs, ..Ask::default() };
+        session.survey(ask, briefing)
     }
 }
 
 impl Session {
     /// Adds what only this machine knows: its home, and any excluded file that a recursive action would reach.
-    pub fn survey(&mut self, mut ask: Ask) -> Result<Ask> {
+    /// A briefing is asked for only if one is needed and the caller has none.
+    pub fn survey(&mut self, mut ask: Ask, briefing: Option<Briefing>) -> Result<Ask> {
         ask.home = place::user_home().and_then(|home| place::absolute(&home).ok());
         let recursive: Vec<_> = ask.acts.iter().filter(|act| act.recursive).cloned().collect();
-        let exclusions = if recursive.is_empty() { Default::default() } else { self.brief()?.exclusions };
-        let excluder = exclusions.compile(ask.home.as_ref());
+        if recursive.is_empty() {
+            return Ok(ask);
+        }
+        let briefing = briefing.map_or_else(|| self.brief(), Ok)?;
+        let excluder = briefing.exclusions.compile(ask.home.as_ref());
         for act in recursive {
             let Some(folder) = act.path.as_deref().filter(|folder| excluder.needs_search(folder)) else { continue };
             if let Some(found) = place::search(folder, |path| excluder.excludes(path))? {
@@ -122,9 +127,10 @@ impl Session {
         Ok(ask)
     }
 
-    /// The actions on a line, with the commands that the org has taught.
-    pub fn acts_in(&mut self, line: &str, cwd: &Path) -> Result<Vec<Act>> {
-        self.brief().and_then(|briefing| self.classify(line, cwd, &briefing.commands))
+    /// The actions on a line, with the commands that the org has taught, and the briefing to pass to `survey`.
+    pub fn acts_in(&mut self, line: &str, cwd: &Path) -> Result<(Vec<Act>, Option<Briefing>)> {
+        let briefing = self.brief()?;
+        Ok((self.classify(line, cwd, &briefing.commands)?, Some(briefing)))
     }
 
     /// Where there is no ledger or no good bearer, the decision will meet the same refusal, and log it.
@@ -165,9 +171,7 @@ impl Session {
         let decision = self.call(op.clone()).or_else(|error| unheard(&op.ask, error))?;
         match (wait, &decision.proposal_id) {
             (Some(wait), Some(id)) if decision.answer.decision == Disposition::Propose => {
-                let proposal = self.await_answer(id, wait)?;
-                let unanswered = proposal.status == ProposalStatus::Waiting && proposal.blocked.is_none();
-                if unanswered { Ok(decision) } else { self.call(op) }
+                if self.await_answer(id, wait)?.awaits_answer() { Ok(decision) } else { self.call(op) }
             }
             _ => Ok(decision),
         }

@@ -90,15 +90,15 @@ fn ask(session: &mut Session, payload: &Payload) -> Result<Ask> {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => here.join(path),
     };
-    let (acts, command) = match payload.work()? {
+    let ((acts, briefing), command) = match payload.work()? {
         Work::Shell(line, folder) => (session.acts_in(&line, &from_here(&folder))?, line),
         Work::Acts(acts) => {
             let located =
                 acts.into_iter().map(|(act, path)| place::locate(act, &from_here(&path))).collect::<Result<_>>()?;
-            (guard(located, &session.own_paths()), payload.shown()?)
+            ((guard(located, &session.own_paths()), None), payload.shown()?)
         }
     };
-    session.survey(Ask { acts, command: Some(command), ..Ask::default() })
+    session.survey(Ask { acts, command: Some(command), ..Ask::default() }, briefing)
 }
 
 /// Written for the agent: what was refused, why, and what to tell the person.

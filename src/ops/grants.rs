@@ -115,7 +115,7 @@ pub struct GrantView {
     pub allowances: Vec<Allowance>,
 }
 
-fn blocked(chain: &Chain, now: Time) -> Option<String> {
+pub fn blocked(chain: &Chain, now: Time) -> Option<String> {
     chain.holds(now).err().filter(|_| chain.status(now) == Status::Active).map(|refusal| refusal.error)
 }
 

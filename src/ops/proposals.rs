@@ -42,6 +42,12 @@ pub struct ProposalView {
     pub notices: Vec<String>,
 }
 
+impl ProposalView {
+    pub fn awaits_answer(&self) -> bool {
+        self.status == ProposalStatus::Waiting && self.blocked.is_none()
+    }
+}
+
 list!(Proposals, "knowtation.delegation_proposal_list/v0", proposals: ProposalView);
 
 impl Cx<'_, '_> {

@@ -4,6 +4,7 @@ use crate::{
     cli::{card, describe},
     decide::chain::Chain,
     model::{text::visible, *},
+    ops::grants::blocked,
 };
 use serde::Serialize;
 use serde_with::skip_serializing_none;
@@ -168,7 +169,7 @@ impl Story {
                 level: grant.terms.level,
                 elevated: grant.elevated,
                 status,
-                blocked: chain.holds(now).err().filter(|_| status == Status::Active).map(visible),
+                blocked: blocked(&chain, now).map(visible),
                 issued: grant.issued_at,
                 expires: grant.expires_at,
                 revoked,
