@@ -76,6 +76,9 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
             for (index, act) in request.acts.iter().enumerate() {
                 let mut hear = |layer, answer| hear(layer, Some(index), answer);
                 hear(Layer::Exclusions, excluder.answer(act));
+                if act.unexamined {
+                    hear(Layer::Exclusions, Answer::propose("part of the command is too large or too odd to examine"));
+                }
                 hear(Layer::Policy, policies.answer(&act.action, request, gate.now()));
                 for (run, _) in chain.runs.iter().filter(|(run, _)| run.terms.asset.is_some()) {
                     hear(Layer::Assets, level::within(&run.run_id, run.terms.asset.iter(), scratch, act, class(act)));

@@ -16,6 +16,10 @@ fn is_name(text: &str) -> bool {
 text_type!(ContextKey, "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-", |text| is_name(&text).then_some(text));
 text_type!(TraceId, "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-", |text| is_name(&text).then_some(text));
 text_type!(Program, "a program's name", |text| is_name(&text).then_some(text));
+text_type!(RefName, "a git ref of at most 256 bytes, such as refs/heads/main", |text| {
+    let printable = !text.chars().any(|c| c.is_control() || c.is_whitespace());
+    (text.starts_with("refs/") && text.len() <= 256 && printable).then_some(text)
+});
 
 /// One action in one place. A request can hold several, as a command line does.
 #[skip_serializing_none]
@@ -40,6 +44,30 @@ pub struct Act {
     /// Whether it was found by following a script.
     #[serde(default, skip_serializing_if = "is_default")]
     pub in_script: bool,
+    /// Whether reading the command gave up here at one of its own limits, so that anything may lie behind it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unexamined: bool,
+    /// Whether the command chooses a destination of its own that could not be told. No flag can name it instead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub destination_unknown: bool,
+    /// For a push that was found in a command, what it changes at the remote.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refs: Vec<PushedRef>,
+}
+
+/// One ref that a push changes at the remote.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PushedRef {
+    /// Such as refs/heads/main, or refs/tags/* for all tags. None if it could not be told.
+    pub name: Option<RefName>,
+    /// Whether it may overwrite history.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub force: bool,
+    /// Whether it may delete the ref.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delete: bool,
 }
 
 impl Act {
@@ -56,6 +84,9 @@ impl Act {
             recursive,
             repeated: false,
             in_script: false,
+            unexamined: false,
+            destination_unknown: false,
+            refs: Vec::new(),
         }
     }
 
