@@ -80,48 +80,72 @@ impl Asking {
         let here = place::working_directory()?;
         let (mut acts, briefing) = if line.is_empty() { (Vec::new(), None) } else { session.acts_in(&line, &here)? };
         let destination = destination.map(place::followed);
-        let is_outward = |act: &Act| builtin(&act.action).is_none_or(|known| known.class == Class::Outward);
-        acts.iter_mut()
-            .filter(|act| is_outward(act) && act.destination.is_none())
-            .for_each(|act| act.destination.clone_from(&destination));
+        if let Some(action) = &action {
+            // A script's own steps toward no particular place are how it carries out the declared action.
+            acts.retain(|act| !(act.in_script && act.action == *action && names_no_destination(act)));
+        }
+        for act in acts.iter_mut().filter(|act| names_no_destination(act)) {
+            act.destination.clone_from(&destination);
+        }
         // A declared action that was also found is not counted twice, and what was found about it holds.
-        let found = acts
-            .iter()
-            .any(|act| Some(&act.action) == action.as_ref() && !act.in_script && (asset.is_none() || is_outward(act)));
-        match action.clone().filter(|_| !found) {
-            Some(action) => {
-                acts.retain(|act| !(act.in_script && act.action == action && is_outward(act)));
+        let is_declared = |act: &Act| {
+            Some(&act.action) == action.as_ref() && (is_outward(act) || (asset.is_none() && !act.in_script))
+        };
+        match &action {
+            Some(action) if !acts.iter().any(is_declared) => {
                 let program = acts.first().and_then(|act| act.program.clone());
-                let declared = Act { destination, program, ..Act::new(action) };
+                let declared = Act { destination, program, ..Act::new(action.clone()) };
                 acts.insert(0, place::locate(declared, &here.join(asset.unwrap_or_default()))?);
             }
-            None => Code::Invalid.unless(
-                asset.is_none() || action.is_some(),
-                "--asset is the path of an --action",
-                "leave it out, or pass both",
-            )?,
+            None if asset.is_some() => {
+                return Err(Code::Invalid.because("--asset is the path of an --action", "leave it out, or pass both"));
+            }
+            _ => {}
         }
-        let (acts, command) = (guard(acts, &session.own_paths()), Some(line).filter(|line| !line.is_empty()));
+        let acts = guard(acts, &session.own_paths());
+        // Its path may have made the declared action a graver one, which is then all that there is to judge.
+        let action = action.filter(|action| acts.iter().any(|act| act.action == *action));
+        let command = Some(line).filter(|line| !line.is_empty());
         let ask = Ask { action, acts, command, context, cost_usd, trace_id, explain, refs, ..Ask::default() };
         session.survey(ask, briefing)
     }
+}
+
+fn is_outward(act: &Act) -> bool {
+    builtin(&act.action).is_none_or(|known| known.class == Class::Outward)
+}
+
+/// Whether `--destination` may say where this act goes. It may not where the command chooses, even if that cannot be told.
+fn names_no_destination(act: &Act) -> bool {
+    is_outward(act) && act.destination.is_none() && !act.destination_unknown
 }
 
 impl Session {
     /// Adds what only this machine knows: its home, and any excluded file that a recursive action would reach.
     /// A briefing is asked for only if one is needed and the caller has none.
     pub fn survey(&mut self, mut ask: Ask, briefing: Option<Briefing>) -> Result<Ask> {
-        ask.home = place::user_home().and_then(|home| place::absolute(&home).ok());
+        ask.home = place::caller_home();
+        ask.account_home = place::account_home().filter(|home| Some(home) != ask.home.as_ref());
         let recursive: Vec<_> = ask.acts.iter().filter(|act| act.recursive).cloned().collect();
         if recursive.is_empty() {
             return Ok(ask);
         }
         let briefing = briefing.map_or_else(|| self.brief(), Ok)?;
-        let excluder = briefing.exclusions.compile(ask.home.as_ref());
-        for act in recursive {
-            let Some(folder) = act.path.as_deref().filter(|folder| excluder.needs_search(folder)) else { continue };
-            if let Some(found) = place::search(folder, |path| excluder.excludes(path))? {
-                ask.acts.push(Act { path: Some(found), spelled: None, in_main: None, ..act });
+        let homes: Vec<_> = ask.home.iter().chain(&ask.account_home).cloned().collect();
+        let excluder = briefing.exclusions.compile(&homes);
+        let mut searched: Vec<&AbsolutePath> = Vec::new();
+        for act in &recursive {
+            let Some(folder) = act.path.as_ref().filter(|_| act.paths().any(|name| excluder.needs_search(name))) else {
+                continue;
+            };
+            if searched.iter().any(|above| above.holds(folder)) {
+                continue;
+            }
+            searched.push(folder);
+            // One excluded file refuses the whole request, so the first is enough.
+            if let Some(found) = place::search(act, folder, |path| excluder.excludes_found(path))? {
+                ask.acts.push(found);
+                break;
             }
         }
         Ok(ask)
@@ -135,9 +159,10 @@ impl Session {
 
     /// Where there is no ledger or no good bearer, the decision will meet the same refusal, and log it.
     fn brief(&mut self) -> Result<Briefing> {
-        self.call(Brief {}).or_else(|error| {
-            if matches!(error.code, Code::ChainInvalid | Code::Disabled) { Ok(Briefing::default()) } else { Err(error) }
-        })
+        match self.call(Brief {}) {
+            Err(error) if error.code.is_refusal() || error.code == Code::Disabled => Ok(Briefing::default()),
+            briefing => briefing,
+        }
     }
 
     /// The home, and the key wherever it is.

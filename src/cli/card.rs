@@ -2,7 +2,7 @@
 
 use super::{policy_text, terminal::Card};
 use crate::{
-    decide::risks::added,
+    decide::{outlook::HeldBack, risks::added},
     model::{text::short, *},
     ops::proposals::ProposalView,
 };
@@ -66,7 +66,7 @@ pub fn proposal(proposal: &ProposalView) -> String {
             .any("Label", text(label_sha256))
             .any("Status", reactivate.then_some("active: its live grants work again")),
         Terms::Consent(terms) => consent(card, terms),
-        Terms::Mint(mint) => grant(&mint.grant, &mint.risks_shown, &mint.grant_id),
+        Terms::Mint(mint) => grant(&mint.grant, &proposal.held_back, &mint.risks_shown, &mint.grant_id),
         Terms::PolicyChange { policy, .. } => card
             .lines("Changes", policy_text::difference(proposal.replaces.as_deref(), policy.as_deref()))
             .lines("Notice", &proposal.notices),
@@ -110,7 +110,8 @@ pub fn proposal(proposal: &ProposalView) -> String {
 pub fn similar(terms: &Terms) -> Card {
     let card = Card::new(format_args!("STANDING APPROVAL of {}", summary(terms)));
     let Terms::SimilarActions { grant_id, ttl_seconds, .. } = terms else { return card };
-    card.line("Adds", "this request and any like it, whatever their arguments, without asking")
+    card.line("Adds", "these actions without asking: a push only to the same branch and forced only if this one is, a delete only under the same path")
+.line("Counts", "each such action, however many share a line")
         .line("For", format_args!("{}, under {grant_id} alone", Span(*ttl_seconds)))
         .whole("Revoke", &format!("delegation grant revoke {grant_id}"))
 }
@@ -133,20 +134,27 @@ pub fn consent(card: Card, terms: &ConsentTerms) -> Card {
     .whole("Revoke", &format!("delegation consent revoke {}", terms.consent_id))
 }
 
-/// What a level lets through without asking.
-pub fn unasked(terms: &GrantTerms) -> String {
-    let (wild, exact): (Vec<_>, Vec<_>) =
-        added(terms).map(ToString::to_string).partition(|action| action.contains('*'));
+/// What a grant lets through without asking, once the policies have had their say.
+pub fn unasked(terms: &GrantTerms, held_back: &HeldBack) -> String {
+    let named = added(terms).filter(|action| !held_back.includes(action));
+    let (wild, exact): (Vec<_>, Vec<_>) = named.map(ToString::to_string).partition(|action| action.contains('*'));
     let named = text::list(exact.into_iter().chain(wild.iter().map(|wild| format!("what is local in {wild}"))));
-    match (terms.level, named.is_empty()) {
+    let mut text: String = match (terms.level, named.is_empty()) {
         (Level::Attended, _) => "reads; everything else asks you".into(),
         (Level::Bounded, _) => "reads, edits, builds and tests; everything else asks you".into(),
-        (Level::Scoped | Level::Operational, true) => "reads, and nothing else".into(),
+        (Level::Scoped | Level::Operational, true) => "reads, and nothing else unasked".into(),
         (Level::Scoped, false) => format!("{named}, without asking; all else but reads is refused"),
         (Level::Operational, false) => format!("{named}, without asking; changes to its mission or itself still ask"),
-        (Level::Full, true) => "all local work, without asking".into(),
+        (Level::Full, true) => "all local work".into(),
         (Level::Full, false) => format!("all local work, and {named}, without asking"),
+    };
+    if !held_back.asks.is_empty() {
+        text += &format!(". But the policy asks you before {}", text::list(&held_back.asks));
     }
+    if !held_back.refuses.is_empty() {
+        text += &format!(". The policy refuses {}", text::list(&held_back.refuses));
+    }
+    text
 }
 
 /// Where a grant holds, and what it is tied to.
@@ -177,11 +185,11 @@ fn budget(terms: &GrantTerms) -> String {
 }
 
 /// The card for a grant. An elevation's has all that a person needs in order to refuse it.
-pub fn grant(terms: &GrantTerms, risks: &[String], id: &str) -> Card {
+pub fn grant(terms: &GrantTerms, held_back: &HeldBack, risks: &[String], id: &str) -> Card {
     let GrantTerms { level, actor_agent_id, consent_id, .. } = terms;
     let kind = if level.is_elevated() { "ELEVATION to" } else { "Grant at level" };
-    let card =
-        Card::new(format_args!("{kind} {level} for {actor_agent_id}, under {consent_id}")).line("Adds", unasked(terms));
+    let card = Card::new(format_args!("{kind} {level} for {actor_agent_id}, under {consent_id}"))
+        .line("Adds", unasked(terms, held_back));
     places(card, terms)
         .line("For", format_args!("{} from approval; {}", Span(terms.ttl_seconds), budget(terms)))
         .lines("Risks", risks.iter().map(|risk| format!("- {risk}")))

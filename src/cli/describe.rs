@@ -27,7 +27,7 @@ pub fn event(event: &Event) -> (&'static str, String) {
         }
         Event::Rejected { about, by: who } => ("rejected", by(&about.proposal_id, &who.by)),
         Event::Expired { about } => ("expired", about.proposal_id.to_string()),
-        Event::AgentSuspended { agent_id, by: who } => ("suspended", by(agent_id, &who.by)),
+        Event::AgentSuspended { agent_id, by: who, .. } => ("suspended", by(agent_id, &who.by)),
         Event::AgentRevoked { agent_id, by: who } => ("revoked", by(agent_id, &who.by)),
         Event::ConsentRevoked { consent_id, by: who, .. } => ("revoked", by(consent_id, &who.by)),
         Event::GrantRevoked { grant_id, by: who, .. } => ("revoked", by(grant_id, &who.by)),
@@ -37,6 +37,9 @@ pub fn event(event: &Event) -> (&'static str, String) {
         }
         Event::StepRefused { grant_id, action, code, .. } => {
             ("refused", format!("{grant_id} {action} {}", code.as_str()))
+        }
+        Event::RunRefused { grant_id, operation, code, .. } => {
+            ("refused", format!("{grant_id} {operation} {}", code.as_str()))
         }
         Event::Delegated { grant_id, record, .. } => ("delegated", by(grant_id, &record.grant_id)),
         Event::Decided(decided) => {
@@ -85,12 +88,15 @@ pub fn grant(view: &GrantView) -> Card {
         Some(kinds) => format!("similar {}: {} more, for {}", text::list(kinds), it.remaining, left(it.expires_at)),
         None => format!("{}, once", it.proposal_id),
     };
-    card::places(Card::new(title).line("Allows", card::unasked(terms)), terms)
+    card::places(Card::new(title).line("Allows", card::unasked(terms, &view.held_back)), terms)
         .line("Expires", format_args!("{}{remaining}", grant.expires_at.brief()))
         .any("Spent", budgets.into_iter().flatten())
         .lines("Approved", allowances.iter().map(allowance))
         .any("Blocked", blocked)
-        .any("Revoked", grant.revoked_at.map(|at| format!("{} by {revoker}", at.brief())))
+        .any(
+            "Revoked",
+            grant.revoked_at.filter(|_| *status == Status::Revoked).map(|at| format!("{} by {revoker}", at.brief())),
+        )
 }
 
 /// An elevated grant's level, scope, expiry and state, which no flag hides.

@@ -2,9 +2,16 @@
 
 use super::{asking::Asking, session::Session};
 use crate::{
+    host::place,
     http::request::{Fields, Shape},
     model::*,
-    ops::{agents, consents, grants, mint::Mint, routes::Routed, status::Look, steps::Append},
+    ops::{
+        agents, consents, grants,
+        mint::{Mint, Outcome},
+        routes::Routed,
+        status::Look,
+        steps::Append,
+    },
 };
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -17,18 +24,71 @@ use rmcp::{
 use serde_json::Value;
 use std::sync::{Mutex, PoisonError};
 
-type Call = fn(&mut Session, Fields) -> Result<Value>;
+type Call = fn(&mut Connection, Fields) -> Result<Value>;
 
-fn offer<O: Routed>(name: &'static str, description: &'static str) -> (Tool, Call) {
-    let tool = Tool::new(name, description, Shape::of::<O>().0)
-        .annotate(ToolAnnotations::new().read_only(O::ACCESS.only_reads()));
-    (tool, |session, fields| Ok(serde_json::to_value(session.call(Shape::of::<O>().read::<O>(fields)?)?)?))
+/// What is kept for as long as one client stays.
+struct Connection {
+    session: Session,
+    /// The grants that this client has minted, oldest first. A bearer is never an argument, so it is kept here.
+    minted: Vec<(GrantId, Secret)>,
 }
 
-fn check(session: &mut Session, fields: Fields) -> Result<Value> {
+impl Connection {
+    /// Runs `work` under a bearer that was minted here: that of `grant_id`, or else the newest if the environment has none.
+    fn under_grant<T>(
+        &mut self,
+        grant_id: Option<&GrantId>,
+        work: impl FnOnce(&mut Session) -> Result<T>,
+    ) -> Result<T> {
+        let named = self.minted.iter().find(|(id, _)| Some(id) == grant_id);
+        let newest = self.minted.last().filter(|_| matches!(self.session.bearer(), Ok(None)));
+        self.session.bearer = named.or(newest).map(|(_, bearer)| bearer.clone());
+        let result = work(&mut self.session);
+        self.session.bearer = None;
+        result
+    }
+}
+
+fn tool<O: Routed>(name: &'static str, description: &'static str) -> Tool {
+    Tool::new(name, description, Shape::of::<O>().0).annotate(ToolAnnotations::new().read_only(O::ACCESS.only_reads()))
+}
+
+fn offer<O: Routed>(name: &'static str, description: &'static str) -> (Tool, Call) {
+    let call: Call = |connection, fields| {
+        let op: O = Shape::of::<O>().read(fields)?;
+        Ok(serde_json::to_value(connection.session.call(op)?)?)
+    };
+    (tool::<O>(name, description), call)
+}
+
+fn check(connection: &mut Connection, fields: Fields) -> Result<Value> {
     let Question { command, asking } = Shape::of::<Question>().read(fields)?;
-    let ask = asking.ask(session, command.unwrap_or_default())?;
-    Ok(serde_json::to_value(session.check(ask)?)?)
+    let decision = connection.under_grant(None, |session| {
+        let ask = asking.ask(session, command.unwrap_or_default())?;
+        session.check(ask)
+    })?;
+    Ok(serde_json::to_value(decision)?)
+}
+
+fn mint(connection: &mut Connection, fields: Fields) -> Result<Value> {
+    let mut op: Mint = Shape::of::<Mint>().read(fields)?;
+    op.home = place::caller_home().or(op.home);
+    let minted = connection.under_grant(None, |session| session.call(op))?;
+    match &minted.outcome {
+        Outcome::Granted(granted) => connection.minted.push((granted.grant.grant_id.clone(), granted.bearer.clone())),
+        Outcome::Waiting(waiting) => {
+            let grant_id = waiting.proposal.about.subject.grant_id.clone();
+            connection.minted.extend(grant_id.map(|id| (id, waiting.bearer.clone())));
+        }
+        Outcome::Preview(_) => {}
+    }
+    Ok(serde_json::to_value(minted)?)
+}
+
+fn append(connection: &mut Connection, fields: Fields) -> Result<Value> {
+    let op: Append = Shape::of::<Append>().read(fields)?;
+    let grant_id = op.grant_id.clone();
+    Ok(serde_json::to_value(connection.under_grant(grant_id.as_ref(), |session| session.call(op))?)?)
 }
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -62,24 +122,30 @@ fn tools() -> Vec<(Tool, Call)> {
             "delegation_consent_revoke",
             "End a consent and every grant under it, for good. This takes a principal's token.",
         ),
-        offer::<Mint>(
-            "delegation_grant_mint",
-            "Ask for a short-lived grant. With `parent: true` it is a narrower sub-grant of your own, given at once. Otherwise it may come back as waiting_approval, and its bearer then works only once a person approves. Name the absolute folders that it may change in `assets`, or it can only read. The bearer is a secret, shown once.",
+        (
+            tool::<Mint>(
+                "delegation_grant_mint",
+                "Ask for a short-lived grant. With `parent: true` it is a narrower sub-grant of your own, given at once. Otherwise it may come back as waiting_approval, and its bearer then works only once a person approves. Name the absolute folders that it may change in `assets`, or it can only read. The bearer is a secret, shown once; this connection keeps it, for your later checks and steps.",
+            ),
+            mint,
         ),
         offer::<grants::List>("delegation_grant_list", "List the grants that you may see. Bearers are never listed."),
         offer::<grants::Revoke>(
             "delegation_grant_revoke",
             "End a grant and its sub-grants at once, for good. Use it when the work is done.",
         ),
-        offer::<Append>(
-            "delegation_audit_append",
-            "Record a step that you took, under your grant; it spends one action. Evidence is pointers such as commit:9fceb02, never prose.",
+        (
+            tool::<Append>(
+                "delegation_audit_append",
+                "Record a step that you took, under your grant; it spends one action. Evidence is pointers such as commit:9fceb02, never prose. Give `grant_id` to use a grant that you minted here.",
+            ),
+            append,
         ),
     ]
 }
 
 struct Server {
-    session: Mutex<Session>,
+    connection: Mutex<Connection>,
     tools: Vec<(Tool, Call)>,
 }
 
@@ -105,9 +171,9 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let known = self.tools.iter().find(|(tool, _)| tool.name == request.name);
         let (_, call) = known.ok_or_else(|| ErrorData::invalid_params("no such tool; tools/list has them", None))?;
-        let mut session = self.session.lock().unwrap_or_else(PoisonError::into_inner);
-        let answer = call(&mut session, request.arguments.unwrap_or_default());
-        session.close();
+        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let answer = call(&mut connection, request.arguments.unwrap_or_default());
+        connection.session.close();
         let (failed, value) = (answer.is_err(), answer.unwrap_or_else(|error| serde_json::json!(error)));
         let content = vec![ContentBlock::text(value.to_string())];
         let mut result = if failed { CallToolResult::error(content) } else { CallToolResult::success(content) };
@@ -117,7 +183,10 @@ impl ServerHandler for Server {
 }
 
 pub fn serve(session: &Session) -> Result<()> {
-    let server = Server { session: Mutex::new(session.without_key()), tools: tools() };
+    let server = Server {
+        connection: Mutex::new(Connection { session: session.without_key(), minted: Vec::new() }),
+        tools: tools(),
+    };
     let serve = async {
         server.serve(rmcp::transport::stdio()).await?.waiting().await?;
         Ok::<_, Box<dyn std::error::Error>>(())

@@ -72,19 +72,16 @@ impl Minting {
             if self.asset.is_empty() && !op.parent { vec![place::default_asset()?] } else { self.asset.clone() };
         op.assets = folders.iter().map(|folder| place::asset(folder)).collect::<Result<_>>()?;
         op.destinations = op.destinations.into_iter().map(place::followed).collect();
+        op.home = place::caller_home();
         let level = op.level.unwrap_or(Level::Bounded);
         for asset in &op.assets {
             let folder = Path::new(&**asset);
             if level.is_elevated() {
                 op.origins.extend(place::origin(folder).map(|origin| (asset.clone(), origin)));
-            } else if !op.parent {
-                Code::Invalid.unless(
-                    place::user_home().as_deref() != Some(folder),
-                    format_args!("level {level} cannot cover your whole home folder"),
-                    "change to a project, or pass one as --asset",
-                )?;
             }
-            if place::user_home().is_some_and(|home| home.starts_with(folder)) {
+            // A lower level is refused the home itself, so there a notice would say the same twice.
+            let is_refused = !level.is_elevated() && op.home.as_ref() == Some(asset);
+            if !is_refused && op.home.as_ref().is_some_and(|home| asset.holds(home)) {
                 terminal::tell("notice", format_args!("{asset} holds your whole home folder"));
             }
         }
@@ -144,6 +141,7 @@ impl Minted {
                 ))
                 .any("In", &authority.scope.assets)
                 .line("Expires", format_args!("{} (in {})", grant.expires_at.brief(), describe::left(grant.expires_at)))
+                .lines("Risks", authority.risks_shown.iter().map(|risk| format!("- {risk}")))
                 .whole("Revoke", &format!("delegation grant revoke {}", grant.grant_id));
                 shown_once(card.end(), ". Give it to the agent as DELEGATION_BEARER", &granted.bearer)
             }),
@@ -161,7 +159,9 @@ impl Minted {
                 Ok(Code::Waiting.exit())
             }
             Outcome::Preview(preview) => out.created(self, preview.confirmation.as_deref(), || {
-                card::grant(&preview.terms, &preview.risks_shown, "ID").any("Phrase", &preview.confirmation).end()
+                card::grant(&preview.terms, &preview.held_back, &preview.risks_shown, "ID")
+                    .any("Phrase", &preview.confirmation)
+                    .end()
             }),
         }
     }

@@ -117,7 +117,7 @@ impl Supervisor<'_> {
             watched = self.session.call(Watch(self.holding.clone()));
         }
         // With no ledger the lease lapses by itself, and the command is allowed nothing.
-        let Ok(Watched { run, halted }) = watched else { return false };
+        let Ok(Watched { run, halted, .. }) = watched else { return false };
         let renew = match run.lease_expires_at {
             Some(expiry) => host::now().plus(self.lease.0 * 2 / 3 + 1) >= expiry,
             None => run.reason.as_deref() == Some(Cause::Lapsed.as_str()),

@@ -4,11 +4,13 @@ use super::{
     chain::{self, Chain, Parties},
     narrow::narrower,
     policy::Policies,
+    similar,
 };
 use crate::model::*;
 
 pub const MAX_TTL_SECONDS: u64 = 86_400;
 const MAX_TOKEN_SECONDS: u64 = 365 * 86_400;
+const MIN_RSA_BITS: u32 = 2048;
 const MAX_LIST: usize = 64;
 
 /// `admins` is how many are enrolled.
@@ -16,6 +18,10 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
     match terms {
         Terms::PrincipalAdd { public_key, scope, workspace_id, .. } => {
             needs_workspace(*scope == Scope::Project, workspace_id, "a principal with project scope")?;
+            if let Some(bits) = public_key.rsa_bits().filter(|bits| *bits < MIN_RSA_BITS) {
+                let cause = format_args!("an RSA key needs at least {MIN_RSA_BITS} bits, and that one has {bits}");
+                return Err(Code::Invalid.because(cause, "make another with `ssh-keygen -t ed25519`"));
+            }
             Code::Conflict.unless(
                 state.get::<Principal>(&public_key.principal())?.is_none(),
                 "that key is enrolled already, or was once",
@@ -57,20 +63,19 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
         Terms::SimilarActions { grant_id, principal_ref, like, kinds, ttl_seconds, max } => {
             let modest = (1..=MAX_TTL_SECONDS).contains(ttl_seconds) && *max > 0;
             Code::Invalid.unless(modest, "--for is at most 24h, and --max at least 1", "pass --for 1h --max 30")?;
-            Code::Invalid.unless(
-                kinds.iter().all(|kind| &*kind.action != "shell.unknown" || kind.program.is_some()),
-                "the command's program cannot be told, so nothing is similar to it",
-                format_args!("delegation proposal approve {like}"),
-            )?;
+            similar::check_kinds(like, kinds)?;
             let waiting = state.get::<Proposal>(like)?.filter(|like| like.status == ProposalStatus::Waiting);
-            let same = matches!(waiting.as_ref().map(|like| &like.terms),
-                Some(Terms::Action { grant_id: grant, principal_ref: principal, asks, .. })
-                    if (grant, principal, asks) == (grant_id, principal_ref, kinds));
-            Code::ProposalClosed.unless(
-                same,
-                format_args!("{like} is not a waiting action"),
-                "delegation proposal list",
-            )?;
+            match waiting.as_ref().map(|like| &like.terms) {
+                Some(Terms::Action { grant_id: grant, principal_ref: principal, asks, request })
+                    if (grant, principal, asks) == (grant_id, principal_ref, kinds) =>
+                {
+                    similar::check_acts(like, &request.acts)?;
+                }
+                _ => {
+                    let cause = format_args!("{like} is not a waiting action");
+                    return Err(Code::ProposalClosed.because(cause, "delegation proposal list"));
+                }
+            }
             Chain::load(state, grant_id)?.holds(now)
         }
         Terms::Resume { .. } => Ok(()),
@@ -158,6 +163,10 @@ pub fn admit_grant(state: &impl State, grant: &GrantTerms, now: Time) -> Result<
         Code::Invalid.unless(assets.len() <= 1, format_args!("level {level} takes one asset"), elevate)?;
         let narrow = assets.iter().all(|asset| &**asset != "/");
         Code::Invalid.unless(narrow, format_args!("level {level} cannot cover /"), "pass a project as --asset")?;
+        // A sub-grant inherits its assets, and is no wider for having a lower level than its parent.
+        let is_home = grant.home.as_ref().is_some_and(|home| assets.contains(home)) && grant.parent_grant_id.is_none();
+        let cause = format_args!("level {level} cannot cover your whole home folder");
+        Code::Invalid.unless(!is_home, cause, "change to a project, or pass one as --asset")?;
     }
     parties.hold(now)?;
     policies.accept(&parties.agent)?;
@@ -170,5 +179,5 @@ pub fn admit_grant(state: &impl State, grant: &GrantTerms, now: Time) -> Result<
         format_args!("consent {} is not for {}", grant.consent_id, grant.actor_agent_id),
         "leave out --actor-agent-id, or name that agent's consent",
     )?;
-    chain::allowlists(&parties.consent.terms, pins)
+    chain::allowlists(&parties.consent.terms, pins, chain::Stage::Preparing)
 }

@@ -21,7 +21,7 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
     let at = entry.at;
     let mut settle = |about: &About, status, by| settle(state, &about.proposal_id, status, by, entry.seq);
     match &entry.event {
-        Event::Created { .. } | Event::StepRefused { .. } | Event::Shown { .. } => Ok(()),
+        Event::Created { .. } | Event::StepRefused { .. } | Event::RunRefused { .. } | Event::Shown { .. } => Ok(()),
         Event::Filed { about, by, expires_at, terms } => {
             match terms {
                 Terms::Mint(mint) => bearer(state, &mint.secret_sha256, &mint.grant_id, None)?,
@@ -54,9 +54,11 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         }
         Event::Rejected { about, by } => settle(about, ProposalStatus::Rejected, Some(&by.by)),
         Event::Expired { about } => settle(about, ProposalStatus::Expired, None),
-        Event::AgentSuspended { agent_id, .. } => {
-            state.update(agent_id, |agent: &mut Agent| (agent.suspended, agent.updated) = (true, at))
-        }
+        Event::AgentSuspended { agent_id, by_admin, .. } => state.update(agent_id, |agent: &mut Agent| {
+            agent.suspended = true;
+            agent.suspended_by_admin |= by_admin;
+            agent.updated = at;
+        }),
         Event::AgentRevoked { agent_id, by } => {
             state.update(agent_id, |agent: &mut Agent| agent.updated = at)?;
             revoke!(state, Agent, agent_id, at, by.by)
@@ -64,9 +66,7 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         Event::ConsentRevoked { consent_id, by, .. } => revoke!(state, Consent, consent_id, at, by.by),
         Event::GrantRevoked { grant_id, by, .. } => revoke!(state, Grant, grant_id, at, by.by),
         Event::TokenRevoked { token_id, by, .. } => revoke!(state, Token, token_id, at, by.by),
-        Event::Step { grant_id, within, .. } => {
-            charge(state, grant_id, within, Spend { actions: 1, ..Spend::default() })
-        }
+        Event::Step { grant_id, within, .. } => charge(state, grant_id, within, Spend::ONE_ACTION),
         Event::Delegated { grant_id, secret_sha256, terms, .. } => {
             bearer(state, secret_sha256, grant_id, None)?;
             issue(state, grant_id.clone(), (**terms).clone(), (None, None), at)
@@ -166,9 +166,9 @@ fn begin(state: &mut impl Change, decided: &Decided) -> Result<()> {
     let spend = decided.spent.unwrap_or_default();
     charge(state, grant_id, &decided.within, spend)?;
     if let Some(id) = &decided.proposal_id {
-        match state.need::<Allowance>(id)?.remaining {
-            0 | 1 => state.remove::<Allowance>(id)?,
-            _ => state.update(id, |allowance: &mut Allowance| allowance.remaining -= 1)?,
+        match state.need::<Allowance>(id)?.remaining.saturating_sub(decided.uses.unwrap_or(1).max(1)) {
+            0 => state.remove::<Allowance>(id)?,
+            remaining => state.update(id, |allowance: &mut Allowance| allowance.remaining = remaining)?,
         }
     }
     if let Some(once_sha256) = decided.once_sha256.clone() {

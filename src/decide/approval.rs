@@ -56,8 +56,13 @@ impl Approvers {
             }
             Terms::TokenIssue(token) => only(&token.principal_ref),
             Terms::AgentRegister { owner, .. } => owner.as_ref().map_or(Self::Admin, only),
-            Terms::AgentUpdate { agent_id, .. } => {
-                state.need::<Agent>(agent_id)?.owner.as_ref().map_or(Self::Admin, only)
+            Terms::AgentUpdate { agent_id, reactivate, .. } => {
+                let agent = state.need::<Agent>(agent_id)?;
+                match &agent.owner {
+                    _ if *reactivate && agent.suspended_by_admin => Self::Admin,
+                    Some(owner) => only(owner),
+                    None => Self::Admin,
+                }
             }
             Terms::Recover(recovery) => only(&recovery.principal_ref),
             Terms::Consent(consent) => only(&consent.principal_ref),

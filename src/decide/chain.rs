@@ -82,8 +82,17 @@ pub fn fit(consent: &ConsentTerms, agent: &Agent, principal: &Principal) -> Resu
     )
 }
 
+/// What a consent's allowlists are asked about.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// A grant or a run, which may serve several kinds of task and so need not name one.
+    Preparing,
+    /// An action or a recorded step.
+    Step,
+}
+
 /// A consent's allowlists. Under one that is not empty, leaving the ref out is refused like naming a wrong one.
-pub fn allowlists(consent: &ConsentTerms, refs: &Refs) -> Result<()> {
+pub fn allowlists(consent: &ConsentTerms, refs: &Refs, stage: Stage) -> Result<()> {
     fn listed<T: PartialEq + std::fmt::Display>(
         allowed: &[T],
         given: &Option<T>,
@@ -100,7 +109,9 @@ pub fn allowlists(consent: &ConsentTerms, refs: &Refs) -> Result<()> {
         Err(code.because(cause, format_args!("pass {flag} with one of: {}", text::list(allowed))))
     }
     listed(&consent.allowed_task_ids, &refs.task_ref, Code::TaskDenied, "--task-ref")?;
-    listed(&consent.allowed_task_kinds, &refs.task_kind, Code::TaskDenied, "--task-kind")?;
+    if refs.task_kind.is_some() || stage == Stage::Step {
+        listed(&consent.allowed_task_kinds, &refs.task_kind, Code::TaskDenied, "--task-kind")?;
+    }
     listed(&consent.allowed_flow_ids, &refs.flow_id, Code::FlowDenied, "--flow-id")
 }
 
@@ -142,6 +153,8 @@ pub struct Chain {
     pub runs: Vec<(Rc<Run>, u64)>,
     /// Whether it was presented as the first run's own lease, and not as a sub-grant made under that.
     pub is_lease_bearer: bool,
+    /// An unfinished run that the request names as its own, although the grant has no part in it.
+    pub foreign_run: Option<RunId>,
 }
 
 impl Chain {
@@ -151,16 +164,50 @@ impl Chain {
 
     pub fn leased(state: &impl State, grant_id: &str, lease: Option<&Lease>) -> Result<Self> {
         let mut chain = Self { is_lease_bearer: lease.is_some(), ..Self::load_to(state, grant_id, MAX_DEPTH)? };
-        for mut next in [lease.cloned(), chain.grant.terms.lease.clone()] {
-            while let Some(Lease { run_id, generation }) = next.take() {
-                if !chain.runs.iter().any(|(run, held)| run.run_id == run_id && *held == generation) {
-                    let run = state.need::<Run>(&run_id)?;
-                    next.clone_from(&run.terms.within);
-                    chain.runs.push((run, generation));
-                }
+        chain.bind(state, lease.cloned())?;
+        chain.bind(state, chain.grant.terms.lease.clone())?;
+        Ok(chain)
+    }
+
+    /// Binds it to a lease, and to each lease that that one's run was created under.
+    fn bind(&mut self, state: &impl State, mut next: Option<Lease>) -> Result<()> {
+        while let Some(Lease { run_id, generation }) = next.take() {
+            if !self.runs.iter().any(|(run, held)| run.run_id == run_id && *held == generation) {
+                let run = state.need::<Run>(&run_id)?;
+                next.clone_from(&run.terms.within);
+                self.runs.push((run, generation));
             }
         }
-        Ok(chain)
+        Ok(())
+    }
+
+    /// Binds it to a run as that run's present lease is bound, unless it works in the run already.
+    pub fn join(&mut self, state: &impl State, run: &Run) -> Result<()> {
+        if self.works_in(&run.run_id) {
+            return Ok(());
+        }
+        self.bind(state, Some(Lease { run_id: run.run_id.clone(), generation: run.generation }))
+    }
+
+    pub fn works_in(&self, run_id: &RunId) -> bool {
+        self.runs.iter().any(|(run, _)| run.run_id == *run_id)
+    }
+
+    /// Work that names an unfinished run as its own, by a ref or by the grant's pin, is bound by that run and charged
+    /// to it, with or without the lease. Any other ref is only a label.
+    pub fn in_named_run(mut self, state: &impl State, given: &Refs) -> Result<Self> {
+        let Some(run_id) = given.run_ref.clone().or_else(|| self.grant.terms.pins.run_ref.clone()) else {
+            return Ok(self);
+        };
+        let Some(run) = state.get::<Run>(&run_id)?.filter(|run| !run.state.is_final()) else {
+            return Ok(self);
+        };
+        if self.descends_from(&run.grant_id) {
+            self.join(state, &run)?;
+        } else if !self.works_in(&run_id) {
+            self.foreign_run = Some(run_id);
+        }
+        Ok(self)
     }
 
     /// The innermost lease.
@@ -183,6 +230,10 @@ impl Chain {
     }
 
     pub fn leases_hold(&self) -> Result<()> {
+        if let Some(run_id) = &self.foreign_run {
+            let cause = format_args!("run {run_id} works under another grant");
+            return Err(Code::LeaseLost.because(cause, "present that run's lease, or leave out --run-ref"));
+        }
         self.runs.iter().try_for_each(|(run, generation)| runs::held(run, *generation))
     }
 
@@ -199,7 +250,7 @@ impl Chain {
             (Some(_), None) => return Err(Error::damaged(format_args!("{grant_id} has too many ancestors"))),
             (None, _) => None,
         };
-        Ok(Self { grant, parties, token, parent, runs: Vec::new(), is_lease_bearer: false })
+        Ok(Self { grant, parties, token, parent, runs: Vec::new(), is_lease_bearer: false, foreign_run: None })
     }
 
     /// This grant, then each of its ancestors.
@@ -229,10 +280,25 @@ impl Chain {
     }
 
     pub fn status(&self, now: Time) -> Status {
-        match Status::of(self.revocation().map(|(at, _)| at), Some(self.grant.expires_at), now) {
+        match Status::of(self.revoked_in_life().map(|(at, _)| at), Some(self.grant.expires_at), now) {
             Status::Active if self.exhausted().is_some() => Status::Exhausted,
             status => status,
         }
+    }
+
+    /// The revocation that ended it. A life ends once, so one that came after its expiry does not count.
+    pub fn revoked_in_life(&self) -> Option<(Time, Option<String>)> {
+        self.revocation().filter(|(at, _)| *at < self.grant.expires_at)
+    }
+
+    /// Whether it is revoked or has expired, and so can never be used again.
+    pub fn is_dead(&self, now: Time) -> bool {
+        self.revocation().is_some() || now >= self.grant.expires_at
+    }
+
+    /// Says why, if it is dead.
+    pub fn check_alive(&self, now: Time) -> Result<()> {
+        if self.is_dead(now) { self.holds(now) } else { Ok(()) }
     }
 
     pub fn holds(&self, now: Time) -> Result<()> {
@@ -259,9 +325,13 @@ impl Chain {
 
     /// The refs that an action works under, once pins and allowlists have had their say.
     pub fn refs(&self, given: &Refs) -> Result<Refs> {
+        self.refs_at(Stage::Step, given)
+    }
+
+    pub fn refs_at(&self, stage: Stage, given: &Refs) -> Result<Refs> {
         let mut refs = inherit(&self.grant.terms.pins, given)?;
         refs.run_ref = refs.run_ref.or(self.lease().map(|lease| lease.run_id));
-        self.links().try_for_each(|link| allowlists(&link.parties.consent.terms, &refs))?;
+        self.links().try_for_each(|link| allowlists(&link.parties.consent.terms, &refs, stage))?;
         Ok(refs)
     }
 }

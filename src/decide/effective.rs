@@ -31,7 +31,7 @@ impl Policies {
     }
 
     /// A system's built-in and declared actions.
-    fn known(&self, system: &str) -> Vec<BareAction> {
+    pub(super) fn known(&self, system: &str) -> Vec<BareAction> {
         let declared = self.org.iter().flat_map(|org| org.actions.keys()).map(|id| &**id);
         let ids = BUILTINS.iter().map(|builtin| builtin.id).chain(declared);
         ids.filter_map(|id| id.strip_prefix(system)?.strip_prefix('.')?.parse().ok()).collect()
@@ -49,8 +49,45 @@ impl Policies {
                 let near = near.map(|name| format!("; did you mean \"{name}\"?")).unwrap_or_default();
                 notices.push(format!("{system}.{entry} is not declared, so it counts as outward and high{near}"));
             }
+            for entry in &rules.allow {
+                if let Some(why) = self.why_never_allowed(system, rules, entry) {
+                    notices.push(format!("systems.{system}.allow \"{entry}\" can never apply: {why}"));
+                }
+            }
         }
         notices
+    }
+
+    /// Why an entry of an allow list could never let an action through.
+    fn why_never_allowed(&self, system: &str, rules: &Rules, entry: &BareAction) -> Option<String> {
+        let action = format!("{system}.{entry}");
+        let mut exclusions = self.both().flat_map(|policy| &policy.exclude);
+        if on(&rules.deny, entry) {
+            return Some("it is on the deny list too".into());
+        }
+        if on(&rules.propose, entry) {
+            return Some("it is on the propose list too".into());
+        }
+        if let Some(exclusion) = exclusions.find(|exclusion| covers(&exclusion.to_lowercase(), &action.to_lowercase()))
+        {
+            return Some(format!("`{exclusion}` excludes it"));
+        }
+        if action == ADMIN_ACTION {
+            return Some("nothing allows that action".into());
+        }
+        // A pattern stands for the known actions under it, and for any other, which counts as high.
+        let known = self.known(system);
+        let covered = known.iter().filter(|name| covers(entry, name)).chain([entry]);
+        let mildest = covered.map(|name| self.nature(&format!("{system}.{name}")).blast_radius).min()?;
+        let org_rules = self.org.as_ref().and_then(|org| org.systems.get(system));
+        let opted_in = org_rules.is_some_and(|org| org.autonomous.iter().any(|name| covers(entry, name)));
+        if mildest > rules.max_blast_radius {
+            Some(format!("its blast radius is {mildest}, above the ceiling of {}", rules.max_blast_radius))
+        } else if mildest == Blast::High && !opted_in {
+            Some("its blast radius is high, so it asks unless the org's `autonomous` names it".into())
+        } else {
+            None
+        }
     }
 
     /// Where the member's policy asks for more than the org's gives.

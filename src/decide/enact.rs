@@ -78,6 +78,7 @@ pub fn enact(
                 workspace_id,
                 label_sha256,
                 suspended: false,
+                suspended_by_admin: false,
                 created: at,
                 updated: at,
                 revoked_at,
@@ -89,6 +90,7 @@ pub fn enact(
                 agent.scope_ceiling = scope_ceiling.unwrap_or(agent.scope_ceiling);
                 agent.label_sha256 = label_sha256.or(agent.label_sha256.take());
                 agent.suspended &= !reactivate;
+                agent.suspended_by_admin &= !reactivate;
                 agent.updated = at;
             })
         }

@@ -2,6 +2,7 @@
 
 use super::answer::Answer;
 use crate::model::*;
+use std::{cell::OnceCell, path::Path};
 
 #[derive(Clone, Copy)]
 enum Cell {
@@ -41,35 +42,85 @@ pub fn is_free(level: Level, class: Class) -> bool {
     matches!(cell(level, class), Cell::Allow)
 }
 
-pub fn answer(grant: &Grant, act: &Act, class: Class) -> Answer {
-    let (terms, action) = (&grant.terms, &act.action);
-    let (level, id) = (terms.level, &grant.grant_id);
-    let outside = |reason, cause: String| {
-        let to = act.destination.as_deref().or((class == Class::Outward).then_some("DESTINATION"));
-        let to = to.map(|destination| format!(" --destination {}", text::quoted(destination))).unwrap_or_default();
-        let hint = format!("delegation grant mint --level scoped --action {action}{to}");
-        Answer::deny(reason, Code::GrantDenied.because(cause, hint))
-    };
-    let reaches =
-        |destination: &Destination| terms.destinations.iter().any(|named| Glob::new(named).matches(&**destination));
-    match (cell(level, class), names(terms, action, class)) {
-        (Cell::Allow, _) => Answer::allow(format_args!("level {level} allows {class} actions")),
-        (Cell::Propose, _) | (Cell::NamedElsePropose, false) => {
-            Answer::propose(format_args!("level {level} asks before {class} actions"))
-        }
-        (Cell::Named, false) => outside("outside_action", format!("grant {id} does not name {action}")),
-        (_, true) if class == Class::Outward && !act.destination.as_ref().is_some_and(reaches) => {
-            let destination = act.destination.as_deref().unwrap_or("an unknown destination");
-            outside("outside_destination", format!("grant {id} does not reach {destination}"))
-        }
-        (_, true) if class == Class::Outward && act.repeated => {
-            Answer::propose("an outward action in a loop always asks")
-        }
-        (_, true) => Answer::allow(format_args!("grant {id} names {action}")),
+/// The mildest answer that the terms can give about an action, wherever it goes.
+pub fn at_best(terms: &GrantTerms, action: &str, class: Class) -> Disposition {
+    match (cell(terms.level, class), names(terms, action, class)) {
+        (Cell::Allow, _) => Disposition::Allow,
+        (Cell::Propose, _) | (Cell::NamedElsePropose, false) => Disposition::Propose,
+        (Cell::Named, false) => Disposition::Deny,
+        (_, true) if class == Class::Outward && terms.destinations.is_empty() => Disposition::Deny,
+        (_, true) => Disposition::Allow,
     }
 }
 
-/// `whose` has these `assets`. One that has none can only read.
+/// One grant's level, with what it names.
+pub struct LevelRules<'a> {
+    grant: &'a Grant,
+    /// Compiled once for a request, and only if it has an outward act.
+    destinations: OnceCell<Globs>,
+}
+
+impl<'a> LevelRules<'a> {
+    pub fn of(grant: &'a Grant) -> Self {
+        Self { grant, destinations: OnceCell::new() }
+    }
+
+    /// The level's answer about one act.
+    pub fn answer(&self, act: &Act, class: Class) -> Answer {
+        let Grant { terms, grant_id, .. } = self.grant;
+        let (level, action) = (terms.level, &act.action);
+        match (cell(level, class), names(terms, action, class)) {
+            (Cell::Allow, _) => Answer::allow(format_args!("level {level} allows {class} actions")),
+            (Cell::Propose, _) | (Cell::NamedElsePropose, false) => {
+                Answer::propose(format_args!("level {level} asks before {class} actions"))
+            }
+            (Cell::Named, false) => {
+                outside("outside_action", format!("grant {grant_id} does not name {action}"), act, class)
+            }
+            (_, true) if class == Class::Outward => self.answer_for_named_outward(act),
+            (_, true) => Answer::allow(format_args!("grant {grant_id} names {action}")),
+        }
+    }
+
+    fn answer_for_named_outward(&self, act: &Act) -> Answer {
+        let grant_id = &self.grant.grant_id;
+        if act.destination_unknown {
+            return Answer::propose(format_args!("where this {} goes cannot be told", act.action));
+        }
+        if !act.destination.as_ref().is_some_and(|destination| self.reaches(destination)) {
+            let destination = act.destination.as_deref().unwrap_or("an unknown destination");
+            let cause = format!("grant {grant_id} does not reach {destination}");
+            return outside("outside_destination", cause, act, Class::Outward);
+        }
+        if act.repeated {
+            return Answer::propose("an outward action in a loop always asks");
+        }
+        Answer::allow(format_args!("grant {grant_id} names {}", act.action))
+    }
+
+    fn reaches(&self, destination: &Destination) -> bool {
+        let patterns = self.grant.terms.destinations.iter().map(ToString::to_string);
+        self.destinations.get_or_init(|| Globs::of_paths(patterns)).any_match(Path::new(&**destination))
+    }
+}
+
+/// A refusal whose hint is the mint that would cover the act.
+fn outside(reason: &str, cause: String, act: &Act, class: Class) -> Answer {
+    let mut hint = format!("delegation grant mint --level scoped --action {}", act.action);
+    if let Some(destination) = &act.destination {
+        hint += &format!(" --destination {}", text::quoted(destination));
+    } else if class == Class::Outward {
+        hint += " --destination DESTINATION";
+    }
+    Answer::deny(reason, Code::GrantDenied.because(cause, hint))
+}
+
+/// Whether an action works on this machine's files, and so has to say where. Others, such as a note on a ticket, need not.
+pub fn needs_path(action: &str) -> bool {
+    ["fs.", "git.", "shell.", "agent.", "delegation."].iter().any(|system| action.starts_with(system))
+}
+
+/// `whose` has these `assets`. One that has none can change no file.
 pub fn within<'a>(
     whose: &str,
     assets: impl Iterator<Item = &'a AbsolutePath> + Clone,
@@ -81,15 +132,19 @@ pub fn within<'a>(
     if class == Class::Read || (has_any && class == Class::SelfModify) {
         return Answer::allow(format_args!("{class} actions are not confined to the assets"));
     }
-    let path = act.path.as_deref().unwrap_or("an unnamed path");
-    match assets.chain(scratch).find(|folder| has_any && act.is_in(folder)) {
-        Some(folder) => Answer::allow(format_args!("it is inside {folder}")),
-        None => {
-            let cause = format_args!("{path} is outside the assets of {whose}");
-            let folder =
-                std::path::Path::new(path).parent().filter(|_| &*act.action == "fs.write").and_then(|it| it.to_str());
-            let hint = format!("delegation grant mint --asset {}", text::quoted(folder.unwrap_or(path)));
-            Answer::deny("outside_asset", Code::GrantDenied.because(cause, hint))
+    let refuse = |cause: String, hint: String| Answer::deny("outside_asset", Code::GrantDenied.because(cause, hint));
+    let Some(path) = &act.path else {
+        if needs_path(&act.action) {
+            let cause = format!("{} names no path, so it is in no asset of {whose}", act.action);
+            return refuse(cause, "give the absolute path that it acts on as `asset`".into());
         }
+        return Answer::allow("it acts on no path");
+    };
+    if let Some(folder) = assets.chain(scratch).find(|folder| has_any && act.is_in(folder)) {
+        return Answer::allow(format_args!("it is inside {folder}"));
     }
+    let parent = Path::new(&**path).parent().and_then(Path::to_str);
+    let folder = if &*act.action == "fs.write" { parent.unwrap_or(path) } else { path };
+    let hint = format!("delegation grant mint --asset {}", text::quoted(folder));
+    refuse(format!("{path} is outside the assets of {whose}"), hint)
 }

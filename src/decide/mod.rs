@@ -6,16 +6,19 @@ pub mod apply;
 pub mod approval;
 pub mod budget;
 pub mod chain;
+mod conduct;
 mod effective;
 mod enact;
 pub mod exclusions;
 pub mod gate;
 mod level;
 mod narrow;
+pub mod outlook;
 pub mod policy;
 pub mod replay;
 pub mod risks;
 pub mod runs;
+mod similar;
 pub mod verdict;
 
 #[cfg(test)]

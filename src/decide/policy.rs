@@ -50,6 +50,15 @@ impl Policies {
     }
 
     pub fn answer(&self, action: &ActionId, request: &Request, now: Time) -> Answer {
+        self.answer_if(action, |condition| holds(condition, request, now))
+    }
+
+    /// The answer where every condition is met.
+    pub fn at_best(&self, action: &ActionId) -> Disposition {
+        self.answer_if(action, |_| true).decision
+    }
+
+    fn answer_if(&self, action: &ActionId, is_met: impl Fn(&Condition) -> bool) -> Answer {
         if &**action == ADMIN_ACTION {
             let cause = "no grant reaches delegation's own keys, ledger, stop file or approvals";
             return Code::PolicyForbidden.because(cause, "run it yourself, in your own terminal").into();
@@ -68,7 +77,7 @@ impl Policies {
         let opted_in = org_rules.autonomous.iter().any(|name| &**name == bare);
         let ask = |whose: &str, rules: &Rules, hint: &str| {
             let on = |list: &[BareAction]| list.iter().any(|pattern| covers(pattern, bare));
-            let failed = rules.conditions.iter().find(|condition| !holds(condition, request, now));
+            let failed = rules.conditions.iter().find(|condition| !is_met(condition));
             let denial = match failed {
                 _ if on(&rules.deny) => "is on the deny list".into(),
                 _ if !on(&rules.allow) && !on(&rules.propose) => "is on no list".into(),

@@ -1,6 +1,6 @@
 //! Verifies a log line by line: its links, its signatures and signers, and the state that it gives.
 
-use super::{admit::admit_grant, apply::apply, approval};
+use super::{admit::admit_grant, apply::apply, approval, conduct};
 use crate::model::*;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -58,6 +58,8 @@ pub struct Replay<S> {
     ledger_id: Option<LedgerId>,
     first_admin: Option<PrincipalRef>,
     signatures: u64,
+    /// The latest time that the log has shown, since the clock was last reset.
+    latest: Time,
 }
 
 pub fn failed(seq: Option<u64>, what: impl Display) -> Error {
@@ -67,7 +69,15 @@ pub fn failed(seq: Option<u64>, what: impl Display) -> Error {
 
 impl<S: Change> Replay<S> {
     pub fn new(anchors: Anchors, state: S) -> Self {
-        Self { anchors, state, hashes: Vec::new(), ledger_id: None, first_admin: None, signatures: 0 }
+        Self {
+            anchors,
+            state,
+            hashes: Vec::new(),
+            ledger_id: None,
+            first_admin: None,
+            signatures: 0,
+            latest: Time::default(),
+        }
     }
 
     fn entries(&self) -> u64 {
@@ -95,7 +105,10 @@ impl<S: Change> Replay<S> {
             true => error,
             false => bad(&format_args!("is not valid: {error}")),
         };
-        self.judge(entry, signer.as_ref()).and_then(|()| apply(&mut self.state, entry)).map_err(invalid)?;
+        self.judge(entry, signer.as_ref()).map_err(invalid)?;
+        let now = self.advance_clock(entry);
+        conduct::check(&self.state, &entry.event, now).map_err(invalid)?;
+        apply(&mut self.state, entry).map_err(invalid)?;
         self.hashes.push(*hash);
         match &self.anchors.checkpoint {
             Some(kept) if kept.seq == seq && self.hash_at(seq).as_ref() != Some(&kept.hash) => {
@@ -103,6 +116,13 @@ impl<S: Change> Replay<S> {
             }
             _ => Ok(entry),
         }
+    }
+
+    /// An entry is judged at the latest time so far, so that backdating one cannot revive an expired grant.
+    fn advance_clock(&mut self, entry: &Entry) -> Time {
+        let is_reset = matches!(&entry.event, Event::Approved { about, .. } if about.intent == CLOCK_RESET);
+        self.latest = if is_reset { entry.at } else { self.latest.max(entry.at) };
+        self.latest
     }
 
     fn judge(&mut self, entry: &Entry, signer: Option<&PrincipalRef>) -> Result<()> {

@@ -1,4 +1,4 @@
-//! What could realistically go wrong with an elevation, derived from its own terms.
+//! What could realistically go wrong with a grant, derived from its own terms.
 
 use crate::model::*;
 
@@ -11,10 +11,10 @@ pub fn added(grant: &GrantTerms) -> impl Iterator<Item = &ActionPattern> {
     })
 }
 
+const READS_ANYWHERE: &str =
+    "Reads are not confined to the assets: it can read any file that you can, unless excluded.";
+
 pub fn risks(grant: &GrantTerms) -> Vec<String> {
-    if !grant.level.is_elevated() {
-        return Vec::new();
-    }
     let mut risks = Vec::new();
     let mut local: Vec<&str> = Vec::new();
     let mut gravest_first: Vec<_> = added(grant).collect();
@@ -34,7 +34,7 @@ pub fn risks(grant: &GrantTerms) -> Vec<String> {
             None => risks.push(format!("It can do {action} in your name, which may not be undoable.")),
         }
     }
-    if grant.level == Level::Full {
+    if matches!(grant.level, Level::Bounded | Level::Full) && !grant.assets.is_empty() {
         local = vec!["change any file and run uninspected code"];
     }
     local.dedup();
@@ -54,6 +54,6 @@ pub fn risks(grant: &GrantTerms) -> Vec<String> {
     if grant.max_actions == 0 {
         risks.push(format!("With no cap on actions, a loop can repeat any of this for {}.", Span(grant.ttl_seconds)));
     }
-    risks.push("Reads are not confined to the assets: it can read any file that you can, unless excluded.".into());
+    risks.push(READS_ANYWHERE.into());
     risks
 }

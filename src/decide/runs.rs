@@ -77,6 +77,9 @@ pub fn advance(run: &mut Run, cause: Cause, details: &Details, at: Time) -> Resu
     if before != (run.state, run.reason.clone()) {
         run.updated = at;
     }
+    if let Some(due_at) = details.due_at {
+        run.updated = run.updated.min(due_at);
+    }
     run.generation += u64::from(matches!(cause, Cause::Acquired | Cause::Recovered));
     run.attempts += u64::from(matches!(cause, Cause::Acquired | Cause::Turn));
     run.started_at = run.started_at.or((cause == Cause::Acquired).then_some(at));
@@ -126,6 +129,14 @@ pub fn admit_recovery(state: &impl State, recovery: &Recovery, now: Time) -> Res
     )?;
     let outside = chain.runs.iter().all(|(outer, _)| outer.run_id != run.run_id);
     Code::LeaseLost.unless(outside, "that grant ends with the run's old lease", "unset DELEGATION_BEARER")?;
+    if let Some(asset) = &run.terms.asset {
+        let covers_it = |own: &AbsolutePath| own.holds(asset) || run.terms.in_main.iter().any(|main| own.holds(main));
+        // A run of format 1 does not say that its asset is a worktree. Its own grant's assets are known to cover it.
+        let same_assets = state.need::<Grant>(&run.grant_id)?.terms.assets.is_subset(&chain.grant.terms.assets);
+        let cause = format_args!("grant {grant_id} does not cover {asset}, where {} works", run.run_id);
+        let hint = format_args!("delegation run recover {} --asset {}", run.run_id, text::quoted(asset));
+        Code::GrantDenied.unless(same_assets || chain.grant.terms.assets.iter().any(covers_it), cause, hint)?;
+    }
     after(&run, Cause::Recovered, None)?;
     can_go_on(&run, &chain, now)
 }

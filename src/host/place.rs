@@ -14,6 +14,17 @@ pub fn user_home() -> Option<PathBuf> {
     std::env::home_dir().map(|home| home.canonicalize().unwrap_or(home))
 }
 
+/// Where HOME leads. Whoever starts this process chooses it.
+pub fn caller_home() -> Option<AbsolutePath> {
+    absolute(&user_home()?).ok()
+}
+
+/// The home that the system records for this account, which no variable can move.
+pub fn account_home() -> Option<AbsolutePath> {
+    let account = nix::unistd::User::from_uid(nix::unistd::getuid()).ok()??;
+    resolve(&account.dir).ok()
+}
+
 pub fn absolute(path: &Path) -> Result<AbsolutePath> {
     let text = path.to_str().ok_or("its name is not UTF-8");
     text.and_then(str::parse).explain(Code::Invalid, path.display(), "use another path")
@@ -64,13 +75,23 @@ pub fn followed<D: std::str::FromStr + std::ops::Deref<Target = str>>(destinatio
     real.and_then(|real| real.parse().ok()).unwrap_or(destination)
 }
 
-/// The first path under `folder` that is `wanted`.
-pub fn search(folder: &str, wanted: impl Fn(&str) -> bool) -> Result<Option<AbsolutePath>> {
-    let mut entries = walkdir::WalkDir::new(folder).into_iter().flatten();
-    let found = entries.by_ref().take(MAX_SEARCHED).find(|entry| wanted(&entry.path().to_string_lossy()));
-    let cause = format_args!("{folder} holds over {MAX_SEARCHED} files, too many to search for excluded ones");
-    Code::Invalid.unless(found.is_some() || entries.next().is_none(), cause, "name a smaller folder")?;
-    found.map(|entry| absolute(Path::new(&*entry.path().to_string_lossy()))).transpose()
+/// The act at the first file under `folder`, its path, that is `wanted` under any of the names that the act gives it.
+pub fn search(act: &Act, folder: &AbsolutePath, wanted: impl Fn(&str) -> bool) -> Result<Option<Act>> {
+    // What cannot be listed is passed over, as the command cannot list it either.
+    for (count, entry) in walkdir::WalkDir::new(&**folder).into_iter().flatten().enumerate() {
+        if count == MAX_SEARCHED {
+            let cause = format_args!("{folder} holds over {MAX_SEARCHED} files, too many to search for excluded ones");
+            return Err(Code::Invalid.because(cause, "name a smaller folder"));
+        }
+        let below = entry.path().strip_prefix(&**folder).unwrap_or(entry.path());
+        let under = |top: &AbsolutePath| Path::new(&**top).join(below).to_string_lossy().into_owned();
+        if act.paths().any(|top| wanted(&under(top))) {
+            let name = |top: &Option<AbsolutePath>| top.as_ref().map(|top| absolute(under(top).as_ref())).transpose();
+            let (path, spelled, in_main) = (name(&act.path)?, name(&act.spelled)?, name(&act.in_main)?);
+            return Ok(Some(Act { path, spelled, in_main, ..act.clone() }));
+        }
+    }
+    Ok(None)
 }
 
 /// A folder that exists, with links followed.

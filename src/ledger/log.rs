@@ -105,10 +105,6 @@ impl Tx<'_> {
         select.query_map([tag_number(tag)], |row| row.get(0))?.try_for_each(|line| visit(line?))
     }
 
-    pub fn has_entry(&self, tags: &[(Tag, &str)]) -> Result<bool> {
-        Ok(!self.search(&Search { tags: tags.into(), ..Search::default() }, &Paging::newest(1))?.items.is_empty())
-    }
-
     /// The first entry at or after `time`. Times fall along the log only where the clock was reset.
     fn first_at(&self, time: Time) -> Result<u64> {
         let (mut low, mut high) = (1, self.head.seq.saturating_add(1));

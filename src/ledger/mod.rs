@@ -1,5 +1,6 @@
 //! The SQLite file: all SQL, the chain of lines, and the format's versions.
 
+mod dead_bearers;
 mod lock;
 mod log;
 mod queries;
@@ -27,7 +28,7 @@ use std::{
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"DLGN");
 
 /// Step n takes a ledger from format n to n + 1. A released step is never edited: a change adds one.
-const MIGRATIONS: [&str; FORMAT as usize] = [include_str!("format1.sql")];
+const MIGRATIONS: [&str; FORMAT as usize] = [include_str!("format1.sql"), include_str!("format2.sql")];
 
 pub struct Ledger {
     connection: Connection,

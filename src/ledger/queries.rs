@@ -118,6 +118,13 @@ impl Tx<'_> {
         paging.collect(select.query((value, int(paging.before())))?, |row| pick(rows::decode(row)?))
     }
 
+    /// Whether a run has begun an action whose end has to be reported, and has not been.
+    pub fn has_action_under_way(&self, run_id: &RunId) -> Result<bool> {
+        let sql = "SELECT 1 FROM intents INDEXED BY intents_under_way
+            WHERE run_id = ? AND unknown = 0 AND call_sha256 IS NULL";
+        Ok(self.sql.prepare_cached(sql)?.exists([&**run_id])?)
+    }
+
     pub fn all<R: Row>(&self, among: Among) -> Result<Vec<R>> {
         let (clause, value) = among.sql();
         let mut select = self.sql.prepare_cached(&format!("SELECT * FROM {} {clause}", R::TABLE))?;

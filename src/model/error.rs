@@ -69,6 +69,11 @@ codes! {
 }
 
 impl Code {
+    /// Whether it says that authority was lacking or work was halted, and not that the request was malformed.
+    pub fn is_refusal(self) -> bool {
+        matches!(self, Self::KillSwitch | Self::ClockRegressed) || (self.exit() == 77 && self != Self::Disabled)
+    }
+
     pub fn because(self, cause: impl Display, hint: impl Display) -> Error {
         Error { error: redact(&cause.to_string()), code: self, hint: redact(&hint.to_string()), seq: None }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 /// The version of the ledger's tables and of its entries.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,6 +70,9 @@ events! {
         agent_id: AgentId,
         #[serde(flatten)]
         by: By,
+        /// Whether an admin did it, so that only an admin can undo it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        by_admin: bool,
     },
     #[serde(rename = "agent.revoked")]
     AgentRevoked {
@@ -133,6 +136,15 @@ events! {
     },
     #[serde(rename = "run.created")]
     RunCreated { run_id: RunId, grant_id: GrantId, principal_ref: PrincipalRef, terms: Box<RunTerms> },
+    #[serde(rename = "run.refused")]
+    RunRefused {
+        grant_id: GrantId,
+        principal_ref: PrincipalRef,
+        operation: RunOperation,
+        /// The run that was asked for.
+        run_ref: Option<RunId>,
+        code: Code,
+    },
     #[serde(rename = "run.changed")]
     RunChanged(Box<RunChange>),
     #[serde(rename = "authority_revoked")]

@@ -175,6 +175,12 @@ impl Digest {
 }
 
 impl PublicKey {
+    /// The size of its modulus, if it is an RSA key.
+    pub fn rsa_bits(&self) -> Option<u32> {
+        let key = ssh_key::PublicKey::from_openssh(self).ok()?;
+        Some(key.key_data().rsa()?.key_size())
+    }
+
     /// Hashes the key's wire form, as OpenSSH does for a fingerprint.
     pub fn principal(&self) -> PrincipalRef {
         let wire = ssh_key::PublicKey::from_openssh(self).and_then(|key| key.to_bytes());

@@ -141,6 +141,20 @@ impl Policy {
 }
 
 impl Rules {
+    /// The strictest list that an action is on. One that is on none is denied.
+    pub fn listing(&self, action: &str) -> Disposition {
+        let is_on = |list: &[BareAction]| list.iter().any(|pattern| covers(pattern, action));
+        if is_on(&self.deny) {
+            Disposition::Deny
+        } else if is_on(&self.propose) {
+            Disposition::Propose
+        } else if is_on(&self.allow) {
+            Disposition::Allow
+        } else {
+            Disposition::Deny
+        }
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = &BareAction> {
         [&self.allow, &self.propose, &self.deny, &self.autonomous].into_iter().flatten()
     }

@@ -36,6 +36,8 @@ pub struct Agent {
     pub workspace_id: Option<WorkspaceId>,
     pub label_sha256: Option<Digest>,
     pub suspended: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suspended_by_admin: bool,
     pub created: Time,
     pub updated: Time,
     pub revoked_at: Option<Time>,

@@ -4,7 +4,7 @@ use super::{ids::text_type, *};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub const MAX_ACTS: usize = 1000;
 pub const MAX_COMMAND_BYTES: usize = 256 << 10;
@@ -90,6 +90,23 @@ impl Act {
         }
     }
 
+    /// The act in a few hundred bytes: a path or destination that is longer is left out.
+    pub fn abridged(&self) -> Self {
+        const MAX_BYTES: usize = 256;
+        Self {
+            path: self.path.clone().filter(|path| path.len() <= MAX_BYTES),
+            destination: self.destination.clone().filter(|destination| destination.len() <= MAX_BYTES),
+            program: self.program.clone(),
+            recursive: self.recursive,
+            ..Self::new(self.action.clone())
+        }
+    }
+
+    /// Each name of its path.
+    pub fn paths(&self) -> impl Iterator<Item = &AbsolutePath> {
+        self.path.iter().chain(&self.spelled).chain(&self.in_main)
+    }
+
     /// Whether it happens in `folder`, or in one of that repository's worktrees.
     pub fn is_in(&self, folder: &AbsolutePath) -> bool {
         self.path.iter().chain(&self.in_main).any(|path| folder.holds(path))
@@ -99,12 +116,14 @@ impl Act {
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub acts: Vec<Act>,
+    /// The action that the caller says the command carries out.
+    pub declared: Option<ActionId>,
     pub command: Option<String>,
     pub context: BTreeMap<ContextKey, Note>,
     pub cost_usd: Option<Usd>,
     pub refs: Refs,
-    /// What `~` stands for in an exclusion.
-    pub home: Option<AbsolutePath>,
+    /// What `~` stands for on the caller's machine.
+    pub homes: Vec<AbsolutePath>,
 }
 
 /// A request with digests in place of its text. It is what the log keeps, and what an approval admits.
@@ -145,13 +164,40 @@ pub struct Kind {
     pub destination: Option<Destination>,
     /// Set only for an unknown command.
     pub program: Option<Program>,
+    /// Set only for a delete.
+    pub path: Option<AbsolutePath>,
+    /// Set only for a push.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub refs: BTreeSet<PushedRef>,
+}
+
+impl std::fmt::Display for PushedRef {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let how = match (self.delete, self.force) {
+            (true, true) => "forcing or deleting ",
+            (true, false) => "deleting ",
+            (false, true) => "forcing ",
+            (false, false) => "",
+        };
+        let name = self.name.as_deref().unwrap_or("an unknown branch");
+        write!(f, "{how}{}", name.strip_prefix("refs/heads/").unwrap_or(name))
+    }
 }
 
 impl std::fmt::Display for Kind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}", self.action)?;
         self.program.iter().try_for_each(|program| write!(f, " ({program})"))?;
-        self.destination.iter().try_for_each(|destination| write!(f, " to {destination}"))
+        if let Some(path) = &self.path {
+            write!(f, " of {path}")?;
+        }
+        if let Some(destination) = &self.destination {
+            write!(f, " to {destination}")?;
+        }
+        if !self.refs.is_empty() {
+            write!(f, " ({})", text::list(&self.refs))?;
+        }
+        Ok(())
     }
 }
 
@@ -164,6 +210,9 @@ pub struct Spend {
 }
 
 impl Spend {
+    /// What a recorded step spends.
+    pub const ONE_ACTION: Self = Self { actions: 1, external_actions: 0, cost_usd: Usd::ZERO };
+
     pub fn plus(self, more: Self) -> Self {
         Self {
             actions: self.actions.saturating_add(more.actions),
@@ -197,6 +246,8 @@ pub struct Decided {
     /// The rest is set only when an action was begun, and not merely checked.
     pub intent_id: Option<IntentId>,
     pub spent: Option<Spend>,
+    /// How many uses it took of an approval of similar actions, where that is more than one.
+    pub uses: Option<u32>,
     pub once_sha256: Option<Digest>,
     pub call_sha256: Option<Digest>,
     pub record: Option<StepRecord>,

@@ -30,6 +30,8 @@ pub struct Budgets {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunTerms {
     pub asset: Option<AbsolutePath>,
+    /// For an asset in a linked worktree, the same folder in the main checkout.
+    pub in_main: Option<AbsolutePath>,
     pub mode: Option<Mode>,
     pub budget: Budgets,
     /// The lease that it was created under, and ends with.
@@ -80,6 +82,8 @@ pub struct RunChange {
 pub struct Details {
     pub by: Option<String>,
     pub budget: Option<Budget>,
+    /// When it came due, for what time brings about. The entry is written when the ledger is next used.
+    pub due_at: Option<Time>,
     pub revoked_at: Option<Time>,
     pub revoked_by: Option<String>,
     pub secret_sha256: Option<Digest>,

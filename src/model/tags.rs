@@ -84,6 +84,9 @@ impl Event {
             | Self::Shown { run_id, grant_id, principal_ref, .. } => {
                 Tags::grant(grant_id, principal_ref).word(Run, run_id)
             }
+            Self::RunRefused { grant_id, principal_ref, run_ref, .. } => {
+                Tags::grant(grant_id, principal_ref).and(Run, run_ref)
+            }
             Self::RunChanged(change) | Self::Marked(change) | Self::BudgetReached(change) => {
                 Tags::grant(&change.grant_id, &change.principal_ref).word(Run, &change.run_id)
             }

@@ -134,6 +134,8 @@ pub struct GrantTerms {
     pub actions: BTreeSet<ActionPattern>,
     pub destinations: BTreeSet<DestinationPattern>,
     pub exclusions: BTreeSet<Exclusion>,
+    /// What HOME was at the mint. `~` in an exclusion always stands for this too.
+    pub home: Option<AbsolutePath>,
     pub pins: Refs,
     pub ttl_seconds: u64,
     /// Zero is unlimited.
@@ -165,7 +167,7 @@ pub struct Refs {
 }
 
 impl GrantTerms {
-    /// The phrase that confirms an elevation. Assets count by their origin, so it is the same in every clone.
+    /// The phrase that confirms an elevation. Assets count by their origin and the home not at all, so it is the same in every clone.
     pub fn phrase(&self) -> Result<Option<String>> {
         if !self.level.is_elevated() {
             return Ok(None);
@@ -173,7 +175,7 @@ impl GrantTerms {
         let mut assets: Vec<&str> =
             self.assets.iter().map(|asset| self.origins.get(asset).map_or(&**asset, |origin| origin)).collect();
         assets.sort_unstable();
-        let portable = Self { assets: BTreeSet::new(), origins: BTreeMap::new(), ..self.clone() };
+        let portable = Self { assets: BTreeSet::new(), origins: BTreeMap::new(), home: None, ..self.clone() };
         Ok(Some(format!("grant {} {:.12}", self.level, Digest::of_json(&(portable, assets))?)))
     }
 }

@@ -95,6 +95,7 @@ words! {
         Completed = "completed",
         Cancelled = "cancelled",
     }
+    RunOperation { Create = "run_create", Acquire = "run_acquire" }
     Mode { Auto = "auto", Parallel = "parallel", Remote = "remote", Continuous = "continuous" }
     Moment { Start = "start", Close = "close" }
     Ending { Succeeded = "succeeded", Failed = "failed", Unknown = "unknown", Ended = "ended", Unreported = "unreported" }

@@ -42,8 +42,10 @@ pub struct Ask {
     pub context: BTreeMap<ContextKey, Note>,
     pub cost_usd: Option<Usd>,
     pub trace_id: Option<TraceId>,
-    /// What `~` stands for in an exclusion.
+    /// The caller's HOME. `~` in an exclusion stands for this, and for the HOME at the mint.
     pub home: Option<AbsolutePath>,
+    /// The home of the caller's account, for which `~` stands too.
+    pub account_home: Option<AbsolutePath>,
     /// Include each layer's answer.
     #[serde(default)]
     pub explain: bool,
@@ -64,7 +66,7 @@ pub struct Decision {
     #[serialize_always]
     pub grant_id: Option<GrantId>,
     pub trace_id: TraceId,
-    /// The decision's entry. There is none without a ledger.
+    /// The decision's entry. There is none without a ledger, or once a dead bearer has had its share.
     #[serialize_always]
     pub seq: Option<u64>,
     pub run_id: Option<RunId>,
@@ -78,8 +80,9 @@ pub struct Decision {
 }
 
 impl Ask {
-    fn request(&self, policies: &Policies, own: &[AbsolutePath]) -> Result<Request> {
-        let Self { action, asset, destination, acts, command, context, cost_usd, refs, home, .. } = self.clone();
+    fn request(&self, own: &[AbsolutePath]) -> Result<Request> {
+        let Self { action, asset, destination, acts, command, context, cost_usd, refs, home, account_home, .. } =
+            self.clone();
         let found = |action: &ActionId| {
             asset.is_none() && destination.is_none() && acts.iter().any(|act| act.action == *action)
         };
@@ -96,17 +99,15 @@ impl Ask {
         for (size, limit, what) in limits {
             Code::Invalid.unless(size <= limit, format_args!("a request has at most {limit} {what}"), "split it")?;
         }
-        let (mut acts, command) =
-            (guard(declared.into_iter().chain(acts).collect(), own), command.as_deref().map(redact));
-        // A grave action is one that a person named or will approve, so it stands for the small change around it.
-        if let Some(grave) = action.filter(|action| policies.nature(action).class > Class::Local) {
-            let minor = |act: &Act| {
-                act.in_script
-                    || matches!(policies.nature(&act.action).class, Class::Read | Class::Local | Class::Unknown)
-            };
-            acts.retain(|act| act.action == grave || &*act.action == ADMIN_ACTION || !minor(act));
-        }
-        Ok(Request { acts, command, context, cost_usd, refs, home })
+        Ok(Request {
+            acts: guard(declared.into_iter().chain(acts).collect(), own),
+            declared: action,
+            command: command.as_deref().map(redact),
+            context,
+            cost_usd,
+            refs,
+            homes: home.into_iter().chain(account_home).collect(),
+        })
     }
 
     fn decision(&self, facts: &Facts, verdict: Verdict) -> Result<Decision> {
@@ -141,11 +142,49 @@ impl Ask {
             policies: Policies::default(),
             duplicate_of: None,
         };
-        let mut verdict = Verdict { layers: Vec::new(), ..decide(&facts, &self.request(&facts.policies, &[])?)? };
+        let mut verdict = decide(&facts, &self.request(&[])?)?;
+        verdict.layers.clear();
         if error.code != Code::ChainInvalid {
             verdict.answer = error.into();
         }
         self.decision(&facts, verdict)
+    }
+
+    /// Tells a dead bearer why it is dead. No policy is read, and the log gets one small entry, or none past the cap.
+    fn refuse_dead_bearer(&self, cx: &mut Cx, chain: Chain) -> Result<Decision> {
+        let (grant, within) = (chain.grant.clone(), chain.within());
+        let refs = chain.refs(&self.refs).unwrap_or_else(|_| self.refs.clone());
+        let facts = Facts { gate: cx.gate, chain: Ok(chain), policies: Policies::default(), duplicate_of: None };
+        let request = self.request(cx.home.own_paths())?;
+        let verdict = decide(&facts, &request)?;
+        let act = verdict.act.abridged();
+        let decision = Decision { run_id: within.run_id.clone(), ..self.decision(&facts, verdict)? };
+        if !cx.tx.count_dead_bearer_entry(&grant.grant_id)? {
+            return Ok(decision);
+        }
+        let seq = cx.log(Event::Decided(Box::new(Decided {
+            grant_id: decision.grant_id.clone(),
+            action: decision.action.clone(),
+            class: decision.nature.class,
+            blast_radius: decision.nature.blast_radius,
+            decision: decision.answer.decision,
+            reason: decision.answer.reason.clone(),
+            trace_id: decision.trace_id.clone(),
+            principal_ref: Some(grant.principal_ref.clone()),
+            level: decision.level,
+            task_ref: refs.task_ref,
+            run_ref: refs.run_ref,
+            proposal_id: None,
+            within,
+            request: Exact { acts: vec![act], context_sha256: BTreeMap::new(), ..request.exact() },
+            intent_id: None,
+            spent: None,
+            uses: None,
+            once_sha256: None,
+            call_sha256: None,
+            record: None,
+        })))?;
+        Ok(Decision { seq: Some(seq), ..decision })
     }
 
     /// Decides, and logs the decision. When `beginning`, it also files what is proposed and spends what is allowed.
@@ -155,14 +194,16 @@ impl Ask {
             Err(error) if error.code != Code::ChainInvalid => return Err(error),
             // A stranger must not be able to grow the log.
             Err(error) if cx.credentials.local.is_none() => return self.unheard(cx.gate.open().err().unwrap_or(error)),
-            chain => chain,
+            Err(error) => Err(error),
+            Ok(chain) if chain.is_dead(cx.now) => return self.refuse_dead_bearer(cx, chain),
+            Ok(chain) => Ok(chain.in_named_run(cx.tx, &self.refs)?),
         };
         let principal = chain.as_ref().ok().map(|chain| chain.grant.principal_ref.clone());
         let once_sha256 = key.map(|key| Digest::of_json(&(&principal, key))).transpose()?;
         let first = once_sha256.as_ref().map(|digest| cx.tx.get::<Once>(digest)).transpose()?.flatten();
         let (policies, duplicate_of) =
             (Policies::load(cx.tx, principal.as_ref())?, first.map(|once| once.intent_id.clone()));
-        let request = self.request(&policies, cx.home.own_paths())?;
+        let request = self.request(cx.home.own_paths())?;
         let facts = Facts { gate: cx.gate, chain, policies, duplicate_of };
         let (mut verdict, exact, chain) = (decide(&facts, &request)?, request.exact(), facts.chain.as_ref().ok());
         for value in request.context.values() {
@@ -177,6 +218,7 @@ impl Ask {
         let begun = chain.filter(|_| begin && verdict.answer.decision == Disposition::Allow);
         let refs = chain.and_then(|chain| chain.refs(&request.refs).ok()).unwrap_or(request.refs);
         let (spend, intent_id) = (verdict.spend, begun.map(|_| IntentId::at(cx.tx.head.seq + 1)));
+        let uses = verdict.uses.filter(|uses| *uses > 1);
         let decision = self.decision(&facts, verdict)?;
         let evidence = Vec::from_iter(intent_id.iter().filter_map(|id| format!("intent:{id}").parse().ok()));
         let seq = cx.log(Event::Decided(Box::new(Decided {
@@ -197,6 +239,7 @@ impl Ask {
             call_sha256: begun.and(beginning).and_then(|it| it.call.clone()),
             intent_id: intent_id.clone(),
             spent: begun.map(|_| spend),
+            uses,
             once_sha256: begun.and(once_sha256),
             record: begun.map(|chain| cx.record(chain, StepAction::InvokeTool, refs, evidence)).transpose()?,
         })))?;
@@ -272,6 +315,8 @@ pub struct Brief {}
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 pub struct Briefing {
+    #[serde(default)]
+    pub schema: String,
     /// What to look for under a recursive action.
     pub exclusions: Exclusions,
     /// The org's own commands.
@@ -283,9 +328,13 @@ impl Op for Brief {
     const ACCESS: Access = Access::Peek;
 
     fn run(self, cx: &mut Cx) -> Result<Briefing> {
-        let chain = cx.bearer()?;
+        let chain = cx.live_bearer()?;
         let policies = Policies::load(cx.tx, Some(&chain.grant.principal_ref))?;
         let commands = policies.org.as_ref().map(|org| org.commands.clone()).unwrap_or_default();
-        Ok(Briefing { exclusions: Exclusions::of(&chain, &policies), commands })
+        Ok(Briefing {
+            schema: "delegation.briefing/v1".into(),
+            exclusions: Exclusions::of(&chain, &policies),
+            commands,
+        })
     }
 }

@@ -195,8 +195,12 @@ impl Op for Suspend {
     const ACCESS: Access = Access::Narrow;
 
     fn run(self, cx: &mut Cx) -> Result<Identity> {
-        if cx.own_agent(&self.agent_id)?.status() == AgentStatus::Active {
-            cx.log(Event::AgentSuspended { agent_id: self.agent_id.clone(), by: cx.caller.by() })?;
+        let agent = cx.own_agent(&self.agent_id)?;
+        let by_admin = cx.me().is_ok_and(|me| me.role == Role::Admin);
+        // An admin's suspension is stronger than an owner's, so it is logged on top of one.
+        let changes = !agent.suspended || (by_admin && !agent.suspended_by_admin);
+        if changes && agent.revoked_at.is_none() {
+            cx.log(Event::AgentSuspended { agent_id: self.agent_id.clone(), by: cx.caller.by(), by_admin })?;
         }
         cx.identity(&*cx.tx.need(&self.agent_id)?)
     }

@@ -46,6 +46,8 @@ pub struct Challenge {}
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Position {
+    #[serde(default)]
+    pub schema: String,
     pub ledger_id: LedgerId,
     pub checkpoint: Checkpoint,
 }
@@ -55,7 +57,11 @@ impl Op for Challenge {
     const ACCESS: Access = Access::Public;
 
     fn run(self, cx: &mut Cx) -> Result<Position> {
-        Ok(Position { ledger_id: cx.tx.head.ledger_id.clone(), checkpoint: cx.tx.head.checkpoint() })
+        Ok(Position {
+            schema: "delegation.checkpoint/v1".into(),
+            ledger_id: cx.tx.head.ledger_id.clone(),
+            checkpoint: cx.tx.head.checkpoint(),
+        })
     }
 }
 

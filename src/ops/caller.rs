@@ -1,6 +1,6 @@
 //! Who is asking, and what is theirs to see and narrow.
 
-use super::{Access, Cx};
+use super::{Access, Cx, Refusal};
 use crate::{decide::chain::Chain, ledger::Tx, model::*};
 use std::rc::Rc;
 
@@ -52,7 +52,11 @@ impl Caller {
                 )
             }),
             (_, Credentials { local: Some(local), .. }) => Ok(Self::Local(local.key.clone())),
-            (_, Credentials { bearer: Some(bearer), .. }) => presented(tx, bearer).map(Self::Bearer),
+            (_, Credentials { bearer: Some(bearer), .. }) => {
+                let chain = presented(tx, bearer)?;
+                chain.check_alive(now)?;
+                Ok(Self::Bearer(chain))
+            }
             _ => Err(Credentials::lacking()),
         }
     }
@@ -121,6 +125,19 @@ fn presented(tx: &Tx, bearer: &Secret) -> Result<Chain> {
 impl Cx<'_, '_> {
     pub(super) fn bearer(&self) -> Result<Chain> {
         presented(self.tx, self.credentials.bearer.as_ref().ok_or_else(Credentials::no_bearer)?)
+    }
+
+    /// The bearer, unless it is revoked or has expired.
+    pub(super) fn live_bearer(&self) -> Result<Chain> {
+        let chain = self.bearer()?;
+        chain.check_alive(self.now)?;
+        Ok(chain)
+    }
+
+    /// Has `event` logged although the operation is about to fail. A dead bearer gets only so many.
+    pub(super) fn log_refusal(&mut self, chain: &Chain, event: Event) {
+        let dead_grant = chain.is_dead(self.now).then(|| chain.grant.grant_id.clone());
+        self.refusal = Some(Refusal { event, dead_grant });
     }
 
     /// The bearer, if work is not halted and its grant and leases hold.

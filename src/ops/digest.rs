@@ -1,6 +1,6 @@
 //! What a run did, asked and was refused, as the log has it.
 
-use super::{Access, Cx, Op, grants::GrantView, runs::RunView};
+use super::{Access, Cx, Op, grants::GrantView, leases::Holding, runs::RunView};
 use crate::{decide::chain::Chain, model::*};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -91,5 +91,19 @@ impl Op for Summarise {
         let authority = grants.iter().map(|grant| cx.grant_view(&Chain::load(cx.tx, grant)?)).collect::<Result<_>>()?;
         let run = RunView { schema: "delegation.run_digest/v1".into(), ..cx.run_view(id)? };
         Ok(RunDigest { run, authority, done, asked, refused })
+    }
+}
+
+/// The digest of the presented lease's run. A supervisor gets it even after the grant has died.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct SummariseLeased(pub Holding);
+
+impl Op for SummariseLeased {
+    type Output = RunDigest;
+    const ACCESS: Access = Access::Peek;
+
+    fn run(self, cx: &mut Cx) -> Result<RunDigest> {
+        let (run, _) = cx.leased(&self.0)?;
+        Summarise { run_id: run.run_id.clone() }.run(cx)
     }
 }

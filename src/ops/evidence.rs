@@ -11,12 +11,15 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Gather {
     /// The grant's id
     pub grant_id: GrantId,
+    /// Give `entry_seqs` in place of `entries`, so that a long life can be fetched in pieces.
+    #[arg(skip)]
+    #[serde(default)]
+    pub by_number: bool,
 }
 
 /// The lists of numbers point into `entries`.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
-    pub schema: String,
     pub ledger_id: LedgerId,
     pub checkpoint: Checkpoint,
     #[serde(flatten)]
@@ -34,7 +37,11 @@ pub struct Evidence {
     pub shown: Vec<u64>,
     pub revocation: Option<Revocation>,
     /// Every entry about the grant and its sub-grants, as it was hashed.
-    pub entries: Vec<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entries: Option<Vec<Box<RawValue>>>,
+    /// Their numbers, if it was gathered by number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry_seqs: Option<Vec<u64>>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -48,63 +55,177 @@ pub struct Revocation {
     pub intents_after: Vec<u64>,
 }
 
+/// What the entries of a grant and its sub-grants say, by their numbers alone.
+#[derive(Default)]
+struct Index {
+    family: BTreeSet<GrantId>,
+    all: BTreeSet<u64>,
+    checks: BTreeSet<u64>,
+    /// Each with its time.
+    intents: BTreeMap<u64, Time>,
+    denials: BTreeMap<u64, Time>,
+    shown: BTreeSet<u64>,
+    runs: BTreeSet<RunId>,
+    markers: BTreeMap<RunId, BTreeSet<u64>>,
+}
+
+impl Index {
+    fn of(cx: &Cx, root: &GrantId) -> Result<Self> {
+        let mut index = Self { family: BTreeSet::from([root.clone()]), ..Self::default() };
+        let mut unread = vec![root.clone()];
+        while let Some(grant_id) = unread.pop() {
+            cx.tx.each_tagged((Tag::Grant, &grant_id), |line| {
+                let entry = Entry::read(line.as_bytes())?;
+                if let Some((child, parent)) = entry.event.sub_grant()
+                    && *parent == grant_id
+                    && index.family.insert(child.clone())
+                {
+                    unread.push(child.clone());
+                }
+                index.add(entry);
+                Ok(())
+            })?;
+        }
+        Ok(index)
+    }
+
+    fn add(&mut self, Entry { seq, at, event, .. }: Entry) {
+        self.all.insert(seq);
+        match event {
+            Event::Decided(decided) => {
+                self.checks.insert(seq);
+                if decided.intent_id.is_some() {
+                    self.intents.insert(seq, at);
+                }
+                if decided.decision == Disposition::Deny {
+                    self.denials.insert(seq, at);
+                }
+            }
+            Event::StepRefused { .. } | Event::RunRefused { .. } => {
+                self.denials.insert(seq, at);
+            }
+            Event::Shown { .. } => {
+                self.shown.insert(seq);
+            }
+            Event::RunCreated { run_id, .. } => {
+                self.runs.insert(run_id);
+            }
+            Event::Approved { about, .. } => self.runs.extend(about.subject.run_id),
+            Event::Marked(change) => {
+                self.markers.entry(change.run_id).or_default().insert(seq);
+            }
+            _ => {}
+        }
+    }
+
+    fn revocation(&self, revoked_at: Time, revoked_by: Option<String>) -> Revocation {
+        let markers = self.markers.iter().map(|(run_id, seqs)| (run_id.clone(), seqs.iter().copied().collect()));
+        Revocation {
+            revoked_at,
+            revoked_by,
+            markers: markers.collect(),
+            denials_after: self.denials.iter().filter(|(_, at)| **at >= revoked_at).map(|(seq, _)| *seq).collect(),
+            intents_after: self.intents.iter().filter(|(_, at)| **at > revoked_at).map(|(seq, _)| *seq).collect(),
+        }
+    }
+}
+
 impl Op for Gather {
     type Output = Evidence;
     const ACCESS: Access = Access::Look;
 
     fn run(self, cx: &mut Cx) -> Result<Evidence> {
         let chain = cx.chain(&self.grant_id)?;
-        let (mut family, mut unread, mut lines) = (BTreeSet::new(), vec![self.grant_id.clone()], BTreeMap::new());
-        while let Some(grant_id) = unread.pop() {
-            family.insert(grant_id.clone());
-            cx.tx.each_tagged((Tag::Grant, &grant_id), |line| {
-                let entry = Entry::read(line.as_bytes())?;
-                let child =
-                    entry.event.sub_grant().filter(|(child, parent)| **parent == grant_id && !family.contains(*child));
-                unread.extend(child.map(|(child, _)| child.clone()));
-                lines.insert(entry.seq, (entry, line));
-                Ok(())
-            })?;
-        }
-        let those = |wanted: &dyn Fn(&Entry) -> bool| {
-            lines.values().filter(|(entry, _)| wanted(entry)).map(|(entry, _)| entry.seq).collect()
+        let index = Index::of(cx, &self.grant_id)?;
+        let (entries, entry_seqs) = if self.by_number {
+            (None, Some(index.all.iter().copied().collect()))
+        } else {
+            (Some(index.all.iter().map(|seq| raw_line(cx, *seq)).collect::<Result<_>>()?), None)
         };
-        let begins = |entry: &Entry| matches!(&entry.event, Event::Decided(decided) if decided.intent_id.is_some());
-        let denies = |entry: &Entry| match &entry.event {
-            Event::Decided(decided) => decided.decision == Disposition::Deny,
-            event => matches!(event, Event::StepRefused { .. }),
-        };
-        let (mut runs, mut markers) = (BTreeSet::new(), BTreeMap::<_, Vec<_>>::new());
-        for (entry, _) in lines.values() {
-            match &entry.event {
-                Event::RunCreated { run_id, .. } => drop(runs.insert(run_id)),
-                Event::Approved { about, .. } => runs.extend(&about.subject.run_id),
-                Event::Marked(change) => markers.entry(change.run_id.clone()).or_default().push(entry.seq),
-                _ => {}
-            }
-        }
-        let revocation = chain.revocation().map(|(revoked_at, revoked_by)| Revocation {
-            revoked_at,
-            revoked_by,
-            markers,
-            denials_after: those(&|entry| entry.at >= revoked_at && denies(entry)),
-            intents_after: those(&|entry| entry.at > revoked_at && begins(entry)),
-        });
         Ok(Evidence {
-            schema: "delegation.evidence/v1".into(),
             ledger_id: cx.tx.head.ledger_id.clone(),
             checkpoint: cx.tx.head.checkpoint(),
-            grant: cx.grant_view(&chain)?,
+            grant: GrantView { schema: "delegation.evidence/v1".into(), ..cx.grant_view(&chain)? },
             consent: (&chain.parties).into(),
             confirmations: cx.approvals_of(chain.links().flat_map(Chain::proposals))?,
-            sub_grants: family.into_iter().filter(|id| *id != self.grant_id).collect(),
-            runs: runs.into_iter().map(|id| cx.run_view(id)).collect::<Result<_>>()?,
-            checks: those(&|entry| matches!(entry.event, Event::Decided(_))),
-            intents: those(&begins),
-            denials: those(&denies),
-            shown: those(&|entry| matches!(entry.event, Event::Shown { .. })),
-            revocation,
-            entries: lines.into_values().map(|(_, line)| RawValue::from_string(line)).collect::<Result<_, _>>()?,
+            revocation: chain.revocation().map(|(at, by)| index.revocation(at, by)),
+            sub_grants: index.family.into_iter().filter(|id| *id != self.grant_id).collect(),
+            runs: index.runs.iter().map(|id| cx.run_view(id)).collect::<Result<_>>()?,
+            checks: index.checks.into_iter().collect(),
+            intents: index.intents.into_keys().collect(),
+            denials: index.denials.into_keys().collect(),
+            shown: index.shown.into_iter().collect(),
+            entries,
+            entry_seqs,
         })
     }
+}
+
+fn raw_line(cx: &Cx, seq: u64) -> Result<Box<RawValue>> {
+    Ok(RawValue::from_string(cx.tx.line(seq)?.ok_or_else(no_such_entry)?)?)
+}
+
+fn no_such_entry() -> Error {
+    Code::UnknownEntry.because("no such entry in that grant's evidence", "delegation audit evidence GRANT")
+}
+
+/// Fetches entries of a bundle that was gathered by number.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Fetch {
+    pub grant_id: GrantId,
+    /// At most 1000 of the bundle's `entry_seqs`.
+    pub seqs: Vec<u64>,
+}
+
+impl Fetch {
+    pub const MAX_ENTRIES: usize = 1000;
+    const MAX_BYTES: usize = 4 << 20;
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Fetched {
+    pub schema: String,
+    /// The first of those that were asked for, as many as fit in a few MiB.
+    pub entries: Vec<Box<RawValue>>,
+}
+
+impl Op for Fetch {
+    type Output = Fetched;
+    const ACCESS: Access = Access::Look;
+
+    fn run(self, cx: &mut Cx) -> Result<Fetched> {
+        let cause = format_args!("at most {} entries are fetched at once", Self::MAX_ENTRIES);
+        Code::Invalid.unless(self.seqs.len() <= Self::MAX_ENTRIES, cause, "ask for fewer")?;
+        cx.chain(&self.grant_id)?;
+        let (mut entries, mut bytes) = (Vec::new(), 0);
+        for seq in self.seqs {
+            let line = raw_line(cx, seq)?;
+            if !is_about_family(cx, &Entry::read(line.get().as_bytes())?.event, &self.grant_id)? {
+                return Err(no_such_entry());
+            }
+            bytes += line.get().len();
+            entries.push(line);
+            if bytes > Self::MAX_BYTES {
+                break;
+            }
+        }
+        Ok(Fetched { schema: "delegation.evidence_entries/v1".into(), entries })
+    }
+}
+
+/// Whether an event is about `root` or one of its sub-grants, even one that was never approved.
+fn is_about_family(cx: &Cx, event: &Event, root: &GrantId) -> Result<bool> {
+    let mut grant_ids: Vec<String> =
+        event.tags().into_iter().filter(|(tag, _)| *tag == Tag::Grant).map(|(_, id)| id.to_owned()).collect();
+    if let Event::Rejected { about, .. } | Event::Expired { about } = event
+        && let Terms::Mint(mint) = &cx.tx.need::<Proposal>(&about.proposal_id)?.terms
+    {
+        grant_ids.extend(mint.grant.parent_grant_id.as_ref().map(ToString::to_string));
+    }
+    for id in grant_ids {
+        if cx.tx.get::<Grant>(&id)?.is_some() && Chain::load(cx.tx, &id)?.descends_from(root) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -5,7 +5,7 @@ use super::{
     proposals::{ProposalView, Reject},
 };
 use crate::{
-    decide::chain::Chain,
+    decide::{chain::Chain, outlook::HeldBack, policy::Policies, risks::risks},
     ledger::{Among, Page},
     model::*,
 };
@@ -101,6 +101,8 @@ pub struct Authority {
 #[skip_serializing_none]
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct GrantView {
+    #[serde(default)]
+    pub schema: String,
     pub grant: GrantRecord,
     pub status: Status,
     pub authority: Authority,
@@ -113,10 +115,29 @@ pub struct GrantView {
     pub blocked: Option<String>,
     /// The approvals that it has not used up.
     pub allowances: Vec<Allowance>,
+    /// What its terms let through and a policy does not.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub held_back: HeldBack,
 }
 
 pub fn blocked(chain: &Chain, now: Time) -> Option<String> {
     chain.holds(now).err().filter(|_| chain.status(now) == Status::Active).map(|refusal| refusal.error)
+}
+
+/// The phrase that was typed for an elevation. Any other grant is confirmed by what made it, and this says what did.
+fn confirmation(grant: &Grant, proposal: Option<&Proposal>) -> Result<String> {
+    let level = grant.terms.level;
+    let Some(Proposal { proposal_id, settled_by, .. }) = proposal else {
+        let parent = grant.terms.parent_grant_id.as_deref().unwrap_or_default();
+        return Ok(format!("{level} sub-grant, within the confirmed terms of {parent}"));
+    };
+    Ok(match (grant.terms.phrase()?, &grant.token_id) {
+        (Some(phrase), _) => phrase,
+        (None, Some(token_id)) => format!("{level} grant, minted in {proposal_id} with the signed token {token_id}"),
+        (None, None) => {
+            format!("{level} grant, signed in {proposal_id} by {}", settled_by.as_deref().unwrap_or_default())
+        }
+    })
 }
 
 impl Cx<'_, '_> {
@@ -124,10 +145,11 @@ impl Cx<'_, '_> {
         let Grant { grant_id, terms, issued_at, expires_at, proposal_id, .. } = &*chain.grant;
         let proposal = proposal_id.as_ref().map(|id| self.tx.need::<Proposal>(id)).transpose()?;
         let (revoked_at, revoked_by) = chain.revocation().unzip();
-        let (risks_shown, confirmation_text) = match proposal.as_ref().map(|proposal| &proposal.terms) {
-            Some(signed @ Terms::Mint(mint)) => (mint.risks_shown.clone(), signed.phrase()?),
-            _ => (Vec::new(), None),
+        let risks_shown = match proposal.as_ref().map(|proposal| &proposal.terms) {
+            Some(Terms::Mint(mint)) if !mint.risks_shown.is_empty() => mint.risks_shown.clone(),
+            _ => risks(terms),
         };
+        let confirmation_text = Some(confirmation(&chain.grant, proposal.as_deref())?);
         let authority = Authority {
             schema_version: 1,
             grant_id: grant_id.clone(),
@@ -146,6 +168,8 @@ impl Cx<'_, '_> {
         allowances.retain(|allowance| self.now < allowance.expires_at);
         let (status, spent, blocked) = (chain.status(self.now), chain.grant.spent(), blocked(chain, self.now));
         Ok(GrantView {
+            schema: "delegation.grant/v1".into(),
+            held_back: HeldBack::of(terms, &Policies::load(self.tx, Some(&chain.grant.principal_ref))?),
             grant: chain.into(),
             status,
             authority,
@@ -285,6 +309,8 @@ impl Op for Presented {
     const ACCESS: Access = Access::Peek;
 
     fn run(self, cx: &mut Cx) -> Result<GrantView> {
-        cx.grant_view(&cx.bearer()?)
+        // Whoever can open the ledger's file can see any grant, so a dead bearer hides nothing from them.
+        let chain = if cx.credentials.local.is_some() { cx.bearer()? } else { cx.live_bearer()? };
+        cx.grant_view(&chain)
     }
 }

@@ -4,7 +4,7 @@ use super::{Access, Caller, Cx, Op, runs::RunView};
 use crate::{
     decide::{chain::Chain, runs},
     host,
-    ledger::Timer,
+    ledger::{Paging, Search, Timer},
     model::*,
 };
 use schemars::JsonSchema;
@@ -30,6 +30,16 @@ impl Op for Acquire {
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<RunView> {
+        let acquired = self.acquire(cx);
+        if let Err(refusal) = &acquired {
+            cx.log_refused_run(RunOperation::Acquire, Some(self.run_id), refusal.code);
+        }
+        acquired
+    }
+}
+
+impl Acquire {
+    fn acquire(&self, cx: &mut Cx) -> Result<RunView> {
         let (run_id, lease) = (&self.run_id, self.lease.unwrap_or(DEFAULT_LEASE));
         Code::Invalid.unless(lease <= MAX_LEASE, "a lease lasts at most 24h", "pass a shorter --lease")?;
         let chain = cx.working_bearer()?;
@@ -85,8 +95,9 @@ impl Cx<'_, '_> {
     }
 
     /// The run whose present lease the bearer is.
-    fn leased(&mut self, holding: &Holding) -> Result<(Rc<Run>, Chain)> {
-        let chain = self.bearer()?;
+    pub(super) fn leased(&mut self, holding: &Holding) -> Result<(Rc<Run>, Chain)> {
+        // A supervisor has to see its run out, whatever has become of the grant. Its secret is checked below.
+        let chain = if holding.supervisor.is_some() { self.bearer()? } else { self.live_bearer()? };
         let own = chain
             .runs
             .first()
@@ -121,6 +132,26 @@ impl Cx<'_, '_> {
     fn out_of_attempts(&mut self, run: &Run) -> Result<()> {
         let spent = run.terms.budget.max_attempts.is_some_and(|cap| run.attempts >= cap);
         self.reach(&run.run_id, spent.then_some(Budget::Attempts))
+    }
+
+    /// Whether a request from within the run had this answer. Anybody's request can name the run, and that does not count.
+    fn was_answered(&self, run_id: &RunId, decision: Disposition) -> Result<bool> {
+        let search = Search { tags: vec![(Tag::Run, run_id), (Tag::Decision, decision.as_str())], ..Search::default() };
+        let mut paging = Paging::default();
+        loop {
+            let page = self.tx.search(&search, &paging)?;
+            for line in page.items {
+                if let Event::Decided(decided) = Entry::read(line.as_bytes())?.event
+                    && decided.within.ids().any(|charged| charged == run_id)
+                {
+                    return Ok(true);
+                }
+            }
+            paging.cursor = page.next_cursor;
+            if paging.cursor.is_none() {
+                return Ok(false);
+            }
+        }
     }
 
     fn is_active(&self, run_id: &RunId) -> Result<bool> {
@@ -184,6 +215,8 @@ pub struct Watch(pub Holding);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Watched {
+    #[serde(default)]
+    pub schema: String,
     pub run: RunView,
     pub halted: bool,
 }
@@ -194,7 +227,11 @@ impl Op for Watch {
 
     fn run(self, cx: &mut Cx) -> Result<Watched> {
         let (run, _) = cx.leased(&self.0)?;
-        Ok(Watched { run: cx.run_view(&run.run_id)?, halted: cx.gate.halted || run.state == RunState::Halted })
+        Ok(Watched {
+            schema: "delegation.watch/v1".into(),
+            run: cx.run_view(&run.run_id)?,
+            halted: cx.gate.halted || run.state == RunState::Halted,
+        })
     }
 }
 
@@ -222,7 +259,7 @@ impl Op for Conclude {
         cx.end_lease(run_id)?;
         if self.again && self.evidence.is_none() && cx.is_active(run_id)? {
             for (decision, cause) in [(Disposition::Deny, Cause::Denied), (Disposition::Propose, Cause::Asked)] {
-                if cx.tx.has_entry(&[(Tag::Run, run_id), (Tag::Decision, decision.as_str())])? {
+                if cx.was_answered(run_id, decision)? {
                     cx.change(run_id, cause, Details::default())?;
                 }
             }
@@ -261,7 +298,9 @@ impl Op for Shown {
         let (run, chain) = cx.leased(&self.holding)?;
         let Run { run_id, grant_id, principal_ref, .. } = Rc::unwrap_or_clone(run);
         let (level, moment) = (chain.grant.terms.level, self.moment);
-        cx.log(Event::Shown { run_id: run_id.clone(), grant_id, principal_ref, level, moment })?;
+        if !chain.is_dead(cx.now) || cx.tx.count_dead_bearer_entry(&grant_id)? {
+            cx.log(Event::Shown { run_id: run_id.clone(), grant_id, principal_ref, level, moment })?;
+        }
         cx.run_view(&run_id)
     }
 }

@@ -10,6 +10,7 @@ use crate::{
         admit::MAX_TTL_SECONDS,
         approval,
         chain::{self, Chain, Parties},
+        outlook::HeldBack,
         policy::Policies,
         risks::risks,
     },
@@ -55,6 +56,9 @@ pub struct Mint {
     #[arg(skip)]
     #[serde(default)]
     pub origins: BTreeMap<AbsolutePath, String>,
+    /// The caller's HOME, for which `~` in an exclusion will always stand.
+    #[arg(skip)]
+    pub home: Option<AbsolutePath>,
     /// An action that an elevated grant names, such as git.push
     #[arg(long = "action", value_name = "ID", value_delimiter = ',')]
     #[serde(default)]
@@ -127,6 +131,9 @@ pub struct Preview {
     pub confirmation: Option<String>,
     pub risks_shown: Vec<String>,
     pub terms: GrantTerms,
+    /// What the terms let through and a policy does not.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub held_back: HeldBack,
 }
 
 impl Outcome {
@@ -141,6 +148,11 @@ impl Op for Mint {
     type Output = Minted;
     const ACCESS: Access = Access::Propose;
 
+    /// A sub-grant is the bearer's own act, whose refusal is logged.
+    fn access(&self) -> Access {
+        if self.parent { Access::Act } else { Access::Propose }
+    }
+
     fn status(minted: &Minted) -> Option<u16> {
         match minted.outcome {
             Outcome::Granted(_) => None,
@@ -150,13 +162,29 @@ impl Op for Mint {
     }
 
     fn run(self, cx: &mut Cx) -> Result<Minted> {
+        let asks_for_sub_grant = self.parent && !self.dry_run;
+        let minted = self.mint(cx);
+        if let Err(refusal) = &minted
+            && asks_for_sub_grant
+            && refusal.code.is_refusal()
+            && let Ok(parent) = cx.bearer()
+        {
+            cx.log_refused_step(&parent, StepAction::MintSubgrant, refusal.code);
+        }
+        minted
+    }
+}
+
+impl Mint {
+    fn mint(self, cx: &mut Cx) -> Result<Minted> {
         cx.gate.open()?;
         let parent = self.parent.then(|| cx.working_bearer()).transpose()?;
         if let Some(parent) = &parent {
             cx.caller = Caller::Bearer(parent.clone());
         }
         let (consent, dry_run, mut notices) = (self.consent(cx, parent.as_ref())?, self.dry_run, Vec::new());
-        let limits = Policies::load(cx.tx, Some(&consent.terms.principal_ref))?.limits();
+        let policies = Policies::load(cx.tx, Some(&consent.terms.principal_ref))?;
+        let limits = policies.limits();
         let mut grant = self.terms(&consent, parent.as_ref(), &limits)?;
         let ends = [(consent.terms.expires_at, "consent"), (parent.as_ref().map(|it| it.grant.expires_at), "parent")];
         cap(&mut grant, &limits, ends, cx.now, &mut notices);
@@ -172,7 +200,9 @@ impl Op for Mint {
         if dry_run {
             cx.rehearse(&terms)?;
             let schema = "delegation.grant_preview/v1".into();
-            let preview = Preview { schema, confirmation: grant.phrase()?, risks_shown: risks(&grant), terms: grant };
+            let held_back = HeldBack::of(&grant, &policies);
+            let preview =
+                Preview { schema, held_back, confirmation: grant.phrase()?, risks_shown: risks(&grant), terms: grant };
             return Ok(Minted { outcome: Outcome::Preview(preview.into()), notices });
         }
         if let Some(parent) = parent.filter(|parent| parent.grant.terms.consent_id == grant.consent_id) {
@@ -198,9 +228,7 @@ impl Op for Mint {
         };
         Ok(Minted { outcome, notices })
     }
-}
 
-impl Mint {
     fn consent(&self, cx: &Cx, parent: Option<&Chain>) -> Result<Rc<Consent>> {
         let same_agent =
             |parent: &&Chain| self.actor_agent_id.iter().all(|id| *id == parent.grant.terms.actor_agent_id);
@@ -273,6 +301,7 @@ impl Mint {
             actions: or_inherited(self.actions, naming.map(|above| &above.actions)),
             destinations: or_inherited(self.destinations, naming.map(|above| &above.destinations)),
             exclusions: above.iter().flat_map(|above| above.exclusions.clone()).chain(self.exclusions).collect(),
+            home: self.home,
             pins,
             ttl_seconds: ttl.unwrap_or(DEFAULT_TTL_SECONDS),
             max_actions: self.max_actions.or(above.map(|above| above.max_actions)).unwrap_or(DEFAULT_MAX_ACTIONS),

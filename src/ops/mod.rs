@@ -66,6 +66,11 @@ pub trait Op: Serialize + DeserializeOwned + JsonSchema {
     const ACCESS: Access;
     fn run(self, cx: &mut Cx) -> Result<Self::Output>;
 
+    /// The proof that this request needs, where its fields make that another than the operation's usual one.
+    fn access(&self) -> Access {
+        Self::ACCESS
+    }
+
     /// The HTTP status, where it is not the route's usual one.
     fn status(_: &Self::Output) -> Option<u16> {
         None
@@ -81,7 +86,26 @@ pub struct Cx<'a, 'b> {
     caller: Caller,
     credentials: &'a Credentials,
     /// Logged even though the operation fails and its other writes are undone.
-    refusal: Option<Event>,
+    refusal: Option<Refusal>,
+}
+
+/// The entry for an operation that was refused.
+struct Refusal {
+    event: Event,
+    /// The grant to count it against, if the bearer was dead.
+    dead_grant: Option<GrantId>,
+}
+
+impl Refusal {
+    fn log(self, tx: &mut Tx, now: Time) -> Result<()> {
+        if let Some(grant_id) = &self.dead_grant
+            && !tx.count_dead_bearer_entry(grant_id)?
+        {
+            return Ok(());
+        }
+        tx.append(now, self.event)?;
+        Ok(())
+    }
 }
 
 impl Cx<'_, '_> {

@@ -1,7 +1,10 @@
 //! Changing and showing policies.
 
-use super::{Access, Caller, Cx, Op, proposals::ProposalView};
-use crate::{decide::policy::Policies, model::*};
+use super::{Access, Caller, Cx, Op, grants::Reach, proposals::ProposalView};
+use crate::{
+    decide::{outlook, policy::Policies},
+    model::*,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -88,8 +91,13 @@ pub struct Resolve {
     pub scope: Option<SystemName>,
 }
 
+#[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Resolved {
+    #[serde(default)]
+    pub schema: String,
+    /// For a bearer, the assets, destinations and exclusions that bind its allowed actions too.
+    pub reach: Option<Reach>,
     pub grants: Vec<SystemPolicy>,
 }
 
@@ -114,11 +122,15 @@ impl Op for Resolve {
     /// A consumer acts on this by itself, so whatever would deny everything leaves it with nothing.
     fn run(self, cx: &mut Cx) -> Result<Resolved> {
         cx.gate.open()?;
-        if let Caller::Bearer(chain) = &cx.caller {
-            chain.works(cx.now)?;
-        }
         let principal = cx.me()?.principal_ref.clone();
-        let Policy { systems, limits, .. } = Policies::load(cx.tx, Some(&principal))?.effective();
+        let policies = Policies::load(cx.tx, Some(&principal))?;
+        let (Policy { systems, limits, .. }, reach) = match &cx.caller {
+            Caller::Bearer(chain) => {
+                chain.works(cx.now)?;
+                (outlook::policy_under(chain, &policies), Some(Reach::from(&chain.grant.terms)))
+            }
+            _ => (policies.effective(), None),
+        };
         let wanted = systems
             .into_iter()
             .filter(|(scope, _)| !limits.forbid_delegation && self.scope.iter().all(|one| one == scope));
@@ -137,6 +149,6 @@ impl Op for Resolve {
                 audit,
             }
         });
-        Ok(Resolved { grants: grants.collect() })
+        Ok(Resolved { schema: "delegation.resolved_grants/v1".into(), reach, grants: grants.collect() })
     }
 }

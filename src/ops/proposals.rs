@@ -2,7 +2,7 @@
 
 use super::{Access, Caller, Cx, Op, Paging, list};
 use crate::{
-    decide::{admit::admit, approval::Approvers, chain::Chain, policy::Policies},
+    decide::{admit::admit, approval::Approvers, chain::Chain, outlook::HeldBack, policy::Policies},
     host,
     ledger::Among,
     model::*,
@@ -36,6 +36,9 @@ pub struct ProposalView {
     pub blocked: Option<String>,
     /// For an action, the agent that asks.
     pub actor_agent_id: Option<AgentId>,
+    /// For a grant, what its terms let through and a policy does not.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub held_back: HeldBack,
     /// For a change of policy, the one that it replaces, and what its writer should hear.
     pub replaces: Option<Arc<Policy>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -103,7 +106,11 @@ impl Cx<'_, '_> {
             texts.extend(self.tx.text(Some(digest), Some(&proposal.proposal_id))?.map(|text| (digest.clone(), text)));
         }
         let (mut actor_agent_id, mut replaces, mut notices) = (None, None, Vec::new());
+        let mut held_back = HeldBack::default();
         match &proposal.terms {
+            Terms::Mint(mint) => {
+                held_back = HeldBack::of(&mint.grant, &Policies::load(self.tx, Some(&mint.principal_ref))?);
+            }
             Terms::Action { grant_id, .. } => {
                 actor_agent_id = Some(self.tx.need::<Grant>(grant_id)?.terms.actor_agent_id.clone())
             }
@@ -127,6 +134,7 @@ impl Cx<'_, '_> {
         Ok(ProposalView {
             blocked: blocked.map(|refusal| refusal.error),
             actor_agent_id,
+            held_back,
             replaces,
             notices,
             schema: "knowtation.delegation_proposal/v0".into(),

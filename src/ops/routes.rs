@@ -64,6 +64,7 @@ routes! {
     GET    "/api/v1/delegation/grants/{grant_id}"          grants::Show, Plain, "Show a grant";
     DELETE "/api/v1/delegation/grants/{grant_id}"          grants::Revoke, Plain, "Revoke a grant";
     GET    "/api/v1/delegation/grants/{grant_id}/evidence" evidence::Gather, Plain, "Gather a grant's evidence";
+    POST   "/api/v1/delegation/grants/{grant_id}/entries"  evidence::Fetch, Plain, "Fetch some entries of a grant's evidence";
     GET    "/api/v1/delegation/bearer"                     grants::Presented, Plain, "Show the bearer's own grant";
     GET    "/api/v1/delegation/bearer/briefing"            actions::Brief, Plain, "Show the bearer's exclusions, and the org's commands";
 
@@ -107,6 +108,7 @@ routes! {
     POST "/api/v1/delegation/lease/release"         leases::Release, Plain, "Give up the presented lease";
     POST "/api/v1/delegation/lease/watch"           leases::Watch, Plain, "Show the presented lease's run";
     POST "/api/v1/delegation/lease/conclude"        leases::Conclude, Plain, "End a supervised attempt";
+    POST "/api/v1/delegation/lease/digest"          digest::SummariseLeased, Plain, "Show what the presented lease's run did";
     POST "/api/v1/delegation/lease/shown"           leases::Shown, Plain, "Record that an elevated grant was shown";
 
     GET  "/api/v1/delegation/status" status::Look, Plain, "Show what is live, and what waits";

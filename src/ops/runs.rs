@@ -3,7 +3,7 @@
 use super::{Access, Caller, Cx, Op, Paging, approvals::Signed, list, steps::check_evidence};
 use crate::{
     decide::{
-        chain::{Chain, MAX_DEPTH},
+        chain::{Chain, MAX_DEPTH, Stage},
         runs,
     },
     host,
@@ -89,6 +89,16 @@ impl Cx<'_, '_> {
         })
     }
 
+    /// Logs that a known bearer lacked the authority to create or take a run.
+    pub(super) fn log_refused_run(&mut self, operation: RunOperation, run_ref: Option<RunId>, code: Code) {
+        let Ok(chain) = self.bearer() else { return };
+        // A run that the bearer may not see is answered as unknown, and that is a refusal too.
+        if code.is_refusal() || code == Code::UnknownRun {
+            let (grant_id, principal_ref) = (chain.grant.grant_id.clone(), chain.grant.principal_ref.clone());
+            self.log_refusal(&chain, Event::RunRefused { grant_id, principal_ref, operation, run_ref, code });
+        }
+    }
+
     pub(super) fn sees_run(&self, run: &Run) -> Result<bool> {
         let holds_it =
             matches!(&self.caller, Caller::Bearer(own) if own.runs.iter().any(|(held, _)| held.run_id == run.run_id));
@@ -119,11 +129,25 @@ impl Op for Create {
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<RunView> {
+        let run_id = self.run_id.clone();
+        let created = self.create(cx);
+        if let Err(refusal) = &created {
+            cx.log_refused_run(RunOperation::Create, run_id, refusal.code);
+        }
+        created
+    }
+}
+
+impl Create {
+    fn create(self, cx: &mut Cx) -> Result<RunView> {
         let Self { run_id, asset, in_main, mode, supervisor_sha256, budget } = self;
         let chain = cx.working_bearer()?;
         let (grant, run_id) =
             (&chain.grant, run_id.or(chain.grant.terms.pins.run_ref.clone()).map_or_else(host::fresh, Ok)?);
-        chain.refs(&Refs { run_ref: Some(run_id.clone()).filter(|_| chain.runs.is_empty()), ..Refs::default() })?;
+        chain.refs_at(
+            Stage::Preparing,
+            &Refs { run_ref: Some(run_id.clone()).filter(|_| chain.runs.is_empty()), ..Refs::default() },
+        )?;
         Code::Conflict.unless(
             cx.tx.get::<Run>(&run_id)?.is_none(),
             format_args!("{run_id} exists already"),
@@ -141,7 +165,7 @@ impl Op for Create {
         let asset = asset.or(<[_; 1]>::try_from(assets).ok().map(|[only]| only.clone()));
         let alone = asset.is_some() || !matches!(mode, Some(Mode::Auto | Mode::Parallel));
         Code::Invalid.unless(alone, "this mode works on exactly one asset", "pass one --asset")?;
-        let terms = Box::new(RunTerms { asset, mode, budget, within: chain.lease(), supervisor_sha256 });
+        let terms = Box::new(RunTerms { asset, in_main, mode, budget, within: chain.lease(), supervisor_sha256 });
         let (grant_id, principal_ref) = (grant.grant_id.clone(), grant.principal_ref.clone());
         cx.log(Event::RunCreated { run_id: run_id.clone(), grant_id, principal_ref, terms })?;
         cx.run_view(&run_id)
@@ -225,7 +249,15 @@ impl Op for Close {
 impl Cx<'_, '_> {
     fn may_complete(&self, run: &Run) -> Result<()> {
         match &self.caller {
-            Caller::Bearer(_) => self.unsupervised(run, None)?,
+            Caller::Bearer(chain) => {
+                self.unsupervised(run, None)?;
+                let present_lease = Lease { run_id: run.run_id.clone(), generation: run.generation };
+                let is_holder = chain.is_lease_bearer && chain.lease() == Some(present_lease);
+                let cause = format_args!("a worker holds {}, and only its lease completes it", run.run_id);
+                let hint =
+                    format_args!("present that lease, or give it up: delegation run close {} --cancel", run.run_id);
+                Code::LeaseLost.unless(is_holder || run.state != RunState::Active, cause, hint)?;
+            }
             _ => drop(self.me()?),
         }
         let chain = Chain::load(self.tx, &run.grant_id)?;

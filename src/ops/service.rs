@@ -110,14 +110,14 @@ impl<'a> Batch<'a> {
             if matches!(O::ACCESS, Access::Propose | Access::Sign) {
                 gate.enabled()?;
             }
-            let caller = Caller::identify(tx, credentials, O::ACCESS, now)?;
+            let caller = Caller::identify(tx, credentials, op.access(), now)?;
             let mut cx = Cx { tx, home, gate, now, caller, credentials, refusal: None };
             let result = op.run(&mut cx);
             refusal = cx.refusal;
             result
         })?;
-        if let Some(event) = refusal {
-            tx.append(now, event)?;
+        if let Some(refusal) = refusal {
+            refusal.log(tx, now)?;
         }
         Ok(result)
     }

@@ -41,14 +41,8 @@ impl Cx<'_, '_> {
         for Timer { run_id, lease_expires_at } in due.timers {
             let (mut times, now) = (self.times(&run_id, lease_expires_at)?, self.now);
             times.retain(|(time, _)| *time <= now);
-            for (_, cause) in times {
-                match cause {
-                    Cause::Lapsed => {
-                        self.end_lease(&run_id).and_then(|()| self.change(&run_id, cause, Details::default()))
-                    }
-                    Cause::BudgetReached => self.reach(&run_id, [Budget::Duration]),
-                    _ => self.change(&run_id, cause, Details::default()),
-                }?;
+            for (due_at, cause) in times {
+                self.come_due(&run_id, cause, due_at)?;
             }
             self.retime(&run_id, self.tx.lease_expiry(&run_id)?)?;
         }
@@ -56,6 +50,16 @@ impl Cx<'_, '_> {
             self.log(Event::Halted { by: None, reason_sha256: None })?;
         }
         Ok(())
+    }
+
+    /// Ends a run's work as of `due_at`, however much later this is noticed.
+    fn come_due(&mut self, run_id: &RunId, cause: Cause, due_at: Time) -> Result<()> {
+        let was_active = self.tx.need::<Run>(run_id)?.state == RunState::Active;
+        if cause == Cause::Lapsed {
+            self.end_lease(run_id)?;
+        }
+        let budget = (cause == Cause::BudgetReached).then_some(Budget::Duration);
+        self.change(run_id, cause, Details { budget, due_at: was_active.then_some(due_at), ..Details::default() })
     }
 
     /// Logs an event, and then what it does to runs.
@@ -112,7 +116,7 @@ impl Cx<'_, '_> {
     pub(super) fn reach_used_up(&mut self, within: &InRun) -> Result<()> {
         for run_id in within.ids() {
             let used_up = budget::used_up(&*self.tx.need(run_id)?);
-            if !used_up.is_empty() && self.open_intents(run_id)?.iter().all(|intent| intent.call_sha256.is_some()) {
+            if !used_up.is_empty() && !self.tx.has_action_under_way(run_id)? {
                 self.reach(run_id, used_up)?;
             }
         }

@@ -50,16 +50,12 @@ impl Op for Append {
         check_evidence(&self.evidence_refs)?;
         cx.gate.enabled()?;
         let chain = cx.bearer().map_err(|missing| cx.gate.open().err().unwrap_or(missing))?;
-        let refs = self.permitted(cx, &chain).inspect_err(|refusal| {
-            let (grant_id, principal_ref) = (chain.grant.grant_id.clone(), chain.grant.principal_ref.clone());
-            cx.refusal = Some(Event::StepRefused {
-                grant_id,
-                principal_ref,
-                within: chain.within(),
-                action: self.action,
-                code: refusal.code,
-            });
-        })?;
+        let chain = chain.in_named_run(cx.tx, &self.refs)?;
+        let permitted = self.permitted(cx, &chain);
+        if let Err(refusal) = &permitted {
+            cx.log_refused_step(&chain, self.action, refusal.code);
+        }
+        let refs = permitted?;
         let record = StepRecord {
             step_id: self.step_id,
             execution_location: self.execution_location,
@@ -78,7 +74,7 @@ impl Append {
         let named = self.grant_id.as_ref().is_none_or(|id| *id == grant.grant_id);
         Code::ChainInvalid.unless(named, "the bearer is not that of --grant-id", leave_out)?;
         chain.works(cx.now)?;
-        budget::overrun(chain, Spend { actions: 1, ..Spend::default() }).map_or(Ok(()), |(_, error)| Err(error))?;
+        budget::overrun(chain, Spend::ONE_ACTION).map_or(Ok(()), |(_, error)| Err(error))?;
         let actor = self.actor_agent_id.as_ref().is_none_or(|id| *id == grant.terms.actor_agent_id);
         Code::ActorMismatch.unless(actor, "the grant is not for --actor-agent-id", leave_out)?;
         // A step names its flow too, so it cannot be a way round the pin or the allowlist.
@@ -91,6 +87,11 @@ impl Append {
 }
 
 impl Cx<'_, '_> {
+    pub(super) fn log_refused_step(&mut self, chain: &Chain, action: StepAction, code: Code) {
+        let (grant_id, principal_ref) = (chain.grant.grant_id.clone(), chain.grant.principal_ref.clone());
+        self.log_refusal(chain, Event::StepRefused { grant_id, principal_ref, within: chain.within(), action, code });
+    }
+
     pub(super) fn record(
         &self,
         chain: &Chain,

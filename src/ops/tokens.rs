@@ -9,6 +9,8 @@ use serde_with::skip_serializing_none;
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct TokenView {
+    #[serde(default)]
+    pub schema: String,
     pub token_id: TokenId,
     pub principal_ref: PrincipalRef,
     pub mint: Option<ConsentId>,
@@ -24,7 +26,16 @@ fn view(cx: &Cx, token: &Token) -> Result<TokenView> {
     let Token { token_id, principal_ref, mint, created, expires_at, .. } = token.clone();
     let revoked_at = token.revoked_at.into_iter().chain(cx.tx.need::<Principal>(&principal_ref)?.revoked_at).min();
     let status = Status::of(revoked_at, Some(expires_at), cx.now);
-    Ok(TokenView { token_id, principal_ref, mint, status, created, expires_at, revoked_at })
+    Ok(TokenView {
+        schema: "delegation.token/v1".into(),
+        token_id,
+        principal_ref,
+        mint,
+        status,
+        created,
+        expires_at,
+        revoked_at,
+    })
 }
 
 /// Files and approves in one step. The client makes the secret, and sends only its digest.

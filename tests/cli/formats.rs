@@ -6,6 +6,9 @@ use std::{collections::BTreeSet, fs};
 /// Each released format's folder, and the checkpoint at the end of its log.
 const RELEASED: [(&str, &str); 1] = [("1", "82:86d483f9fde641b55ba3adb244d51cbc4efb540e84c8dd11d51e529c6b069d15")];
 
+/// The events and intents that no released format has yet.
+const UNRELEASED: [&str; 1] = ["run.refused"];
+
 #[test]
 fn every_released_ledger_export_and_policy_opens_whole() {
     for (format, checkpoint) in RELEASED {
@@ -39,6 +42,7 @@ fn they_hold_every_kind_of_event_and_proposal() {
         *filed.pointer_mut(field).unwrap() = json!("?");
         let cause = world
             .refused(&format!("audit verify --file {}", world.write("log", filed.to_string())), "verification_failed");
-        assert_eq!(held, cause.split('`').skip(3).step_by(2).collect());
+        let known = cause.split('`').skip(3).step_by(2);
+        assert_eq!(held, known.filter(|word| !UNRELEASED.contains(word)).collect());
     }
 }

@@ -133,3 +133,11 @@ fn status_shows_an_elevated_grant_among_any_number_of_others() {
     world.race("grant mint", 25);
     assert!(world.ok("status").contains(&elevated.grant));
 }
+
+#[test]
+fn a_grant_that_had_expired_is_not_called_revoked_when_its_consent_is() {
+    let agent = World::new().mint("--ttl 1s");
+    eventually(|| (agent.shown()["status"] == "expired").then_some(()));
+    agent.ok("consent revoke dcons_daily_work");
+    assert_eq!(agent.shown()["status"], "expired");
+}

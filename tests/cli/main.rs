@@ -6,6 +6,9 @@ mod approvals;
 mod boundary;
 mod chain;
 mod classify;
+mod dead_bearers;
+mod declared;
+mod exclusions;
 #[cfg(target_os = "linux")]
 mod faults;
 mod formats;
@@ -25,6 +28,8 @@ mod routes;
 mod runs;
 mod server;
 mod serving;
+mod similar;
+mod specs;
 mod subgrants;
 mod supervisor;
 mod terminal;

@@ -80,3 +80,23 @@ fn a_link_named_agent_is_that_command() {
     std::os::unix::fs::symlink(BINARY, world.cwd.join("agent")).unwrap();
     assert_eq!(world.sh("./agent identity list -q"), "agent_coder_01");
 }
+
+#[test]
+fn every_document_but_an_error_names_its_schema() {
+    let world = World::new();
+    let agent = world.mint("");
+    let token = world.json("principal token");
+    let revoke_token = format!("principal token-revoke {}", token["token_id"].text());
+    let others = [&format!("grant show {}", agent.grant), "audit checkpoint", &revoke_token, "classify -- ls"];
+    for document in others.map(|line| agent.json(line)).into_iter().chain([token]) {
+        assert!(document["schema"].text().contains("/v"), "{document}");
+    }
+    let (_, api) = world.serve().send(&world, "GET /openapi.json", &Value::Null);
+    for operation in api["paths"].as_object().unwrap().values().flat_map(|path| path.as_object().unwrap().values()) {
+        let answers = operation["responses"].as_object().unwrap().iter().filter(|(status, _)| status.starts_with('2'));
+        for name in answers.filter_map(|(_, it)| it["content"]["application/json"]["schema"]["$ref"].as_str()) {
+            let shape = api.pointer(&name[1..]).unwrap();
+            assert!(shape["properties"]["schema"].is_object() || shape["anyOf"].is_array(), "{name}");
+        }
+    }
+}

@@ -106,3 +106,35 @@ fn limits_cap_a_mint_or_forbid_it() {
         assert_eq!(agent.decides("check --action fs.read"), "denied");
     }
 }
+
+#[test]
+fn a_card_says_where_the_policy_will_ask_or_refuse() {
+    let world = World::new();
+    world.apply("[systems.git]\nmax_blast_radius = 'high'\npropose = ['push']\ndeny = ['write']", "--member me");
+    let words = |card: String| card.split_whitespace().collect::<Vec<_>>().join(" ");
+    let shown = world.ok(&format!("grant show {}", world.mint(PUSH).grant));
+    for card in [world.ok(&format!("grant mint --dry-run {PUSH}")), world.run(&format!("grant mint {PUSH}")).err, shown]
+    {
+        let card = words(card);
+        assert!(card.contains("the policy asks you before git.push") && !card.contains("without asking"), "{card}");
+    }
+    assert!(words(world.ok("grant mint --dry-run")).contains("The policy refuses git.write"));
+}
+
+#[test]
+fn checking_a_policy_warns_of_an_allow_rule_that_can_never_apply() {
+    let world = World::empty();
+    for (policy, why) in [
+        ("systems.git = { max_blast_radius = 'low', allow = ['push'] }", "above the ceiling of low"),
+        ("systems.git = { max_blast_radius = 'high', allow = ['push'] }", "unless the org's `autonomous` names it"),
+        ("systems.git = { max_blast_radius = 'low', allow = ['write'], deny = ['*'] }", "on the deny list too"),
+        ("systems.git = { max_blast_radius = 'low', allow = ['write'], propose = ['w*'] }", "on the propose list too"),
+        ("exclude = ['git.*']\nsystems.git = { max_blast_radius = 'low', allow = ['write'] }", "`git.*` excludes it"),
+        ("systems.desk = { max_blast_radius = 'medium', allow = ['*'] }", "above the ceiling of medium"),
+    ] {
+        let ran = world.run(&format!("policy check {}", world.write("policy.toml", policy)));
+        assert!(ran.exit == 0 && ran.err.contains("can never apply") && ran.err.contains(why), "{policy}: {ran:?}");
+    }
+    let coding = world.json(&format!("policy check '{PROJECT}/examples/policies/coding.toml'"));
+    assert_eq!(coding["notices"], json!([]));
+}

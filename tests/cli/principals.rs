@@ -111,3 +111,39 @@ fn a_members_token_is_answered_as_if_others_records_were_missing() {
     member.refused("principal token", "DELEGATION_PRINCIPAL_MISMATCH");
     assert!(!member.ok("audit list --json").contains(&grant));
 }
+
+#[test]
+fn only_an_admin_lifts_an_admins_suspension() {
+    let admin = World::new();
+    let owner = admin.colleague("owner", "");
+    owner.ok("agent identity register --kind user_owned --agent-id agent_of_owner --approve");
+    let (suspend, lift) =
+        ("agent identity suspend agent_of_owner", "agent identity update agent_of_owner --status active");
+    owner.ok(suspend);
+    owner.ok(&format!("{lift} --approve"));
+
+    // The owner's own suspension, and a proposal that was filed under it, are no way round.
+    owner.ok(suspend);
+    let filed_before = owner.json(lift)["proposal_id"].text();
+    admin.ok(suspend);
+    owner.ok(suspend);
+    owner.refused(&format!("proposal approve {filed_before}"), "DELEGATION_PRINCIPAL_MISMATCH");
+    owner.refused(&format!("{lift} --approve"), "DELEGATION_PRINCIPAL_MISMATCH");
+    assert_eq!(owner.json("agent identity show agent_of_owner")["status"], "suspended");
+
+    admin.ok(&format!("proposal approve {filed_before}"));
+    assert_eq!(owner.json("agent identity show agent_of_owner")["status"], "active");
+    admin.ok("audit verify");
+}
+
+#[test]
+fn a_short_rsa_key_is_not_enrolled() {
+    if lacks(&["ssh-keygen"]) {
+        return;
+    }
+    let world = World::new();
+    world.sh("ssh-keygen -q -t rsa -b 1024 -N '' -f short && ssh-keygen -q -t rsa -b 2048 -N '' -f long");
+    assert!(world.refused("principal add --public-key short.pub --approve", "invalid_input").contains("has 1024"));
+    world.refused("init --tenant other --key short", "invalid_input");
+    world.ok("principal add --public-key long.pub --approve");
+}

@@ -155,3 +155,112 @@ fn the_evidence_holds_a_grants_whole_life() {
     assert_eq!(revocation["revoked_by"], agent.ok("principal whoami -q"));
     assert!(evidence["confirmations"][0]["signature"].text().contains("SSH SIGNATURE"));
 }
+
+#[test]
+fn work_that_names_a_run_is_charged_to_it_with_or_without_the_lease() {
+    let world = World::new();
+    for (id, pin, named) in [("run_a", "", "--run-ref run_a"), ("run_b", "--run-ref run_b", "")] {
+        let agent = world.mint(pin);
+        agent.leased(id, "--max-actions 2", "5m");
+        agent.ok(&format!("exec {named} -- touch a"));
+        agent.ok(&format!("{STEP} {named}"));
+        assert_eq!(agent.json(&format!("run show {id}"))["usage"]["actions"], 2);
+        assert_eq!(agent.decides(&format!("{WRITE} {named}")), "run_inactive");
+        agent.refused(&format!("{STEP} {named}"), "run_inactive");
+    }
+    let (agent, stranger) = (world.mint(""), world.mint(""));
+    agent.leased("run_c", "", "5m");
+    assert_eq!(stranger.decides(&format!("{WRITE} --run-ref run_c")), "lease_lost");
+    stranger.refused(&format!("{STEP} --run-ref run_c"), "lease_lost");
+    stranger.ok(&format!("{STEP} --run-ref run_kept_elsewhere"));
+    assert_eq!(agent.json("run show run_c")["usage"]["actions"], 0);
+    world.ok("audit verify");
+}
+
+#[test]
+fn only_its_lease_completes_a_run_that_a_worker_holds() {
+    let agent = World::new().mint("");
+    let worker = agent.leased("run_a", "", "5m");
+    agent.refused("run close run_a --evidence-refs commit:9fceb02", "lease_lost");
+    assert_eq!(agent.state("run_a"), "active");
+    worker.ok("run close run_a --evidence-refs commit:9fceb02");
+    agent.leased("run_b", "", "5m");
+    agent.ok("run close run_b --cancel");
+}
+
+#[test]
+fn another_grants_denial_does_not_fail_an_auto_run() {
+    let world = World::new();
+    let stranger = world.mint("--level scoped");
+    let turn = "DELEGATION_BEARER=$STRANGER delegation check --action fs.write --run-ref run_a; echo >> turns";
+    world.write("site/turn", turn);
+    let with_bearer = world.with("STRANGER", stranger.variable("DELEGATION_BEARER").unwrap());
+    with_bearer.ok("run start --run-id run_a --mode auto --until 'test $(wc -l < turns) = 2' -- sh turn");
+    assert_eq!(world.state("run_a"), "complete");
+}
+
+#[test]
+fn a_run_is_recovered_only_under_a_grant_that_covers_its_asset() {
+    let world = World::new();
+    world.mint("").leased("run_a", "", "5m");
+    let cause = world.within("elsewhere").mint("").refused("run recover run_a", "DELEGATION_GRANT_DENIED");
+    assert!(cause.contains("does not cover"), "{cause}");
+    world.mint(&format!("--asset {}", world.root.display())).ok("run recover run_a");
+}
+
+#[test]
+fn a_lapsed_runs_duration_ends_with_its_lease() {
+    let agent = World::new().mint("");
+    agent.leased("run_a", "", "1s");
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    let run = agent.json("run show run_a");
+    assert_eq!((&run["reason"], &run["usage"]["duration_seconds"]), (&json!("lease_expired"), &json!(1)));
+    agent.ok("audit verify");
+}
+
+#[test]
+fn ending_a_lease_gives_up_each_open_action_and_then_notes_the_budget_once() {
+    let agent = World::new().mint("--max-actions 0");
+    let (worker, server) = (agent.leased("run_a", "--max-actions 300", "1h"), agent.serve());
+    for _ in 0..300 {
+        server.send(&worker, "POST actions", &json!({ "action": "fs.write", "asset": agent.cwd }));
+    }
+    assert_eq!(worker.json("run release")["unknown_intents"].as_array().unwrap().len(), 300);
+    assert_eq!(agent.entries("budget_reached").len(), 1);
+}
+
+#[test]
+fn a_refused_run_or_sub_grant_is_logged_with_its_code() {
+    let world = World::new();
+    let (agent, other) = (world.mint(""), world.mint(""));
+    agent.refused("run create --asset ..", "DELEGATION_GRANT_DENIED");
+    agent.leased("run_a", "", "5m");
+    agent.refused("run acquire run_a", "run_inactive");
+    other.refused("run acquire run_a", "unknown_run");
+    agent.refused("grant mint --parent --level full", "DELEGATION_GRANT_DENIED");
+    agent.refused("grant mint --parent --level full --dry-run", "DELEGATION_GRANT_DENIED");
+    let runs: Vec<_> = world.entries("run.refused").iter().map(|it| json!([it["operation"], it["code"]])).collect();
+    let expected =
+        [["run_create", "DELEGATION_GRANT_DENIED"], ["run_acquire", "run_inactive"], ["run_acquire", "unknown_run"]];
+    assert_eq!(json!(runs), json!(expected));
+    let [sub_grant] = &world.entries("step.refused")[..] else { panic!("one sub-grant was refused") };
+    assert_eq!((&sub_grant["action"], &sub_grant["grant_id"]), (&json!("mint_subgrant"), &json!(agent.grant)));
+    world.ok("audit verify");
+}
+
+#[test]
+fn long_evidence_is_printed_in_pieces_that_add_up_to_the_servers_bundle() {
+    let world = World::new();
+    let (agent, server) = (world.mint(""), world.serve());
+    let child = agent.mint("--parent");
+    let acts: Vec<_> = (0..200).map(|n| json!({ "action": "fs.read", "path": format!("/{n:04000}") })).collect();
+    for _ in 0..7 {
+        server.send(&child, "POST check", &json!({ "acts": acts }));
+    }
+    let (_, whole) = server.send(&agent, &format!("GET grants/{}/evidence", agent.grant), &Value::Null);
+    for client in [agent.clone(), agent.remote(&server)] {
+        assert!(client.json(&format!("audit evidence {}", agent.grant)) == whole);
+    }
+    let (status, _) = server.send(&agent, &format!("POST grants/{}/entries", agent.grant), &json!({ "seqs": [2] }));
+    assert_eq!(status, 404);
+}

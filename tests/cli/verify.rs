@@ -134,3 +134,54 @@ fn in_a_long_log_the_first_fault_is_the_one_named() {
     }
     assert_eq!(world.exits(&relink(&world, &log), 65)["seq"], 1501);
 }
+
+#[test]
+fn work_without_live_authority_fails_however_well_it_is_linked() {
+    let agent = World::new().mint("--max-actions 3");
+    agent.ok(STEP);
+    agent.ok("action begin --action fs.write");
+    agent.ok("check --action fs.read");
+    let honest = agent.log();
+    let [step, action, check] = &honest[honest.len() - 3..] else { panic!("three entries were written") };
+    let renumbered = |entry: &Value, seq: usize| {
+        let mut entry = entry.clone();
+        if entry["intent_id"].is_string() {
+            entry["intent_id"] = json!(format!("dint_{seq:08}"));
+        }
+        entry
+    };
+    let fails_after = |log: &[Value], forged: &Value, cause: &str| {
+        let log = [log, &[renumbered(forged, log.len() + 1)]].concat();
+        let error = agent.exits(&relink(&agent, &log), 65);
+        assert!(error["seq"] == log.len() && error["error"].text().contains(cause), "{error}");
+    };
+
+    let at_the_cap = [&honest[..], std::slice::from_ref(step)].concat();
+    agent.ok(&relink(&agent, &at_the_cap));
+    fails_after(&at_the_cap, action, "spent its cap");
+    let mut free = action.clone();
+    free["spent"]["actions"] = json!(0);
+    fails_after(&honest, &free, "not what its request costs");
+    let mut dear = action.clone();
+    (dear["request"]["cost_usd"], dear["spent"]["cost_usd"]) = (json!("5"), json!("5"));
+    fails_after(&honest, &dear, "max_cost_usd");
+
+    let mut late = action.clone();
+    late["at"] = json!("2999-01-01T00:00:00.000Z");
+    fails_after(&honest, &late, "expired");
+    let mut late_refusal = check.clone();
+    (late_refusal["at"], late_refusal["decision"]) = (late["at"].clone(), json!("deny"));
+    fails_after(&[&honest[..], &[late_refusal]].concat(), action, "expired");
+
+    for (command, cause) in [
+        ("stop", "kill switch"),
+        ("agent identity suspend agent_coder_01", "suspended"),
+        (&format!("grant revoke {}", agent.grant), "revoked"),
+    ] {
+        agent.ok(command);
+        let log = [&honest[..], &[agent.log().pop().unwrap()]].concat();
+        for forged in [step, action, check] {
+            fails_after(&log, forged, cause);
+        }
+    }
+}

@@ -15,11 +15,12 @@ use crate::{
         self,
         approvals::Challenge,
         audit::{List, Provenance, Why},
-        evidence::Gather,
+        evidence::{Fetch, Gather},
         steps::Append,
     },
 };
 use serde_json::value::RawValue;
+use std::io::Write;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -76,7 +77,7 @@ impl Command {
                 let entry = read(&provenance.entry)?;
                 out.result(&provenance, || why(&entry, &provenance))
             }
-            Self::Evidence(op) => terminal::print(&text::json(&session.call(op)?)?).map(|()| 0),
+            Self::Evidence(op) => evidence(session, op.grant_id),
             Self::Report(report) => report.run(session),
             Self::Export => whole_log::export(session).map(|()| 0),
             Self::Checkpoint => {
@@ -99,6 +100,33 @@ fn read(line: &RawValue) -> Result<Entry> {
 fn row(entry: &Entry) -> [String; 4] {
     let (what, detail) = describe::event(&entry.event);
     [entry.seq.to_string(), entry.at.timestamp().strftime("%m-%d %H:%M:%S").to_string(), what.into(), detail]
+}
+
+/// Prints the bundle with its entries last, a page at a time, so that a long life takes little memory.
+fn evidence(session: &mut Session, grant_id: GrantId) -> Exit {
+    let mut bundle = session.call(Gather { grant_id: grant_id.clone(), by_number: true })?;
+    let seqs = bundle.entry_seqs.take().unwrap_or_default();
+    let json = text::json(&bundle)?;
+    let mut pending = format!("{},\"entries\":[", json.strip_suffix('}').unwrap_or(&json));
+    let mut printed = 0;
+    while printed < seqs.len() {
+        let wanted = seqs.iter().skip(printed).take(Fetch::MAX_ENTRIES).copied().collect();
+        let page = session.call(Fetch { grant_id: grant_id.clone(), seqs: wanted })?.entries;
+        Code::Unavailable.unless(!page.is_empty(), "the server sent no entries", "try again")?;
+        for line in page {
+            if printed > 0 {
+                pending.push(',');
+            }
+            pending += line.get();
+            printed += 1;
+        }
+        if !terminal::written(std::io::stdout().write_all(pending.as_bytes()))? {
+            return Ok(0);
+        }
+        pending.clear();
+    }
+    terminal::print(&format!("{pending}]}}"))?;
+    Ok(0)
 }
 
 fn follow(session: &mut Session, mut op: List) -> Exit {

@@ -86,13 +86,13 @@ impl Command {
 
 #[derive(clap::Args)]
 pub struct Likeness {
-    /// Also admit more of the same: that grant, action and destination, and for an unknown command that program
+    /// Also admit more of the same: that grant, action, destination and branch, under that path for a delete, and that program for an unknown command
     #[arg(long, requires = "proposal_id")]
     similar: bool,
     /// How long similar actions are admitted
     #[arg(long = "for", value_name = "DURATION", default_value = "1h", requires = "similar")]
     lasts: Span,
-    /// How many are admitted, this one included
+    /// How many actions are admitted, this one included
     #[arg(long, value_name = "N", default_value = "30", requires = "similar")]
     max: u32,
 }

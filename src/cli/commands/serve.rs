@@ -23,7 +23,9 @@ impl Serve {
         session.close();
         let out = session.out;
         let announce = |url: &str| {
-            _ = out.created(&serde_json::json!({ "url": url }), Some(url), || format!("listening on {url}"))
+            _ = out.created(&serde_json::json!({ "schema": "delegation.serve/v1", "url": url }), Some(url), || {
+                format!("listening on {url}")
+            })
         };
         http::server::serve(&session.home, &self.listen, announce).map(|()| 0)
     }

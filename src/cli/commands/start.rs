@@ -20,7 +20,7 @@ use crate::{
         actions::Begin,
         agents,
         approvals::Challenge,
-        digest::Summarise,
+        digest::{Summarise, SummariseLeased},
         grants::{GrantView, Presented},
         leases::{Acquire, Heartbeat, Holding, Shown},
         mint::Outcome,
@@ -189,7 +189,9 @@ impl Start {
         let outcome = supervisor.work(&self.command, self.until.as_deref())?;
         drop(supervisor);
         let report = |session: &mut Session| {
-            let digest = session.call(Summarise { run_id })?;
+            // After a recovery from another machine this lease is lost, but a token may still see the run.
+            let digest = session.call(SummariseLeased(holding.clone()));
+            let digest = digest.or_else(|_| session.call(Summarise { run_id }))?;
             out.created(&digest, Some(&digest.run.run_id), || run_text::digest(&digest))?;
             digest.authority.last().map_or(Ok(()), |grant| shown(session, grant, Moment::Close, &holding))
         };

@@ -2,7 +2,7 @@
 
 use crate::{
     cli::{card, describe},
-    decide::chain::Chain,
+    decide::{chain::Chain, outlook::HeldBack, policy::Policies},
     model::{text::visible, *},
     ops::grants::blocked,
 };
@@ -36,7 +36,7 @@ impl Lane {
                 _ => Self::Other,
             },
             Event::Step { .. } => Self::Allowed,
-            Event::StepRefused { .. } => Self::Refused,
+            Event::StepRefused { .. } | Event::RunRefused { .. } => Self::Refused,
             Event::Finished { outcome, .. } if *outcome != Ending::Unknown => Self::Other,
             Event::Filed { .. } | Event::Shown { .. } => Self::Other,
             _ => Self::Turn,
@@ -141,13 +141,9 @@ impl Story {
         for (id, by) in self.minted.iter().rev() {
             let chain = Chain::load(state, id)?;
             let Chain { grant, parties, .. } = &chain;
-            // A life ends once: a consent that is revoked later does not change how.
-            let revoked = chain.revocation().filter(|(at, _)| *at < grant.expires_at);
+            let revoked = chain.revoked_in_life();
             let end = revoked.as_ref().map_or(grant.expires_at, |(at, _)| *at);
-            let status = match chain.status(now) {
-                Status::Revoked if revoked.is_none() => Status::Expired,
-                status => status,
-            };
+            let status = chain.status(now);
             let wanted = self.overlaps(grant.issued_at, end) || self.by_grant.contains_key(&**id);
             if !(parents.contains(id) || wanted && grants.len() < MAX_GRANTS) {
                 grants_left_out += u64::from(wanted);
@@ -174,7 +170,7 @@ impl Story {
                 expires: grant.expires_at,
                 revoked,
                 counts: self.by_grant.get(&**id).copied().unwrap_or_default(),
-                terms: terms(grant),
+                terms: terms(grant, &Policies::load(state, Some(&grant.principal_ref))?),
             });
         }
         let halted_since = state.get::<Halt>(KILL_SWITCH)?.map(|halt| halt.since);
@@ -182,10 +178,10 @@ impl Story {
     }
 }
 
-fn terms(Grant { terms, action_count, .. }: &Grant) -> Vec<(&'static str, String)> {
+fn terms(Grant { terms, action_count, .. }: &Grant, policies: &Policies) -> Vec<(&'static str, String)> {
     let Refs { task_ref, run_ref, flow_id, .. } = &terms.pins;
     let lines = [
-        ("Allows", card::unasked(terms)),
+        ("Allows", card::unasked(terms, &HeldBack::of(terms, policies))),
         ("In", text::list(&terms.assets)),
         ("To", text::list(&terms.destinations)),
         ("Except", text::list(&terms.exclusions)),

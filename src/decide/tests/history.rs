@@ -23,7 +23,7 @@ fn a_replay_names_the_entry_at_fault() {
     let created = json!({ "type": "ledger.created", "ledger_id": "ledger_a_second", "vault_id": "a", "format": 1 });
     for (length, changes, expected, seq) in [
         (1, json!({}), "entry 2 is missing", 2),
-        (1, json!({ "format": 2 }), "a newer version", 1),
+        (1, json!({ "format": FORMAT + 1 }), "a newer version", 1),
         (1, json!({ "type": "kill_switch.latched" }), "starts with its creation", 1),
         (2, created, "starts with its creation", 2),
         (2, json!({ "intent": "resume" }), "misnames its terms", 2),

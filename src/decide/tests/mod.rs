@@ -100,6 +100,7 @@ fn grant(terms: Value, parent: Option<Chain>) -> Chain {
         parent: parent.map(Rc::new),
         runs: Vec::new(),
         is_lease_bearer: false,
+        foreign_run: None,
     }
 }
 
@@ -116,7 +117,12 @@ fn facts(chain: Chain, policies: Policies) -> Facts {
 /// In /work/site and toward github.com/acme/site, unless `changes` says otherwise.
 fn request(action: &str, changes: Value) -> Request {
     let act = from(json!({ "action": action, "path": "/work/site", "destination": "github.com/acme/site" }), changes);
-    Request { acts: vec![act], cost_usd: "1".parse().ok(), home: "/home/me".parse().ok(), ..Request::default() }
+    Request {
+        acts: vec![act],
+        cost_usd: "1".parse().ok(),
+        homes: vec!["/home/me".parse().unwrap()],
+        ..Request::default()
+    }
 }
 
 fn verdict(facts: &Facts, request: &Request) -> Verdict {

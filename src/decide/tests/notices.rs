@@ -20,7 +20,7 @@ fn a_member_hears_of_each_thing_that_was_clamped() {
         ("systems.git.max_blast_radius = 'low'".into(), "systems.git, which the org does not have"),
         ("systems.fs.max_blast_radius = 'high'".into(), "systems.fs.max_blast_radius stays medium"),
         (fs("allow = ['read'], propose = ['sync'], autonomous = ['read']"), ""),
-        (fs("allow = ['delete', 'sync']"), r#"systems.fs.allow "delete", systems.fs.allow "sync""#),
+        (fs("allow = ['r*', 'sync']"), r#"systems.fs.allow "r*", systems.fs.allow "sync""#),
         (fs("allow = ['w*']"), r#"systems.fs.allow "w*""#),
         (fs("allow = ['w*'], deny = ['write']"), ""),
         (
@@ -85,5 +85,6 @@ fn an_elevations_risks_come_from_its_own_terms() {
         assert!(risks.pop().unwrap().starts_with("Reads are not confined"));
         assert_eq!(risks.join(" "), expected);
     }
-    assert!(risks(&grant(json!({}), None).grant.terms).is_empty());
+    let bounded = risks(&grant(json!({}), None).grant.terms);
+    assert_eq!(bounded[0], "In its assets it can change any file and run uninspected code.");
 }

@@ -133,9 +133,9 @@ fn a_folder_is_searched_only_where_an_exclusion_could_match_in_it() {
         ("~/.gnupg", "/home", true, "/home/anybody/.gnupg"),
     ] {
         let exclusions = Exclusions::of(&grant(json!({ "exclusions": [exclusion] }), None), &Policies::default());
-        let excluder = exclusions.compile(None);
+        let excluder = exclusions.compile(&[]);
         assert_eq!(excluder.needs_search(folder), searched, "{exclusion} in {folder}");
-        assert!(excluder.excludes(found) && !excluder.excludes("/work/site/other"), "{exclusion}");
+        assert!(excluder.excludes_found(found) && !excluder.excludes_found("/work/site/other"), "{exclusion}");
     }
 }
 

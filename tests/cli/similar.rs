@@ -1,0 +1,58 @@
+//! The bounds of `--similar`.
+
+use crate::world::*;
+
+/// An agent whose `line` was approved with its like, `max` times.
+fn approved_like(line: &str, max: u32) -> World {
+    let world = World::new();
+    world.sh("git init -q -b topic && git remote add origin git@github.com:acme/site.git && mkdir -p build/a src");
+    let agent = world.mint("");
+    assert_eq!(begin(&agent, line), "needs_approval");
+    let hint = agent.exits(&format!("proposal approve {} --similar --max {max}", agent.waiting()), 75)["hint"].text();
+    agent.ok(hint.strip_prefix("delegation ").unwrap());
+    agent
+}
+
+fn begin(agent: &World, line: &str) -> String {
+    agent.decides(&format!("action begin -- '{line}'"))
+}
+
+#[test]
+fn each_action_on_a_line_is_one_use() {
+    let agent = approved_like("git push origin topic", 4);
+    let three = "git push origin topic; git push origin topic; git push origin topic";
+    assert_eq!(begin(&agent, three), "approved");
+    assert_eq!(begin(&agent, three), "needs_approval");
+    assert_eq!(begin(&agent, "git push origin topic"), "approved");
+    assert_eq!(begin(&agent, "git push origin topic"), "needs_approval");
+    agent.ok("audit verify");
+}
+
+#[test]
+fn a_delete_admits_only_its_own_path_and_what_lies_under_it() {
+    let agent = approved_like("rm -rf build", 30);
+    for line in ["rm -rf build", "rm -r build/a", "cd build && rm -rf a"] {
+        assert_eq!(begin(&agent, line), "approved", "{line}");
+    }
+    for line in ["rm -rf src", "rm -rf .", "rm -rf build src", "rm -rf build/../src", "rm -rf builder"] {
+        assert_eq!(begin(&agent, line), "needs_approval", "{line}");
+    }
+}
+
+#[test]
+fn a_push_admits_only_its_own_branch_and_no_more_force() {
+    let agent = approved_like("git push origin topic", 30);
+    for line in ["git push -u origin topic", "git push origin HEAD", "git push origin other:topic"] {
+        assert_eq!(begin(&agent, line), "approved", "{line}");
+    }
+    for words in ["main", "topic main", "topic:main", "-f topic", "+topic", ":topic", "--mirror", "--all", "$BRANCH"] {
+        assert_eq!(begin(&agent, &format!("git push origin {words}")), "needs_approval", "{words}");
+    }
+    let declared = "action begin --action git.push --destination github.com/acme/site -- ./anything";
+    assert_eq!(agent.decides(declared), "needs_approval");
+
+    let forced = approved_like("git push --force origin topic", 30);
+    for (words, reason) in [("+topic", "approved"), ("topic", "approved"), ("-f main", "needs_approval")] {
+        assert_eq!(begin(&forced, &format!("git push origin {words}")), reason, "{words}");
+    }
+}
