@@ -56,7 +56,7 @@ pub struct Mint {
     #[arg(skip)]
     #[serde(default)]
     pub origins: BTreeMap<AbsolutePath, String>,
-    /// The caller's HOME, for which `~` in an exclusion will always stand.
+    /// The caller's HOME, for which `~` in an exclusion will always stand; the server's if left out.
     #[arg(skip)]
     pub home: Option<AbsolutePath>,
     /// An action that an elevated grant names, such as git.push
@@ -301,7 +301,7 @@ impl Mint {
             actions: or_inherited(self.actions, naming.map(|above| &above.actions)),
             destinations: or_inherited(self.destinations, naming.map(|above| &above.destinations)),
             exclusions: above.iter().flat_map(|above| above.exclusions.clone()).chain(self.exclusions).collect(),
-            home: self.home,
+            home: self.home.or_else(host::place::caller_home),
             pins,
             ttl_seconds: ttl.unwrap_or(DEFAULT_TTL_SECONDS),
             max_actions: self.max_actions.or(above.map(|above| above.max_actions)).unwrap_or(DEFAULT_MAX_ACTIONS),

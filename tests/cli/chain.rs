@@ -60,7 +60,11 @@ fn leaving_a_ref_out_does_not_escape_an_allowlist() {
         ),
     ] {
         let world = World::consenting(allowlist);
-        world.refused("grant mint", code);
+        if allowlist.starts_with("--allowed-task-kinds") {
+            world.mint("").refused(STEP, code);
+        } else {
+            world.refused("grant mint", code);
+        }
         world.refused(&format!("grant mint {wrong}"), code);
         let agent = world.mint(right);
         agent.ok(STEP);

@@ -52,6 +52,8 @@ fn a_pushs_destination_comes_from_the_repository_and_no_flag_overrides_it() {
     assert_eq!(agent.decides(&format!("check {declared} -- 'make && frob && git push'")), "allowed");
     assert_eq!(agent.decides(&format!("check {declared} -- 'rm -r a && git push'")), "outside_action");
     agent.write("site/ship.sh", "git push fork");
+    assert_eq!(agent.decides(&format!("check {declared} -- sh ship.sh")), "outside_destination");
+    agent.write("site/ship.sh", "git push");
     agent.ok(&format!("action begin {declared} -- sh ship.sh"));
     assert_eq!(agent.shown()["spent"]["external_actions"], 1);
     assert!(!agent.ok("audit export").contains("pw@"));

@@ -23,6 +23,7 @@ POST grants | {"consent_id":"{consent_id}"} | 401 404 404 202
 GET grants | | 401 200 200 200
 GET grants/{grant_id} | | 401 404 404 200
 GET grants/{grant_id}/evidence | | 401 404 404 200
+POST grants/{grant_id}/entries | {"seqs":[]} | 401 404 404 200
 GET bearer | | 401 200 403 403
 GET bearer/briefing | | 401 200 403 403
 POST check | {"action":"fs.read"} | 401 200 200 200
@@ -57,6 +58,7 @@ POST lease/heartbeat | | 401 403 403 403
 POST lease/release | | 401 403 403 403
 POST lease/watch | | 401 403 403 403
 POST lease/conclude | {"exit_status":0,"again":false} | 401 403 403 403
+POST lease/digest | | 401 403 403 403
 POST lease/shown | {"moment":"start"} | 401 403 403 403
 DELETE tokens/{token_id} | | 401 404 404 200
 DELETE grants/{grant_id} | | 401 404 404 200

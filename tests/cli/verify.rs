@@ -121,9 +121,10 @@ fn a_field_that_is_given_twice_is_refused() {
 
 #[test]
 fn in_a_long_log_the_first_fault_is_the_one_named() {
-    let (world, step) = story();
+    let (world, _) = story();
     let mut log = world.log();
-    log.extend(vec![log[step].clone(); 3000]);
+    world.refused(STEP, "DELEGATION_GRANT_REVOKED");
+    log.extend(vec![world.log().pop().unwrap(); 3000]);
     let verify = relink(&world, &log);
     assert_eq!(world.json(&verify)["entries"], log.len());
     let mut terminal = world.terminal(&verify);

@@ -33,6 +33,7 @@ struct Line {
 
 #[derive(Serialize)]
 struct Classified {
+    schema: &'static str,
     class: Class,
     actions: Vec<Found>,
 }
@@ -59,7 +60,11 @@ impl Classify {
                 destination,
             };
             let actions: Vec<_> = acts.map(found).collect();
-            Ok(Classified { class: actions.iter().map(|it| it.class).max().unwrap_or(Class::Unknown), actions })
+            Ok(Classified {
+                schema: "delegation.classification/v1",
+                class: actions.iter().map(|it| it.class).max().unwrap_or(Class::Unknown),
+                actions,
+            })
         };
         if self.jsonl {
             return each_line(classify);
