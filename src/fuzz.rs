@@ -4,7 +4,7 @@
 use crate::{
     classify,
     decide::{apply::apply, replay::Line},
-    hook::{Harness, payload::Payload, settings::Settings},
+    hook::{Harness, payload::Payload, powershell, settings::Settings},
     host::policy_file,
     ledger::Scratch,
     model::*,
@@ -28,6 +28,7 @@ fn parse(bytes: &[u8]) {
     assert!(!holds_secret(&redact(text)) && !text::visible(text).contains(char::is_control));
     assert!(classify::bare::acts(text).iter().all(|acts| !acts.is_empty()));
     classify::patched_files(text);
+    powershell::reads_as_bash(text);
     if let Ok(policy) = policy_file::parse(text, "a policy") {
         assert_eq!(serde_json::from_value::<Policy>(serde_json::json!(policy)).unwrap(), policy);
     }

@@ -13,7 +13,10 @@ impl Machine for Bare {
     fn read(&self, _: &Path) -> Option<String> {
         None
     }
-    fn list(&self, _: &Path) -> Option<Vec<String>> {
+    fn unreadable_start(&self, _: &Path) -> Option<String> {
+        None
+    }
+    fn list(&self, _: &Path) -> Option<Vec<OsString>> {
         None
     }
     fn is_folder(&self, _: &Path) -> bool {
@@ -22,7 +25,25 @@ impl Machine for Bare {
     fn checkout(&self, _: &Path) -> Option<PathBuf> {
         Some("/repo".into())
     }
-    fn push_urls(&self, _: &Path, _: Option<&str>) -> Vec<String> {
+    fn account_home(&self, _: Option<&str>) -> Option<PathBuf> {
+        None
+    }
+    fn harness_folders(&self) -> Vec<AbsolutePath> {
+        Vec::new()
+    }
+    fn git_steering_paths(&self, _: &Path) -> Vec<AbsolutePath> {
+        Vec::new()
+    }
+    fn git_config(&self, _: &Path) -> GitConfig {
+        GitConfig::default()
+    }
+    fn branch(&self, _: &Path) -> Option<String> {
+        Some("main".into())
+    }
+    fn full_ref(&self, _: &Path, _: &str) -> Option<String> {
+        None
+    }
+    fn push_urls(&self, _: &Path, _: &str) -> Vec<String> {
         vec!["git@github.com:acme/site.git".into()]
     }
 }

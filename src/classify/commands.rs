@@ -2,7 +2,7 @@
 
 use super::{
     expand::Word,
-    walk::{Input, Walker, children, source},
+    walk::{Input, Scope, Walker, children, source},
 };
 use std::rc::Rc;
 use tree_sitter::Node;
@@ -23,7 +23,7 @@ const RUN: [&str; 12] = [
     "PROMPT_COMMAND",
 ];
 /// Variables that change what a later word means, or which code a program loads.
-const UNSETTLING: [&str; 14] = [
+const UNSETTLING: [&str; 15] = [
     "LD_PRELOAD",
     "LD_AUDIT",
     "DYLD_*",
@@ -36,9 +36,14 @@ const UNSETTLING: [&str; 14] = [
     "GIT_CONFIG*",
     "GIT_EXEC_PATH",
     "GIT_DIR",
+    "GIT_COMMON_DIR",
     "GIT_WORK_TREE",
     "GIT_PROXY_COMMAND",
 ];
+
+/// In a POSIX shell, an assignment before one of these outlasts it. `read` and its like may set the variable anew.
+const KEEPS_ASSIGNMENTS: &str = ": . source eval exec export readonly set shift times trap unset break continue return read mapfile readarray \
+    getopts let printf builtin command";
 
 impl Walker<'_> {
     pub fn command(&mut self, parts: &[Node], text: &str, outer: &[Node]) {
@@ -71,24 +76,53 @@ impl Walker<'_> {
         }
         redirects.extend(outer);
         self.redirected(&redirects, text, |this, more| {
-            let before = this.scope.clone();
+            let (before, failed_earlier) = (this.scope.clone(), this.failed.is_some());
             assignments.iter().for_each(|assignment| this.assignment(*assignment, text));
             commands.last_mut().into_iter().for_each(|last| last.extend(more.clone()));
             commands.iter().for_each(|words| this.call(words));
             if !assignments.is_empty() {
                 this.scope.merge(&before);
             }
+            if commands.first().and_then(|words| words.first()).is_some_and(|name| this.is_program(name)) {
+                let names = assignments.iter().filter_map(|assignment| assignment.child_by_field_name("name"));
+                for name in names {
+                    this.restore(source(name, text), &before, failed_earlier);
+                }
+            }
         });
+    }
+
+    /// Whether a command leaves the shell's variables as it found them.
+    fn is_program(&self, name: &Word) -> bool {
+        let is_function = self.scope.known.contains_key(&format!("{}()", name.text));
+        name.is_known() && !is_function && !KEEPS_ASSIGNMENTS.split_whitespace().any(|builtin| builtin == name.text)
+    }
+
+    /// Gives a variable its earlier value again. On the way from an earlier failure, it may have had another.
+    fn restore(&mut self, name: &str, before: &Scope, failed_earlier: bool) {
+        let Some(value) = before.known.get(name) else { return };
+        Rc::make_mut(&mut self.scope.known).insert(name.into(), value.clone());
+        if let Some(failed) = &mut self.failed
+            && !failed_earlier
+        {
+            Rc::make_mut(&mut failed.known).insert(name.into(), value.clone());
+        }
     }
 
     /// A function, or else a program.
     fn call(&mut self, words: &[Word]) {
         let Some((name, arguments)) = words.split_first() else { return };
         let key = format!("{}()", name.text);
+        // A function is followed once, so what it does when it calls itself is not seen.
+        if self.calling.contains(&key) {
+            self.give_up();
+        }
         let Some(body) = Rc::make_mut(&mut self.scope.known).remove(&key) else { return self.run(words) };
         let caller = self.scope.known.clone();
         self.bind(Some(arguments));
+        self.calling.push(key.clone());
         self.line(&body.text);
+        self.calling.pop();
         self.bind(None);
         let known = Rc::make_mut(&mut self.scope.known);
         known.extend(
@@ -199,6 +233,7 @@ impl Walker<'_> {
     pub fn assign(&mut self, name: &str, value: Word) {
         self.rigged |= name.starts_with("DELEGATION_") || matches!(name, "HOME" | "XDG_DATA_HOME");
         self.rewired |= matches!(name, "HOME" | "XDG_CONFIG_HOME" | "GH_REPO" | "GH_HOST");
+        self.wide_wildcards |= name == "GLOBIGNORE";
         if RUN.contains(&name) {
             self.shell_text(&value, None);
         } else if UNSETTLING.iter().any(|pattern| crate::model::covers(pattern, name)) {

@@ -1,6 +1,6 @@
 //! The small languages inside arguments, read just far enough to see whether they do more than read.
 
-use super::{effects::Call, expand::Word, walk::Walker};
+use super::{effects::Call, expand::Word, paths::Target, walk::Walker};
 
 impl Walker<'_> {
     /// `e` runs a command and `w` writes a file, both as commands and as flags of `s`.
@@ -34,20 +34,6 @@ impl Walker<'_> {
                 ':' | 'b' | 't' | 'T' => while chars.next_if(|c| !";\n}".contains(*c)).is_some() {},
                 _ => {}
             }
-        }
-    }
-
-    /// Code in another language that writes, and has one of an agent's own files as a string, may write that file.
-    pub fn inline(&mut self, code: &Word) {
-        let text = code.text.to_lowercase();
-        if ["write", "dump(", "append", "unlink", "remove", "rename", "rmtree", "rmsync"]
-            .iter()
-            .any(|verb| text.contains(verb))
-        {
-            let strings = code.text.split(['\'', '"', '`']).filter(|part| !part.contains(char::is_whitespace));
-            strings
-                .filter(|path| super::guard::steers_an_agent(path))
-                .for_each(|path| self.at("fs.write", &Word::plain(path), false));
         }
     }
 
@@ -118,8 +104,7 @@ impl Walker<'_> {
             ),
             (None, "sqlite3" | "duckdb") => self.here("shell.script"),
             _ => {
-                let host =
-                    call.select("-h|--host,first").pop().filter(Word::is_known).and_then(|host| host.text.parse().ok());
+                let host = call.select("-h|--host,first").pop().map(|host| Target::named(&host)).unwrap_or_default();
                 self.in_each_folder(
                     if reads {
                         "net.fetch"

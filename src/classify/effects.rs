@@ -3,6 +3,7 @@
 use super::{
     expand::Word,
     options::Arguments,
+    paths::Target,
     table::{Entry, Match},
     walk::Walker,
 };
@@ -59,6 +60,9 @@ impl Walker<'_> {
         let Some((program, words)) = words.split_first() else { return };
         self.deeper(|this| {
             let name = program.text.rsplit('/').next().unwrap_or_default();
+            if words.iter().any(Word::is_cut) {
+                this.give_up();
+            }
             if !program.is_known() || (program.glob && name != "[") {
                 return this.opaque();
             }
@@ -148,7 +152,7 @@ impl Walker<'_> {
     /// An action toward each destination that the selector picks.
     fn toward(&mut self, action: &str, selector: &str, call: &Call) {
         let picked = match selector {
-            "remote" => self.remotes(call.select("--repo,first").first()),
+            "remote" => return self.push(call.words),
             "api" => {
                 let repository = |path: &Word| {
                     Some(path.with(&format!(
@@ -179,22 +183,35 @@ impl Walker<'_> {
                 .collect(),
             _ => call.select(selector),
         };
-        let picked = if picked.is_empty() { vec![Word::default()] } else { picked };
+        if picked.is_empty() {
+            // These always choose a destination. Others leave it to their settings, and a flag may then name it.
+            let chooses = matches!(selector, "api" | "forge" | "host") || action == "net.send";
+            self.in_each_folder(action, if chooses { Target::unknown() } else { Target::default() });
+        }
         for word in picked {
             // An address that is computed can carry anything out.
             let action = if action == "net.fetch" && !word.is_known() { "net.send" } else { action };
-            let destination = Some(&word).filter(|word| word.is_known()).and_then(|word| word.text.parse().ok());
-            self.in_each_folder(action, destination);
+            self.in_each_folder(action, Target::named(&word));
         }
     }
 
-    fn remotes(&mut self, named: Option<&Word>) -> Vec<Word> {
-        let ([Some(folder)], false, true) = (&self.scope.folders[..], self.rewired, named.is_none_or(Word::is_known))
-        else {
-            return Vec::new();
-        };
-        let urls = self.setting.machine.push_urls(folder, named.map(|word| &*word.text));
-        urls.iter().map(|url| Word::plain(url)).collect()
+    /// A request that only fetches still sends out any file that is put in a header, a cookie or a login.
+    pub fn file_in_request(&mut self, addresses: &[Word], call: &Call) {
+        let headers = call.arguments.values("-H|--header|--proxy-header");
+        let mut files: Vec<_> = headers.iter().filter_map(|it| Some(it.with(it.text.strip_prefix('@')?))).collect();
+        let items = call.arguments.values("--variable").into_iter().chain(call.rest.iter().skip(1).cloned());
+        let items = items.filter(|item| !item.text.contains("://"));
+        files.extend(items.filter_map(|item| Some(item.with(item.text.split_once('@')?.1))));
+        for file in &files {
+            self.at("fs.read", file, false);
+        }
+        if files.is_empty() && !call.words.iter().any(|word| word.from_file) {
+            return;
+        }
+        // A computed address has been counted as sending already.
+        for address in addresses.iter().filter(|address| address.is_known()) {
+            self.in_each_folder("net.send", Target::named(address));
+        }
     }
 
     /// The repository that `gh` or `glab` acts on.
@@ -208,7 +225,7 @@ impl Walker<'_> {
         let repositories = linked.map(|url| url.with(&url.text.split('/').take(5).collect::<Vec<_>>().join("/")));
         Some(named.chain(repositories).collect::<Vec<_>>())
             .filter(|named| !named.is_empty())
-            .unwrap_or_else(|| self.remotes(None))
+            .unwrap_or_else(|| self.usual_remote_urls())
     }
 }
 

@@ -1,6 +1,9 @@
 //! Words as the shell would hand them to a program, as far as that can be told.
 
-use super::walk::{Walker, children, source};
+use super::{
+    braces, escapes,
+    walk::{Walker, children, source},
+};
 use crate::model::*;
 use tree_sitter::Node;
 
@@ -8,7 +11,13 @@ use tree_sitter::Node;
 const UNKNOWN: char = '\u{f8f0}';
 /// Stands where an expansion splits into several words.
 const BREAK: char = '\u{f8f1}';
-const MAX_WORDS: usize = 256;
+/// Stands, after `UNKNOWN`, where a word grew too long to keep.
+const CUT: char = '\u{f8f2}';
+
+/// Text that holds one of these characters of its own would be misread.
+pub fn holds_a_marker(text: &str) -> bool {
+    text.contains([UNKNOWN, BREAK, CUT])
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Word {
@@ -17,6 +26,10 @@ pub struct Word {
     pub glob: bool,
     /// It stands for whatever a search finds under the folder that is its text.
     pub found: bool,
+    /// It may hold the contents of a file.
+    pub from_file: bool,
+    /// The text in it that stands for a home folder which may not be the real one.
+    pub doubtful_home: Option<String>,
     braces: bool,
 }
 
@@ -43,8 +56,24 @@ impl Word {
             text,
             glob: words.iter().any(|word| word.glob),
             found: words.iter().any(|word| word.found),
+            from_file: words.iter().any(|word| word.from_file),
+            doubtful_home: words.iter().find_map(|word| word.doubtful_home.clone()),
             braces: false,
         }
+    }
+
+    /// The words of a list.
+    pub fn split(&self) -> Vec<Self> {
+        let blank = self.with("");
+        self.text.split(BREAK).map(|text| blank.with(text)).collect()
+    }
+
+    pub fn standing_for_home(self) -> Self {
+        Self { doubtful_home: Some(self.text.clone()), ..self }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.text.contains(CUT)
     }
 
     pub fn with(&self, text: &str) -> Self {
@@ -64,7 +93,11 @@ impl Word {
         // A variable that is doubled again and again would fill the memory.
         match self.text.len() + more.text.len() <= MAX_COMMAND_BYTES {
             true => self.text += &more.text,
-            false => self.text.push(UNKNOWN),
+            false => self.text.extend([UNKNOWN, CUT]),
+        }
+        self.from_file |= more.from_file;
+        if self.doubtful_home.is_none() {
+            self.doubtful_home.clone_from(&more.doubtful_home);
         }
         (self.glob, self.found, self.braces) =
             (self.glob || more.glob, self.found || more.found, self.braces || more.braces);
@@ -89,51 +122,53 @@ fn substitutes(text: &str) -> bool {
     bare.contains('`') || bare.contains("$(")
 }
 
-/// `a{b,c}` as `ab` and `ac`.
-fn braces(text: &str) -> Vec<String> {
-    let (mut done, mut pending) = (Vec::new(), vec![text.to_owned()]);
-    while let Some(text) = pending.pop() {
-        let group = text.match_indices('}').find_map(|(close, _)| {
-            let (before, inside) = text.get(..close)?.rsplit_once('{')?;
-            (inside.contains(',') && !inside.contains('}')).then_some((before, inside, text.get(close + 1..)?))
-        });
-        match group {
-            _ if done.len() + pending.len() > MAX_WORDS || text.len() > 4096 => return vec![UNKNOWN.into()],
-            Some((before, inside, after)) => {
-                pending.extend(inside.rsplit(',').map(|one| format!("{before}{one}{after}")))
-            }
-            None => done.push(text),
-        }
-    }
-    done
-}
-
 impl Walker<'_> {
     /// One argument as written, which may become several.
     pub fn words(&mut self, node: Node, text: &str) -> Vec<Word> {
         let word = self.word(node, text);
-        let spelled = if word.braces { braces(&word.text) } else { vec![word.text.clone()] };
-        let vanishes =
-            |piece: &&str| piece.is_empty() && (word.text.contains(BREAK) || !source(node, text).contains(['"', '\'']));
-        let pieces = spelled.iter().flat_map(|one| one.split(BREAK)).filter(|piece| !vanishes(piece));
-        pieces.map(|piece| Word { text: piece.into(), braces: false, ..word }).collect()
+        let Some(spelled) = (if word.braces { braces::expand(&word.text) } else { Some(vec![word.text.clone()]) })
+        else {
+            self.give_up();
+            return vec![Word::unknown()];
+        };
+        self.steps += spelled.len() / 16;
+        let may_vanish = word.text.contains(BREAK) || !source(node, text).contains(['"', '\'']);
+        let pieces = spelled.iter().flat_map(|one| one.split(BREAK)).filter(|piece| !piece.is_empty() || !may_vanish);
+        let blank = Word { braces: false, ..word.with("") };
+        let words = pieces.map(|piece| blank.with(piece));
+        // Braces are expanded first, so each choice in `{~/a,~/b}` starts with a `~`.
+        match source(node, text).trim_start().starts_with('{') {
+            true => words.map(|word| self.tilde(&word)).collect(),
+            false => words.collect(),
+        }
     }
 
     pub fn word(&mut self, node: Node, text: &str) -> Word {
         let mut word = Word::unknown();
         self.deeper(|this| word = this.piece(node, text, false));
-        match source(node, text).trim_start().strip_prefix('~').and(word.text.strip_prefix('~')) {
-            Some(rest) if rest.is_empty() || rest.starts_with('/') => word.with(&(self.variable("HOME").text + rest)),
-            Some(_) => Word::unknown(),
-            None => word,
+        if word.is_cut() {
+            self.give_up();
+        }
+        let spelled = source(node, text).trim_start();
+        if spelled.starts_with('~') {
+            return self.tilde(&word);
+        }
+        // The shell also expands it in an argument that looks like an assignment, such as dd's `if=~/a`.
+        match spelled.split_once("=~") {
+            Some((name, _)) if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
+                let value = self.tilde(&word.with(word.text.get(name.len() + 1..).unwrap_or_default()));
+                value.with(&format!("{name}={}", value.text))
+            }
+            _ => word,
         }
     }
 
-    fn variable(&mut self, name: &str) -> Word {
+    pub fn variable(&mut self, name: &str) -> Word {
         if name == "DELEGATION_KEY" {
             self.here(ADMIN_ACTION);
         }
         match (self.scope.known.get(name), &self.scope.folders[..]) {
+            _ if name == "HOME" => self.home(),
             (Some(value), _) => value.clone(),
             (None, [Some(only)]) if name == "PWD" => Word::plain(&only.to_string_lossy()),
             (None, _) if name == "PATH" => Word::plain("/usr/bin"),
@@ -145,18 +180,21 @@ impl Walker<'_> {
     fn piece(&mut self, node: Node, text: &str, quoted: bool) -> Word {
         let (spelled, parts) = (source(node, text), children(node));
         let value = match (node.kind(), &parts[..]) {
-            ("word" | "number" | "variable_name", []) if !substitutes(spelled) => {
+            ("word" | "number" | "variable_name", []) | ("brace_expression", _) if !substitutes(spelled) => {
                 let (text, bare) = unescape(spelled.trim_start(), |_| true);
-                return Word { text, glob: bare.contains(['*', '?', '[']), found: false, braces: bare.contains('{') };
+                let (glob, braces) = (bare.contains(['*', '?', '[']), bare.contains('{'));
+                return Word { text, glob, braces, ..Word::default() };
             }
             ("raw_string", _) => {
                 return Word::plain(spelled.get(1..spelled.len().saturating_sub(1)).unwrap_or_default());
             }
             ("ansi_c_string", _) => {
                 let inside = spelled.get(2..spelled.len().saturating_sub(1)).unwrap_or_default();
-                return Word::plain(
-                    &inside.replace("\\n", "\n").replace("\\t", "\t").replace('\\', &UNKNOWN.to_string()),
-                );
+                let decoded = escapes::decode(inside);
+                if holds_a_marker(&decoded) {
+                    self.give_up();
+                }
+                return Word::plain(&decoded);
             }
             ("string", _) => {
                 return self.quoted(node.start_byte() + 1..node.end_byte().saturating_sub(1), &parts, text);
@@ -176,7 +214,12 @@ impl Walker<'_> {
                 self.embedded(*name, text);
                 self.variable(source(*name, text))
             }
+            ("expansion", [name, ..]) if source(*name, text) == "HOME" => {
+                self.embedded(node, text);
+                Word::unknown().standing_for_home()
+            }
             ("command_substitution" | "process_substitution", _) => {
+                let files_read = self.files_read;
                 self.apart(|this| {
                     parts.iter().for_each(|part| this.statement(*part, text, &[]));
                     // Inside backticks, a backtick behind a backslash is another substitution.
@@ -185,6 +228,7 @@ impl Walker<'_> {
                     }
                 });
                 let output = self.output.take().filter(|_| parts.len() == 1).unwrap_or_else(Word::unknown);
+                let output = Word { from_file: output.from_file || self.files_read > files_read, ..output };
                 if node.kind() == "process_substitution" {
                     Word::plain("/dev/fd/63")
                 } else {
@@ -224,10 +268,13 @@ impl Walker<'_> {
         if missed {
             let inside = text.get(range).unwrap_or_default();
             match text.starts_with(": \"") {
-                true => self.opaque(),
+                true => self.give_up(),
                 false => self.apart(|this| this.line(&format!(": \"{}\"", inside.replace('"', "'")))),
             }
             whole.push(&Word::unknown());
+        }
+        if whole.is_cut() {
+            self.give_up();
         }
         whole
     }
@@ -247,7 +294,7 @@ impl Walker<'_> {
             ("command_substitution" | "process_substitution" | "string", _) => drop(this.piece(node, text, true)),
             ("command" | "redirected_statement" | "variable_assignment", _) => this.statement(node, text, &[]),
             ("raw_string", _) => {}
-            (_, []) if substitutes(source(node, text)) => this.opaque(),
+            (_, []) if substitutes(source(node, text)) => this.give_up(),
             (kind, parts) => {
                 parts.iter().for_each(|part| this.embedded(*part, text));
                 // `${name:=value}` assigns, and `${name@P}` runs what the variable holds.

@@ -5,42 +5,63 @@
 
 #[cfg(any(test, fuzzing))]
 pub mod bare;
+mod braces;
 mod commands;
 mod dialects;
 mod effects;
+mod escapes;
 mod expand;
+mod git_config;
 mod guard;
+mod home;
+mod inline;
+mod limits;
+mod migrations;
 mod options;
 mod paths;
+mod push;
+mod push_options;
 mod scripts;
 mod special;
 mod table;
 mod walk;
+mod wildcards;
 
-pub use guard::guard;
+pub use git_config::GitConfig;
+pub use guard::{guard, guard_configured, steers_an_agent};
 pub use special::patched_files;
 
 use crate::model::*;
 use std::{
     collections::BTreeMap,
+    ffi::OsString,
     path::{Path, PathBuf},
 };
-
-/// How deep syntax, wrappers and scripts may nest, and how many steps one line may take, before the rest is unknown.
-const MAX_DEPTH: usize = 200;
-const MAX_STEPS: usize = 50_000;
 
 pub trait Machine {
     /// The act at this absolute path, with links followed.
     fn locate(&self, act: Act, path: &Path) -> Result<Act>;
     fn read(&self, file: &Path) -> Option<String>;
+    /// The start of a file that exists, but that `read` cannot give: it is too large, not UTF-8 or closed to us.
+    fn unreadable_start(&self, file: &Path) -> Option<String>;
     /// The names in a folder. None if it is not one.
-    fn list(&self, folder: &Path) -> Option<Vec<String>>;
+    fn list(&self, folder: &Path) -> Option<Vec<OsString>>;
     fn is_folder(&self, path: &Path) -> bool;
     /// The top of the checkout that holds a folder.
     fn checkout(&self, folder: &Path) -> Option<PathBuf>;
-    /// Where a push from `folder` goes, to this remote or URL, or else to the branch's own remote.
-    fn push_urls(&self, folder: &Path, remote: Option<&str>) -> Vec<String>;
+    /// The home that the system records for this user, or else for the one who runs us.
+    fn account_home(&self, user: Option<&str>) -> Option<PathBuf>;
+    /// The folders to which variables have moved harnesses' settings.
+    fn harness_folders(&self) -> Vec<AbsolutePath>;
+    /// The hooks and the files of settings that a checkout's settings point to.
+    fn git_steering_paths(&self, checkout: &Path) -> Vec<AbsolutePath>;
+    fn git_config(&self, folder: &Path) -> GitConfig;
+    /// The branch that is checked out.
+    fn branch(&self, folder: &Path) -> Option<String>;
+    /// The full name of a branch or tag that exists.
+    fn full_ref(&self, folder: &Path, name: &str) -> Option<String>;
+    /// Where a push from `folder` to this remote or URL goes.
+    fn push_urls(&self, folder: &Path, remote: &str) -> Vec<String>;
 }
 
 pub struct Setting<'a> {
@@ -57,11 +78,11 @@ pub fn classify(line: &str, setting: &Setting) -> Result<Vec<Act>> {
     let cause = format_args!("a command is at most {} KiB", MAX_COMMAND_BYTES >> 10);
     Code::Invalid.unless(line.len() <= MAX_COMMAND_BYTES, cause, "put it in a file, or split it")?;
     let mut walker = walk::Walker::new(setting);
-    walker.line(line);
+    walker.source_text(line);
     let acts = walker.finish();
     let cause = format_args!("the command holds over {MAX_ACTS} actions");
     Code::Invalid.unless(acts.len() <= MAX_ACTS, cause, "split it")?;
-    Ok(guard(acts, setting.own))
+    Ok(guard_configured(guard(acts, setting.own), setting.machine, setting.cwd))
 }
 
 #[cfg(test)]

@@ -2,6 +2,19 @@
 
 use super::expand::Word;
 
+/// Options that make a command milder, with their short forms. A later `--no-…` or `…=false` takes them back.
+const SOFTENERS: [(&str, &str); 9] = [
+    ("--dry-run", "-n"),
+    ("--dryrun", ""),
+    ("--check", ""),
+    ("--stat", ""),
+    ("--numstat", ""),
+    ("--summary", ""),
+    ("--cached", ""),
+    ("--staged", "-S"),
+    ("--snapshot", ""),
+];
+
 #[derive(Default)]
 pub struct Arguments {
     options: Vec<(String, Option<Word>)>,
@@ -67,7 +80,33 @@ impl Arguments {
             }
         }
         parsed.operands.extend(rest.cloned());
+        for (long, short) in SOFTENERS {
+            parsed.drop_if_undone(long, short, words);
+        }
         parsed
+    }
+
+    fn drop_if_undone(&mut self, long: &str, short: &str, words: &[Word]) {
+        let is_it = |name: &str| name == short || (name.len() > 2 && long.starts_with(name));
+        let is_off = |value: &Word| {
+            !value.is_known()
+                || ["false", "f", "0", "no", "off", "none", "null", ""].contains(&&*value.text.to_lowercase())
+        };
+        let undoes = |(name, value): &(String, Option<Word>)| match name.strip_prefix("--no-") {
+            Some(rest) => is_it(&format!("--{rest}")) || short.strip_prefix('-') == Some(rest),
+            None => name != short && is_it(name) && value.as_ref().is_some_and(is_off),
+        };
+        // npm also takes the value as a word of its own.
+        let is_off_by_word = words.array_windows().any(|[option, value]| option.text == long && value.text == "false");
+        let undone = match self.options.iter().rposition(undoes) {
+            _ if is_off_by_word => self.options.len(),
+            Some(last) => last + 1,
+            None => return,
+        };
+        let later = self.options.split_off(undone);
+        // With a value, `-n` is another option, such as a namespace.
+        self.options.retain(|(name, value)| !is_it(name) || (name == short && value.is_some()));
+        self.options.extend(later);
     }
 
     /// Each use of one of these options, which `|` separates. A long one may be cut short, as `getopt` allows.

@@ -73,13 +73,41 @@ impl Walker<'_> {
 
     pub fn is_followable(&self, file: &Word) -> bool {
         self.text_of(file).flatten().is_some_and(|text| is_shell(&text, &file.text))
+            || self.is_unreadable_script(file, None)
+    }
+
+    /// Whether it is a shell script that cannot be read whole. A compiled program is not one.
+    fn is_unreadable_script(&self, file: &Word, shell: Option<bool>) -> bool {
+        let start = self.only_path(file).and_then(|path| self.setting.machine.unreadable_start(&path));
+        let is_compiled = |start: &str| start.lines().next().is_some_and(|line| line.contains('\0'));
+        start.is_some_and(|start| shell.unwrap_or_else(|| is_shell(&start, &file.text) && !is_compiled(&start)))
+    }
+
+    /// Runs `work` in each folder but the first that the shell may be in, if `file` can be found from there.
+    fn in_other_folders_with(&mut self, file: &Word, work: impl Fn(&mut Self)) {
+        if file.text.starts_with('/') {
+            return;
+        }
+        for folder in self.scope.folders.clone().into_iter().skip(1) {
+            self.apart(|this| {
+                this.scope.folders = vec![folder];
+                if this.text_of(file).flatten().is_some() || this.is_unreadable_script(file, Some(true)) {
+                    work(this);
+                }
+            });
+        }
     }
 
     /// `shell` says whether a shell is what runs it, where the caller knows.
     pub fn script(&mut self, file: &Word, arguments: &[Word], shell: Option<bool>) {
         self.at("fs.read", file, false);
         self.mentions(arguments);
+        self.in_other_folders_with(file, |this| this.script(file, arguments, shell));
         let text = self.text_of(file);
+        // A generated `configure` is a build step, and like a Makefile it is not followed.
+        if text == Some(None) && !file.text.ends_with("/configure") && self.is_unreadable_script(file, shell) {
+            self.give_up();
+        }
         let rewritten = text.is_none() && shell.unwrap_or(!file.text.ends_with(".py"));
         match text.flatten().filter(|text| shell.unwrap_or_else(|| is_shell(text, &file.text))) {
             Some(text) if !file.text.ends_with("/configure") => {
@@ -89,7 +117,7 @@ impl Walker<'_> {
                     this.bind(Some(arguments));
                     this.assign("0", file.clone());
                     this.assign("BASH_SOURCE", file.clone());
-                    this.line(&text.replace("\r\n", "\n").replace("${BASH_SOURCE[0]}", "$0"));
+                    this.source_text(&text.replace("\r\n", "\n").replace("${BASH_SOURCE[0]}", "$0"));
                 });
             }
             _ if rewritten || !self.in_project(file) || file.text.contains(':') || ships(&file.text) => {
@@ -149,9 +177,16 @@ impl Walker<'_> {
 
     /// A script of the nearest `package.json`, with those that run before and after it.
     pub fn package_script(&mut self, name: &Word, arguments: &[Word]) -> bool {
+        self.in_other_folders_with(&Word::plain("package.json"), |this| {
+            this.package_script(name, arguments);
+        });
         let folder = self.only_path(&Word::plain("."));
         let manifest = folder.iter().flat_map(|folder| folder.ancestors()).find_map(|folder| {
-            let text = self.text_of(&Word::plain(&folder.join("package.json").to_string_lossy()));
+            let file = folder.join("package.json");
+            if self.setting.machine.unreadable_start(&file).is_some() {
+                self.give_up();
+            }
+            let text = self.text_of(&Word::plain(&file.to_string_lossy()));
             Some((folder.to_owned(), text.map_or(Some(String::new()), |text| text)?))
         });
         let Some((folder, manifest)) = manifest else { return false };

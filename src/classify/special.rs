@@ -1,6 +1,6 @@
 //! The effects that a table cannot spell out: wrappers, shells, and programs with a language of their own.
 
-use super::{dialects::awk_acts, effects::Call, expand::Word, table::Entry, walk::Walker};
+use super::{dialects::awk_acts, effects::Call, expand::Word, paths::Target, table::Entry, walk::Walker};
 use std::path::PathBuf;
 
 /// The files that a patch in Codex's format changes.
@@ -37,11 +37,11 @@ impl Walker<'_> {
                 None => self.tasks(std::slice::from_ref(name)),
             },
             ("chdir", _) => picked.iter().for_each(|folder| self.change_folder(folder)),
-            ("cd", _) => {
-                self.change_folder(
-                    first.or(self.scope.known.get("HOME")).cloned().as_ref().unwrap_or(&Word::unknown()),
-                );
-            }
+            ("cd", Some(folder)) => self.change_folder(folder),
+            ("cd", None) => self.change_folder(&self.home()),
+            // A push takes its repository from the working directory, wherever the files are.
+            ("work-tree", _) if call.rest.first().is_some_and(|subcommand| subcommand.text == "push") => {}
+            ("work-tree", _) => self.special("chdir", picked, call),
             ("lost", _) => self.scope.folders = vec![None],
             ("shell", _) => picked.iter().for_each(|code| self.shell_text(code, None)),
             ("shell-c", Some(code)) => self.shell_text(code, Some(others)),
@@ -64,7 +64,7 @@ impl Walker<'_> {
             ("checkout", _) => {
                 let exists = |path: &PathBuf| {
                     path.parent().zip(path.file_name()).is_some_and(|(folder, name)| {
-                        self.setting.machine.list(folder).is_some_and(|names| names.iter().any(|it| **it == *name))
+                        self.setting.machine.list(folder).is_some_and(|names| names.iter().any(|it| it == name))
                     })
                 };
                 let is_file = |word: &Word| {
@@ -84,7 +84,10 @@ impl Walker<'_> {
             ("options", _) if picked.iter().all(|word| word.is_known() || !word.start().is_empty()) => {}
             ("unfed", _) if !self.input.piped && self.input.text.is_none() && self.input.file.is_none() => {}
             ("query", _) if picked.iter().all(|word| word.is_known() && !word.text.contains('@')) => {}
-            ("query" | "unfed", _) => self.here("net.send"),
+            ("query" | "unfed", _) => self.in_each_folder("net.send", Target::unknown()),
+            ("headers", _) => self.file_in_request(picked, call),
+            ("git-config", _) => self.set_git_config(call),
+            ("migrate", _) => self.migrate(call),
             ("attach", _) => {
                 let files = picked.iter().filter_map(|word| Some(word.with(word.text.split_once('@')?.1)));
                 files
@@ -146,10 +149,19 @@ impl Walker<'_> {
                 picked.iter().for_each(|file| self.at("fs.write", file, call.arguments.has("-R|--recursive")));
                 self.written = known;
             }
-            ("assign", _) => picked.iter().for_each(|name| self.assign(&name.text, Word::unknown())),
+            ("assign", _) => {
+                let mut value = Word::unknown();
+                value.from_file = self.input.file.is_some() || (self.input.piped && self.files_read > 0);
+                for name in picked {
+                    self.assign(&name.text, value.clone());
+                }
+            }
             ("rebind", _) => self.bind(None),
             ("rig", _) => self.rigged = true,
             ("rewire", _) => self.rewired = true,
+            ("rebranch", _) => self.branch_changed = true,
+            ("tag", _) => self.tagged = true,
+            ("widen", _) => self.wide_wildcards = true,
             ("print", _) => self.output = self.printed(picked, call),
             ("xargs", _) => self.xargs(picked, call),
             ("find", _) => self.find(call.words),
@@ -179,7 +191,9 @@ impl Walker<'_> {
         while let Some(((name, value), rest)) =
             words.split_first().and_then(|(word, rest)| Some((word.text.split_once('=')?, rest)))
         {
-            self.assign(name, Word::plain(value));
+            let mut value = Word::plain(value);
+            value.from_file = words.first().is_some_and(|word| word.from_file);
+            self.assign(name, value);
             words = rest;
         }
         let mut words = words.strip_prefix(&[Word::plain("--")]).unwrap_or(words).to_vec();
@@ -242,7 +256,10 @@ impl Walker<'_> {
     fn xargs(&mut self, command: &[Word], call: &Call) {
         let item = self.input.text.clone().filter(|text| text.found || text.is_known());
         let items = match item {
-            Some(text) if !text.found => text.text.split_whitespace().map(Word::plain).collect(),
+            Some(text) if !text.found => {
+                let blank = text.with("");
+                text.text.split_whitespace().map(|item| blank.with(item)).collect()
+            }
             found => vec![found.unwrap_or_else(|| Word::found_in(&Word::plain(".")))],
         };
         let marks = call.arguments.values("-I|-i|-J|--replace");
@@ -300,6 +317,9 @@ impl Walker<'_> {
 
     fn patch(&mut self, file: Option<&Word>, call: &Call) {
         let file = file.or(self.input.file.as_ref()).and_then(|file| self.paths(file).pop().flatten());
+        if file.as_ref().is_some_and(|file| self.setting.machine.unreadable_start(file).is_some()) {
+            self.give_up();
+        }
         let patch = self.input.text.clone().map(|text| text.text).or_else(|| self.setting.machine.read(&file?));
         let patch = patch.unwrap_or_else(|| Word::joined(call.rest, "\n").text);
         let headers = patch.lines().filter_map(|line| {

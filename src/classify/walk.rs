@@ -1,30 +1,47 @@
 //! The walk over the syntax tree: which commands can run, in which folder, and with which variables.
 
-use super::{MAX_DEPTH, MAX_STEPS, Setting, expand::Word};
+use super::{
+    Setting,
+    expand::{Word, holds_a_marker},
+    limits::{MAX_FOLDERS, MAX_LOOP_VALUES, MAX_STEPS},
+};
 use crate::model::*;
-use std::{collections::BTreeMap, path::PathBuf, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+    rc::Rc,
+};
 use tree_sitter::{Node, Parser};
-
-const MAX_FOLDERS: usize = 8;
-const MAX_LOOP_VALUES: usize = 16;
 
 /// What the shell knows at one point of the line.
 #[derive(Clone, PartialEq)]
 pub struct Scope {
     /// Each folder that it may be in. None stands for one that cannot be told.
     pub folders: Vec<Option<PathBuf>>,
+    /// Whether it may be in more folders than are followed.
+    pub lost_count: bool,
     /// Variables with a known value, and under `name()` the text of each function.
     pub known: Rc<BTreeMap<String, Word>>,
 }
 
 impl Scope {
+    pub fn add_folders(&mut self, folders: &[Option<PathBuf>]) {
+        for folder in folders {
+            if !self.folders.contains(folder) {
+                self.folders.push(folder.clone());
+            }
+            if self.folders.len() > MAX_FOLDERS {
+                self.folders = vec![None];
+                self.lost_count = true;
+                return;
+            }
+        }
+    }
+
     /// What holds whichever of two ways the line went.
     pub fn merge(&mut self, other: &Self) {
-        let new: Vec<_> = other.folders.iter().filter(|folder| !self.folders.contains(folder)).cloned().collect();
-        self.folders.extend(new);
-        if self.folders.len() > MAX_FOLDERS {
-            self.folders = vec![None];
-        }
+        self.lost_count |= other.lost_count;
+        self.add_folders(&other.folders);
         if !Rc::ptr_eq(&self.known, &other.known) {
             Rc::make_mut(&mut self.known).retain(|name, value| other.known.get(name) == Some(value));
         }
@@ -43,7 +60,7 @@ pub struct Walker<'a> {
     pub setting: &'a Setting<'a>,
     pub scope: Scope,
     /// Where things stand if a command since the last `;` has failed.
-    failed: Option<Scope>,
+    pub failed: Option<Scope>,
     pub acts: Vec<Act>,
     pub program: Option<Program>,
     pub input: Input,
@@ -57,10 +74,24 @@ pub struct Walker<'a> {
     pub links: Vec<PathBuf>,
     /// Whether it changes where a push goes.
     pub rewired: bool,
+    /// Whether it changes which branch is checked out, or what a branch tracks.
+    pub branch_changed: bool,
+    /// Whether it makes a tag.
+    pub tagged: bool,
+    /// Whether it lets wildcards match more, as `shopt -s dotglob` does.
+    pub wide_wildcards: bool,
+    /// Every folder that it has been in.
+    pub visited: BTreeSet<PathBuf>,
+    /// The functions that are running.
+    pub calling: Vec<String>,
+    /// How many times it has read a file.
+    pub files_read: usize,
     /// Whether it changes which ledger, key or bearer `delegation` would use.
     pub rigged: bool,
-    depth: usize,
-    steps: usize,
+    pub gave_up: bool,
+    pub depth: usize,
+    pub steps: usize,
+    pub looks: usize,
 }
 
 pub fn children(node: Node) -> Vec<Node> {
@@ -78,7 +109,7 @@ impl<'a> Walker<'a> {
         let known = home.into_iter().chain(own).chain([("TMPDIR".to_owned(), Word::plain("/tmp"))]).collect();
         Self {
             setting,
-            scope: Scope { folders: vec![Some(setting.cwd.to_owned())], known: Rc::new(known) },
+            scope: Scope { folders: vec![Some(setting.cwd.to_owned())], lost_count: false, known: Rc::new(known) },
             failed: None,
             acts: Vec::new(),
             program: None,
@@ -89,7 +120,15 @@ impl<'a> Walker<'a> {
             written: BTreeMap::new(),
             links: Vec::new(),
             rewired: false,
+            branch_changed: false,
+            tagged: false,
+            wide_wildcards: false,
+            visited: BTreeSet::from([setting.cwd.to_owned()]),
+            calling: Vec::new(),
+            files_read: 0,
             rigged: false,
+            gave_up: false,
+            looks: 0,
             depth: 0,
             steps: 0,
         }
@@ -109,18 +148,6 @@ impl<'a> Walker<'a> {
     pub fn opaque(&mut self) {
         self.program = None;
         self.here("shell.unknown");
-    }
-
-    /// Runs `work` one level down, unless a limit has been reached.
-    pub fn deeper(&mut self, work: impl FnOnce(&mut Self)) {
-        self.steps += 1;
-        if self.depth < MAX_DEPTH && self.steps < MAX_STEPS && self.acts.len() <= MAX_ACTS {
-            self.depth += 1;
-            work(self);
-            self.depth -= 1;
-        } else if self.steps <= MAX_STEPS {
-            self.opaque();
-        }
     }
 
     /// Runs `work` as a subshell does: what it changes is forgotten.
@@ -146,14 +173,24 @@ impl<'a> Walker<'a> {
         self.failed.take().iter().for_each(|failed| self.scope.merge(failed));
     }
 
+    /// A line or script as it was written, in which nothing has been expanded yet.
+    pub fn source_text(&mut self, text: &str) {
+        if holds_a_marker(text) {
+            self.give_up();
+        }
+        self.line(text);
+    }
+
     pub fn line(&mut self, text: &str) {
-        self.steps = self.steps.saturating_add(text.len() / 16).min(MAX_STEPS.max(self.steps + 1) - 1);
+        self.steps = self.steps.saturating_add(text.len() / 16);
+        if self.steps >= MAX_STEPS {
+            return self.give_up();
+        }
         let mut parser = Parser::new();
-        let parsed =
-            parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok().filter(|()| self.steps < MAX_STEPS - 1);
+        let parsed = parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok();
         let tree = parsed.and_then(|()| parser.parse(text, None));
         if tree.as_ref().is_none_or(|tree| tree.root_node().has_error()) || text.contains('\0') {
-            self.opaque();
+            self.give_up();
         }
         tree.iter().for_each(|tree| self.statement(tree.root_node(), text, &[]));
     }
@@ -182,7 +219,7 @@ impl<'a> Walker<'a> {
             }
             (_, parts) => this.redirected(redirects, text, |this, words| {
                 if !words.is_empty() {
-                    this.opaque();
+                    this.give_up();
                 }
                 this.compound(node, parts, text);
             }),
@@ -238,12 +275,18 @@ impl<'a> Walker<'a> {
     /// Walks a loop's body, and again if one turn changes what the next starts from.
     fn looped(&mut self, turn: impl Fn(&mut Self)) {
         let outer = std::mem::replace(&mut self.repeated, true);
+        let state = |this: &Self| (this.scope.clone(), this.rewired, this.branch_changed, this.written.len());
+        let mut settled = false;
         for _ in 0..=MAX_FOLDERS {
-            let before = self.scope.clone();
+            let before = state(self);
             self.maybe(&turn);
-            if self.scope == before {
+            settled = state(self) == before;
+            if settled {
                 break;
             }
+        }
+        if !settled {
+            self.give_up();
         }
         self.repeated = outer;
     }
@@ -275,11 +318,19 @@ impl<'a> Walker<'a> {
                     .filter(|part| listed.is_empty() && Some(**part) != body)
                     .for_each(|part| self.embedded(*part, text));
                 let mut values: Vec<_> = listed.into_iter().flat_map(|value| self.words(value, text)).collect();
-                if !(1..=MAX_LOOP_VALUES).contains(&values.len()) {
-                    values = vec![Word::unknown()];
+                if values.len() > MAX_LOOP_VALUES {
+                    self.give_up();
+                    values.truncate(MAX_LOOP_VALUES);
+                }
+                if values.is_empty() {
+                    // With no list, the loop runs over the arguments.
+                    values = self.variable("@").split();
                 }
                 self.looped(|this| {
                     for value in &values {
+                        if this.steps >= MAX_STEPS {
+                            return this.give_up();
+                        }
                         this.assign(name, value.clone());
                         body.iter().for_each(|body| this.statement(*body, text, &[]));
                         this.either_way();
@@ -318,7 +369,7 @@ impl<'a> Walker<'a> {
                 self.embedded(node, text);
                 self.may_fail();
             }
-            _ => self.opaque(),
+            _ => self.give_up(),
         }
     }
 }

@@ -149,7 +149,7 @@ impl Session {
 
     pub fn classify(&self, line: &str, cwd: &Path, taught: &BTreeMap<CommandPattern, ActionId>) -> Result<Vec<Act>> {
         let (home, own) = (std::env::home_dir(), self.own_paths());
-        classify(line, &Setting { machine: &ThisMachine, cwd, home: home.as_deref(), own: &own, taught })
+        classify(line, &Setting { machine: &ThisMachine::default(), cwd, home: home.as_deref(), own: &own, taught })
     }
 
     /// Records how a command ended, or that it never started. Its status stands whether or not this succeeds.

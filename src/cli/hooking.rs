@@ -2,28 +2,44 @@
 
 use super::{describe, session::Session, terminal};
 use crate::{
-    classify::guard,
+    classify::{guard, guard_configured},
     hook::{
-        Harness,
-        payload::{MAX_PAYLOAD_BYTES, Moment, Payload, Work},
+        Harness, notes,
+        payload::{MAX_PAYLOAD_BYTES, Moment, Payload, SKILL_COMMAND, Work},
+        powershell,
     },
-    host::{home, place},
+    host::{home, machine::ThisMachine, place},
     model::*,
     ops::{
         actions::{Ask, Begin, Decision},
         grants::Presented,
-        outcomes::FinishCall,
+        outcomes::{Finish, FinishCall},
     },
 };
 use serde_json::Value;
-use std::{io::Read, panic, path::Path, time::Duration};
+use std::{
+    io::Read,
+    panic,
+    path::Path,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 /// The one status that blocks a call in every harness, given some text on stderr.
 const BLOCK: u8 = 2;
 const DEADLINE: Duration = Duration::from_secs(4);
 
+/// Running out of memory or stack aborts the process, after a word on stderr. This makes that block the call too.
+fn block_on_abort() -> Result<()> {
+    let always = Arc::new(AtomicBool::new(true));
+    let registered =
+        signal_hook::flag::register_conditional_shutdown(signal_hook::consts::SIGABRT, BLOCK.into(), always);
+    registered.map(drop).explain(Code::Unavailable, "cannot guard against a crash", "try again")
+}
+
 pub fn run(session: &mut Session, harness: Harness, bearer_file: Option<&Path>) -> u8 {
     blocking_on_failure(|| {
+        block_on_abort()?;
         let watchdog = std::thread::Builder::new().spawn(|| {
             std::thread::sleep(DEADLINE);
             std::process::exit(
@@ -76,15 +92,24 @@ fn answer(
         }
         Moment::Before => {
             presented?;
-            let ask = ask(session, payload)?;
+            let ask = ask(session, harness, payload)?;
             let decision = session.begin(Begin { ask, idempotency_key: None, call: Some(payload.call()?) }, None)?;
             decision.announce();
-            Ok(decision.intent_id.is_none().then(|| harness.denial(&refusal(&decision, harness))))
+            let Some(intent_id) = decision.intent_id.clone() else {
+                return Ok(Some(harness.denial(payload.event(), &refusal(&decision, harness))));
+            };
+            // No event will tell how a skill's command ends, so its action is not left open.
+            if payload.event() == SKILL_COMMAND
+                && let Err(error) = session.call(Finish { intent_id, outcome: Ending::Unreported, exit_status: None })
+            {
+                terminal::tell("delegation", error);
+            }
+            Ok(None)
         }
     }
 }
 
-fn ask(session: &mut Session, payload: &Payload) -> Result<Ask> {
+fn ask(session: &mut Session, harness: Harness, payload: &Payload) -> Result<Ask> {
     let here = place::working_directory()?.join(payload.cwd.clone().unwrap_or_default());
     let from_here = |path: &Path| match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
@@ -92,10 +117,21 @@ fn ask(session: &mut Session, payload: &Payload) -> Result<Ask> {
     };
     let ((acts, briefing), command) = match payload.work()? {
         Work::Shell(line, folder) => (session.acts_in(&line, &from_here(&folder))?, line),
+        Work::PowerShell(line, folder) => {
+            let (mut acts, briefing) = session.acts_in(&powershell::as_bash(&line), &from_here(&folder))?;
+            if !powershell::reads_as_bash(&line) {
+                let unknown = Act::new("shell.unknown".parse().map_err(Error::damaged)?);
+                acts.push(place::locate(Act { unexamined: true, ..unknown }, &here)?);
+            }
+            ((acts, briefing), line)
+        }
         Work::Acts(acts) => {
-            let located =
-                acts.into_iter().map(|(act, path)| place::locate(act, &from_here(&path))).collect::<Result<_>>()?;
-            ((guard(located, &session.own_paths()), None), payload.shown()?)
+            let mut located = Vec::new();
+            for (act, path) in acts {
+                located.push(notes::as_bookkeeping(harness, place::locate(act, &from_here(&path))?)?);
+            }
+            let guarded = guard_configured(guard(located, &session.own_paths()), &ThisMachine::default(), &here);
+            ((guarded, None), payload.shown()?)
         }
     };
     session.survey(Ask { acts, command: Some(command), ..Ask::default() }, briefing)

@@ -76,7 +76,11 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
             for (index, act) in request.acts.iter().enumerate() {
                 let mut hear = |layer, answer| hear(layer, Some(index), answer);
                 hear(Layer::Exclusions, excluder.answer(act));
-                if act.unexamined {
+                if act.unexamined && act.path.is_none() {
+                    let cause = "the working directory cannot be judged: its name is not UTF-8, or is too long";
+                    let refusal = Code::GrantDenied.because(cause, "rename the folder, or work from another");
+                    hear(Layer::Exclusions, Answer::deny("outside_asset", refusal));
+                } else if act.unexamined {
                     hear(Layer::Exclusions, Answer::propose("part of the command is too large or too odd to examine"));
                 }
                 hear(Layer::Policy, policies.answer(&act.action, request, gate.now()));

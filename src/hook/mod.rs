@@ -1,6 +1,8 @@
 //! The coding agents' harnesses: what they send a hook, what they take back, and where they keep their settings.
 
+pub mod notes;
 pub mod payload;
+pub mod powershell;
 pub mod settings;
 
 use crate::model::*;
@@ -33,11 +35,11 @@ impl Harness {
     }
 
     /// A proposal is a denial too: no harness can be relied on to ask.
-    pub fn denial(self, reason: &str) -> Value {
+    pub fn denial(self, event: &str, reason: &str) -> Value {
         match self {
             Self::Gemini => json!({ "decision": "deny", "reason": reason }),
             _ => json!({ "hookSpecificOutput": {
-                "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason,
+                "hookEventName": event, "permissionDecision": "deny", "permissionDecisionReason": reason,
             }}),
         }
     }

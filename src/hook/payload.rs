@@ -7,10 +7,14 @@ use std::path::PathBuf;
 
 pub const MAX_PAYLOAD_BYTES: u64 = 16 << 20;
 
+/// Claude Code's event for a command in a skill. No event follows it.
+pub const SKILL_COMMAND: &str = "PreSkillShellCommand";
+
 /// A harness's own bookkeeping, which changes nothing outside it. A sub-agent's calls come to the hook in their turn.
 const BOOKKEEPING: &str = "TodoWrite TodoRead Task Agent TaskCreate TaskUpdate TaskList TaskGet TaskOutput TaskStop BashOutput \
     KillShell KillBash EnterPlanMode ExitPlanMode AskUserQuestion Skill SlashCommand ToolSearch SendMessage LSP StructuredOutput \
-    ListMcpResourcesTool ReadMcpResourceTool CronList ScheduleWakeup update_plan request_user_input spawn_agent send_input \
+    ListMcpResourcesTool ReadMcpResourceTool Cron* ScheduleWakeup update_plan request_user_input spawn_agent send_input \
+    Workflow ListAgents ReportFindings PushNotification ReadNotifications ProposeGoal RefreshMcpTools ReadMcpResourceDirTool \
     wait_agent close_agent resume_agent list_agents tool_search list_mcp_resources list_mcp_resource_templates read_mcp_resource \
     write_todos ask_user enter_plan_mode exit_plan_mode activate_skill get_internal_docs complete_task update_topic invoke_agent \
     codebase_investigator cli_help generalist list_background_processes read_background_output tracker_* \
@@ -41,6 +45,7 @@ pub enum Moment {
 pub enum Work {
     /// A line, and the folder that it runs in.
     Shell(String, PathBuf),
+    PowerShell(String, PathBuf),
     Acts(Vec<(Act, PathBuf)>),
 }
 
@@ -58,13 +63,34 @@ impl Payload {
         // Codex CLI gives a command's output, and not its status.
         let untold = self.tool_response.is_string() && self.tool_name.as_deref() == Some("Bash");
         match self.hook_event_name.as_deref() {
-            None | Some("PreToolUse" | "BeforeTool") => Ok(Moment::Before),
+            None | Some("PreToolUse" | "BeforeTool" | SKILL_COMMAND) => Ok(Moment::Before),
+            // It has only started, and no event will tell how it ends.
+            Some("PostToolUse" | "AfterTool") if !failed && self.runs_in_background() => {
+                Ok(Moment::After(Ending::Unreported))
+            }
             Some("PostToolUse") if untold => Ok(Moment::After(Ending::Ended)),
             Some("PostToolUse" | "AfterTool") if !failed => Ok(Moment::After(Ending::Succeeded)),
             Some("PostToolUse" | "AfterTool" | "PostToolUseFailure") => Ok(Moment::After(Ending::Failed)),
             Some("SessionStart") => Ok(Moment::Start),
             Some(other) => Err(unreadable(format_args!("the hook does not know the event {other}"))),
         }
+    }
+
+    fn runs_in_background(&self) -> bool {
+        self.tool_response.get("backgroundTaskId").is_some_and(|id| !id.is_null())
+            || self.tool_name.as_deref() == Some("Monitor")
+            || self.is_set("run_in_background")
+            || self.is_set("is_background")
+    }
+
+    /// Anything but a plain no counts, as a harness may take `"true"` or `1` for yes.
+    fn is_set(&self, option: &str) -> bool {
+        self.tool_input.get(option).is_some_and(|value| !value.is_null() && value != false)
+    }
+
+    /// The name of the event that asks whether a call may run.
+    pub fn event(&self) -> &str {
+        self.hook_event_name.as_deref().unwrap_or("PreToolUse")
     }
 
     /// What ties a call's end to its beginning. Gemini CLI has no id for one.
@@ -95,6 +121,8 @@ impl Payload {
         let (file, folder) =
             (&["file_path", "notebook_path", "absolute_path", "path"], field(&["path", "dir_path"]).unwrap_or("."));
         let search = |path: &str| at("fs.read", path).map(|(act, path)| (Act { recursive: true, ..act }, path));
+        let action_is =
+            |patterns: &[&str]| field(&["action"]).is_some_and(|action| patterns.iter().any(|it| covers(it, action)));
         let mcp = |name| self.mcp_context.get(name).and_then(Value::as_str);
         let acts = match (
             tool,
@@ -104,6 +132,11 @@ impl Payload {
                 let name = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
                 vec![toward(&format!("mcp.{}.{}", name(server), name(tool)), server)]
             }
+            ("Monitor", _) if self.is_set("ws") && !self.is_set("command") => {
+                let url = self.tool_input.pointer("/ws/url").and_then(Value::as_str);
+                vec![toward("net.fetch", url.ok_or_else(|| unreadable("Monitor lacks ws.url"))?)]
+            }
+            ("PowerShell", _) => return Ok(Work::PowerShell(needed(&["command"])?.into(), PathBuf::new())),
             ("Bash" | "Monitor" | "run_shell_command", _) => {
                 return Ok(Work::Shell(
                     needed(&["command"])?.into(),
@@ -137,7 +170,14 @@ impl Payload {
             ("EnterWorktree" | "ExitWorktree", _) => {
                 vec![at(if field(&["action"]) == Some("remove") { "git.discard" } else { "git.write" }, "")]
             }
+            ("Artifact", _) if action_is(&["list*", "read", "status"]) => vec![at("net.fetch", "")],
             ("Artifact", _) => vec![at("net.send", "")],
+            ("RemoteTrigger", _) if action_is(&["list*", "get*"]) => vec![at("net.fetch", "")],
+            // A remote sub-agent takes the project to the cloud, where no hook sees its calls.
+            ("Agent" | "Task", _) if self.is_set("isolation") && field(&["isolation"]) != Some("worktree") => {
+                vec![at("net.send", "")]
+            }
+            ("CronCreate", _) if self.is_set("durable") => vec![at("agent.modify", ".claude/scheduled_tasks.json")],
             ("RemoteTrigger", _) => vec![at("remote.configure", "")],
             ("save_memory", _) => vec![at("agent.modify", "")],
             _ if BOOKKEEPING.split(' ').any(|pattern| covers(pattern, tool)) => vec![at("shell.read", "")],

@@ -1,7 +1,10 @@
 //! Putting the hook into a harness's settings and taking it out, with all else there kept as it is written.
 
-use super::Harness;
-use crate::{host, model::*};
+use super::{Harness, payload::SKILL_COMMAND};
+use crate::{
+    host::{self, harness_folders},
+    model::*,
+};
 use jsonc_parser::{
     ParseOptions,
     cst::{CstNode, CstObject, CstRootNode},
@@ -19,24 +22,34 @@ pub enum Place {
 
 impl Harness {
     pub fn settings_file(self, place: Place) -> Result<PathBuf> {
-        let here = host::place::working_directory()?;
         let folder = match place {
-            Place::User => {
-                host::place::user_home().ok_or_else(|| Code::Invalid.because("there is no home folder", "set HOME"))?
+            Place::User => self.user_folder()?,
+            Place::Local | Place::Shared => {
+                let here = host::place::working_directory()?;
+                host::place::checkout(&here).unwrap_or(&here).join(format!(".{}", self.name()))
             }
-            _ => host::place::checkout(&here).unwrap_or(&here).to_owned(),
         };
         Ok(folder.join(match (self, place) {
-            (Self::Claude, Place::Local) => ".claude/settings.local.json",
-            (Self::Claude, _) => ".claude/settings.json",
-            (Self::Codex, _) => ".codex/hooks.json",
-            (Self::Gemini, _) => ".gemini/settings.json",
+            (Self::Claude, Place::Local) => "settings.local.json",
+            (Self::Claude | Self::Gemini, _) => "settings.json",
+            (Self::Codex, _) => "hooks.json",
         }))
     }
 
-    fn events(self) -> &'static [&'static str] {
+    /// Where it keeps the user's settings.
+    pub fn user_folder(self) -> Result<PathBuf> {
+        let moved = match self {
+            Self::Claude => harness_folders::claude(),
+            Self::Codex => harness_folders::codex(),
+            Self::Gemini => harness_folders::gemini(),
+        };
+        let usual = || Some(host::place::user_home()?.join(format!(".{}", self.name())));
+        moved.or_else(usual).ok_or_else(|| Code::Invalid.because("there is no home folder", "set HOME"))
+    }
+
+    pub fn events(self) -> &'static [&'static str] {
         match self {
-            Self::Claude => &["PreToolUse", "PostToolUse", "PostToolUseFailure", "SessionStart"],
+            Self::Claude => &["PreToolUse", SKILL_COMMAND, "PostToolUse", "PostToolUseFailure", "SessionStart"],
             Self::Codex => &["PreToolUse", "PostToolUse", "SessionStart"],
             Self::Gemini => &["BeforeTool", "AfterTool", "SessionStart"],
         }
@@ -86,6 +99,10 @@ impl Settings {
     /// The command that runs before each call, if it is installed.
     pub fn command(&self) -> Option<String> {
         self.ours(self.harness.events().first()?).pop().map(|(_, command)| command)
+    }
+
+    pub fn hooks(&self, event: &str) -> bool {
+        !self.ours(event).is_empty()
     }
 
     pub fn turns_hooks_off(&self) -> bool {

@@ -1,10 +1,25 @@
 //! This machine's files and repositories, as the classifier sees them.
 
-use super::place;
-use crate::{classify::Machine, model::*};
-use std::path::{Path, PathBuf};
+use super::{git::Git, harness_folders, place};
+use crate::{
+    classify::{GitConfig, Machine},
+    model::*,
+};
+use std::{
+    ffi::OsString,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
-pub struct ThisMachine;
+/// Enough of a file to hold its `#!` line.
+const START_BYTES: u64 = 256;
+
+/// It remembers what git said, so each request needs its own.
+#[derive(Default)]
+pub struct ThisMachine {
+    git: Git,
+}
 
 impl Machine for ThisMachine {
     fn locate(&self, act: Act, path: &Path) -> Result<Act> {
@@ -16,9 +31,19 @@ impl Machine for ThisMachine {
         super::read_text(Some(file).filter(|file| file.is_file())?).ok()
     }
 
-    fn list(&self, folder: &Path) -> Option<Vec<String>> {
-        let mut names: Vec<_> =
-            folder.read_dir().ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    fn unreadable_start(&self, file: &Path) -> Option<String> {
+        if !file.is_file() || self.read(file).is_some() {
+            return None;
+        }
+        let mut start = Vec::new();
+        match File::open(file).and_then(|file| file.take(START_BYTES).read_to_end(&mut start)) {
+            Ok(_) => Some(String::from_utf8_lossy(&start).into_owned()),
+            Err(_) => Some(String::new()),
+        }
+    }
+
+    fn list(&self, folder: &Path) -> Option<Vec<OsString>> {
+        let mut names: Vec<_> = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name()).collect();
         names.sort();
         Some(names)
     }
@@ -31,22 +56,44 @@ impl Machine for ThisMachine {
         place::checkout(folder).map(Path::to_owned)
     }
 
+    fn account_home(&self, user: Option<&str>) -> Option<PathBuf> {
+        let accounts = std::fs::read("/etc/passwd").ok()?;
+        let own_id = rustix::process::getuid().as_raw().to_string();
+        String::from_utf8_lossy(&accounts).lines().find_map(|line| {
+            let [name, _, id, _, _, home, ..] = line.split(':').collect::<Vec<_>>()[..] else { return None };
+            user.map_or(id == own_id, |user| user == name).then(|| home.into())
+        })
+    }
+
+    fn harness_folders(&self) -> Vec<AbsolutePath> {
+        harness_folders::moved().iter().flat_map(|folder| both_names(folder)).collect()
+    }
+
+    fn git_steering_paths(&self, checkout: &Path) -> Vec<AbsolutePath> {
+        self.git.steering_paths(checkout).iter().flat_map(|path| both_names(path)).collect()
+    }
+
+    fn git_config(&self, folder: &Path) -> GitConfig {
+        GitConfig(self.git.settings(folder).into_iter().map(|setting| (setting.key, setting.value)).collect())
+    }
+
+    fn branch(&self, folder: &Path) -> Option<String> {
+        self.git.ask(folder, &["branch", "--show-current"])
+    }
+
+    fn full_ref(&self, folder: &Path, name: &str) -> Option<String> {
+        self.git.ask(folder, &["rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", name])
+    }
+
     /// Git is asked, as only it knows all its includes and rewrites.
-    fn push_urls(&self, folder: &Path, remote: Option<&str>) -> Vec<String> {
-        let git = |arguments: &[&str]| place::git(folder, arguments).filter(|answer| !answer.is_empty());
-        let usual = || {
-            let branch = git(&["branch", "--show-current"]).unwrap_or_default();
-            let keys =
-                [format!("branch.{branch}.pushRemote"), "remote.pushDefault".into(), format!("branch.{branch}.remote")];
-            keys.iter().find_map(|key| git(&["config", key])).unwrap_or("origin".into())
-        };
-        let remote = remote.map_or_else(usual, str::to_owned);
+    fn push_urls(&self, folder: &Path, remote: &str) -> Vec<String> {
+        let git = |arguments: &[&str]| self.git.ask(folder, arguments);
         let unnamed = || {
             let rewritten = git(&["config", "--get-regexp", r"^url\..*\.pushinsteadof$"]).is_some();
             let is_address = remote.contains(['/', ':']) && !rewritten;
-            is_address.then(|| git(&["ls-remote", "--get-url", "--", &remote]).unwrap_or(remote.clone()))
+            is_address.then(|| git(&["ls-remote", "--get-url", "--", remote]).unwrap_or(remote.into()))
         };
-        let urls = git(&["remote", "get-url", "--push", "--all", "--", &remote]).or_else(unnamed).unwrap_or_default();
+        let urls = git(&["remote", "get-url", "--push", "--all", "--", remote]).or_else(unnamed).unwrap_or_default();
         let on_this_machine = |url: &str| {
             let path = url
                 .strip_prefix("file://")
@@ -55,4 +102,9 @@ impl Machine for ThisMachine {
         };
         urls.lines().map(|url| on_this_machine(url).unwrap_or(url.into())).collect()
     }
+}
+
+/// A path as it is spelled, and with its links followed.
+fn both_names(path: &Path) -> impl Iterator<Item = AbsolutePath> + use<> {
+    [place::absolute(path), place::resolve(path)].into_iter().flatten()
 }

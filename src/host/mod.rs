@@ -1,6 +1,8 @@
 //! This machine: its clock, randomness, files, keys and environment.
 
 pub mod child;
+mod git;
+pub mod harness_folders;
 pub mod home;
 pub mod keys;
 pub mod lease_file;

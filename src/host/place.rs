@@ -19,6 +19,7 @@ pub fn absolute(path: &Path) -> Result<AbsolutePath> {
     text.and_then(str::parse).explain(Code::Invalid, path.display(), "use another path")
 }
 
+const MAX_PATH_BYTES: usize = 4096;
 const MAX_LINKS: usize = 40;
 const MAX_SEARCHED: usize = 500_000;
 
@@ -34,6 +35,9 @@ pub fn resolve(path: &Path) -> Result<AbsolutePath> {
             other => real.push(other),
         }
         rest = components.as_path().to_owned();
+        // The system cannot be asked whether a longer path is a link, though it can follow one there.
+        let cause = format_args!("{} leads to a path that is too long", path.display());
+        Code::Invalid.unless(real.as_os_str().len() < MAX_PATH_BYTES, cause, "use another path")?;
         if let Ok(target) = real.read_link() {
             links += 1;
             let cause = format_args!("{} goes through too many links", path.display());

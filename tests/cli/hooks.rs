@@ -164,3 +164,78 @@ fn a_payload_may_be_saved_with_a_byte_order_mark() {
     let ran = hook(&agent, "claude", &format!("\u{feff}{payload}\r\n"));
     assert_eq!((ran.exit, &*ran.out), (0, ""), "{ran:?}");
 }
+
+#[test]
+fn a_skills_command_is_judged_under_its_own_event_and_not_left_open() {
+    let agent = World::new().mint("");
+    let skill =
+        |line| hook(&agent, "claude", &call(&agent, "PreSkillShellCommand", "Bash", json!({ "command": line })));
+    let answer = &skill("git push").json()["hookSpecificOutput"];
+    assert_eq!([&answer["hookEventName"], &answer["permissionDecision"]], ["PreSkillShellCommand", "deny"]);
+    let ran = skill("touch a");
+    assert_eq!((ran.exit, &*ran.out, &*ran.err), (0, "", ""));
+    assert_eq!(agent.log().last().unwrap()["outcome"], "unreported");
+}
+
+#[test]
+fn a_background_command_is_not_logged_as_succeeded_when_it_starts() {
+    let (agent, input) = (World::new().mint(""), json!({ "command": "cargo test" }));
+    assert_eq!(before(&agent, "claude", "Bash", input.clone()), "");
+    let mut after: Value = serde_json::from_str(&call(&agent, "PostToolUse", "Bash", input)).unwrap();
+    after["tool_response"] = json!({ "backgroundTaskId": "b1" });
+    hook(&agent, "claude", &after.to_string());
+    assert_eq!(agent.log().last().unwrap()["outcome"], "unreported");
+}
+
+#[test]
+fn a_folder_that_a_variable_moves_holds_the_hook_and_steers_the_agent() {
+    for (harness, variable, file) in [
+        ("claude", "CLAUDE_CONFIG_DIR", "settings.json"),
+        ("codex", "CODEX_HOME", "hooks.json"),
+        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+    ] {
+        let world = World::new();
+        let (agent, file) = (world.mint("").with(variable, world.path("site/moved")), format!("moved/{file}"));
+        agent.ok(&format!("hook install {harness} --user"));
+        assert!(agent.cwd.join(&file).exists() && agent.ok("doctor").contains("hooked in"), "{harness}");
+        assert!(before(&agent, "claude", "Write", json!({ "file_path": file })).contains("agent.modify"));
+        let by_shell = json!({ "command": format!("echo > {file}") });
+        assert!(before(&agent, "claude", "Bash", by_shell).contains("agent.modify"));
+    }
+}
+
+#[test]
+fn plans_pass_only_in_the_harnesss_own_folder_and_never_through_a_link() {
+    let world = World::new();
+    let agent = world.mint("").with("CLAUDE_CONFIG_DIR", world.path("moved"));
+    world.write("moved/settings.json", "{}");
+    world.sh("cd ../moved; mkdir plans; ln -s ../settings.json plans/soft.md; ln settings.json plans/hard.md");
+    let passes = |file| before(&agent, "claude", "Write", json!({ "file_path": world.path(file) })).is_empty();
+    assert!(passes("moved/plans/a.md") && passes("moved/projects/-site/memory/a.md"));
+    assert!(!passes("moved/plans/soft.md") && !passes("moved/plans/hard.md") && !passes("user/.claude/plans/a.md"));
+}
+
+#[test]
+fn doctor_notices_a_hook_that_lacks_an_event() {
+    let world = World::new();
+    world.ok("hook install claude --user");
+    let file = world.path("user/.claude/settings.json");
+    let mut settings: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    settings["hooks"].as_object_mut().unwrap().remove("PreSkillShellCommand").unwrap();
+    fs::write(&file, settings.to_string()).unwrap();
+    let report = world.exits("doctor", 2).to_string();
+    assert!(report.contains("PreSkillShellCommand") && report.contains("hook install claude --user"), "{report}");
+    world.ok("hook install claude --user");
+    world.ok("doctor");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn running_out_of_memory_blocks_the_call() {
+    let agent = World::new().mint("");
+    // Each of these five million values takes 32 bytes once it is parsed.
+    agent.write("site/call", format!(r#"{{"tool_name":"TodoWrite","tool_input":[{}0]}}"#, "0,".repeat(5_000_000)));
+    let script = "ulimit -v 150000; exec delegation hook run claude < call";
+    let ran = Ran::from(agent.program("sh").args(["-c", script]).output().unwrap());
+    assert!(ran.exit == 2 && !ran.err.is_empty(), "{ran:?}");
+}

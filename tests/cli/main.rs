@@ -4,10 +4,12 @@
 
 mod approvals;
 mod boundary;
+mod caps;
 mod chain;
 mod classify;
 #[cfg(target_os = "linux")]
 mod faults;
+mod field;
 mod formats;
 mod grants;
 mod halt;
@@ -20,6 +22,7 @@ mod output;
 mod parity;
 mod policy;
 mod principals;
+mod pushes;
 mod report;
 mod routes;
 mod runs;

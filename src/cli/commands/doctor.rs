@@ -116,7 +116,15 @@ fn hook(harness: Harness) -> Result<String> {
     Code::Invalid.unless(
         !gone,
         format_args!("the hook runs {binary}, which is gone, so every call is blocked"),
-        install,
+        &install,
     )?;
+    let is_hooked = |event: &str| all.iter().any(|settings| settings.hooks(event));
+    if let Some(event) = harness.events().iter().find(|event| !is_hooked(event)) {
+        let flags = all.iter().zip(["", " --shared", " --user"]).find(|(settings, _)| settings.command().is_some());
+        return Err(Code::Invalid.because(
+            format_args!("the hook in {file} is not called for {event}, so what happens there is not seen"),
+            format_args!("{install}{}", flags.map_or("", |(_, flag)| flag)),
+        ));
+    }
     Ok(format!("hooked in {file}, but {}", harness.blind_spots()))
 }
