@@ -131,6 +131,7 @@ impl Walker<'_> {
             self.give_up();
             return vec![Word::unknown()];
         };
+        self.multiplied |= spelled.len() > 1;
         self.steps += spelled.len() / 16;
         let may_vanish = word.text.contains(BREAK) || !source(node, text).contains(['"', '\'']);
         let pieces = spelled.iter().flat_map(|one| one.split(BREAK)).filter(|piece| !piece.is_empty() || !may_vanish);

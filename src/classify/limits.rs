@@ -1,6 +1,6 @@
 //! How much work one command line may take. What lies past a limit is reported as unexamined, and is never allowed.
 
-use super::walk::Walker;
+use super::{effects::class, walk::Walker};
 use crate::model::{Act, MAX_ACTS};
 
 /// How deep syntax, wrappers and scripts may nest.
@@ -19,6 +19,8 @@ pub const MAX_BRACE_WORDS: usize = 4096;
 pub const MAX_BRACE_BYTES: usize = 4 << 20;
 /// How many names a wildcard may match, at any level of its path.
 pub const MAX_MATCHES: usize = 10_000;
+/// This leaves room in the request for the graver act that guarding can add to each.
+const ACTS_KEPT: usize = MAX_ACTS / 4;
 
 impl Walker<'_> {
     /// Records that part of the line was not read. One such act speaks for the whole line.
@@ -32,6 +34,19 @@ impl Walker<'_> {
         // With no path, the act says that the working directory itself cannot be named.
         let located = self.locate(act.clone(), self.setting.cwd);
         self.acts.push(located.unwrap_or(act));
+    }
+
+    /// A line that spells out too many actions is refused, and can be split. One that gets them from a loop, braces
+    /// or a wildcard keeps the gravest, so that a person can still be asked.
+    pub fn trim_multiplied_acts(&mut self) {
+        if self.acts.len() <= MAX_ACTS || !self.multiplied {
+            return;
+        }
+        self.acts.retain(|act| !act.unexamined);
+        self.acts.sort_by_key(|act| std::cmp::Reverse(class(&act.action)));
+        self.acts.truncate(ACTS_KEPT);
+        self.gave_up = false;
+        self.give_up();
     }
 
     /// Runs `work` one level down, unless a limit has been reached.

@@ -233,7 +233,9 @@ impl Walker<'_> {
                     let matches = self.matches(&pattern).into_iter();
                     folders.extend(matches.filter(|path| self.setting.machine.is_folder(path)).map(Some));
                     // The line itself may have made another folder that matches.
-                    folders.push(None);
+                    if folders.is_empty() || !self.written.is_empty() {
+                        folders.push(None);
+                    }
                 }
                 path => folders.push(path),
             }

@@ -88,6 +88,8 @@ pub struct Walker<'a> {
     pub files_read: usize,
     /// Whether it changes which ledger, key or bearer `delegation` would use.
     pub rigged: bool,
+    /// Whether a loop, braces or a wildcard has made many things of one.
+    pub multiplied: bool,
     pub gave_up: bool,
     pub depth: usize,
     pub steps: usize,
@@ -127,6 +129,7 @@ impl<'a> Walker<'a> {
             calling: Vec::new(),
             files_read: 0,
             rigged: false,
+            multiplied: false,
             gave_up: false,
             looks: 0,
             depth: 0,
@@ -135,6 +138,7 @@ impl<'a> Walker<'a> {
     }
 
     pub fn finish(mut self) -> Vec<Act> {
+        self.trim_multiplied_acts();
         if self.rigged && self.acts.iter().any(|act| act.program.as_deref() == Some("delegation")) {
             self.here(ADMIN_ACTION);
         }
@@ -276,6 +280,7 @@ impl<'a> Walker<'a> {
     fn looped(&mut self, turn: impl Fn(&mut Self)) {
         let outer = std::mem::replace(&mut self.repeated, true);
         let state = |this: &Self| (this.scope.clone(), this.rewired, this.branch_changed, this.written.len());
+        self.multiplied = true;
         let mut settled = false;
         for _ in 0..=MAX_FOLDERS {
             let before = state(self);

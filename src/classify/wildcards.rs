@@ -45,6 +45,7 @@ impl NamePattern {
 
 impl Walker<'_> {
     pub fn matches(&mut self, pattern: &Path) -> Vec<PathBuf> {
+        self.multiplied = true;
         let mut paths = vec![PathBuf::new()];
         for name in pattern {
             let text = name.to_string_lossy();

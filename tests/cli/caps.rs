@@ -37,7 +37,9 @@ fn large_but_ordinary_commands_are_followed_to_their_exclusion() {
     ] {
         assert_eq!(reason(&agent, line), "excluded", "{line:.80}");
     }
-    for line in ["cat $X", "for i in {1..100}; do touch f$i; done", "ls d1*", "for d in s*/; do (cd $d && ls); done"] {
+    for line in
+        ["cat $X", "for i in {1..100}; do touch f$i; done", "ls d20?", "for d in s*/; do cd $d; ls; cd ..; done"]
+    {
         assert_eq!(reason(&agent, line), "allowed", "{line}");
     }
 }
@@ -53,6 +55,7 @@ fn what_lies_past_a_limit_is_marked_unexamined_and_never_allowed() {
     let mut lines = vec![
         format!("for f in {} .env; do cat $f; done", "a ".repeat(1024)),
         format!("cat {{{}.env}}", "a,".repeat(5000)),
+        format!("cat {{{}.env}}", numbered(2000, ",")),
         format!("{}cat .env{}", "( ".repeat(300), " )".repeat(300)),
         format!("{} cat .env", "a=1;".repeat(30_000)),
         format!("a=./; {} cat $a.env", "a=$a$a; ".repeat(20)),
