@@ -2,7 +2,7 @@
 
 use super::{session::Session, terminal};
 use crate::{
-    classify::{Setting, classify, guard},
+    classify::{Setting, classify, guard, guard_configured},
     host::{child::Ended, machine::ThisMachine, place},
     model::*,
     ops::{
@@ -102,7 +102,7 @@ impl Asking {
             }
             _ => {}
         }
-        let acts = guard(acts, &session.own_paths());
+        let acts = guard_configured(guard(acts, &session.own_paths()), &ThisMachine::default(), &here);
         // Its path may have made the declared action a graver one, which is then all that there is to judge.
         let action = action.filter(|action| acts.iter().any(|act| act.action == *action));
         let command = Some(line).filter(|line| !line.is_empty());
@@ -174,7 +174,7 @@ impl Session {
 
     pub fn classify(&self, line: &str, cwd: &Path, taught: &BTreeMap<CommandPattern, ActionId>) -> Result<Vec<Act>> {
         let (home, own) = (std::env::home_dir(), self.own_paths());
-        classify(line, &Setting { machine: &ThisMachine, cwd, home: home.as_deref(), own: &own, taught })
+        classify(line, &Setting { machine: &ThisMachine::default(), cwd, home: home.as_deref(), own: &own, taught })
     }
 
     /// Records how a command ended, or that it never started. Its status stands whether or not this succeeds.

@@ -133,6 +133,11 @@ impl Excluder<'_> {
             let hint = "see whose it is with `delegation status` and `delegation policy show`";
             return Answer::deny("excluded", Code::GrantDenied.because(cause, hint));
         }
+        if act.unexamined && act.path.is_none() {
+            let cause = "the working directory cannot be judged: its name is not UTF-8, or is too long";
+            let refusal = Code::GrantDenied.because(cause, "rename the folder, or work from another");
+            return Answer::deny("outside_asset", refusal);
+        }
         if act.unexamined {
             return Answer::propose("part of the command is too large or too odd to examine");
         }

@@ -1,6 +1,7 @@
 //! Paths as the file system will follow them, and the repositories that hold them.
 
 use crate::model::*;
+use nix::unistd::{User, getuid};
 use std::{
     path::{Component, Path, PathBuf},
     process::{Command, Stdio},
@@ -19,10 +20,18 @@ pub fn caller_home() -> Option<AbsolutePath> {
     absolute(&user_home()?).ok()
 }
 
-/// The home that the system records for this account, which no variable can move.
+/// Where this account's home leads. No variable can move it.
 pub fn account_home() -> Option<AbsolutePath> {
-    let account = nix::unistd::User::from_uid(nix::unistd::getuid()).ok()??;
-    resolve(&account.dir).ok()
+    resolve(&home_of(None)?).ok()
+}
+
+/// The home that the system records for a user, or else for the one who runs us.
+pub fn home_of(user: Option<&str>) -> Option<PathBuf> {
+    let account = match user {
+        Some(name) => User::from_name(name),
+        None => User::from_uid(getuid()),
+    };
+    Some(account.ok()??.dir)
 }
 
 pub fn absolute(path: &Path) -> Result<AbsolutePath> {
@@ -30,6 +39,7 @@ pub fn absolute(path: &Path) -> Result<AbsolutePath> {
     text.and_then(str::parse).explain(Code::Invalid, path.display(), "use another path")
 }
 
+const MAX_PATH_BYTES: usize = 4096;
 const MAX_LINKS: usize = 40;
 const MAX_SEARCHED: usize = 500_000;
 
@@ -45,6 +55,9 @@ pub fn resolve(path: &Path) -> Result<AbsolutePath> {
             other => real.push(other),
         }
         rest = components.as_path().to_owned();
+        // The system cannot be asked whether a longer path is a link, though it can follow one there.
+        let cause = format_args!("{} leads to a path that is too long", path.display());
+        Code::Invalid.unless(real.as_os_str().len() < MAX_PATH_BYTES, cause, "use another path")?;
         if let Ok(target) = real.read_link() {
             links += 1;
             let cause = format_args!("{} goes through too many links", path.display());

@@ -4,6 +4,7 @@
 
 mod approvals;
 mod boundary;
+mod caps;
 mod chain;
 mod classify;
 mod dead_bearers;
@@ -11,6 +12,7 @@ mod declared;
 mod exclusions;
 #[cfg(target_os = "linux")]
 mod faults;
+mod field;
 mod formats;
 mod grants;
 mod halt;
@@ -23,6 +25,7 @@ mod output;
 mod parity;
 mod policy;
 mod principals;
+mod pushes;
 mod report;
 mod routes;
 mod runs;
