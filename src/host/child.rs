@@ -84,6 +84,7 @@ impl Runner {
                 let passes = got.signal != SIGCHLD && (got.process.is_some() || got.signal == SIGHUP);
                 Signal::from_named_raw(got.signal).filter(|_| passes).map(|signal| kill_process(child, signal));
             }
+            let mut was_suspended = false;
             while let Some((pid, status)) = wait(WaitOptions::NOHANG | WaitOptions::UNTRACED)? {
                 let signal = status.terminating_signal();
                 match (status.stopping_signal(), status.exit_status().or(signal.map(|signal| 128 + signal))) {
@@ -91,10 +92,15 @@ impl Runner {
                     (_, Some(status)) => return Ok(Ended { status: status.try_into().unwrap_or(u8::MAX), signal }),
                     // We stop when it does, and so never while we hold the ledger's lock.
                     (Some(stop), _) if stop != SIGSTOP || io::stdin().is_terminal() => {
-                        emulate_default_handler(SIGTSTP)?
+                        emulate_default_handler(SIGTSTP)?;
+                        was_suspended = true;
                     }
                     _ => {}
                 }
+            }
+            // The SIGCONT that woke us is passed on before a slow tick, or it could undo the child's next stop.
+            if was_suspended {
+                continue;
             }
             tick();
             let _ = self.signals.get_read_mut().read(&mut [0]);

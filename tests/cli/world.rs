@@ -60,6 +60,7 @@ impl Text for Value {
 impl World {
     /// No ledger yet.
     pub fn empty() -> Self {
+        heed_interrupts();
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().canonicalize().unwrap();
         for folder in ["user", "site"] {
@@ -292,6 +293,15 @@ impl World {
     pub fn terminal(&self, line: &str) -> rexpect::session::PtySession {
         rexpect::session::spawn_command(self.with("TERM", "xterm").command(line), Some(60_000)).unwrap()
     }
+}
+
+/// A signal that is ignored stays ignored in every child, and a shell ignores SIGINT for a job in the background. One
+/// that has a handler is back at its default in a child, which the tests that press Ctrl-C depend on.
+fn heed_interrupts() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, Arc::new(true.into())).unwrap();
+    });
 }
 
 pub fn finish(child: Child) -> Ran {
