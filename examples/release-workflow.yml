@@ -11,6 +11,8 @@ jobs:
       DELEGATION_URL: https://delegation.example.com
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # with only the last commit, git cannot tell that the push is a fast-forward
       - name: Wait for the approver, then push
         env:
           DELEGATION_TOKEN: ${{ secrets.DELEGATION_TOKEN }}
