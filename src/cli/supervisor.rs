@@ -116,8 +116,13 @@ impl Supervisor<'_> {
             self.session.bearer = Some(recovered);
             watched = self.session.call(Watch(self.holding.clone()));
         }
-        // With no ledger the lease lapses by itself, and the command is allowed nothing.
-        let Ok(Watched { run, halted }) = watched else { return false };
+        let run = match watched {
+            // No heartbeat comes first: it is a write, and could wait long for a ledger that cannot be written.
+            Ok(Watched { halted: true, .. }) => return true,
+            Ok(Watched { run, halted: false }) => run,
+            // With no ledger the lease lapses by itself, and the command is allowed nothing.
+            Err(error) => return error.code == Code::KillSwitch,
+        };
         let renew = match run.lease_expires_at {
             Some(expiry) => host::now().plus(self.lease.0 * 2 / 3 + 1) >= expiry,
             None => run.reason.as_deref() == Some(Cause::Lapsed.as_str()),
@@ -125,6 +130,6 @@ impl Supervisor<'_> {
         if renew {
             let _ = self.session.call(Heartbeat(self.holding.clone()));
         }
-        halted || run.state == RunState::Cancelled
+        run.state == RunState::Cancelled
     }
 }

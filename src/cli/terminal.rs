@@ -180,6 +180,12 @@ pub fn progress(wanted: bool, doing: &'static str, total: impl FnOnce() -> Optio
     ProgressBar::new(total).with_message(doing).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
+/// A running count, in place of a bar whose total is not known.
+pub fn counter(wanted: bool, counted: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {pos} {elapsed}");
+    progress(wanted, counted, || Some(u64::MAX)).with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+}
+
 pub fn ring() {
     if std::io::stderr().is_terminal() {
         let _ = std::io::stderr().write_all(b"\x07");

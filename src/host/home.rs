@@ -6,6 +6,7 @@ use std::{
     fs::DirBuilder,
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
+    sync::{Arc, atomic::AtomicBool},
 };
 
 #[derive(Clone)]
@@ -13,6 +14,8 @@ pub struct Home {
     pub root: PathBuf,
     pub tenant: Tenant,
     own: std::sync::OnceLock<Vec<AbsolutePath>>,
+    /// Shared by every clone, so that all of a server's threads see it.
+    pub(super) stopped_in_memory: Arc<AtomicBool>,
 }
 
 impl Home {
@@ -21,7 +24,7 @@ impl Home {
         let root = variable("DELEGATION_HOME").map(PathBuf::from).or_else(usual);
         let root = root.and_then(|root| std::path::absolute(root).ok());
         let root = root.ok_or_else(|| Code::Invalid.because("there is no home directory", "set DELEGATION_HOME"))?;
-        Ok(Self { root, tenant, own: Default::default() })
+        Ok(Self { root, tenant, own: Default::default(), stopped_in_memory: Arc::default() })
     }
 
     pub fn folder(&self) -> PathBuf {

@@ -11,7 +11,7 @@ mod stop;
 pub mod tree;
 
 use crate::model::*;
-use std::{fs::File, io::Read, path::Path};
+use std::{fs::File, io::Read, path::Path, sync::mpsc, time::Duration};
 
 pub fn now() -> Time {
     jiff::Timestamp::now().into()
@@ -74,6 +74,26 @@ pub fn create_file<T>(path: &Path, fill: impl FnOnce(&Path) -> Result<T>) -> Res
     draft.persist_noclobber(&path).map_err(|failure| cannot(failure.error))?;
     File::open(folder).and_then(|folder| folder.sync_all()).map_err(cannot)?;
     Ok(filled)
+}
+
+/// Runs `fill`, and meanwhile tells `progress` how long the file at `path` has become.
+pub fn watch_growth<T>(path: &Path, progress: impl Fn(u64) + Send, fill: impl FnOnce() -> T) -> T {
+    let (filling, filled) = mpsc::channel::<()>();
+    let watch = move || {
+        loop {
+            progress(path.metadata().map_or(0, |file| file.len()));
+            if filled.recv_timeout(Duration::from_millis(100)) != Err(mpsc::RecvTimeoutError::Timeout) {
+                return;
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        // Without a thread there is no progress to show, and the work is done all the same.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, watch);
+        let result = fill();
+        drop(filling);
+        result
+    })
 }
 
 pub fn create_text(path: &Path, text: &str) -> Result<()> {

@@ -5,6 +5,7 @@ use crate::model::*;
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    sync::atomic::Ordering,
 };
 
 fn touch(file: &Path) -> io::Result<()> {
@@ -21,7 +22,16 @@ impl Home {
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.stopped_by().is_some()
+        self.is_stopped_in_memory() || self.stopped_by().is_some()
+    }
+
+    pub fn is_stopped_in_memory(&self) -> bool {
+        self.stopped_in_memory.load(Ordering::SeqCst)
+    }
+
+    /// A server that cannot make the stop file remembers the stop, until the ledger has latched it.
+    pub fn set_stopped_in_memory(&self, stopped: bool) {
+        self.stopped_in_memory.store(stopped, Ordering::SeqCst);
     }
 
     pub fn can_see_stop_file(&self) -> bool {
@@ -38,6 +48,7 @@ impl Home {
 
     /// Clears the switch for this tenant alone. The others inherit the home's file.
     pub fn unstop(&self) -> Result<()> {
+        self.set_stopped_in_memory(false);
         let clear = || {
             if present(&self.stop_file(true)) {
                 for tenant in fs::read_dir(&self.root)?.flatten().filter(|it| it.path().join("ledger.db").exists()) {

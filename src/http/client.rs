@@ -1,6 +1,6 @@
 //! Sending an operation to a server. With no answer in time, the command fails and starts nothing.
 
-use super::{BEARER_HEADER, TENANT_HEADER, request::Fields, unix::Socket};
+use super::{BEARER_HEADER, CLI_HEADER, TENANT_HEADER, request::Fields, unix::Socket};
 use crate::{
     model::*,
     ops::{
@@ -18,6 +18,8 @@ use ureq::{
 use url::{Host, Url};
 
 const DEADLINE: Duration = Duration::from_secs(4);
+/// Well under the 10 s after which a server closes an idle connection, so that no request is sent into a closing one.
+const MAX_IDLE_TIME: Duration = Duration::from_secs(2);
 const MAX_ANSWER_BYTES: u64 = 256 << 20;
 const UNREACHED: &str = "check DELEGATION_URL, and that `delegation serve` is running";
 
@@ -34,6 +36,7 @@ impl Client {
             .timeout_global(Some(DEADLINE))
             .http_status_as_error(false)
             .max_redirects(0)
+            .max_idle_age(MAX_IDLE_TIME)
             .tls_config(tls);
         if let Some(path) = address.strip_prefix("unix:") {
             let agent = Agent::with_parts(config.proxy(None).build(), Socket(path.into()), DefaultResolver::default());
@@ -83,6 +86,7 @@ impl Client {
             ("content-type", route.has_body().then(|| "application/json".into())),
             ("authorization", credentials.token.as_ref().map(|token| format!("Bearer {}", token.reveal()))),
             (BEARER_HEADER, credentials.bearer.as_ref().map(|bearer| bearer.reveal().into())),
+            (CLI_HEADER, Some(env!("CARGO_PKG_VERSION").into())),
             (TENANT_HEADER, Some(tenant.to_string()).filter(|tenant| tenant != "default")),
         ];
         let request = ureq::http::Request::builder().method(route.method).uri(url);

@@ -1,7 +1,18 @@
 //! Accepting connections, within limits.
 
-use super::server::READ_TIME;
-use axum::{Router, serve::Listener};
+use super::{
+    connections::{Activity, Connections},
+    server::READ_TIME,
+};
+use axum::{
+    Router,
+    http::{HeaderValue, Request, header},
+    serve::Listener,
+};
+use hyper::{
+    body::Incoming,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
     server::graceful::GracefulShutdown,
@@ -17,11 +28,8 @@ use std::{
 use tokio::{
     net::{TcpListener, UnixListener},
     signal::unix::{SignalKind, signal},
-    sync::Semaphore,
 };
 
-/// Further ones wait their turn.
-const MAX_CONNECTIONS: usize = 512;
 const MAX_HEAD_BYTES: usize = 32 << 10;
 
 #[derive(Clone)]
@@ -76,15 +84,32 @@ impl Address {
 }
 
 async fn accept(mut listener: impl Listener, router: Router, stop: impl Future<Output = ()>) {
-    let (slots, graceful) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new());
+    let mut connections = Connections::default();
+    let graceful = GracefulShutdown::new();
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(READ_TIME).max_buf_size(MAX_HEAD_BYTES);
     let accepting = async {
-        while let Ok(slot) = slots.clone().acquire_owned().await {
+        loop {
             let (stream, _) = listener.accept().await;
-            let connection =
-                graceful.watch(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())));
-            tokio::spawn(async move { (connection.await.ok(), drop(slot)) });
+            connections.make_room().await;
+            let activity = Activity::new();
+            let routes = TowerToHyperService::new(router.clone());
+            let seat = Arc::new(connections.seat());
+            let of_requests = activity.clone();
+            let service = service_fn(move |mut request: Request<Incoming>| {
+                request.extensions_mut().insert(of_requests.clone());
+                let answer = routes.call(request);
+                let seat = seat.clone();
+                async move {
+                    let mut response = answer.await?;
+                    if seat.is_crowded() {
+                        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+                    }
+                    Ok::<_, std::convert::Infallible>(response)
+                }
+            });
+            let connection = graceful.watch(http.serve_connection(TokioIo::new(stream), service));
+            connections.add(activity, tokio::spawn(async move { _ = connection.await }));
         }
     };
     tokio::select! { () = accepting => {}, () = stop => {} }

@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     model::Error,
-    ops::routes::{EachRoute, Routed, each_route},
+    ops::{
+        Access,
+        routes::{EachRoute, Routed, each_route},
+    },
 };
 use schemars::{SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
@@ -49,6 +52,43 @@ fn described(description: &str, schema: &Value) -> Value {
     json!({ "description": description, "content": { "application/json": { "schema": schema } } })
 }
 
+const REFUSALS: [(u16, &str); 9] = [
+    (400, "Bad input"),
+    (401, "No credential, or a token that is unknown, expired or revoked"),
+    (403, "Denied: the code says why"),
+    (404, "Missing, or somebody else's"),
+    (408, "The body took over 10 s"),
+    (409, "A conflict, or something that has to wait"),
+    (413, "The body is over 1 MiB"),
+    (423, "Work is halted"),
+    (503, "The ledger is unavailable, its commit is in doubt, or too many requests wait"),
+];
+
+fn responses<O: Routed>(output: &Value, error: &Value) -> Fields {
+    let mut responses = Fields::new();
+    let usual = if O::ROUTE.creates() { 201 } else { 200 };
+    for status in [usual].iter().chain(O::OTHER_STATUSES) {
+        let meaning = match status {
+            201 => "Created",
+            202 => "It waits for approval",
+            _ => "The answer",
+        };
+        responses.insert(status.to_string(), described(meaning, output));
+    }
+    for (status, meaning) in REFUSALS {
+        let possible = match status {
+            401 => O::ROUTE.needs_credential(),
+            404 | 409 | 423 => O::ACCESS != Access::Public,
+            _ => true,
+        };
+        if possible {
+            responses.insert(status.to_string(), described(meaning, error));
+        }
+    }
+    responses.insert("431".into(), json!({ "description": "The headers are over 32 KiB" }));
+    responses
+}
+
 impl EachRoute for Document {
     fn visit<O: Routed>(&mut self) {
         let (route, Shape(mut request)) = (O::ROUTE, Shape::of::<O>());
@@ -66,14 +106,7 @@ impl EachRoute for Document {
         let mut operation = Fields::from_iter([
             ("summary".into(), route.summary.into()),
             ("parameters".into(), parameters.collect()),
-            (
-                "responses".into(),
-                json!({
-                    "2XX": described(if route.creates() { "201: created" } else { "200: the answer" }, &output),
-                    "4XX": described("Refused: the code says why", &error),
-                    "503": described("The ledger is unavailable", &error),
-                }),
-            ),
+            ("responses".into(), responses::<O>(&output, &error).into()),
         ]);
         if route.has_body() {
             request.insert(

@@ -1,30 +1,39 @@
 //! From an HTTP request to an operation, and back.
 
 use super::{
-    Address, BEARER_HEADER, TENANT_HEADER, openapi,
+    Address, BEARER_HEADER, CLI_HEADER, TENANT_HEADER,
+    connections::{Activity, MAX_WAITING_REQUESTS},
+    openapi,
     request::{Fields, Shape},
-    status,
-    worker::{Reply, Worker},
+    status, wording,
+    worker::{self, Duty, Lane, Reply, Work, Worker},
 };
 use crate::{
     host::home::Home,
     model::*,
     ops::{
-        Credentials,
+        Access, Batch, Credentials, Op,
+        halt::{self, MakeStopFile},
+        leases::Watch,
         routes::{EachRoute, Routed, each_route},
     },
 };
 use axum::{
     Router,
-    body::{Body, to_bytes},
+    body::{Body, Bytes, to_bytes},
     extract::{RawPathParams, Request, rejection::RawPathParamsRejection},
-    http::{HeaderValue, Method, StatusCode, header},
+    http::{HeaderValue, Method, StatusCode, header, request::Parts},
     response::Response,
     routing::{MethodFilter, get, on},
 };
 use std::{sync::Arc, time::Duration};
+use tokio::sync::Semaphore;
 
 const MAX_BODY_BYTES: usize = 1 << 20;
+/// A larger body is parsed on a thread of its own, where it holds up neither the connections nor the ledger.
+const SMALL_BODY_BYTES: usize = 16 << 10;
+/// How long the answer to a stop waits for the ledger's latch. Work is halted before that wait begins.
+const LATCH_TIME: Duration = Duration::from_millis(750);
 pub(super) const READ_TIME: Duration = Duration::from_secs(10);
 
 struct Routes {
@@ -33,22 +42,35 @@ struct Routes {
 }
 
 struct Shared {
-    tenant: Tenant,
+    home: Home,
     /// Reads have a thread of their own, so that a long one holds up no decision.
     reader: Worker,
     writer: Worker,
+    /// Makes the stop file, whatever the other two are held up by.
+    stopper: Worker,
+    waiting_room: Semaphore,
+    large_body_parser: Arc<Semaphore>,
 }
 
 /// Serves until SIGINT or SIGTERM, and then finishes what it has begun.
 pub fn serve(home: &Home, address: &Address, listening: impl FnOnce(&str)) -> Result<()> {
     let run = || {
-        let ((reader, reading), (writer, writing)) =
-            (Worker::start(home.clone(), false)?, Worker::start(home.clone(), true)?);
+        let (reader, reading) = Worker::start(home.clone(), Duty::Read)?;
+        let (writer, writing) = Worker::start(home.clone(), Duty::Write)?;
+        let (stopper, stopping) = Worker::start(home.clone(), Duty::ReadUnsettled)?;
+        let shared = Shared {
+            home: home.clone(),
+            reader,
+            writer,
+            stopper,
+            waiting_room: Semaphore::new(MAX_WAITING_REQUESTS),
+            large_body_parser: Arc::new(Semaphore::new(1)),
+        };
         let document = openapi::document().to_string();
         let router = Router::new()
             .route("/healthz", get(async || respond(Ok((200, r#"{"ok":true}"#.into())))))
             .route("/openapi.json", get(async move || respond(Ok((200, document)))));
-        let mut routes = Routes { router, shared: Arc::new(Shared { tenant: home.tenant.clone(), reader, writer }) };
+        let mut routes = Routes { router, shared: Arc::new(shared) };
         each_route(&mut routes);
         let Routes { router, shared } = routes;
         let unknown = |cause| Code::UnknownRoute.because(cause, "GET /openapi.json lists them");
@@ -60,7 +82,7 @@ pub fn serve(home: &Home, address: &Address, listening: impl FnOnce(&str)) -> Re
             .enable_all()
             .build()?
             .block_on(address.serve(router, listening))?;
-        [reading, writing].into_iter().for_each(|thread| _ = thread.join());
+        [reading, writing, stopping].into_iter().for_each(|thread| _ = thread.join());
         Ok::<_, std::io::Error>(())
     };
     run().explain(Code::Unavailable, "cannot serve", "pass another --listen")
@@ -71,7 +93,11 @@ impl EachRoute for Routes {
         let (shared, shape) = (self.shared.clone(), Arc::new(Shape::of::<O>()));
         let filter = O::ROUTE.method.parse::<Method>().ok().and_then(|method| MethodFilter::try_from(method).ok());
         let handler = async move |path: Result<RawPathParams, RawPathParamsRejection>, request: Request| {
-            respond(handle::<O>(&shared, shape, path, request).await)
+            let from_cli = request.headers().contains_key(CLI_HEADER);
+            match handle::<O>(&shared, shape.clone(), path, request).await {
+                Err(error) if !from_cli => respond(Err(wording::for_rest(error, &shape))),
+                reply => respond(reply),
+            }
         };
         self.router =
             std::mem::take(&mut self.router).route(O::ROUTE.path, on(filter.unwrap_or(MethodFilter::GET), handler));
@@ -92,6 +118,41 @@ async fn handle<O: Routed>(
         Ok(Err(_)) => return unread(413, "the body is too large, or broken"),
         Err(_) => return unread(408, "the body came too slowly"),
     };
+    let _answering = head.extensions.get::<Activity>().map(Activity::answering);
+    let credentials = credentials::<O>(&head, &shared.home.tenant)?;
+    let named = named_values(&head, path)?;
+    let lane = match O::ACCESS {
+        Access::Stop => Lane::Stop,
+        Access::Narrow => Lane::Narrowing,
+        _ => Lane::Ordinary,
+    };
+    // The room that is kept for stops and revokes is not for bodies that are slow to parse.
+    let is_large = body.len() > SMALL_BODY_BYTES;
+    let takes_place = lane == Lane::Ordinary || is_large;
+    let too_busy = |_| Code::Unavailable.because("too many requests wait, and this one was not begun", "try again");
+    let _place = takes_place.then(|| shared.waiting_room.try_acquire()).transpose().map_err(too_busy)?;
+
+    let parse = move || shape.read::<O>(fields(&shape, &body, named)?);
+    if lane == Lane::Stop {
+        let op = if is_large { shared.parse_aside(parse).await? } else { parse()? };
+        return shared.stop(credentials.clone(), work(credentials, move || Ok(op))).await;
+    }
+    let work = if is_large {
+        let op = shared.parse_aside(parse).await?;
+        work(credentials, move || Ok(op))
+    } else {
+        work(credentials, parse)
+    };
+    let worker = if O::ACCESS.only_reads() { &shared.reader } else { &shared.writer };
+    let reply = worker.run(lane, work).await;
+    // A supervisor has to hear of a stop even if the ledger cannot be read.
+    if reply.is_err() && O::ROUTE.path == Watch::ROUTE.path && shared.home.is_stopped() {
+        return Err(halt::halted());
+    }
+    reply
+}
+
+fn credentials<O: Routed>(head: &Parts, tenant: &Tenant) -> Result<Credentials> {
     let header = |name: &str| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let token = header("authorization")
         .map(|value| value.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")));
@@ -100,29 +161,72 @@ async fn handle<O: Routed>(
     if O::ROUTE.needs_credential() && credentials.token.is_none() && credentials.bearer.is_none() {
         return Err(Credentials::lacking());
     }
-    let ours = header(TENANT_HEADER).is_none_or(|tenant| tenant == &*shared.tenant);
+    let ours = header(TENANT_HEADER).is_none_or(|named| named == &**tenant);
     Code::Disabled.unless(ours, "this server does not have that tenant", "unset DELEGATION_TENANT")?;
-    let hint = "send one JSON object; GET /openapi.json gives its form";
+    Ok(credentials)
+}
+
+const FORM_HINT: &str = "send one JSON object; GET /openapi.json gives its form";
+
+/// The fields that the path and the query give.
+fn named_values(head: &Parts, path: Result<RawPathParams, RawPathParamsRejection>) -> Result<Vec<(String, String)>> {
+    let path = path.explain(Code::Invalid, "the path", FORM_HINT)?;
+    let query = url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes()).into_owned();
+    Ok(path.iter().map(|(name, text)| (name.to_owned(), text.to_owned())).chain(query).collect())
+}
+
+fn fields(shape: &Shape, body: &Bytes, named: Vec<(String, String)>) -> Result<Fields> {
     let mut fields: Fields = if body.is_empty() {
         Fields::new()
     } else {
-        serde_json::from_slice(&body).explain(Code::Invalid, "the body", hint)?
+        serde_json::from_slice(body).explain(Code::Invalid, "the body", FORM_HINT)?
     };
-    let path = path.explain(Code::Invalid, "the path", hint)?;
-    let query = url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes());
-    for (name, text) in path.iter().map(|(name, text)| (name.into(), text.into())).chain(query) {
-        let once = fields.insert(name.to_string(), shape.typed(&name, &text)).is_none();
-        Code::Invalid.unless(once, format_args!("`{name:.64}` is given twice"), hint)?;
+    for (name, text) in named {
+        let once = fields.insert(name.clone(), shape.typed(&name, &text)).is_none();
+        Code::Invalid.unless(once, format_args!("`{name:.64}` is given twice"), FORM_HINT)?;
     }
-    let worker = if O::ACCESS.only_reads() { &shared.reader } else { &shared.writer };
-    let answer = |output: O::Output| {
-        Ok((O::status(&output).unwrap_or(if O::ROUTE.creates() { 201 } else { 200 }), text::json(&output)?))
-    };
-    let work = move |batch: &mut crate::ops::Batch| match shape.read::<O>(fields) {
-        Ok(op) => Ok(batch.call(&credentials, op)?.and_then(answer)),
+    Ok(fields)
+}
+
+/// The job that gets an operation from `parse`, runs it, and words its answer.
+fn work<O: Routed>(credentials: Credentials, parse: impl FnOnce() -> Result<O> + Send + 'static) -> Work {
+    let usual = if O::ROUTE.creates() { 201 } else { 200 };
+    Box::new(move |batch: &mut Batch| match parse() {
+        Ok(op) => call(batch, &credentials, op, usual),
         Err(error) => Ok(Err(error)),
-    };
-    worker.run(Box::new(work)).await
+    })
+}
+
+fn call<O: Op>(batch: &mut Batch, credentials: &Credentials, op: O, usual_status: u16) -> Result<Result<Reply>> {
+    let answer = |output: O::Output| Ok((O::status(&output).unwrap_or(usual_status), text::json(&output)?));
+    Ok(batch.call(credentials, op)?.and_then(answer))
+}
+
+impl Shared {
+    /// Large bodies are parsed one at a time, so that they cannot take every core.
+    async fn parse_aside<O: Routed>(&self, parse: impl FnOnce() -> Result<O> + Send + 'static) -> Result<O> {
+        let turn = self.large_body_parser.clone().acquire_owned().await.map_err(|_| worker::gone())?;
+        let parsing = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            parse()
+        });
+        parsing.await.map_err(|_| worker::gone())?
+    }
+
+    /// The stop file and the ledger's latch each halt by themselves, so one of the two is enough.
+    async fn stop(&self, credentials: Credentials, latch: Work) -> Result<Reply> {
+        let make_file = move |batch: &mut Batch| call(batch, &credentials, MakeStopFile {}, 200);
+        let unlatched = self.stopper.run(Lane::Stop, Box::new(make_file)).await?;
+        match tokio::time::timeout(LATCH_TIME, self.writer.run(Lane::Stop, latch)).await {
+            Ok(Ok(latched)) => Ok(latched),
+            Ok(Err(error)) if !matches!(error.code, Code::Unavailable | Code::CommittedStateUnknown) => Err(error),
+            _ if self.home.stopped_by().is_some() => Ok(unlatched),
+            _ => Err(Code::Unavailable.because(
+                "the server has halted all work, but could write neither its stop file nor its ledger",
+                "a restart would forget the stop; mend the server's disk, then stop it again",
+            )),
+        }
+    }
 }
 
 fn refusal(status: u16, error: &Error) -> Result<Reply> {

@@ -3,6 +3,26 @@
 use crate::model::*;
 use std::{fs::File, os::unix::fs::OpenOptionsExt, path::Path, sync::mpsc, thread, time::Duration};
 
+/// How long a writer waits at the turnstile, so that a process which is suspended there holds nobody up for good.
+const TURNSTILE_PATIENCE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Priority {
+    Ordinary,
+    /// A stop or a revoke.
+    Urgent,
+}
+
+/// Takes the write lock of the ledger at `ledger`. The kernel keeps no order among its waiters, so a busy server could
+/// take it again and again. Every writer therefore passes a turnstile first, and an urgent one holds that shut.
+pub fn write_turn(ledger: &Path, priority: Priority, patience: Duration) -> Result<File> {
+    let turnstile = take(&ledger.with_file_name("urgent.lock"), patience.min(TURNSTILE_PATIENCE));
+    if priority == Priority::Ordinary {
+        drop(turnstile);
+    }
+    take(&ledger.with_file_name("write.lock"), patience)
+}
+
 /// The lock is held until the file is dropped, or its process dies.
 pub fn take(path: &Path, patience: Duration) -> Result<File> {
     let unavailable = |error: std::io::Error| {

@@ -31,6 +31,11 @@ impl Cx<'_, '_> {
 
     /// Files terms that come signed, and approves them.
     pub(super) fn enact(&mut self, terms: Terms, signed: Signed) -> Result<ProposalView> {
+        let proposal_id = signed.proposal_id.clone();
+        self.file_and_approve(terms, signed).map_err(|error| without_proposal(error, &proposal_id))
+    }
+
+    fn file_and_approve(&mut self, terms: Terms, signed: Signed) -> Result<ProposalView> {
         let Signed { proposal_id, head, signature } = signed;
         let (signer, proof) = self.signed(&proposal_id, &terms, head, signature)?;
         self.caller = Caller::Local(Some(signer.clone()));
@@ -38,6 +43,15 @@ impl Cx<'_, '_> {
         self.file(proposal_id.clone(), terms, By { by: signer.to_string(), via: Via::Key })?;
         self.approve(&proposal_id, signer, proof)
     }
+}
+
+/// A proposal that is signed at filing is not kept when it is refused, so nobody can be sent to approve it.
+fn without_proposal(error: Error, id: &ProposalId) -> Error {
+    if error.code != Code::BadSignature && !error.hint.contains(&**id) {
+        return error;
+    }
+    let hint = "nothing was filed; whoever may approve this runs the same command with their own key";
+    error.code.because(error.error.replace(&**id, "this"), hint)
 }
 
 /// Asks for what a signature has to cover besides the proposal.

@@ -22,7 +22,16 @@ impl Switch {
     }
 }
 
+pub fn halted() -> Error {
+    Code::KillSwitch.because("the kill switch has halted all work", "delegation resume")
+}
+
 impl Cx<'_, '_> {
+    fn may_stop(&self) -> Result<()> {
+        let hint = "end your own authority instead: delegation grant revoke ID";
+        Code::PrincipalMismatch.unless(self.caller.sees_all(), "only an admin stops a server", hint)
+    }
+
     pub(super) fn switch(&self) -> Result<Switch> {
         let Some(halt) = self.tx.get::<Halt>(KILL_SWITCH)? else { return Ok(Switch::bare(false)) };
         let reason = self.tx.text(halt.reason_sha256.as_ref(), None)?;
@@ -44,14 +53,30 @@ impl Op for Stop {
     const ACCESS: Access = Access::Stop;
 
     fn run(self, cx: &mut Cx) -> Result<Switch> {
-        let hint = "end your own authority instead: delegation grant revoke ID";
-        Code::PrincipalMismatch.unless(cx.caller.sees_all(), "only an admin stops a server", hint)?;
+        cx.may_stop()?;
         // The latch below halts by itself, so it must be set even where the file cannot be made.
         let _ = (!cx.home.is_stopped()).then(|| cx.home.stop(false));
         if cx.switch()?.stopped_by.is_none() || self.reason.is_some() {
             cx.log(Event::Halted { by: Some(cx.caller.by().by), reason_sha256: cx.keep(self.reason.as_ref())? })?;
         }
         cx.switch()
+    }
+}
+
+/// What a server does before `Stop`: it halts work without writing to the ledger, or waiting for a writer.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct MakeStopFile {}
+
+impl Op for MakeStopFile {
+    type Output = Switch;
+    const ACCESS: Access = Access::Stop;
+
+    fn run(self, cx: &mut Cx) -> Result<Switch> {
+        cx.may_stop()?;
+        if cx.home.stopped_by().is_none() && cx.home.stop(false).is_err() {
+            cx.home.set_stopped_in_memory(true);
+        }
+        Ok(Switch::bare(true))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Taking a run, keeping it, and letting it go.
 
-use super::{Access, Caller, Cx, Op, runs::RunView};
+use super::{Access, Caller, Cx, Op, halt, runs::RunView};
 use crate::{
     decide::{chain::Chain, runs},
     host,
@@ -193,7 +193,8 @@ impl Op for Watch {
     const ACCESS: Access = Access::Peek;
 
     fn run(self, cx: &mut Cx) -> Result<Watched> {
-        let (run, _) = cx.leased(&self.0)?;
+        // A restored ledger may not know the run, and its supervisor has to hear of the halt all the same.
+        let (run, _) = cx.leased(&self.0).map_err(|error| if cx.gate.halted { halt::halted() } else { error })?;
         Ok(Watched { run: cx.run_view(&run.run_id)?, halted: cx.gate.halted || run.state == RunState::Halted })
     }
 }

@@ -140,6 +140,7 @@ impl Outcome {
 impl Op for Mint {
     type Output = Minted;
     const ACCESS: Access = Access::Propose;
+    const OTHER_STATUSES: &[u16] = &[200, 202];
 
     fn status(minted: &Minted) -> Option<u16> {
         match minted.outcome {

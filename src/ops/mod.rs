@@ -17,6 +17,7 @@ pub mod outcomes;
 pub mod policies;
 pub mod principals;
 pub mod proposals;
+pub mod restore;
 pub mod routes;
 pub mod runs;
 mod service;
@@ -64,6 +65,8 @@ impl Access {
 pub trait Op: Serialize + DeserializeOwned + JsonSchema {
     type Output: Serialize + DeserializeOwned + JsonSchema;
     const ACCESS: Access;
+    /// Every status that `status` can give.
+    const OTHER_STATUSES: &[u16] = &[];
     fn run(self, cx: &mut Cx) -> Result<Self::Output>;
 
     /// The HTTP status, where it is not the route's usual one.

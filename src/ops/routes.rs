@@ -25,7 +25,7 @@ pub enum RouteKind {
     CreatesBySignature,
 }
 
-pub trait Routed: Op + 'static {
+pub trait Routed: Op + Send + 'static {
     const ROUTE: Route;
 }
 

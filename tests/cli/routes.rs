@@ -99,6 +99,7 @@ fn each_route_gives_each_credential_only_what_is_theirs() {
     let callers = [admin.clone(), member.mint(""), member.with_token(""), admin.with_token("")];
     let stranger = admin.with("DELEGATION_TOKEN", "wrong").with("DELEGATION_BEARER", "wrong");
     let head = || server.send(&admin, "GET checkpoint", &Value::Null).1;
+    let document = server.send(&admin, "GET /openapi.json", &Value::Null).1;
     let mut tried = BTreeSet::new();
     for row in ROUTES.trim().lines() {
         let [route, body, statuses] = row.split('|').map(str::trim).collect::<Vec<_>>()[..] else { panic!("{row}") };
@@ -111,6 +112,11 @@ fn each_route_gives_each_credential_only_what_is_theirs() {
             let body = if body.is_empty() { Value::Null } else { serde_json::from_str(&fill(body)).unwrap() };
             server.send(who, &fill(route), &body)
         };
+        let (method, path) = route.split_once(' ').unwrap();
+        let path = if path.starts_with('/') { path.to_owned() } else { format!("/api/v1/delegation/{path}") };
+        let documented = document["paths"][path][method.to_lowercase()]["responses"].as_object().unwrap();
+        assert!(documented.keys().all(|status| status.parse::<u16>().is_ok()), "{route} documents a range");
+        assert!(statuses.split(' ').all(|status| documented.contains_key(status)), "{route} leaves out a status");
         let before = head();
         send(&admin, true);
         send(&stranger, true);
@@ -127,7 +133,6 @@ fn each_route_gives_each_credential_only_what_is_theirs() {
         }
         tried.insert(route.replace(" /", "/").replace(' ', "/api/v1/delegation/").to_lowercase());
     }
-    let document = server.send(&admin, "GET /openapi.json", &Value::Null).1;
     let methods = |(path, item): (&String, &Value)| {
         item.as_object().unwrap().keys().map(|method| format!("{method}{path}")).collect::<Vec<_>>()
     };

@@ -5,7 +5,7 @@ use rustix::process::Signal;
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
-    os::unix::process::CommandExt,
+    os::unix::{fs::PermissionsExt, process::CommandExt},
     sync::Mutex,
 };
 
@@ -55,20 +55,32 @@ fn a_revoke_or_a_stop_on_either_side_binds_the_other() {
 
 #[test]
 fn another_user_acts_through_the_socket_and_cannot_read_the_ledger() {
-    if !rustix::process::geteuid().is_root() {
-        return eprintln!("passed over: only root can become another user");
-    }
     let agent = World::new().mint("");
     let server = agent.serve_on(&format!("unix:{}", agent.path("socket")));
     agent.sh(&format!("chmod 755 ..; chmod 777 . ../user; cp {BINARY} ../delegation"));
     let other = agent.remote(&server).keyless();
-    let as_nobody =
-        |script: &str| Ran::from(other.program("sh").args(["-c", script]).uid(65534).gid(65534).output().unwrap());
-    let made = as_nobody("../delegation exec -- touch made");
+    let mode = |name: &str| agent.root.join(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(["socket", "home", "home/default", "home/default/ledger.db"].map(mode), [0o666, 0o700, 0o700, 0o600]);
+    // Only root can become another user. Anybody else shuts themselves out of the home instead.
+    let is_root = rustix::process::geteuid().is_root();
+    let as_other = |script: &str| {
+        let mut shell = other.program("sh");
+        if is_root {
+            shell.uid(65534).gid(65534);
+        }
+        Ran::from(shell.args(["-c", script]).output().unwrap())
+    };
+    let made = as_other("../delegation exec -- touch made");
     assert!(made.exit == 0 && agent.cwd.join("made").exists(), "{made:?}");
     assert_eq!(agent.entries("action.finished").len(), 1);
-    assert!(as_nobody("cat ../home/default/ledger.db").err.contains("Permission denied"));
-    assert_eq!(as_nobody("DELEGATION_URL= DELEGATION_HOME=../home ../delegation grant list").exit, 74);
+    if !is_root {
+        agent.sh("chmod 0 ../home");
+    }
+    let read = as_other("cat ../home/default/ledger.db");
+    let listed = as_other("DELEGATION_URL= DELEGATION_HOME=../home ../delegation grant list");
+    agent.sh("chmod 700 ../home");
+    assert!(read.err.contains("Permission denied"));
+    assert_eq!(listed.exit, 74);
 }
 
 #[test]
@@ -174,6 +186,47 @@ fn a_member_who_stopped_their_own_machine_is_told_how_to_go_on() {
 }
 
 #[test]
+fn a_refused_resume_names_no_proposal() {
+    let world = World::new();
+    let (server, member) = (world.serve(), world.colleague("member", ""));
+    world.ok("stop");
+    for member in [member.clone(), member.remote(&server).with_token("")] {
+        let error = member.exits("resume", 77);
+        assert!(error["error"].text().contains("only an admin") && error["hint"].text().contains("the same command"));
+        assert!(!error.to_string().contains("prop_"), "{error}");
+    }
+}
+
+#[test]
+fn rest_errors_name_fields_and_the_command_line_keeps_its_flags() {
+    let world = World::new().with_token("--mint dcons_daily_work");
+    let (server, agent) = (world.serve(), world.mint(""));
+    let unpaired = json!({ "flow_id": "flow_deploy" });
+    for (who, route, body, told) in [
+        (&world, "GET grants?limit=10001", Value::Null, "`limit` is from 1 to 10000 / page on with `cursor`"),
+        (&world, "POST grants", json!({ "ttl_seconds": 0 }), "pass `ttl_seconds` 3600"),
+        (&world, "POST grants", unpaired, "pass both `flow_id` and `flow_version`"),
+        (&world, "POST grants", json!({ "actions": ["git.push"] }), "takes no `actions` or `destinations`"),
+        (&agent, "POST actions/dint_00009999/finish", json!({ "outcome": "failed" }), "list --decision allow"),
+        (&World::empty(), "GET grants", Value::Null, "Authorization: Bearer"),
+    ] {
+        let error = server.send(who, route, &body).1;
+        assert!(format!("{} / {}", error["error"].text(), error["hint"].text()).contains(told), "{error}");
+    }
+    for line in ["grant list --limit 10001", "grant mint --action git.push"] {
+        assert_eq!(world.remote(&server).exits(line, 2), world.exits(line, 2));
+    }
+}
+
+#[test]
+fn doctor_passes_a_server_whose_key_is_offline() {
+    let world = World::new();
+    world.sh("mv ../home/key ../offline");
+    assert_eq!(world.json("doctor")["ok"], true);
+    world.keyless().exits("doctor", 77);
+}
+
+#[test]
 fn a_wait_outlasts_a_restart_but_not_its_last_approver() {
     let world = World::registered();
     let (approver, address) = (world.colleague("approver", ""), format!("unix:{}", world.path("socket")));
@@ -193,4 +246,10 @@ fn a_wait_outlasts_a_restart_but_not_its_last_approver() {
 
     world.ok(&format!("principal remove {named} --approve"));
     assert!(job.exits(&format!("grant mint --wait 5m {PUSH}"), 75).to_string().contains("has been removed"));
+}
+
+#[test]
+fn the_example_workflow_fetches_the_history_that_it_pushes() {
+    let workflow = std::fs::read_to_string(format!("{PROJECT}/examples/release-workflow.yml")).unwrap();
+    assert!(workflow.contains("fetch-depth: 0"));
 }

@@ -42,3 +42,9 @@ fn a_locked_key_is_unlocked_once_for_the_whole_inbox() {
     assert_eq!(world.ok("agent identity list -q").lines().count(), 2);
     assert_eq!(world.entries("proposal.rejected").len(), 1);
 }
+
+#[test]
+fn a_backup_shows_its_progress() {
+    let shown = World::new().terminal("backup copy.db").exp_eof().unwrap();
+    assert!(shown.contains("copying") && shown.contains("copied the ledger"), "{shown}");
+}

@@ -61,11 +61,20 @@ pub fn run(session: &mut Session) -> Exit {
 fn ledger(session: &mut Session) -> Result<String> {
     match session.server {
         Some(_) => Ok(format!("the server answers for {}", session.call(Challenge {})?.ledger_id)),
-        None => Ok(format!("{} entries verify", Verifying::default().verify(session)?.entries)),
+        None => {
+            let verified = Verifying::default().verify(session)?;
+            session.service()?.writable()?;
+            Ok(format!("{} entries verify", verified.entries))
+        }
     }
 }
 
 fn key(session: &mut Session) -> Result<String> {
+    // A server's key belongs offline. A key that was named and is missing is still a fault.
+    let is_usual_path = session.key_path == session.home.root.join("key");
+    if is_usual_path && session.key_path.symlink_metadata().is_err() {
+        return Ok("there is none here, as on a server; to approve, pass --key FILE or set DELEGATION_KEY".into());
+    }
     let lock = if session.key()?.is_unprotected() {
         "has no passphrase, so an agent that reads it can approve"
     } else {
@@ -92,7 +101,8 @@ fn gate(session: &mut Session) -> Result<String> {
     session.not_halted_here()?;
     let overview = session.call(Look {})?;
     Code::Disabled.unless(overview.enabled, "delegation is turned off", "unset DELEGATION_ENABLED")?;
-    let code = if overview.kill_switch.is_some() { Code::KillSwitch } else { Code::ClockRegressed };
+    let stopped = overview.kill_switch.is_some() || session.home.is_stopped();
+    let code = if stopped { Code::KillSwitch } else { Code::ClockRegressed };
     code.unless(!overview.halted, format_args!("work is halted: {}", code.as_str()), "delegation status")?;
     Ok("it is not behind the log, and work is not halted".into())
 }

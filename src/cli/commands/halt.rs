@@ -37,6 +37,12 @@ impl Stop {
                 })),
                 _ => Err(error),
             })?;
+            if switch.since.is_none() {
+                terminal::tell(
+                    "notice",
+                    "not logged yet: the server made its stop file, but has not written its ledger",
+                );
+            }
             return session.out.result(&switch, || {
                 Card::new(format_args!("All work under {url} is halted")).lines("Stopped", switch.lines()).end()
             });

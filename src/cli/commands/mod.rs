@@ -15,6 +15,7 @@ mod policy;
 mod principal;
 mod proposal;
 mod reference;
+mod restore;
 mod run;
 mod serve;
 mod setup;
@@ -103,6 +104,9 @@ pub enum Command {
     /// Copy the ledger to a new file, while it is in use
     #[command(after_help = example!("delegation backup ledger-copy.db"))]
     Backup(backup::Backup),
+    /// Put a copy in the ledger's place, once it verifies, and halt all work
+    #[command(after_help = example!("delegation restore ledger-copy.db --checkpoint \"$KEPT\""))]
+    Restore(restore::Restore),
     /// Print completions for a shell
     #[command(after_help = example!("source <(delegation completions bash)"))]
     Completions {
@@ -153,6 +157,7 @@ impl Command {
             Self::Consent(group) => group.command.run(session),
             Self::Principal(group) => group.command.run(session),
             Self::Backup(backup) => backup.run(session),
+            Self::Restore(restore) => restore.run(session),
             Self::Completions { shell } => reference::completions(shell),
             Self::Man { folder } => reference::man(&folder),
         }

@@ -1,0 +1,86 @@
+use crate::{
+    cli::{
+        Exit,
+        session::Session,
+        terminal::{self, Card},
+    },
+    decide::replay::{Anchors, Verified},
+    host::keys,
+    model::{Checkpoint, Entry, Result},
+    ops::{Credentials, Local, restore::VerifiedCopy},
+};
+use serde::Serialize;
+use std::path::PathBuf;
+
+const NEXT: &str = "whatever was revoked or spent after this copy was made is live again; look through \
+    `delegation status`, revoke again what has to stay ended, and then run `delegation resume`";
+
+#[derive(clap::Args)]
+pub struct Restore {
+    /// A copy made by `delegation backup`; it is only read
+    file: PathBuf,
+    /// A checkpoint that the copy must hold; without one, a cut tail or a full rewrite passes
+    #[arg(long, value_name = "SEQ:HASH")]
+    checkpoint: Option<Checkpoint>,
+    /// Require the first admin to be this public key
+    #[arg(long, value_name = "KEY.pub")]
+    trust: Vec<PathBuf>,
+    /// Take a copy whose -wal file is lost, without the entries that were in it
+    #[arg(long)]
+    incomplete: bool,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+struct Restored {
+    schema: &'static str,
+    file: String,
+    verification: Verified,
+    /// The folder that holds what was replaced.
+    kept: Option<String>,
+    halted: bool,
+    next: &'static str,
+}
+
+impl Restore {
+    pub fn run(self, session: &mut Session) -> Exit {
+        session.locally()?;
+        let copy = self.verify(session)?;
+        // Like `stop`, this takes no key. One that is at hand only names who did it.
+        let key = session.key().ok().map(|key| key.public.principal());
+        let (verification, kept) =
+            copy.install(&Credentials { local: Some(Local { key }), ..Credentials::default() })?;
+        let restored = Restored {
+            schema: "delegation.restore/v1",
+            file: self.file.display().to_string(),
+            verification,
+            kept: kept.map(|folder| folder.display().to_string()),
+            halted: true,
+            next: NEXT,
+        };
+        session.out.result(&restored, || restored.card())
+    }
+
+    fn verify(&self, session: &Session) -> Result<VerifiedCopy> {
+        let trusted = self.trust.iter().map(|key| Ok(keys::read_public(key)?.principal())).collect::<Result<_>>()?;
+        let anchors = Anchors { checkpoint: self.checkpoint.clone(), trusted };
+        let counter = terminal::counter(!session.out.quiet, "entries verified:");
+        VerifiedCopy::of(&self.file, self.incomplete, anchors, &session.home, &mut |_: &Entry| counter.inc(1))
+    }
+}
+
+impl Restored {
+    fn card(&self) -> String {
+        let Verified { ledger_id, entries, anchored_to, .. } = &self.verification;
+        let anchor = match anchored_to {
+            Some(seq) => format!("the checkpoint vouches for entries 1 to {seq}"),
+            None => "none: a cut tail or a full rewrite would have passed".into(),
+        };
+        Card::new(format_args!("Restored {ledger_id}, and halted all work"))
+            .line("From", format_args!("{}, whose {entries} entries verify", self.file))
+            .line("Anchor", anchor)
+            .any("Kept", self.kept.iter().map(|folder| format!("what it replaced, in {folder}")))
+            .line("Next", self.next)
+            .end()
+    }
+}
