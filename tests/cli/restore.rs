@@ -62,6 +62,7 @@ fn a_copy_taken_while_a_reader_holds_the_ledger_never_allows_what_was_revoked() 
     agent.ok(STEP);
     reader.execute_batch("BEGIN; SELECT count(*) FROM log").unwrap();
     agent.ok(&revoke(&agent));
+    copy("first").refused(READ, "unavailable");
     // Enough follows that the writers try to fold the write-ahead log, and get only as far as the reader.
     let (server, busy) = (agent.serve(), agent.mint("--max-actions 0"));
     assert!((0..300).all(|_| allows(&server, &busy)));
