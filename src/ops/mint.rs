@@ -147,6 +147,7 @@ impl Outcome {
 impl Op for Mint {
     type Output = Minted;
     const ACCESS: Access = Access::Propose;
+    const OTHER_STATUSES: &[u16] = &[200, 202];
 
     /// A sub-grant is the bearer's own act, whose refusal is logged.
     fn access(&self) -> Access {
