@@ -70,6 +70,9 @@ _delegation() {
             delegation,proposal)
                 cmd="delegation__subcmd__proposal"
                 ;;
+            delegation,restore)
+                cmd="delegation__subcmd__restore"
+                ;;
             delegation,resume)
                 cmd="delegation__subcmd__resume"
                 ;;
@@ -254,7 +257,7 @@ _delegation() {
 
     case "${cmd}" in
         delegation)
-            opts="-q -h -V --json --quiet --tenant --key --help --version setup init status run exec check stop resume grant proposal audit policy action agent consent principal hook classify doctor serve mcp backup completions man"
+            opts="-q -h -V --json --quiet --tenant --key --help --version setup init status run exec check stop resume grant proposal audit policy action agent consent principal hook classify doctor serve mcp backup restore completions man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2187,6 +2190,36 @@ _delegation() {
                     return 0
                     ;;
                 --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__restore)
+            opts="-q -h --json --quiet --tenant --key --checkpoint --trust --incomplete --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --checkpoint)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --trust)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -52,6 +52,7 @@ complete -c delegation -n "__fish_delegation_needs_command" -f -a "doctor" -d 'C
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "serve" -d 'Serve the ledger over REST, to other users and machines'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "mcp" -d 'Offer an agent its tools over MCP, on stdio, with the token or bearer in the environment'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "backup" -d 'Copy the ledger to a new file, while it is in use'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "restore" -d 'Put a copy in the ledger\'s place, once it verifies, and halt all work'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "completions" -d 'Print completions for a shell'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "man" -d 'Write the man pages into a folder'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -342,10 +343,10 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not 
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -f -a "show" -d 'Show a proposal\'s card'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l confirm -d 'The phrase on its card, in place of typing it' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l for -d 'How long similar actions are admitted' -r
-complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l max -d 'How many are admitted, this one included' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l max -d 'How many actions are admitted, this one included' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l similar -d 'Also admit more of the same: that grant, action and destination, and for an unknown command that program'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l similar -d 'Also admit more of the same: that grant, action, destination and branch, under that path for a delete, and that program for an unknown command'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s h -l help -d 'Print help'
@@ -722,6 +723,14 @@ complete -c delegation -n "__fish_delegation_using_subcommand backup" -l key -d 
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand restore" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand restore" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand restore" -l checkpoint -d 'A checkpoint that the copy must hold; without one, a cut tail or a full rewrite passes' -r
+complete -c delegation -n "__fish_delegation_using_subcommand restore" -l trust -d 'Require the first admin to be this public key' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand restore" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand restore" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand restore" -l incomplete -d 'Take a copy whose -wal file is lost, without the entries that were in it'
+complete -c delegation -n "__fish_delegation_using_subcommand restore" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand completions" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand completions" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand completions" -l json -d 'Print one JSON document, on failure too'
