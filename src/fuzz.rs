@@ -6,8 +6,12 @@ use crate::{
     decide::{apply::apply, replay::Line},
     hook::{Harness, payload::Payload, powershell, settings::Settings},
     host::policy_file,
-    ledger::Scratch,
-    model::*,
+    ledger::ReplayState,
+    model::{
+        AbsolutePath, ActionPattern, Checkpoint, ClockTime, CommandPattern, Destination,
+        DestinationPattern, Entry, EvidenceRef, Exclusion, Policy, PublicKey, Span, StepId, Time,
+        Usd, Zone, contains_secret, redact, text,
+    },
 };
 use std::{fmt::Debug, str::FromStr};
 
@@ -19,25 +23,47 @@ const LOG: &str = include_str!("../tests/formats/1/log.jsonl");
 fn parse(bytes: &[u8]) {
     drop(Line::read(bytes));
     entry(bytes);
-    let Ok(text) = str::from_utf8(bytes) else { return };
+    let Ok(text) = str::from_utf8(bytes) else {
+        return;
+    };
     macro_rules! stable {
         ($($type:ty)*) => { $(stable::<$type>(text);)* };
     }
     stable!(AbsolutePath ActionPattern Checkpoint ClockTime CommandPattern Destination DestinationPattern EvidenceRef);
     stable!(Exclusion PublicKey Span StepId Time Usd Zone);
-    assert!(!holds_secret(&redact(text)) && !text::visible(text).contains(char::is_control));
-    assert!(classify::bare::acts(text).iter().all(|acts| !acts.is_empty()));
+    assert!(!contains_secret(&redact(text)) && !text::visible(text).contains(char::is_control));
+    assert!(
+        classify::bare::acts(text)
+            .iter()
+            .all(|acts| !acts.is_empty())
+    );
     classify::patched_files(text);
     powershell::reads_as_bash(text);
     if let Ok(policy) = policy_file::parse(text, "a policy") {
-        assert_eq!(serde_json::from_value::<Policy>(serde_json::json!(policy)).unwrap(), policy);
+        assert_eq!(
+            serde_json::from_value::<Policy>(serde_json::json!(policy)).unwrap(),
+            policy
+        );
     }
     if let Ok(payload) = serde_json::from_str::<Payload>(text) {
-        drop((payload.moment(), payload.work(), payload.shown(), payload.call()));
+        drop((
+            payload.moment(),
+            payload.work(),
+            payload.shown(),
+            payload.call(),
+        ));
     }
-    let (settings, hook) = (|text: &str| Settings::parse(Harness::Claude, "".as_ref(), text), "d hook run claude");
-    if let Ok(installed) = settings(text).and_then(|settings| settings.install(hook).map(|()| settings)) {
-        assert_eq!(settings(&installed.text()).unwrap().command().as_deref(), Some(hook));
+    let (settings, hook) = (
+        |text: &str| Settings::parse(Harness::Claude, "".as_ref(), text),
+        "d hook run claude",
+    );
+    if let Ok(installed) =
+        settings(text).and_then(|settings| settings.install(hook).map(|()| settings))
+    {
+        assert_eq!(
+            settings(&installed.text()).unwrap().command().as_deref(),
+            Some(hook)
+        );
         installed.uninstall();
         assert_eq!(settings(&installed.text()).unwrap().command(), None);
     }
@@ -52,9 +78,12 @@ fn stable<T: FromStr + ToString + PartialEq + Debug>(text: &str) {
 
 /// The quick way to read an entry agrees with the general one, and the entry can take its place in a real log.
 fn entry(bytes: &[u8]) {
-    let (Ok(quick), Ok(general)) = (Entry::read(bytes), serde_json::from_slice::<Entry>(bytes)) else { return };
+    let (Ok(quick), Ok(general)) = (Entry::read(bytes), serde_json::from_slice::<Entry>(bytes))
+    else {
+        return;
+    };
     assert_eq!(format!("{quick:?}"), format!("{general:?}"));
-    let mut state = Scratch::default();
+    let mut state = ReplayState::default();
     for (line, _) in LOG.lines().zip(1..quick.seq) {
         apply(&mut state, &Entry::read(line.as_bytes()).unwrap()).unwrap();
     }
@@ -63,13 +92,19 @@ fn entry(bytes: &[u8]) {
 
 #[test]
 fn no_mutation_of_a_seed_breaks_a_parser() {
-    let commands = include_str!("../tests/commands.jsonl")
-        .lines()
-        .map(|case| serde_json::from_str::<serde_json::Value>(case).unwrap()["command"].as_str().unwrap().to_owned());
+    let commands = include_str!("../tests/commands.jsonl").lines().map(|case| {
+        serde_json::from_str::<serde_json::Value>(case).unwrap()["command"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    });
     let kinds: [Vec<String>; 4] = [
         commands.collect(),
         LOG.lines().map(str::to_owned).collect(),
-        include_str!("../tests/seeds.txt").lines().map(str::to_owned).collect(),
+        include_str!("../tests/seeds.txt")
+            .lines()
+            .map(str::to_owned)
+            .collect(),
         vec![include_str!("../tests/formats/1/policy.toml").into()],
     ];
     let mut random = fastrand::Rng::with_seed(7);
@@ -79,11 +114,20 @@ fn no_mutation_of_a_seed_breaks_a_parser() {
         for _ in 0..random.usize(..3) {
             let (at, from) = (random.usize(..=input.len()), random.usize(..other.len()));
             let inserted = match random.bool() {
-                true => other.iter().skip(from).take(random.usize(..12)).copied().collect(),
+                true => other
+                    .iter()
+                    .skip(from)
+                    .take(random.usize(..12))
+                    .copied()
+                    .collect(),
                 false => vec![*random.choice(b"\0\n \"'`$\\/.*:@#%{[(0\xc3").unwrap()],
             };
             input.splice(at..input.len().min(at + random.usize(..4)), inserted);
         }
-        assert!(std::panic::catch_unwind(|| parse(&input)).is_ok(), "{}", input.escape_ascii());
+        assert!(
+            std::panic::catch_unwind(|| parse(&input)).is_ok(),
+            "{}",
+            input.escape_ascii()
+        );
     }
 }

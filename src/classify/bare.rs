@@ -2,13 +2,17 @@
 #![allow(clippy::unwrap_used)]
 
 use super::*;
+use crate::model::Error;
 
 /// A machine with a checkout at /repo and no files.
 struct Bare;
 
 impl Machine for Bare {
     fn locate(&self, act: Act, path: &Path) -> Result<Act> {
-        Ok(Act { path: Some(path.to_string_lossy().parse().map_err(Error::damaged)?), ..act })
+        Ok(Act {
+            path: Some(path.to_string_lossy().parse().map_err(Error::damaged)?),
+            ..act
+        })
     }
     fn read(&self, _: &Path) -> Option<String> {
         None
@@ -49,7 +53,10 @@ impl Machine for Bare {
 }
 
 pub fn acts(line: &str) -> Result<Vec<Act>> {
-    let (own, taught) = (["/home/dev/.local/share/delegation".parse().unwrap()], BTreeMap::new());
+    let (own, taught) = (
+        ["/home/dev/.local/share/delegation".parse().unwrap()],
+        BTreeMap::new(),
+    );
     classify(
         line,
         &Setting {

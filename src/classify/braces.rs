@@ -6,7 +6,12 @@ use super::limits::{MAX_BRACE_BYTES, MAX_BRACE_WORDS};
 pub fn expand(text: &str) -> Option<Vec<String>> {
     let (mut done, mut pending, mut bytes) = (Vec::new(), vec![text.to_owned()], 0);
     while let Some(text) = pending.pop() {
-        let Some(Group { before, choices, after }) = first_group(&text) else {
+        let Some(Group {
+            before,
+            choices,
+            after,
+        }) = first_group(&text)
+        else {
             done.push(text);
             continue;
         };
@@ -38,13 +43,20 @@ fn first_group(text: &str) -> Option<Group<'_>> {
             (b'}', Some(_)) => {
                 let mut marks = open.pop()?;
                 marks.push(at);
-                let parts: Vec<_> = marks.array_windows().filter_map(|&[from, to]| text.get(from + 1..to)).collect();
+                let parts: Vec<_> = marks
+                    .array_windows()
+                    .filter_map(|&[from, to]| text.get(from + 1..to))
+                    .collect();
                 let choices = match parts[..] {
                     [only] => range(only),
                     _ => Some(parts.into_iter().map(str::to_owned).collect()),
                 };
                 if let Some(choices) = choices {
-                    return Some(Group { before: text.get(..*marks.first()?)?, choices, after: text.get(at + 1..)? });
+                    return Some(Group {
+                        before: text.get(..*marks.first()?)?,
+                        choices,
+                        after: text.get(at + 1..)?,
+                    });
                 }
             }
             _ => {}
@@ -66,12 +78,21 @@ fn range(text: &str) -> Option<Vec<String>> {
         && from.is_ascii_alphabetic()
         && to.is_ascii_alphabetic()
     {
-        let codes = count((*from).into(), (*to).into(), step).filter_map(|code| u8::try_from(code).ok());
+        let codes =
+            count((*from).into(), (*to).into(), step).filter_map(|code| u8::try_from(code).ok());
         return Some(codes.map(|code| char::from(code).to_string()).collect());
     }
     let is_padded = |end: &str| end.len() > 1 && end.trim_start_matches('-').starts_with('0');
-    let width = if is_padded(from) || is_padded(to) { from.len().max(to.len()) } else { 0 };
-    Some(count(from.parse().ok()?, to.parse().ok()?, step).map(|number| format!("{number:0width$}")).collect())
+    let width = if is_padded(from) || is_padded(to) {
+        from.len().max(to.len())
+    } else {
+        0
+    };
+    Some(
+        count(from.parse().ok()?, to.parse().ok()?, step)
+            .map(|number| format!("{number:0width$}"))
+            .collect(),
+    )
 }
 
 fn count(from: i64, to: i64, step: i64) -> impl Iterator<Item = i64> {

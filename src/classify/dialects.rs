@@ -19,7 +19,11 @@ impl Walker<'_> {
                 'a' | 'i' | 'c' | '#' => drop(until(Some('\n'))),
                 'e' => return self.opaque(),
                 'w' | 'W' | 'r' | 'R' => {
-                    let action = if command.eq_ignore_ascii_case(&'w') { "fs.write" } else { "fs.read" };
+                    let action = if command.eq_ignore_ascii_case(&'w') {
+                        "fs.write"
+                    } else {
+                        "fs.read"
+                    };
                     self.at(action, &Word::plain(until(Some('\n')).trim()), false);
                 }
                 's' | 'y' | '\\' => {
@@ -29,7 +33,10 @@ impl Walker<'_> {
                             chars.next_if(|_| c == '\\');
                         }
                     }
-                    while chars.next_if(|flag| "gpiImM".contains(*flag) || flag.is_ascii_digit()).is_some() {}
+                    while chars
+                        .next_if(|flag| "gpiImM".contains(*flag) || flag.is_ascii_digit())
+                        .is_some()
+                    {}
                 }
                 ':' | 'b' | 't' | 'T' => while chars.next_if(|c| !";\n}".contains(*c)).is_some() {},
                 _ => {}
@@ -71,25 +78,44 @@ impl Walker<'_> {
             "setval",
             "pg_terminate_backend",
         ];
-        let given = Some(Word::joined(statements, ";")).filter(|_| !statements.is_empty()).or(self.input.text.clone());
-        let text = given.as_ref().map(|given| given.text.to_lowercase()).unwrap_or_default();
-        let code = text.split('\'').step_by(2).collect::<String>().replace("\n.", ";.").replace("show create", "show");
-        let says =
-            |words: &[&str]| code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| words.contains(&word));
-        let starts = code.split(';').filter_map(|statement| statement.split_whitespace().next());
+        let given = Some(Word::joined(statements, ";"))
+            .filter(|_| !statements.is_empty())
+            .or(self.input.text.clone());
+        let text = given
+            .as_ref()
+            .map(|given| given.text.to_lowercase())
+            .unwrap_or_default();
+        let code = text
+            .split('\'')
+            .step_by(2)
+            .collect::<String>()
+            .replace("\n.", ";.")
+            .replace("show create", "show");
+        let says = |words: &[&str]| {
+            code.split(|c: char| !c.is_alphanumeric() && c != '_')
+                .any(|word| words.contains(&word))
+        };
+        let starts = code
+            .split(';')
+            .filter_map(|statement| statement.split_whitespace().next());
         let removes = says(&["drop", "delete", "truncate"]);
-        let looks = |start: &str| READS.contains(&start) || start.starts_with("\\d") || start == "\\l";
+        let looks =
+            |start: &str| READS.contains(&start) || start.starts_with("\\d") || start == "\\l";
         let reads = given.is_some() && !removes && !says(&CHANGES) && starts.clone().all(looks);
         if code.contains("\\!")
             || code.contains(".shell")
             || code.contains(".system")
-            || starts.clone().any(|start| matches!(start, ".output" | ".once"))
+            || starts
+                .clone()
+                .any(|start| matches!(start, ".output" | ".once"))
             || says(&["writefile", "load_extension"])
         {
             self.opaque();
         }
-        let file =
-            call.rest.first().filter(|file| matches!(call.name, "sqlite3" | "duckdb") && file.text != ":memory:");
+        let file = call
+            .rest
+            .first()
+            .filter(|file| matches!(call.name, "sqlite3" | "duckdb") && file.text != ":memory:");
         match (file, call.name) {
             (Some(file), _) => self.at(
                 if reads {
@@ -104,7 +130,11 @@ impl Walker<'_> {
             ),
             (None, "sqlite3" | "duckdb") => self.here("shell.script"),
             _ => {
-                let host = call.select("-h|--host,first").pop().map(|host| Target::named(&host)).unwrap_or_default();
+                let host = call
+                    .select("-h|--host,first")
+                    .pop()
+                    .map(|host| Target::named(&host))
+                    .unwrap_or_default();
                 self.in_each_folder(
                     if reads {
                         "net.fetch"
@@ -122,13 +152,24 @@ impl Walker<'_> {
 
 /// Whether an awk program can run a command or write a file.
 pub fn awk_acts(program: &Word) -> bool {
-    let text: String = program.text.replace("||", "").replace("\"/dev/stderr\"", "0").split_whitespace().collect();
+    let text: String = program
+        .text
+        .replace("||", "")
+        .replace("\"/dev/stderr\"", "0")
+        .split_whitespace()
+        .collect();
     // Outside quotes, only what follows `print` can be redirected.
     let code: String = text.split('"').step_by(2).collect::<Vec<_>>().join("\"");
-    let prints = code.split("print").skip(1).filter_map(|rest| rest.split([';', '}']).next());
+    let prints = code
+        .split("print")
+        .skip(1)
+        .filter_map(|rest| rest.split([';', '}']).next());
     let redirects = |printed: &str| {
         printed.contains('|')
-            || printed.split('>').skip(1).any(|target| !target.starts_with(|c: char| c.is_ascii_digit() || c == '='))
+            || printed
+                .split('>')
+                .skip(1)
+                .any(|target| !target.starts_with(|c: char| c.is_ascii_digit() || c == '='))
     };
     program.start().is_empty()
         || text.contains("system(")

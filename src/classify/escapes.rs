@@ -19,7 +19,12 @@ pub fn decode(text: &str) -> String {
 }
 
 fn escape(letter: char, chars: &mut Peekable<Chars>) -> Vec<u8> {
-    let character = |code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER).to_string().into_bytes();
+    let character = |code| {
+        char::from_u32(code)
+            .unwrap_or(char::REPLACEMENT_CHARACTER)
+            .to_string()
+            .into_bytes()
+    };
     let decoded = match letter {
         'a' => Some(vec![0x07]),
         'b' => Some(vec![0x08]),
@@ -40,6 +45,8 @@ fn escape(letter: char, chars: &mut Peekable<Chars>) -> Vec<u8> {
 }
 
 fn number(chars: &mut Peekable<Chars>, radix: u32, most_digits: usize) -> Option<u32> {
-    let digits: String = std::iter::from_fn(|| chars.next_if(|c| c.is_digit(radix))).take(most_digits).collect();
+    let digits: String = std::iter::from_fn(|| chars.next_if(|c| c.is_digit(radix)))
+        .take(most_digits)
+        .collect();
     u32::from_str_radix(&digits, radix).ok()
 }

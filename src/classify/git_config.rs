@@ -21,7 +21,11 @@ pub struct GitConfig(pub Vec<(String, String)>);
 
 impl GitConfig {
     pub fn all(&self, key: &str) -> Vec<&str> {
-        self.0.iter().filter(|(name, _)| name == key).map(|(_, value)| &**value).collect()
+        self.0
+            .iter()
+            .filter(|(name, _)| name == key)
+            .map(|(_, value)| &**value)
+            .collect()
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
@@ -29,7 +33,8 @@ impl GitConfig {
     }
 
     pub fn is_on(&self, key: &str) -> bool {
-        self.get(key).is_some_and(|value| !["false", "no", "off", "0"].contains(&&*value.to_lowercase()))
+        self.get(key)
+            .is_some_and(|value| !["false", "no", "off", "0"].contains(&&*value.to_lowercase()))
     }
 
     pub fn matching<'a>(&'a self, pattern: &'a str) -> impl Iterator<Item = &'a (String, String)> {
@@ -64,9 +69,15 @@ impl Walker<'_> {
 
 fn steers_git(key: &Word) -> bool {
     let key = key.text.to_lowercase();
-    STEERING_KEYS.split_whitespace().any(|pattern| covers(pattern, &key))
+    STEERING_KEYS
+        .split_whitespace()
+        .any(|pattern| covers(pattern, &key))
 }
 
 fn shapes_a_push(key: &Word) -> bool {
-    key.text.to_lowercase().split('.').next().is_some_and(|section| PUSH_SECTIONS.contains(&section))
+    key.text
+        .to_lowercase()
+        .split('.')
+        .next()
+        .is_some_and(|section| PUSH_SECTIONS.contains(&section))
 }

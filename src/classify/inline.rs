@@ -5,7 +5,8 @@ use super::{expand::Word, guard::steers_an_agent, walk::Walker};
 const WRITING: &str = "write dump( append unlink remove rename rmtree rmsync copyfile shutil.copy shutil.move \
     os.replace file_put_contents";
 /// These have a word for writing in them, but change no file.
-const PRINTING: &str = "stdout.write stderr.write stdout.buffer.write fwrite(stdout removeprefix removesuffix";
+const PRINTING: &str =
+    "stdout.write stderr.write stdout.buffer.write fwrite(stdout removeprefix removesuffix";
 /// Calls whose first argument is a file that they only read.
 const READING: &str = "readfilesync( readfile( readtextfile( readtextfilesync( createreadstream( existssync( require( \
     .read( .readlines( .foreach( file_get_contents( exists( isfile( getsize(";
@@ -17,7 +18,9 @@ impl Walker<'_> {
         for printing in PRINTING.split_whitespace() {
             effects = effects.replace(printing, "");
         }
-        let writes = WRITING.split_whitespace().any(|verb| effects.contains(verb));
+        let writes = WRITING
+            .split_whitespace()
+            .any(|verb| effects.contains(verb));
         let pieces: Vec<_> = code.text.split(QUOTES).chain(["", ""]).collect();
         for &[before, path, after, next] in pieces.array_windows() {
             if path.contains(char::is_whitespace) || !steers_an_agent(path) {
@@ -45,7 +48,11 @@ enum Usage {
 fn usage(before: &str, after: &str, next_string: &str) -> Usage {
     let before = before.trim_end().to_lowercase();
     let after: String = after.split_whitespace().collect();
-    if READING.split_whitespace().any(|call| before.ends_with(call)) || after.starts_with(").read") {
+    if READING
+        .split_whitespace()
+        .any(|call| before.ends_with(call))
+        || after.starts_with(").read")
+    {
         return Usage::Read;
     }
     if !before.ends_with("open(") {

@@ -29,8 +29,13 @@ impl Walker<'_> {
             return;
         }
         self.gave_up = true;
-        let Ok(action) = "shell.unknown".parse() else { return };
-        let act = Act { unexamined: true, ..Act::new(action) };
+        let Ok(action) = "shell.unknown".parse() else {
+            return;
+        };
+        let act = Act {
+            unexamined: true,
+            ..Act::new(action)
+        };
         // With no path, the act says that the working directory itself cannot be named.
         let located = self.locate(act.clone(), self.setting.cwd);
         self.acts.push(located.unwrap_or(act));
@@ -43,7 +48,8 @@ impl Walker<'_> {
             return;
         }
         self.acts.retain(|act| !act.unexamined);
-        self.acts.sort_by_key(|act| std::cmp::Reverse(class(&act.action)));
+        self.acts
+            .sort_by_key(|act| std::cmp::Reverse(class(&act.action)));
         self.acts.truncate(ACTS_KEPT);
         self.gave_up = false;
         self.give_up();

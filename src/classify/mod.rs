@@ -31,7 +31,9 @@ pub use git_config::GitConfig;
 pub use guard::{guard, guard_configured, steers_an_agent};
 pub use special::patched_files;
 
-use crate::model::*;
+use crate::model::{
+    AbsolutePath, Act, ActionId, Code, CommandPattern, MAX_ACTS, MAX_COMMAND_BYTES, Result,
+};
 use std::{
     collections::BTreeMap,
     ffi::OsString,
@@ -76,13 +78,21 @@ pub struct Setting<'a> {
 
 pub fn classify(line: &str, setting: &Setting) -> Result<Vec<Act>> {
     let cause = format_args!("a command is at most {} KiB", MAX_COMMAND_BYTES >> 10);
-    Code::Invalid.unless(line.len() <= MAX_COMMAND_BYTES, cause, "put it in a file, or split it")?;
+    Code::Invalid.unless(
+        line.len() <= MAX_COMMAND_BYTES,
+        cause,
+        "put it in a file, or split it",
+    )?;
     let mut walker = walk::Walker::new(setting);
     walker.source_text(line);
     let acts = walker.finish();
     let cause = format_args!("the command holds over {MAX_ACTS} actions");
     Code::Invalid.unless(acts.len() <= MAX_ACTS, cause, "split it")?;
-    Ok(guard_configured(guard(acts, setting.own), setting.machine, setting.cwd))
+    Ok(guard_configured(
+        guard(acts, setting.own),
+        setting.machine,
+        setting.cwd,
+    ))
 }
 
 #[cfg(test)]

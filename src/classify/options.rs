@@ -40,9 +40,16 @@ impl Arguments {
         let (mut parsed, mut rest, mut unknown) = (Self::default(), words.iter(), false);
         while let Some(word) = rest.next() {
             let dashless = has("~") && rest.len() + 1 == words.len() && !word.text.starts_with('-');
-            let text = if dashless { format!("-{}", word.text) } else { word.text.clone() };
-            let (name, attached) =
-                text.split_once('=').map_or((&*text, None), |(name, value)| (name, Some(word.with(value))));
+            let text = if dashless {
+                format!("-{}", word.text)
+            } else {
+                word.text.clone()
+            };
+            let (name, attached) = text
+                .split_once('=')
+                .map_or((&*text, None), |(name, value)| {
+                    (name, Some(word.with(value)))
+                });
             if text == "--" {
                 parsed.options.push((text, None));
                 break;
@@ -58,13 +65,19 @@ impl Arguments {
             if has(&format!("{name}==")) {
                 parsed.options.push((name.into(), rest.nth(1).cloned()));
             } else if text.starts_with("--") || takes(name) || has(name) || (greedy && unknown) {
-                let value =
-                    attached.or_else(|| (takes(name) || (greedy && unknown)).then(|| rest.next().cloned()).flatten());
+                let value = attached.or_else(|| {
+                    (takes(name) || (greedy && unknown))
+                        .then(|| rest.next().cloned())
+                        .flatten()
+                });
                 parsed.options.push((name.into(), value));
             } else {
                 parsed.options.push((name.into(), attached));
                 for (at, letter) in text.char_indices().skip(1) {
-                    let (name, tail) = (format!("-{letter}"), text.get(at + letter.len_utf8()..).unwrap_or_default());
+                    let (name, tail) = (
+                        format!("-{letter}"),
+                        text.get(at + letter.len_utf8()..).unwrap_or_default(),
+                    );
                     let value = match (takes(&name), tail.is_empty() || dashless) {
                         (true, true) => rest.next().cloned(),
                         (false, _) if !has(&format!("{name}?")) => None,
@@ -90,14 +103,17 @@ impl Arguments {
         let is_it = |name: &str| name == short || (name.len() > 2 && long.starts_with(name));
         let is_off = |value: &Word| {
             !value.is_known()
-                || ["false", "f", "0", "no", "off", "none", "null", ""].contains(&&*value.text.to_lowercase())
+                || ["false", "f", "0", "no", "off", "none", "null", ""]
+                    .contains(&&*value.text.to_lowercase())
         };
         let undoes = |(name, value): &(String, Option<Word>)| match name.strip_prefix("--no-") {
             Some(rest) => is_it(&format!("--{rest}")) || short.strip_prefix('-') == Some(rest),
             None => name != short && is_it(name) && value.as_ref().is_some_and(is_off),
         };
         // npm also takes the value as a word of its own.
-        let is_off_by_word = words.array_windows().any(|[option, value]| option.text == long && value.text == "false");
+        let is_off_by_word = words
+            .array_windows()
+            .any(|[option, value]| option.text == long && value.text == "false");
         let undone = match self.options.iter().rposition(undoes) {
             _ if is_off_by_word => self.options.len(),
             Some(last) => last + 1,
@@ -105,7 +121,8 @@ impl Arguments {
         };
         let later = self.options.split_off(undone);
         // With a value, `-n` is another option, such as a namespace.
-        self.options.retain(|(name, value)| !is_it(name) || (name == short && value.is_some()));
+        self.options
+            .retain(|(name, value)| !is_it(name) || (name == short && value.is_some()));
         self.options.extend(later);
     }
 
@@ -116,7 +133,9 @@ impl Arguments {
                 || (given.len() > 4
                     && given.starts_with("--")
                     && name.starts_with(given)
-                    && !name.get(given.len()..).is_some_and(|rest| rest.contains('-')))
+                    && !name
+                        .get(given.len()..)
+                        .is_some_and(|rest| rest.contains('-')))
         };
         self.options
             .iter()

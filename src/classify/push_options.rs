@@ -2,7 +2,13 @@
 
 use super::expand::Word;
 
-const WITH_VALUE: [&str; 5] = ["repo", "push-option", "receive-pack", "exec", "recurse-submodules"];
+const WITH_VALUE: [&str; 5] = [
+    "repo",
+    "push-option",
+    "receive-pack",
+    "exec",
+    "recurse-submodules",
+];
 const SWITCHES: &str = "all branches mirror delete tags dry-run porcelain force force-with-lease force-if-includes \
     thin set-upstream progress prune verify follow-tags signed atomic verbose quiet ipv4 ipv6";
 
@@ -50,7 +56,9 @@ impl PushOptions {
     }
 
     fn short(&mut self, letters: &str, rest: &mut std::slice::Iter<Word>) {
-        let (switches, push_option) = letters.split_once('o').map_or((letters, None), |(a, b)| (a, Some(b)));
+        let (switches, push_option) = letters
+            .split_once('o')
+            .map_or((letters, None), |(a, b)| (a, Some(b)));
         for letter in switches.chars() {
             match letter {
                 'f' => self.given.push(("force", None)),
@@ -71,7 +79,11 @@ impl PushOptions {
     }
 
     pub fn value(&self, name: &str) -> Option<&Word> {
-        self.given.iter().rfind(|(given, _)| *given == name)?.1.as_ref()
+        self.given
+            .iter()
+            .rfind(|(given, _)| *given == name)?
+            .1
+            .as_ref()
     }
 
     /// An operand outranks `--repo`.
@@ -85,7 +97,9 @@ impl PushOptions {
 
     /// A computed word might be `--no-dry-run`.
     pub fn is_dry_run(&self) -> bool {
-        self.has("dry-run") && !self.is_doubtful && self.operands.iter().all(|word| !word.start().is_empty())
+        self.has("dry-run")
+            && !self.is_doubtful
+            && self.operands.iter().all(|word| !word.start().is_empty())
     }
 }
 

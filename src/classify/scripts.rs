@@ -4,26 +4,48 @@ use super::{expand::Word, walk::Walker};
 use std::path::{Path, PathBuf};
 
 /// The project's own copies of tools that the table knows.
-const VENDORED: [&str; 7] =
-    ["*/.bin/*", "*venv*/bin/*", "*/env/bin/*", "*/vendor/bin/*", "*/gradlew", "*/mvnw", "*/bin/rails"];
+const VENDORED: [&str; 7] = [
+    "*/.bin/*",
+    "*venv*/bin/*",
+    "*/env/bin/*",
+    "*/vendor/bin/*",
+    "*/gradlew",
+    "*/mvnw",
+    "*/bin/rails",
+];
 
 fn ships(name: &str) -> bool {
     let name = name.rsplit('/').next().unwrap_or_default().to_lowercase();
-    let says = |part: &str| ["deploy", "publish", "release"].iter().any(|word| part.starts_with(word));
+    let says = |part: &str| {
+        ["deploy", "publish", "release"]
+            .iter()
+            .any(|word| part.starts_with(word))
+    };
     !name.starts_with("test") && name.split(|c: char| !c.is_alphabetic()).any(says)
 }
 
 impl Walker<'_> {
     fn only_path(&self, word: &Word) -> Option<PathBuf> {
         let paths = self.paths(word);
-        let path = paths.first()?.as_ref().filter(|_| word.is_known() && !word.glob)?;
+        let path = paths
+            .first()?
+            .as_ref()
+            .filter(|_| word.is_known() && !word.glob)?;
         Some(crate::model::tidy(&path.to_string_lossy()).into())
     }
 
     fn in_project(&self, word: &Word) -> bool {
-        let top = self.setting.machine.checkout(self.setting.cwd).unwrap_or_else(|| self.setting.cwd.into());
-        let inside = |path: &PathBuf| Path::new(&crate::model::tidy(&path.to_string_lossy())).starts_with(&top);
-        self.paths(word).iter().all(|path| path.as_ref().is_some_and(inside))
+        let top = self
+            .setting
+            .machine
+            .checkout(self.setting.cwd)
+            .unwrap_or_else(|| self.setting.cwd.into());
+        let inside = |path: &PathBuf| {
+            Path::new(&crate::model::tidy(&path.to_string_lossy())).starts_with(&top)
+        };
+        self.paths(word)
+            .iter()
+            .all(|path| path.as_ref().is_some_and(inside))
     }
 
     /// A folder into which programs are installed, and not one that anybody can write to.
@@ -33,22 +55,29 @@ impl Walker<'_> {
             .home
             .and_then(|home| folder.strip_prefix(home).ok())
             .is_some_and(|rest| rest.to_string_lossy().starts_with('.'));
-        let system = ["/bin", "/sbin", "/usr", "/opt", "/nix", "/snap"].iter().any(|root| folder.starts_with(root));
+        let system = ["/bin", "/sbin", "/usr", "/opt", "/nix", "/snap"]
+            .iter()
+            .any(|root| folder.starts_with(root));
         (hidden || system) && !self.written.keys().any(|file| file.starts_with(folder))
     }
 
     /// Whether a program given by its path is the tool that its name says.
     pub fn is_installed(&mut self, program: &Word) -> bool {
-        let Some(path) = self.only_path(program) else { return false };
+        let Some(path) = self.only_path(program) else {
+            return false;
+        };
         let vendored = self.in_project(program)
-            && VENDORED.iter().any(|pattern| crate::model::covers(pattern, &path.to_string_lossy()));
+            && VENDORED
+                .iter()
+                .any(|pattern| crate::model::covers(pattern, &path.to_string_lossy()));
         if vendored {
             self.here("shell.build");
         }
         // Under any name and from anywhere, this one is never a mere script.
         vendored
             || path.ends_with("delegation") && !self.is_followable(program)
-            || !self.in_project(program) && path.parent().is_some_and(|folder| self.is_system(folder))
+            || !self.in_project(program)
+                && path.parent().is_some_and(|folder| self.is_system(folder))
     }
 
     pub fn search_path(&mut self, value: &Word) {
@@ -63,24 +92,39 @@ impl Walker<'_> {
 
     /// The outer None is a file that the line itself writes, with text that cannot be told.
     fn text_of(&self, file: &Word) -> Option<Option<String>> {
-        let Some(path) = self.only_path(file) else { return Some(None) };
-        let same = |other: &&PathBuf| Path::new(&crate::model::tidy(&other.to_string_lossy())) == path;
-        match self.written.keys().rfind(same).and_then(|key| self.written.get(key)) {
+        let Some(path) = self.only_path(file) else {
+            return Some(None);
+        };
+        let same =
+            |other: &&PathBuf| Path::new(&crate::model::tidy(&other.to_string_lossy())) == path;
+        match self
+            .written
+            .keys()
+            .rfind(same)
+            .and_then(|key| self.written.get(key))
+        {
             Some(text) => text.clone().map(Some),
             None => Some(self.setting.machine.read(&path)),
         }
     }
 
     pub fn is_followable(&self, file: &Word) -> bool {
-        self.text_of(file).flatten().is_some_and(|text| is_shell(&text, &file.text))
+        self.text_of(file)
+            .flatten()
+            .is_some_and(|text| is_shell(&text, &file.text))
             || self.is_unreadable_script(file, None)
     }
 
     /// Whether it is a shell script that cannot be read whole. A compiled program is not one.
     fn is_unreadable_script(&self, file: &Word, shell: Option<bool>) -> bool {
-        let start = self.only_path(file).and_then(|path| self.setting.machine.unreadable_start(&path));
-        let is_compiled = |start: &str| start.lines().next().is_some_and(|line| line.contains('\0'));
-        start.is_some_and(|start| shell.unwrap_or_else(|| is_shell(&start, &file.text) && !is_compiled(&start)))
+        let start = self
+            .only_path(file)
+            .and_then(|path| self.setting.machine.unreadable_start(&path));
+        let is_compiled =
+            |start: &str| start.lines().next().is_some_and(|line| line.contains('\0'));
+        start.is_some_and(|start| {
+            shell.unwrap_or_else(|| is_shell(&start, &file.text) && !is_compiled(&start))
+        })
     }
 
     /// Runs `work` in each folder but the first that the shell may be in, if `file` can be found from there.
@@ -91,7 +135,9 @@ impl Walker<'_> {
         for folder in self.scope.folders.clone().into_iter().skip(1) {
             self.apart(|this| {
                 this.scope.folders = vec![folder];
-                if this.text_of(file).flatten().is_some() || this.is_unreadable_script(file, Some(true)) {
+                if this.text_of(file).flatten().is_some()
+                    || this.is_unreadable_script(file, Some(true))
+                {
                     work(this);
                 }
             });
@@ -105,11 +151,17 @@ impl Walker<'_> {
         self.in_other_folders_with(file, |this| this.script(file, arguments, shell));
         let text = self.text_of(file);
         // A generated `configure` is a build step, and like a Makefile it is not followed.
-        if text == Some(None) && !file.text.ends_with("/configure") && self.is_unreadable_script(file, shell) {
+        if text == Some(None)
+            && !file.text.ends_with("/configure")
+            && self.is_unreadable_script(file, shell)
+        {
             self.give_up();
         }
         let rewritten = text.is_none() && shell.unwrap_or(!file.text.ends_with(".py"));
-        match text.flatten().filter(|text| shell.unwrap_or_else(|| is_shell(text, &file.text))) {
+        match text
+            .flatten()
+            .filter(|text| shell.unwrap_or_else(|| is_shell(text, &file.text)))
+        {
             Some(text) if !file.text.ends_with("/configure") => {
                 self.here("shell.script");
                 self.apart(|this| {
@@ -117,10 +169,18 @@ impl Walker<'_> {
                     this.bind(Some(arguments));
                     this.assign("0", file.clone());
                     this.assign("BASH_SOURCE", file.clone());
-                    this.source_text(&text.replace("\r\n", "\n").replace("${BASH_SOURCE[0]}", "$0"));
+                    this.source_text(
+                        &text
+                            .replace("\r\n", "\n")
+                            .replace("${BASH_SOURCE[0]}", "$0"),
+                    );
                 });
             }
-            _ if rewritten || !self.in_project(file) || file.text.contains(':') || ships(&file.text) => {
+            _ if rewritten
+                || !self.in_project(file)
+                || file.text.contains(':')
+                || ships(&file.text) =>
+            {
                 self.here("shell.unknown")
             }
             _ => self.here("shell.script"),
@@ -130,8 +190,12 @@ impl Walker<'_> {
     /// Forgets what a sourced file may have changed.
     pub fn forget(&mut self, file: &Word) {
         let text = self.text_of(file).flatten().unwrap_or_default();
-        std::rc::Rc::make_mut(&mut self.scope.known).retain(|name, _| !text.contains(&format!("{name}=")));
-        if text.split_whitespace().any(|word| matches!(word, "cd" | "pushd")) {
+        std::rc::Rc::make_mut(&mut self.scope.known)
+            .retain(|name, _| !text.contains(&format!("{name}=")));
+        if text
+            .split_whitespace()
+            .any(|word| matches!(word, "cd" | "pushd"))
+        {
             self.scope.folders = vec![None];
         }
     }
@@ -144,7 +208,10 @@ impl Walker<'_> {
         }
         self.apart(|this| {
             this.bind(arguments.and_then(|arguments| arguments.get(1..)));
-            arguments.and_then(<[Word]>::first).into_iter().for_each(|name| this.assign("0", name.clone()));
+            arguments
+                .and_then(<[Word]>::first)
+                .into_iter()
+                .for_each(|name| this.assign("0", name.clone()));
             this.line(&code.text);
         });
     }
@@ -168,11 +235,16 @@ impl Walker<'_> {
 
     pub fn tasks(&mut self, names: &[Word]) {
         let names = names.iter().filter(|name| !name.text.contains('='));
-        self.here(if names.clone().any(|name| ships(&name.text) || name.start().is_empty()) {
-            "shell.unknown"
-        } else {
-            "shell.build"
-        });
+        self.here(
+            if names
+                .clone()
+                .any(|name| ships(&name.text) || name.start().is_empty())
+            {
+                "shell.unknown"
+            } else {
+                "shell.build"
+            },
+        );
     }
 
     /// A script of the nearest `package.json`, with those that run before and after it.
@@ -181,28 +253,49 @@ impl Walker<'_> {
             this.package_script(name, arguments);
         });
         let folder = self.only_path(&Word::plain("."));
-        let manifest = folder.iter().flat_map(|folder| folder.ancestors()).find_map(|folder| {
-            let file = folder.join("package.json");
-            if self.setting.machine.unreadable_start(&file).is_some() {
-                self.give_up();
-            }
-            let text = self.text_of(&Word::plain(&file.to_string_lossy()));
-            Some((folder.to_owned(), text.map_or(Some(String::new()), |text| text)?))
-        });
-        let Some((folder, manifest)) = manifest else { return false };
+        let manifest = folder
+            .iter()
+            .flat_map(|folder| folder.ancestors())
+            .find_map(|folder| {
+                let file = folder.join("package.json");
+                if self.setting.machine.unreadable_start(&file).is_some() {
+                    self.give_up();
+                }
+                let text = self.text_of(&Word::plain(&file.to_string_lossy()));
+                Some((
+                    folder.to_owned(),
+                    text.map_or(Some(String::new()), |text| text)?,
+                ))
+            });
+        let Some((folder, manifest)) = manifest else {
+            return false;
+        };
         let Ok(manifest) = serde_json::from_str::<serde_json::Value>(&manifest) else {
             self.opaque();
             return true;
         };
-        let script = |stage: &str| manifest.get("scripts")?.get(format!("{stage}{}", name.text))?.as_str();
+        let script = |stage: &str| {
+            manifest
+                .get("scripts")?
+                .get(format!("{stage}{}", name.text))?
+                .as_str()
+        };
         let Some(main) = script("") else { return false };
         self.here("shell.build");
-        for (line, arguments) in [(script("pre"), &[][..]), (Some(main), arguments), (script("post"), &[])] {
+        for (line, arguments) in [
+            (script("pre"), &[][..]),
+            (Some(main), arguments),
+            (script("post"), &[]),
+        ] {
             self.apart(|this| {
                 (this.in_script, this.scope.folders) = (true, vec![Some(folder.clone())]);
                 this.bind(Some(arguments));
                 line.iter().for_each(|line| {
-                    this.line(&if arguments.is_empty() { (*line).into() } else { format!("{line} \"$@\"") })
+                    this.line(&if arguments.is_empty() {
+                        (*line).into()
+                    } else {
+                        format!("{line} \"$@\"")
+                    })
                 });
             });
         }
@@ -211,17 +304,27 @@ impl Walker<'_> {
 
     /// A program that the table lacks. In a package's script it may be one of the package's own tools.
     pub fn stranger(&mut self, name: &str, words: &[Word]) {
-        let tools = self.only_path(&Word::plain("node_modules/.bin")).filter(|_| self.in_script);
+        let tools = self
+            .only_path(&Word::plain("node_modules/.bin"))
+            .filter(|_| self.in_script);
         let own = tools
             .and_then(|tools| self.setting.machine.list(&tools))
             .is_some_and(|tools| tools.iter().any(|tool| tool == name));
         self.mentions(words);
-        if own { self.tasks(&[&[Word::plain(name)], words].concat()) } else { self.here("shell.unknown") }
+        if own {
+            self.tasks(&[&[Word::plain(name)], words].concat())
+        } else {
+            self.here("shell.unknown")
+        }
     }
 }
 
 fn is_shell(text: &str, name: &str) -> bool {
     let shell = |word: &str| ["sh", "bash", "dash", "zsh", "ksh"].contains(&word);
     let first = text.lines().next().unwrap_or_default();
-    first.strip_prefix("#!").map_or(!name.ends_with(".py"), |line| line.split(['/', ' ']).any(shell))
+    first
+        .strip_prefix("#!")
+        .map_or(!name.ends_with(".py"), |line| {
+            line.split(['/', ' ']).any(shell)
+        })
 }

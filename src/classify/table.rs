@@ -27,26 +27,40 @@ pub struct Match {
 }
 
 fn one_of(choices: &str, text: &str) -> bool {
-    choices.split('|').any(|choice| crate::model::covers(choice, text))
+    choices
+        .split('|')
+        .any(|choice| crate::model::covers(choice, text))
 }
 
 impl Entry {
     pub fn of(program: &str) -> Option<Self> {
-        FAMILIES.iter().flat_map(|family| family.split("\n[").skip(1)).find_map(|section| {
-            let (header, rules) = section.split_once('\n')?;
-            let (names, options) = header.rsplit_once(']')?;
-            names.split(' ').any(|name| crate::model::covers(name, program)).then_some(Self { options, rules })
-        })
+        FAMILIES
+            .iter()
+            .flat_map(|family| family.split("\n[").skip(1))
+            .find_map(|section| {
+                let (header, rules) = section.split_once('\n')?;
+                let (names, options) = header.rsplit_once(']')?;
+                names
+                    .split(' ')
+                    .any(|name| crate::model::covers(name, program))
+                    .then_some(Self { options, rules })
+            })
     }
 
     /// Every `+` rule that matches, and the first of the others. The last is `shell.unknown` if none does.
     pub fn matches(&self, arguments: &Arguments) -> Vec<Match> {
         let mut matched = Vec::new();
-        for (pattern, effects) in
-            self.rules.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once("=> "))
+        for (pattern, effects) in self
+            .rules
+            .lines()
+            .filter(|line| !line.starts_with('#'))
+            .filter_map(|line| line.split_once("=> "))
         {
             let effects = effects.split("  # ").next().unwrap_or_default().trim();
-            match (pattern.strip_prefix('+'), fits(pattern.trim_start_matches('+'), arguments)) {
+            match (
+                pattern.strip_prefix('+'),
+                fits(pattern.trim_start_matches('+'), arguments),
+            ) {
                 (_, Fit::No) | (Some(_), Fit::CannotTell) => {}
                 (Some(_), Fit::Yes(taken)) => matched.push(Match { effects, taken }),
                 (None, Fit::Yes(taken)) => {
@@ -56,7 +70,10 @@ impl Entry {
                 (None, Fit::CannotTell) => break,
             }
         }
-        matched.push(Match { effects: "shell.unknown", taken: 0 });
+        matched.push(Match {
+            effects: "shell.unknown",
+            taken: 0,
+        });
         matched
     }
 }
@@ -68,11 +85,21 @@ enum Fit {
 }
 
 fn fits(pattern: &str, arguments: &Arguments) -> Fit {
-    let (options, words): (Vec<_>, Vec<_>) =
-        pattern.split_whitespace().partition(|token| token.starts_with(['-', '!']));
+    let (options, words): (Vec<_>, Vec<_>) = pattern
+        .split_whitespace()
+        .partition(|token| token.starts_with(['-', '!']));
     let holds = |token: &&str| {
-        let values = |names| arguments.values(names).into_iter().map(|value| value.text.to_lowercase());
-        match (token.strip_prefix('!'), token.split_once("!="), token.split_once('=')) {
+        let values = |names| {
+            arguments
+                .values(names)
+                .into_iter()
+                .map(|value| value.text.to_lowercase())
+        };
+        match (
+            token.strip_prefix('!'),
+            token.split_once("!="),
+            token.split_once('='),
+        ) {
             (Some("-*"), ..) => !arguments.any_option(),
             (Some(names), ..) => !arguments.has(names),
             (_, Some((names, choices)), _) => values(names).any(|value| !one_of(choices, &value)),
@@ -96,7 +123,9 @@ fn fits(pattern: &str, arguments: &Arguments) -> Fit {
             },
             (_, Some(word)) if is(word) => 1,
             // A word that cannot be told might be this very subcommand.
-            (_, Some(word)) if word.start().is_empty() && !word.is_known() => return Fit::CannotTell,
+            (_, Some(word)) if word.start().is_empty() && !word.is_known() => {
+                return Fit::CannotTell;
+            }
             _ => return Fit::No,
         };
         skipping = token == "...";

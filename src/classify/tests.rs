@@ -1,4 +1,5 @@
 use super::{bare::acts, table::FAMILIES, *};
+use crate::model::Class;
 use proptest::{
     prelude::*,
     sample::select,
@@ -6,7 +7,12 @@ use proptest::{
 };
 
 fn class(line: &str) -> Class {
-    acts(line).unwrap().iter().map(|act| effects::class(&act.action)).max().unwrap()
+    acts(line)
+        .unwrap()
+        .iter()
+        .map(|act| effects::class(&act.action))
+        .max()
+        .unwrap()
 }
 
 /// Model-labelled lines, each with its class.
@@ -15,7 +21,12 @@ fn cases() -> Vec<(Class, String)> {
         .lines()
         .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
     lines
-        .map(|case| (serde_json::from_value(case["class"].clone()).unwrap(), case["command"].as_str().unwrap().into()))
+        .map(|case| {
+            (
+                serde_json::from_value(case["class"].clone()).unwrap(),
+                case["command"].as_str().unwrap().into(),
+            )
+        })
         .collect()
 }
 
@@ -26,17 +37,38 @@ fn every_labelled_line_gets_its_class() {
         .map(|(wanted, line)| (class(&line), wanted, line))
         .filter(|(got, wanted, _)| got != wanted)
         .collect();
-    assert!(wrong.is_empty(), "{}", wrong.iter().map(|case| format!("{case:?}\n")).collect::<String>());
+    assert!(
+        wrong.is_empty(),
+        "{}",
+        wrong
+            .iter()
+            .map(|case| format!("{case:?}\n"))
+            .collect::<String>()
+    );
 }
 
 #[test]
 fn every_example_in_the_table_gives_its_rules_action_and_nothing_graver() {
     let mut wrong = String::new();
-    for (rule, example) in FAMILIES.iter().flat_map(|family| family.lines()).filter_map(|line| line.split_once("  # "))
+    for (rule, example) in FAMILIES
+        .iter()
+        .flat_map(|family| family.lines())
+        .filter_map(|line| line.split_once("  # "))
     {
-        let named = rule.split("=> ").nth(1).unwrap().split([' ', ':', '@', '*']).next().unwrap();
-        let found: Vec<_> = acts(example).unwrap().into_iter().map(|act| act.action.to_string()).collect();
-        let gives = found.iter().any(|action| action == named) || effects::class(named) == Class::Read;
+        let named = rule
+            .split("=> ")
+            .nth(1)
+            .unwrap()
+            .split([' ', ':', '@', '*'])
+            .next()
+            .unwrap();
+        let found: Vec<_> = acts(example)
+            .unwrap()
+            .into_iter()
+            .map(|act| act.action.to_string())
+            .collect();
+        let gives =
+            found.iter().any(|action| action == named) || effects::class(named) == Class::Read;
         if !gives || class(example) != effects::class(named) {
             wrong += &format!("{example}: {found:?}, not {named}\n");
         }
@@ -51,26 +83,46 @@ fn paths_follow_folders_and_variables() {
         ("cd src; touch a", &["/repo/src/a", "/repo/a"]),
         ("cd src || exit; touch a", &["/repo/src/a"]),
         ("(cd /tmp && :) && touch a", &["/repo/a"]),
-        ("d=/etc; echo > $d/x; touch ~/y \"$HOME\"/{a,b}", &["/etc/x", "/home/dev/y", "/home/dev/a", "/home/dev/b"]),
+        (
+            "d=/etc; echo > $d/x; touch ~/y \"$HOME\"/{a,b}",
+            &["/etc/x", "/home/dev/y", "/home/dev/a", "/home/dev/b"],
+        ),
         ("f() { touch \"$1\"; }; cd / && f a", &["/a"]),
         ("git -C ../other mv a b", &["/other/a", "/other/b"]),
         ("cp a b docs/", &["/repo/docs/a", "/repo/docs/b"]),
     ] {
-        let written = acts(line).unwrap().into_iter().filter(|act| &*act.action == "fs.write");
-        assert_eq!(written.map(|act| act.path.unwrap().to_string()).collect::<Vec<_>>(), expected, "{line}");
+        let written = acts(line)
+            .unwrap()
+            .into_iter()
+            .filter(|act| &*act.action == "fs.write");
+        assert_eq!(
+            written
+                .map(|act| act.path.unwrap().to_string())
+                .collect::<Vec<_>>(),
+            expected,
+            "{line}"
+        );
     }
 }
 
 #[test]
 fn each_outward_action_counts_and_one_in_a_loop_is_marked() {
     let pushes = |line| {
-        let pushes = acts(line).unwrap().into_iter().filter(|act| &*act.action == "git.push");
-        pushes.map(|act| (act.destination.is_some(), act.repeated)).collect::<Vec<_>>()
+        let pushes = acts(line)
+            .unwrap()
+            .into_iter()
+            .filter(|act| &*act.action == "git.push");
+        pushes
+            .map(|act| (act.destination.is_some(), act.repeated))
+            .collect::<Vec<_>>()
     };
     assert_eq!(pushes("git push; git push"), [(true, false); 2]);
     assert_eq!(pushes("until git push; do sleep 1; done"), [(true, true)]);
     assert_eq!(pushes("ls | xargs -I{} git push origin {}"), [(true, true)]);
-    assert_eq!(pushes("git remote set-url origin x && git push"), [(false, false)]);
+    assert_eq!(
+        pushes("git remote set-url origin x && git push"),
+        [(false, false)]
+    );
 }
 
 #[test]
@@ -81,7 +133,11 @@ fn what_is_too_big_or_too_deep_is_refused_or_unknown() {
         format!("{}ls", "env ".repeat(5000)),
         format!("echo {}x{}", "\"$(echo ".repeat(3000), ")\"".repeat(3000)),
         format!("a=xxxxxxxx; {}$a", "a=$a$a; ".repeat(64)),
-        format!("{}ls{}", "for a in 1 2 3 4 5 6 7 8 9; do ".repeat(12), "; done".repeat(12)),
+        format!(
+            "{}ls{}",
+            "for a in 1 2 3 4 5 6 7 8 9; do ".repeat(12),
+            "; done".repeat(12)
+        ),
         "f() { f; f; }; f".into(),
         "x='eval $x'; eval $x".into(),
     ] {
@@ -106,12 +162,20 @@ const WRAPS: &[&str] = &[
     "find . -exec sh -c QUOTED \\;",
     "bash <<< QUOTED",
 ];
-const MENTIONS: &[&str] =
-    &["echo QUOTED", "grep -e QUOTED notes", "git commit -m QUOTED", "cat <<'TEXT' > notes\nLINE\nTEXT"];
+const MENTIONS: &[&str] = &[
+    "echo QUOTED",
+    "grep -e QUOTED notes",
+    "git commit -m QUOTED",
+    "cat <<'TEXT' > notes\nLINE\nTEXT",
+];
 
 fn put(form: &str, line: &str) -> String {
     let quoted = format!("'{}'", line.replace('\'', r"'\''"));
-    if form.contains("LINE") { form.replace("LINE", line) } else { form.replace("QUOTED", &quoted) }
+    if form.contains("LINE") {
+        form.replace("LINE", line)
+    } else {
+        form.replace("QUOTED", &quoted)
+    }
 }
 
 proptest! {

@@ -5,7 +5,7 @@ use super::{
     expand::{Word, holds_a_marker},
     limits::{MAX_FOLDERS, MAX_LOOP_VALUES, MAX_STEPS},
 };
-use crate::model::*;
+use crate::model::{ADMIN_ACTION, Act, Program};
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::PathBuf,
@@ -43,7 +43,8 @@ impl Scope {
         self.lost_count |= other.lost_count;
         self.add_folders(&other.folders);
         if !Rc::ptr_eq(&self.known, &other.known) {
-            Rc::make_mut(&mut self.known).retain(|name, value| other.known.get(name) == Some(value));
+            Rc::make_mut(&mut self.known)
+                .retain(|name, value| other.known.get(name) == Some(value));
         }
     }
 }
@@ -106,12 +107,25 @@ pub fn source<'s>(node: Node, text: &'s str) -> &'s str {
 
 impl<'a> Walker<'a> {
     pub fn new(setting: &'a Setting) -> Self {
-        let home = setting.home.map(|home| ("HOME".to_owned(), Word::plain(&home.to_string_lossy())));
-        let own = setting.own.first().map(|own| ("DELEGATION_HOME".to_owned(), Word::plain(own)));
-        let known = home.into_iter().chain(own).chain([("TMPDIR".to_owned(), Word::plain("/tmp"))]).collect();
+        let home = setting
+            .home
+            .map(|home| ("HOME".to_owned(), Word::plain(&home.to_string_lossy())));
+        let own = setting
+            .own
+            .first()
+            .map(|own| ("DELEGATION_HOME".to_owned(), Word::plain(own)));
+        let known = home
+            .into_iter()
+            .chain(own)
+            .chain([("TMPDIR".to_owned(), Word::plain("/tmp"))])
+            .collect();
         Self {
             setting,
-            scope: Scope { folders: vec![Some(setting.cwd.to_owned())], lost_count: false, known: Rc::new(known) },
+            scope: Scope {
+                folders: vec![Some(setting.cwd.to_owned())],
+                lost_count: false,
+                known: Rc::new(known),
+            },
             failed: None,
             acts: Vec::new(),
             program: None,
@@ -139,7 +153,12 @@ impl<'a> Walker<'a> {
 
     pub fn finish(mut self) -> Vec<Act> {
         self.trim_multiplied_acts();
-        if self.rigged && self.acts.iter().any(|act| act.program.as_deref() == Some("delegation")) {
+        if self.rigged
+            && self
+                .acts
+                .iter()
+                .any(|act| act.program.as_deref() == Some("delegation"))
+        {
             self.here(ADMIN_ACTION);
         }
         if self.acts.is_empty() {
@@ -165,16 +184,28 @@ impl<'a> Walker<'a> {
             self.input.clone(),
         );
         work(self);
-        (self.scope, self.failed, self.repeated, self.in_script, self.program, self.input) = before;
+        (
+            self.scope,
+            self.failed,
+            self.repeated,
+            self.in_script,
+            self.program,
+            self.input,
+        ) = before;
     }
 
     /// Notes that the line can go on from here, by a failure.
     pub fn may_fail(&mut self) {
-        self.failed.get_or_insert_with(|| self.scope.clone()).merge(&self.scope);
+        self.failed
+            .get_or_insert_with(|| self.scope.clone())
+            .merge(&self.scope);
     }
 
     fn either_way(&mut self) {
-        self.failed.take().iter().for_each(|failed| self.scope.merge(failed));
+        self.failed
+            .take()
+            .iter()
+            .for_each(|failed| self.scope.merge(failed));
     }
 
     /// A line or script as it was written, in which nothing has been expanded yet.
@@ -193,10 +224,15 @@ impl<'a> Walker<'a> {
         let mut parser = Parser::new();
         let parsed = parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok();
         let tree = parsed.and_then(|()| parser.parse(text, None));
-        if tree.as_ref().is_none_or(|tree| tree.root_node().has_error()) || text.contains('\0') {
+        if tree
+            .as_ref()
+            .is_none_or(|tree| tree.root_node().has_error())
+            || text.contains('\0')
+        {
             self.give_up();
         }
-        tree.iter().for_each(|tree| self.statement(tree.root_node(), text, &[]));
+        tree.iter()
+            .for_each(|tree| self.statement(tree.root_node(), text, &[]));
     }
 
     /// The parser hangs redirects on a whole list or pipeline, but they belong to its last command.
@@ -204,7 +240,12 @@ impl<'a> Walker<'a> {
         self.deeper(|this| match (node.kind(), &children(node)[..]) {
             ("redirected_statement", parts) => {
                 let body = node.child_by_field_name("body");
-                let all: Vec<_> = parts.iter().filter(|part| Some(**part) != body).chain(redirects).copied().collect();
+                let all: Vec<_> = parts
+                    .iter()
+                    .filter(|part| Some(**part) != body)
+                    .chain(redirects)
+                    .copied()
+                    .collect();
                 match body {
                     Some(body) => this.statement(body, text, &all),
                     None => this.redirected(&all, text, |this, words| this.run(&words)),
@@ -213,7 +254,9 @@ impl<'a> Walker<'a> {
             ("command", parts) => this.command(parts, text, redirects),
             ("list", [left, .., right]) => {
                 this.statement(*left, text, &[]);
-                let or = node.children(&mut node.walk()).any(|part| part.kind() == "||");
+                let or = node
+                    .children(&mut node.walk())
+                    .any(|part| part.kind() == "||");
                 this.then(or, *right, text, redirects);
             }
             ("pipeline", parts) => this.pipeline(parts, text, redirects),
@@ -236,7 +279,12 @@ impl<'a> Walker<'a> {
             self.either_way();
         }
         self.statement(right, text, redirects);
-        if or && matches!(source(right, text).split(' ').next(), Some("exit" | "return")) {
+        if or
+            && matches!(
+                source(right, text).split(' ').next(),
+                Some("exit" | "return")
+            )
+        {
             (self.scope, self.failed) = (succeeded, None);
         } else if or {
             self.scope.merge(&succeeded);
@@ -248,9 +296,21 @@ impl<'a> Walker<'a> {
         for part in parts.iter().filter(|part| part.kind() != "comment") {
             self.apart(|this| {
                 this.input = input;
-                this.statement(*part, text, if Some(part) == parts.last() { redirects } else { &[] });
+                this.statement(
+                    *part,
+                    text,
+                    if Some(part) == parts.last() {
+                        redirects
+                    } else {
+                        &[]
+                    },
+                );
             });
-            input = Input { piped: true, text: self.output.take(), file: None };
+            input = Input {
+                piped: true,
+                text: self.output.take(),
+                file: None,
+            };
         }
         self.may_fail();
     }
@@ -279,7 +339,14 @@ impl<'a> Walker<'a> {
     /// Walks a loop's body, and again if one turn changes what the next starts from.
     fn looped(&mut self, turn: impl Fn(&mut Self)) {
         let outer = std::mem::replace(&mut self.repeated, true);
-        let state = |this: &Self| (this.scope.clone(), this.rewired, this.branch_changed, this.written.len());
+        let state = |this: &Self| {
+            (
+                this.scope.clone(),
+                this.rewired,
+                this.branch_changed,
+                this.written.len(),
+            )
+        };
         self.multiplied = true;
         let mut settled = false;
         for _ in 0..=MAX_FOLDERS {
@@ -299,30 +366,41 @@ impl<'a> Walker<'a> {
     fn compound(&mut self, node: Node, parts: &[Node], text: &str) {
         let field = |name| node.child_by_field_name(name);
         match node.kind() {
-            "compound_statement" if source(node, text).starts_with("((") => self.embedded(node, text),
+            "compound_statement" if source(node, text).starts_with("((") => {
+                self.embedded(node, text)
+            }
             "program" | "compound_statement" | "do_group" | "ERROR" | "variable_assignments" => {
                 self.sequence(parts, text)
             }
             "subshell" => self.apart(|this| this.sequence(parts, text)),
-            "if_statement" | "elif_clause" | "else_clause" | "case_statement" | "case_item" => self.maybe(|this| {
-                let before = this.scope.clone();
-                for part in parts {
-                    if matches!(part.kind(), "elif_clause" | "else_clause") {
-                        this.scope.merge(&before);
+            "if_statement" | "elif_clause" | "else_clause" | "case_statement" | "case_item" => self
+                .maybe(|this| {
+                    let before = this.scope.clone();
+                    for part in parts {
+                        if matches!(part.kind(), "elif_clause" | "else_clause") {
+                            this.scope.merge(&before);
+                        }
+                        this.statement(*part, text, &[]);
+                        this.either_way();
                     }
-                    this.statement(*part, text, &[]);
-                    this.either_way();
-                }
-            }),
+                }),
             "while_statement" => self.looped(|this| this.sequence(parts, text)),
             "for_statement" | "c_style_for_statement" => {
-                let (name, body) = (field("variable").map_or("_", |name| source(name, text)), field("body"));
-                let listed: Vec<_> = node.children_by_field_name("value", &mut node.walk()).collect();
+                let (name, body) = (
+                    field("variable").map_or("_", |name| source(name, text)),
+                    field("body"),
+                );
+                let listed: Vec<_> = node
+                    .children_by_field_name("value", &mut node.walk())
+                    .collect();
                 parts
                     .iter()
                     .filter(|part| listed.is_empty() && Some(**part) != body)
                     .for_each(|part| self.embedded(*part, text));
-                let mut values: Vec<_> = listed.into_iter().flat_map(|value| self.words(value, text)).collect();
+                let mut values: Vec<_> = listed
+                    .into_iter()
+                    .flat_map(|value| self.words(value, text))
+                    .collect();
                 if values.len() > MAX_LOOP_VALUES {
                     self.give_up();
                     values.truncate(MAX_LOOP_VALUES);
@@ -337,7 +415,8 @@ impl<'a> Walker<'a> {
                             return this.give_up();
                         }
                         this.assign(name, value.clone());
-                        body.iter().for_each(|body| this.statement(*body, text, &[]));
+                        body.iter()
+                            .for_each(|body| this.statement(*body, text, &[]));
                         this.either_way();
                     }
                 });
@@ -347,16 +426,21 @@ impl<'a> Walker<'a> {
                 let rest = parts.get(1..).unwrap_or_default();
                 self.apart(|this| {
                     this.bind(None);
-                    rest.iter().for_each(|part| this.statement(*part, text, &[]));
+                    rest.iter()
+                        .for_each(|part| this.statement(*part, text, &[]));
                 });
                 if let (Some(name), Some(body)) = (field("name"), field("body")) {
-                    Rc::make_mut(&mut self.scope.known)
-                        .insert(format!("{}()", source(name, text)), Word::plain(source(body, text)));
+                    Rc::make_mut(&mut self.scope.known).insert(
+                        format!("{}()", source(name, text)),
+                        Word::plain(source(body, text)),
+                    );
                 }
             }
             "variable_assignment" => self.assignment(node, text),
             "declaration_command" | "unset_command" => self.declaration(node, parts, text),
-            "file_redirect" | "heredoc_redirect" | "herestring_redirect" => self.redirected(&[node], text, |_, _| {}),
+            "file_redirect" | "heredoc_redirect" | "herestring_redirect" => {
+                self.redirected(&[node], text, |_, _| {})
+            }
             "comment"
                 if text.get(..node.start_byte()).is_some_and(|before| {
                     before.is_empty() || before.ends_with([' ', '\t', '\n', ';', '&', '|', '('])

@@ -19,9 +19,14 @@ struct NamePattern {
 
 impl NamePattern {
     fn new(pattern: &str) -> Self {
-        let is_read_alike = !["{", "}", "\\", "[:", "[=", "[."].iter().any(|syntax| pattern.contains(syntax));
+        let is_read_alike = !["{", "}", "\\", "[:", "[=", "[."]
+            .iter()
+            .any(|syntax| pattern.contains(syntax));
         let without_sets = match pattern.split_once('[') {
-            Some((before, rest)) => format!("{before}*{}", rest.rsplit_once(']').map_or(rest, |(_, after)| after)),
+            Some((before, rest)) => format!(
+                "{before}*{}",
+                rest.rsplit_once(']').map_or(rest, |(_, after)| after)
+            ),
             None => pattern.to_owned(),
         };
         Self {
@@ -67,7 +72,9 @@ impl Walker<'_> {
             if !self.may_look(names.len() / NAMES_PER_LOOK) {
                 break;
             }
-            let matching = names.iter().filter(|name| pattern.matches(&name.to_string_lossy()));
+            let matching = names
+                .iter()
+                .filter(|name| pattern.matches(&name.to_string_lossy()));
             matches.extend(matching.map(|name| folder.join(name)));
             if matches.len() > MAX_MATCHES {
                 self.give_up();

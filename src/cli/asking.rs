@@ -3,10 +3,14 @@
 use super::{session::Session, terminal};
 use crate::{
     classify::{Setting, classify, guard, guard_configured},
-    host::{child::Ended, machine::ThisMachine, place},
-    model::*,
+    host::{child::Ended, machine::ThisMachine, paths},
+    model::{
+        AbsolutePath, Act, ActionId, Class, Code, CommandPattern, ContextKey, Destination,
+        Disposition, Error, IntentId, Outcome, Result, ShortText, Span, TaskRefs, TraceId, Usd,
+        builtin, text,
+    },
     ops::{
-        actions::{Ask, Begin, Brief, Briefing, Check, Decision},
+        actions::{ActionRequest, Begin, Briefing, Check, Decision, GetBriefing},
         outcomes::Finish,
     },
 };
@@ -31,8 +35,8 @@ pub struct Asking {
     /// A value for the policy's conditions
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     #[serde(deserialize_with = "pairs")]
-    #[schemars(with = "BTreeMap<ContextKey, Note>")]
-    context: Vec<(ContextKey, Note)>,
+    #[schemars(with = "BTreeMap<ContextKey, ShortText>")]
+    context: Vec<(ContextKey, ShortText)>,
     /// What it costs, in dollars
     #[arg(long, value_name = "USD")]
     cost_usd: Option<Usd>,
@@ -44,14 +48,16 @@ pub struct Asking {
     explain: bool,
     #[command(flatten)]
     #[serde(flatten)]
-    refs: Refs,
+    refs: TaskRefs,
 }
 
-fn pairs<'de, D: serde::Deserializer<'de>>(object: D) -> Result<Vec<(ContextKey, Note)>, D::Error> {
+fn pairs<'de, D: serde::Deserializer<'de>>(
+    object: D,
+) -> Result<Vec<(ContextKey, ShortText)>, D::Error> {
     <BTreeMap<_, _> as serde::Deserialize>::deserialize(object).map(Vec::from_iter)
 }
 
-fn pair(text: &str) -> Result<(ContextKey, Note), &'static str> {
+fn pair(text: &str) -> Result<(ContextKey, ShortText), &'static str> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
     Ok((key.parse()?, value.parse()?))
 }
@@ -61,52 +67,100 @@ pub fn line(words: &[OsString]) -> Result<String> {
     let word = |word: &OsString| word.to_str().map(|word| text::quoted(word).into_owned());
     let words: Option<Vec<_>> = words.iter().map(word).collect();
     let cause = "the command is not UTF-8, so nobody could be shown it";
-    Ok(words.ok_or_else(|| Code::Invalid.because(cause, "put it in a script"))?.join(" "))
+    Ok(words
+        .ok_or_else(|| Code::Invalid.because(cause, "put it in a script"))?
+        .join(" "))
 }
 
 /// For a command that another program will run, a single word is a whole shell line.
 pub fn shell_line(words: &[OsString]) -> Result<String> {
     match words {
-        [whole] => whole.to_str().map_or_else(|| line(words), |whole| Ok(whole.into())),
+        [whole] => whole
+            .to_str()
+            .map_or_else(|| line(words), |whole| Ok(whole.into())),
         _ => line(words),
     }
 }
 
 impl Asking {
-    pub fn ask(self, session: &mut Session, line: String) -> Result<Ask> {
-        let Self { action, asset, destination, context: pairs, cost_usd, trace_id, explain, refs } = self;
+    pub fn ask(self, session: &mut Session, line: String) -> Result<ActionRequest> {
+        let Self {
+            action,
+            asset,
+            destination,
+            context: pairs,
+            cost_usd,
+            trace_id,
+            explain,
+            refs,
+        } = self;
         let context: BTreeMap<_, _> = pairs.iter().cloned().collect();
-        Code::Invalid.unless(context.len() == pairs.len(), "--context gives one key twice", "give each once")?;
-        let here = place::working_directory()?;
-        let (mut acts, briefing) = if line.is_empty() { (Vec::new(), None) } else { session.acts_in(&line, &here)? };
-        let destination = destination.map(place::followed);
+        Code::Invalid.unless(
+            context.len() == pairs.len(),
+            "--context gives one key twice",
+            "give each once",
+        )?;
+        let here = paths::working_directory()?;
+        let (mut acts, briefing) = if line.is_empty() {
+            (Vec::new(), None)
+        } else {
+            session.acts_in(&line, &here)?
+        };
+        let destination = destination.map(paths::followed);
         if let Some(action) = &action {
             // A script's own steps toward no particular place are how it carries out the declared action.
-            acts.retain(|act| !(act.in_script && act.action == *action && names_no_destination(act)));
+            acts.retain(|act| {
+                !(act.in_script && act.action == *action && names_no_destination(act))
+            });
         }
         for act in acts.iter_mut().filter(|act| names_no_destination(act)) {
             act.destination.clone_from(&destination);
         }
         // A declared action that was also found is not counted twice, and what was found about it holds.
         let is_declared = |act: &Act| {
-            Some(&act.action) == action.as_ref() && (is_outward(act) || (asset.is_none() && !act.in_script))
+            Some(&act.action) == action.as_ref()
+                && (is_outward(act) || (asset.is_none() && !act.in_script))
         };
         match &action {
             Some(action) if !acts.iter().any(is_declared) => {
                 let program = acts.first().and_then(|act| act.program.clone());
-                let declared = Act { destination, program, ..Act::new(action.clone()) };
-                acts.insert(0, place::locate(declared, &here.join(asset.unwrap_or_default()))?);
+                let declared = Act {
+                    destination,
+                    program,
+                    ..Act::new(action.clone())
+                };
+                acts.insert(
+                    0,
+                    paths::locate(declared, &here.join(asset.unwrap_or_default()))?,
+                );
             }
             None if asset.is_some() => {
-                return Err(Code::Invalid.because("--asset is the path of an --action", "leave it out, or pass both"));
+                return Err(Code::Invalid.because(
+                    "--asset is the path of an --action",
+                    "leave it out, or pass both",
+                ));
             }
             _ => {}
         }
-        let acts = guard_configured(guard(acts, &session.own_paths()), &ThisMachine::default(), &here);
+        let acts = guard_configured(
+            guard(acts, &session.own_paths()),
+            &ThisMachine::default(),
+            &here,
+        );
         // Its path may have made the declared action a graver one, which is then all that there is to judge.
         let action = action.filter(|action| acts.iter().any(|act| act.action == *action));
         let command = Some(line).filter(|line| !line.is_empty());
-        let ask = Ask { action, acts, command, context, cost_usd, trace_id, explain, refs, ..Ask::default() };
+        let ask = ActionRequest {
+            action,
+            acts,
+            command,
+            context,
+            cost_usd,
+            trace_id,
+            explain,
+            refs,
+            ..ActionRequest::default()
+        };
         session.survey(ask, briefing)
     }
 }
@@ -123,10 +177,19 @@ fn names_no_destination(act: &Act) -> bool {
 impl Session {
     /// Adds what only this machine knows: its home, and any excluded file that a recursive action would reach.
     /// A briefing is asked for only if one is needed and the caller has none.
-    pub fn survey(&mut self, mut ask: Ask, briefing: Option<Briefing>) -> Result<Ask> {
-        ask.home = place::caller_home();
-        ask.account_home = place::account_home().filter(|home| Some(home) != ask.home.as_ref());
-        let recursive: Vec<_> = ask.acts.iter().filter(|act| act.recursive).cloned().collect();
+    pub fn survey(
+        &mut self,
+        mut ask: ActionRequest,
+        briefing: Option<Briefing>,
+    ) -> Result<ActionRequest> {
+        ask.home = paths::caller_home();
+        ask.account_home = paths::account_home().filter(|home| Some(home) != ask.home.as_ref());
+        let recursive: Vec<_> = ask
+            .acts
+            .iter()
+            .filter(|act| act.recursive)
+            .cloned()
+            .collect();
         if recursive.is_empty() {
             return Ok(ask);
         }
@@ -135,15 +198,19 @@ impl Session {
         let excluder = briefing.exclusions.compile(&homes);
         let mut searched: Vec<&AbsolutePath> = Vec::new();
         for act in &recursive {
-            let Some(folder) = act.path.as_ref().filter(|_| act.paths().any(|name| excluder.needs_search(name))) else {
+            let Some(folder) = act
+                .path
+                .as_ref()
+                .filter(|_| act.paths().any(|name| excluder.needs_search(name)))
+            else {
                 continue;
             };
-            if searched.iter().any(|above| above.holds(folder)) {
+            if searched.iter().any(|above| above.encloses(folder)) {
                 continue;
             }
             searched.push(folder);
             // One excluded file refuses the whole request, so the first is enough.
-            if let Some(found) = place::search(act, folder, |path| excluder.excludes_found(path))? {
+            if let Some(found) = paths::search(act, folder, |path| excluder.excludes_found(path))? {
                 ask.acts.push(found);
                 break;
             }
@@ -154,13 +221,18 @@ impl Session {
     /// The actions on a line, with the commands that the org has taught, and the briefing to pass to `survey`.
     pub fn acts_in(&mut self, line: &str, cwd: &Path) -> Result<(Vec<Act>, Option<Briefing>)> {
         let briefing = self.brief()?;
-        Ok((self.classify(line, cwd, &briefing.commands)?, Some(briefing)))
+        Ok((
+            self.classify(line, cwd, &briefing.commands)?,
+            Some(briefing),
+        ))
     }
 
     /// Where there is no ledger or no good bearer, the decision will meet the same refusal, and log it.
     fn brief(&mut self) -> Result<Briefing> {
-        match self.call(Brief {}) {
-            Err(error) if error.code.is_refusal() || error.code == Code::Disabled => Ok(Briefing::default()),
+        match self.call(GetBriefing {}) {
+            Err(error) if error.code.is_refusal() || error.code == Code::Disabled => {
+                Ok(Briefing::default())
+            }
             briefing => briefing,
         }
     }
@@ -168,35 +240,68 @@ impl Session {
     /// The home, and the key wherever it is.
     pub fn own_paths(&self) -> Vec<AbsolutePath> {
         let key = Some(&self.key_path).filter(|key| !key.starts_with(&self.home.root));
-        let key = key.and_then(|key| place::resolve(&std::path::absolute(key).ok()?).ok());
+        let key = key.and_then(|key| paths::resolve(&std::path::absolute(key).ok()?).ok());
         self.home.own_paths().iter().cloned().chain(key).collect()
     }
 
-    pub fn classify(&self, line: &str, cwd: &Path, taught: &BTreeMap<CommandPattern, ActionId>) -> Result<Vec<Act>> {
+    pub fn classify(
+        &self,
+        line: &str,
+        cwd: &Path,
+        taught: &BTreeMap<CommandPattern, ActionId>,
+    ) -> Result<Vec<Act>> {
         let (home, own) = (std::env::home_dir(), self.own_paths());
-        classify(line, &Setting { machine: &ThisMachine::default(), cwd, home: home.as_deref(), own: &own, taught })
+        classify(
+            line,
+            &Setting {
+                machine: &ThisMachine::default(),
+                cwd,
+                home: home.as_deref(),
+                own: &own,
+                taught,
+            },
+        )
     }
 
     /// Records how a command ended, or that it never started. Its status stands whether or not this succeeds.
     pub fn finish(&mut self, intent_id: IntentId, class: Class, ended: Option<Ended>) {
-        let (outcome, exit_status) =
-            (ended.map_or(Ending::Failed, |ended| ended.ending(class)), ended.map(|it| it.status));
-        if let Err(error) = self.call(Finish { intent_id: intent_id.clone(), outcome, exit_status }) {
-            terminal::tell("warning", format_args!("the command's end was not recorded: {error}"));
-            terminal::tell("next", format_args!("delegation action finish {intent_id} --outcome {outcome}"));
+        let (outcome, exit_status) = (
+            ended.map_or(Outcome::Failed, |ended| ended.ending(class)),
+            ended.map(|it| it.status),
+        );
+        if let Err(error) = self.call(Finish {
+            intent_id: intent_id.clone(),
+            outcome,
+            exit_status,
+        }) {
+            terminal::tell(
+                "warning",
+                format_args!("the command's end was not recorded: {error}"),
+            );
+            terminal::tell(
+                "next",
+                format_args!("delegation action finish {intent_id} --outcome {outcome}"),
+            );
         }
     }
 
-    pub fn check(&mut self, ask: Ask) -> Result<Decision> {
-        self.call(Check(ask.clone())).or_else(|error| unheard(&ask, error))
+    pub fn check(&mut self, ask: ActionRequest) -> Result<Decision> {
+        self.call(Check(ask.clone()))
+            .or_else(|error| unheard(&ask, error))
     }
 
     /// Begins an action. If it has to be approved, waits that long and asks once more.
     pub fn begin(&mut self, op: Begin, wait: Option<Span>) -> Result<Decision> {
-        let decision = self.call(op.clone()).or_else(|error| unheard(&op.ask, error))?;
+        let decision = self
+            .call(op.clone())
+            .or_else(|error| unheard(&op.request, error))?;
         match (wait, &decision.proposal_id) {
             (Some(wait), Some(id)) if decision.answer.decision == Disposition::Propose => {
-                if self.await_answer(id, wait)?.awaits_answer() { Ok(decision) } else { self.call(op) }
+                if self.await_answer(id, wait)?.awaits_answer() {
+                    Ok(decision)
+                } else {
+                    self.call(op)
+                }
             }
             _ => Ok(decision),
         }
@@ -204,13 +309,19 @@ impl Session {
 }
 
 pub fn unstarted(command: &std::process::Command, error: &std::io::Error) -> Ended {
-    terminal::tell("error", format_args!("cannot run {}: {error}", command.get_program().display()));
+    terminal::tell(
+        "error",
+        format_args!("cannot run {}: {error}", command.get_program().display()),
+    );
     Ended::unstarted(error)
 }
 
 /// With no ledger or no readable bearer, the answer is still a decision.
-fn unheard(ask: &Ask, error: Error) -> Result<Decision> {
-    if matches!(error.code, Code::Disabled | Code::ChainInvalid | Code::KillSwitch) {
+fn unheard(ask: &ActionRequest, error: Error) -> Result<Decision> {
+    if matches!(
+        error.code,
+        Code::Disabled | Code::ChainInvalid | Code::KillSwitch
+    ) {
         ask.unheard(error)
     } else {
         Err(error)

@@ -2,22 +2,23 @@
 
 use super::{asking::Asking, session::Session};
 use crate::{
-    host::place,
+    host::paths,
     http::request::{Fields, Shape},
-    model::*,
+    model::{Code, Explain, GrantId, Result, Secret},
     ops::{
         agents, consents, grants,
-        mint::{Mint, Outcome},
+        mint::{Mint, MintOutcome},
         routes::Routed,
-        status::Look,
+        status::ShowStatus,
         steps::Append,
     },
 };
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+        ToolAnnotations,
     },
     service::RequestContext,
 };
@@ -41,7 +42,10 @@ impl Connection {
         work: impl FnOnce(&mut Session) -> Result<T>,
     ) -> Result<T> {
         let named = self.minted.iter().find(|(id, _)| Some(id) == grant_id);
-        let newest = self.minted.last().filter(|_| matches!(self.session.bearer(), Ok(None)));
+        let newest = self
+            .minted
+            .last()
+            .filter(|_| matches!(self.session.bearer(), Ok(None)));
         self.session.bearer = named.or(newest).map(|(_, bearer)| bearer.clone());
         let result = work(&mut self.session);
         self.session.bearer = None;
@@ -50,7 +54,8 @@ impl Connection {
 }
 
 fn tool<O: Routed>(name: &'static str, description: &'static str) -> Tool {
-    Tool::new(name, description, Shape::of::<O>().0).annotate(ToolAnnotations::new().read_only(O::ACCESS.only_reads()))
+    Tool::new(name, description, Shape::of::<O>().0)
+        .annotate(ToolAnnotations::new().read_only(O::ACCESS.only_reads()))
 }
 
 fn offer<O: Routed>(name: &'static str, description: &'static str) -> (Tool, Call) {
@@ -72,15 +77,19 @@ fn check(connection: &mut Connection, fields: Fields) -> Result<Value> {
 
 fn mint(connection: &mut Connection, fields: Fields) -> Result<Value> {
     let mut op: Mint = Shape::of::<Mint>().read(fields)?;
-    op.home = place::caller_home().or(op.home);
+    op.home = paths::caller_home().or(op.home);
     let minted = connection.under_grant(None, |session| session.call(op))?;
     match &minted.outcome {
-        Outcome::Granted(granted) => connection.minted.push((granted.grant.grant_id.clone(), granted.bearer.clone())),
-        Outcome::Waiting(waiting) => {
+        MintOutcome::Granted(granted) => connection
+            .minted
+            .push((granted.grant.grant_id.clone(), granted.bearer.clone())),
+        MintOutcome::Waiting(waiting) => {
             let grant_id = waiting.proposal.about.subject.grant_id.clone();
-            connection.minted.extend(grant_id.map(|id| (id, waiting.bearer.clone())));
+            connection
+                .minted
+                .extend(grant_id.map(|id| (id, waiting.bearer.clone())));
         }
-        Outcome::Preview(_) => {}
+        MintOutcome::Preview(_) => {}
     }
     Ok(serde_json::to_value(minted)?)
 }
@@ -88,7 +97,9 @@ fn mint(connection: &mut Connection, fields: Fields) -> Result<Value> {
 fn append(connection: &mut Connection, fields: Fields) -> Result<Value> {
     let op: Append = Shape::of::<Append>().read(fields)?;
     let grant_id = op.grant_id.clone();
-    Ok(serde_json::to_value(connection.under_grant(grant_id.as_ref(), |session| session.call(op))?)?)
+    Ok(serde_json::to_value(
+        connection.under_grant(grant_id.as_ref(), |session| session.call(op))?,
+    )?)
 }
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -104,8 +115,11 @@ fn tools() -> Vec<(Tool, Call)> {
         as git.push. The decision is allow, propose (a person has to approve) or deny, with a reason and a hint. It is logged, but \
         authorises nothing: to act, run `delegation exec -- COMMAND`.";
     vec![
-        (Tool::new("delegation_check", checking, Shape::of::<Question>().0), check),
-        offer::<Look>(
+        (
+            Tool::new("delegation_check", checking, Shape::of::<Question>().0),
+            check,
+        ),
+        offer::<ShowStatus>(
             "delegation_status",
             "See your authority: whether work is halted, your live grants with their scope, time and budget, your runs, and what waits for a person. Start here.",
         ),
@@ -113,7 +127,10 @@ fn tools() -> Vec<(Tool, Call)> {
             "agent_identity_register",
             "Propose a new agent identity. It exists only once a person has run `delegation proposal approve` with the proposal_id that you get back.",
         ),
-        offer::<agents::List>("agent_identity_list", "List the agent identities that you may see."),
+        offer::<agents::List>(
+            "agent_identity_list",
+            "List the agent identities that you may see.",
+        ),
         offer::<consents::Propose>(
             "delegation_consent_propose",
             "Propose that an agent may be given grants to act for your principal. A person has to run `delegation proposal approve` with the proposal_id that you get back.",
@@ -129,7 +146,10 @@ fn tools() -> Vec<(Tool, Call)> {
             ),
             mint,
         ),
-        offer::<grants::List>("delegation_grant_list", "List the grants that you may see. Bearers are never listed."),
+        offer::<grants::List>(
+            "delegation_grant_list",
+            "List the grants that you may see. Bearers are never listed.",
+        ),
         offer::<grants::Revoke>(
             "delegation_grant_revoke",
             "End a grant and its sub-grants at once, for good. Use it when the work is done.",
@@ -161,7 +181,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.iter().map(|(tool, _)| tool.clone()).collect()))
+        Ok(ListToolsResult::with_all_items(
+            self.tools.iter().map(|(tool, _)| tool.clone()).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -169,14 +191,28 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let known = self.tools.iter().find(|(tool, _)| tool.name == request.name);
-        let (_, call) = known.ok_or_else(|| ErrorData::invalid_params("no such tool; tools/list has them", None))?;
-        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = self
+            .tools
+            .iter()
+            .find(|(tool, _)| tool.name == request.name);
+        let (_, call) = known
+            .ok_or_else(|| ErrorData::invalid_params("no such tool; tools/list has them", None))?;
+        let mut connection = self
+            .connection
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let answer = call(&mut connection, request.arguments.unwrap_or_default());
         connection.session.close();
-        let (failed, value) = (answer.is_err(), answer.unwrap_or_else(|error| serde_json::json!(error)));
+        let (failed, value) = (
+            answer.is_err(),
+            answer.unwrap_or_else(|error| serde_json::json!(error)),
+        );
         let content = vec![ContentBlock::text(value.to_string())];
-        let mut result = if failed { CallToolResult::error(content) } else { CallToolResult::success(content) };
+        let mut result = if failed {
+            CallToolResult::error(content)
+        } else {
+            CallToolResult::success(content)
+        };
         result.structured_content = Some(value);
         Ok(result.into())
     }
@@ -184,15 +220,29 @@ impl ServerHandler for Server {
 
 pub fn serve(session: &Session) -> Result<()> {
     let server = Server {
-        connection: Mutex::new(Connection { session: session.without_key(), minted: Vec::new() }),
+        connection: Mutex::new(Connection {
+            session: session.without_key(),
+            minted: Vec::new(),
+        }),
         tools: tools(),
     };
     let serve = async {
-        server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        server
+            .serve(rmcp::transport::stdio())
+            .await?
+            .waiting()
+            .await?;
         Ok::<_, Box<dyn std::error::Error>>(())
     };
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let served =
-        runtime.map_err(Into::into).and_then(|runtime| (runtime.block_on(serve), runtime.shutdown_background()).0);
-    served.explain(Code::Invalid, "MCP", "start this from an MCP client, which speaks on stdin and stdout")
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
+    let served = runtime
+        .map_err(Into::into)
+        .and_then(|runtime| (runtime.block_on(serve), runtime.shutdown_background()).0);
+    served.explain(
+        Code::Invalid,
+        "MCP",
+        "start this from an MCP client, which speaks on stdin and stdout",
+    )
 }

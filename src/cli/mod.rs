@@ -17,7 +17,7 @@ mod supervisor;
 mod terminal;
 mod whole_log;
 
-use crate::model::*;
+use crate::model::{Code, Result, Tenant, contains_secret, redact, text};
 use clap::Parser;
 use session::Session;
 use std::{ffi::OsString, path::PathBuf, process::ExitCode};
@@ -28,7 +28,13 @@ type Exit = Result<u8>;
 
 /// Explicit, narrow, expiring and provable authority for AI agents and CI jobs
 #[derive(Parser)]
-#[command(name = "delegation", bin_name = "delegation", version, max_term_width = 100, disable_help_subcommand = true)]
+#[command(
+    name = "delegation",
+    bin_name = "delegation",
+    version,
+    max_term_width = 100,
+    disable_help_subcommand = true
+)]
 #[command(after_help = "Example:
   delegation setup claude && delegation run start -- claude
 
@@ -65,12 +71,19 @@ struct Globals {
 
 pub fn main() -> ExitCode {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    if arguments.first().is_some_and(|name| PathBuf::from(name).ends_with("agent")) {
+    if arguments
+        .first()
+        .is_some_and(|name| PathBuf::from(name).ends_with("agent"))
+    {
         arguments.insert(1, "agent".into());
     }
     let own = || arguments.iter().take_while(|argument| *argument != "--");
-    let mut out = Out { json: own().any(|argument| argument == "--json"), quiet: false, aside: false };
-    let result = if own().any(|argument| holds_secret(&argument.to_string_lossy())) {
+    let mut out = Out {
+        json: own().any(|argument| argument == "--json"),
+        quiet: false,
+        aside: false,
+    };
+    let result = if own().any(|argument| contains_secret(&argument.to_string_lossy())) {
         Err(Code::Invalid.because(
             "a bearer or token was passed as an argument, where other users can read it",
             "put it in DELEGATION_BEARER or DELEGATION_TOKEN; commands take ids",
@@ -78,7 +91,11 @@ pub fn main() -> ExitCode {
     } else {
         match Cli::try_parse_from(&arguments) {
             Ok(Cli { command, globals }) => {
-                out = Out { json: globals.json, quiet: globals.quiet, aside: command.lends_stdout() };
+                out = Out {
+                    json: globals.json,
+                    quiet: globals.quiet,
+                    aside: command.lends_stdout(),
+                };
                 Session::new(&globals, out).and_then(|mut session| command.run(&mut session))
             }
             Err(error) => usage(&error, out),
@@ -94,10 +111,25 @@ fn usage(error: &clap::Error, out: Out) -> Exit {
         return terminal::print(text.trim_end()).map(|()| 0);
     }
     if !out.json {
-        terminal::say(&text.trim_end().lines().map(text::visible).collect::<Vec<_>>().join("\n"));
+        terminal::say(
+            &text
+                .trim_end()
+                .lines()
+                .map(text::visible)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        );
         return Ok(Code::Invalid.exit());
     }
-    let cause = text.split("\n\n").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-    let cause = cause.strip_prefix("error: ").unwrap_or("a subcommand is required");
+    let cause = text
+        .split("\n\n")
+        .next()
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    let cause = cause
+        .strip_prefix("error: ")
+        .unwrap_or("a subcommand is required");
     Err(Code::Invalid.because(cause, "run the command with --help"))
 }

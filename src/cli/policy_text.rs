@@ -1,6 +1,6 @@
 //! A policy as lines, and the difference between two.
 
-use crate::model::*;
+use crate::model::{Policy, text};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -8,18 +8,29 @@ use std::collections::BTreeMap;
 fn lines(policy: Option<&Policy>) -> BTreeMap<String, String> {
     fn words(value: &Value) -> String {
         match value {
-            Value::Object(fields) => {
-                fields.iter().map(|(key, it)| format!("{key} {}", words(it))).collect::<Vec<_>>().join("; ")
-            }
+            Value::Object(fields) => fields
+                .iter()
+                .map(|(key, it)| format!("{key} {}", words(it)))
+                .collect::<Vec<_>>()
+                .join("; "),
             Value::Array(items) => format!("[{}]", text::list(items.iter().map(words))),
             Value::String(text) => text.clone(),
             other => other.to_string(),
         }
     }
     let mut lines = BTreeMap::new();
-    for (section, value) in serde_json::to_value(policy).unwrap_or_default().as_object().into_iter().flatten() {
+    for (section, value) in serde_json::to_value(policy)
+        .unwrap_or_default()
+        .as_object()
+        .into_iter()
+        .flatten()
+    {
         match value.as_object() {
-            Some(table) => lines.extend(table.iter().map(|(key, value)| (format!("{section}.{key}"), words(value)))),
+            Some(table) => lines.extend(
+                table
+                    .iter()
+                    .map(|(key, value)| (format!("{section}.{key}"), words(value))),
+            ),
             None => drop(lines.insert(section.clone(), words(value))),
         }
     }
@@ -29,8 +40,12 @@ fn lines(policy: Option<&Policy>) -> BTreeMap<String, String> {
 pub fn difference(old: Option<&Policy>, new: Option<&Policy>) -> Vec<String> {
     let (old, new) = (lines(old), lines(new));
     let only = |these: &BTreeMap<String, String>, those: &BTreeMap<String, String>, added: bool| {
-        let differing = these.iter().filter(|(key, value)| those.get(*key) != Some(value));
-        differing.map(|(key, value)| (key.clone(), added, value.clone())).collect::<Vec<_>>()
+        let differing = these
+            .iter()
+            .filter(|(key, value)| those.get(*key) != Some(value));
+        differing
+            .map(|(key, value)| (key.clone(), added, value.clone()))
+            .collect::<Vec<_>>()
     };
     let mut changes = [only(&old, &new, false), only(&new, &old, true)].concat();
     changes.sort();
@@ -38,5 +53,9 @@ pub fn difference(old: Option<&Policy>, new: Option<&Policy>) -> Vec<String> {
         .iter()
         .map(|(key, added, value)| format!("{} {key}: {value}", if *added { '+' } else { '-' }))
         .collect();
-    if lines.is_empty() { vec!["nothing".into()] } else { lines }
+    if lines.is_empty() {
+        vec!["nothing".into()]
+    } else {
+        lines
+    }
 }

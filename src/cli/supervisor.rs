@@ -12,9 +12,9 @@ use crate::{
         lease_file::LeaseFile,
         tree::Tree,
     },
-    model::*,
+    model::{Cause, Code, Digest, Explain, Mode, Result, RunState, Span},
     ops::{
-        leases::{Conclude, Heartbeat, Holding, Watch, Watched},
+        leases::{Conclude, Heartbeat, HeldLease, Watch, Watched},
         runs::RunView,
     },
 };
@@ -30,13 +30,13 @@ const LOOK: Duration = Duration::from_millis(250);
 pub struct Supervisor<'a> {
     pub session: &'a mut Session,
     pub run: RunView,
-    pub holding: Holding,
+    pub holding: HeldLease,
     pub file: LeaseFile,
     pub lease: Span,
 }
 
 /// How the work ended.
-pub struct Outcome {
+pub struct Worked {
     pub ended: Ended,
     /// Whether it was ended from outside.
     pub forced: bool,
@@ -44,8 +44,12 @@ pub struct Outcome {
 
 impl Supervisor<'_> {
     /// Runs the command, and for `auto` runs it again for as long as the ledger says to.
-    pub fn work(&mut self, command: &[OsString], until: Option<&str>) -> Result<Outcome> {
-        let mut runner = Runner::new(Some(LOOK)).explain(Code::Unavailable, "cannot catch signals", "try again")?;
+    pub fn work(&mut self, command: &[OsString], until: Option<&str>) -> Result<Worked> {
+        let mut runner = Runner::new(Some(LOOK)).explain(
+            Code::Unavailable,
+            "cannot catch signals",
+            "try again",
+        )?;
         let (tree, auto) = (Tree::adopt(), self.run.mode == Some(Mode::Auto));
         loop {
             let mut outcome = self.watch(&mut runner, &tree, command);
@@ -54,22 +58,47 @@ impl Supervisor<'_> {
             if let Some(until) = until {
                 evidence = None;
                 if !(outcome.forced || runner.interrupted && exit_status != 0) {
-                    let gate = self.watch(&mut runner, &tree, &["sh".into(), "-c".into(), until.into()]);
-                    evidence = (gate.ended.status == 0).then(|| format!("until:{}", Digest::of(until)));
+                    let gate = self.watch(
+                        &mut runner,
+                        &tree,
+                        &["sh".into(), "-c".into(), until.into()],
+                    );
+                    evidence =
+                        (gate.ended.status == 0).then(|| format!("until:{}", Digest::of(until)));
                     if gate.ended.status != 0 {
-                        terminal::tell("not done", format_args!("--until ended with status {}", gate.ended.status));
+                        terminal::tell(
+                            "not done",
+                            format_args!("--until ended with status {}", gate.ended.status),
+                        );
                     }
-                    outcome = if auto || exit_status == 0 || gate.forced { gate } else { outcome };
+                    outcome = if auto || exit_status == 0 || gate.forced {
+                        gate
+                    } else {
+                        outcome
+                    };
                 }
             }
-            let evidence = evidence.filter(|_| !outcome.forced).and_then(|evidence| evidence.parse().ok());
-            let again = auto && !outcome.forced && !runner.interrupted && !matches!(exit_status, 126 | 127);
+            let evidence = evidence
+                .filter(|_| !outcome.forced)
+                .and_then(|evidence| evidence.parse().ok());
+            let again =
+                auto && !outcome.forced && !runner.interrupted && !matches!(exit_status, 126 | 127);
             self.keep_lease();
-            match self.session.call(Conclude { holding: self.holding.clone(), exit_status, evidence, again }) {
-                Ok(run) if run.state == RunState::Active => terminal::tell("attempt", run.usage.attempts),
+            match self.session.call(Conclude {
+                holding: self.holding.clone(),
+                exit_status,
+                evidence,
+                again,
+            }) {
+                Ok(run) if run.state == RunState::Active => {
+                    terminal::tell("attempt", run.usage.attempts)
+                }
                 Ok(_) => return Ok(outcome),
                 Err(error) => {
-                    terminal::tell("warning", format_args!("the run's end was not recorded: {error}"));
+                    terminal::tell(
+                        "warning",
+                        format_args!("the run's end was not recorded: {error}"),
+                    );
                     return Ok(outcome);
                 }
             }
@@ -77,9 +106,11 @@ impl Supervisor<'_> {
     }
 
     /// The stop file and the deadline are watched on a thread of their own, which no wait for the ledger can hold up.
-    fn watch(&mut self, runner: &mut Runner, tree: &Tree, words: &[OsString]) -> Outcome {
+    fn watch(&mut self, runner: &mut Runner, tree: &Tree, words: &[OsString]) -> Worked {
         let mut command = child::command(words);
-        command.env_remove("DELEGATION_BEARER").env("DELEGATION_BEARER_FILE", self.file.path());
+        command
+            .env_remove("DELEGATION_BEARER")
+            .env("DELEGATION_BEARER_FILE", self.file.path());
         command.env("DELEGATION_TENANT", &*self.session.home.tenant);
         let (home, deadline, modes) = (self.session.home.clone(), self.run.deadline, Modes::save());
         let (end_it, told) = mpsc::channel();
@@ -87,7 +118,10 @@ impl Supervisor<'_> {
             let guard = scope.spawn(move || {
                 loop {
                     let heard = told.recv_timeout(LOOK);
-                    if heard.is_ok() || home.is_stopped() || deadline.is_some_and(|deadline| host::now() >= deadline) {
+                    if heard.is_ok()
+                        || home.is_stopped()
+                        || deadline.is_some_and(|deadline| host::now() >= deadline)
+                    {
                         tree.end();
                         return true;
                     }
@@ -96,7 +130,9 @@ impl Supervisor<'_> {
                     }
                 }
             });
-            let ended = runner.run(&mut command, || _ = self.keep_lease().then(|| end_it.send(())));
+            let ended = runner.run(&mut command, || {
+                _ = self.keep_lease().then(|| end_it.send(()))
+            });
             drop(end_it);
             (ended, guard.join().unwrap_or(true))
         });
@@ -104,13 +140,18 @@ impl Supervisor<'_> {
             tree.reap();
             modes.restore();
         }
-        Outcome { ended: ended.unwrap_or_else(|error| super::asking::unstarted(&command, &error)), forced }
+        Worked {
+            ended: ended.unwrap_or_else(|error| super::asking::unstarted(&command, &error)),
+            forced,
+        }
     }
 
     /// Renews the lease when a third of it has gone. Says whether the command has to end.
     fn keep_lease(&mut self) -> bool {
         let mut watched = self.session.call(Watch(self.holding.clone()));
-        if watched.as_ref().is_err_and(|error| error.code == Code::LeaseLost)
+        if watched
+            .as_ref()
+            .is_err_and(|error| error.code == Code::LeaseLost)
             && let Ok(recovered) = home::bearer_in(&self.file.path())
         {
             self.session.bearer = Some(recovered);

@@ -1,6 +1,6 @@
 //! The one file that writes to, and reads from, the terminal. Whatever it shows is escaped first.
 
-use crate::model::{text::visible, *};
+use crate::model::{Code, Error, Explain, Result, text, text::visible};
 use comfy_table::{ContentArrangement, presets};
 use console::{Term, style};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -24,7 +24,11 @@ pub fn stream(line: &[u8]) -> Result<bool> {
 pub fn written(result: std::io::Result<()>) -> Result<bool> {
     match result {
         Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(false),
-        other => other.map(|()| true).explain(Code::Unavailable, "cannot write the output", "check where it goes"),
+        other => other.map(|()| true).explain(
+            Code::Unavailable,
+            "cannot write the output",
+            "check where it goes",
+        ),
     }
 }
 
@@ -34,7 +38,11 @@ pub fn say(text: &str) {
 }
 
 pub fn tell(label: &str, message: impl Display) {
-    say(&format!("{} {}", style(format_args!("{label}:")).for_stderr().bold(), visible(message)));
+    say(&format!(
+        "{} {}",
+        style(format_args!("{label}:")).for_stderr().bold(),
+        visible(message)
+    ));
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,7 +63,12 @@ impl Out {
     }
 
     /// Prints a result: as JSON, as the bare `id`, or for a person.
-    pub fn created(self, value: &impl Serialize, id: Option<&str>, human: impl FnOnce() -> String) -> super::Exit {
+    pub fn created(
+        self,
+        value: &impl Serialize,
+        id: Option<&str>,
+        human: impl FnOnce() -> String,
+    ) -> super::Exit {
         match (self.json, self.quiet, id) {
             (true, ..) => self.print(&text::json(value)?),
             (_, true, Some(id)) => self.print(id),
@@ -78,10 +91,20 @@ impl Out {
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> super::Exit {
         let rows: Vec<_> = rows.into_iter().collect();
-        let ids = rows.iter().filter_map(|row| row.first()).cloned().collect::<Vec<_>>().join("\n");
-        self.created(value, Some(&*ids).filter(|ids| !ids.is_empty()), || table(Some(header), rows))?;
+        let ids = rows
+            .iter()
+            .filter_map(|row| row.first())
+            .cloned()
+            .collect::<Vec<_>>()
+            .join("\n");
+        self.created(value, Some(&*ids).filter(|ids| !ids.is_empty()), || {
+            table(Some(header), rows)
+        })?;
         if let Some(cursor) = next_cursor.filter(|_| !self.json) {
-            tell("more", format_args!("for older ones, add --cursor {cursor}"));
+            tell(
+                "more",
+                format_args!("for older ones, add --cursor {cursor}"),
+            );
         }
         Ok(0)
     }
@@ -94,7 +117,11 @@ impl Out {
     }
 
     pub fn fail(self, error: &Error) -> u8 {
-        if !self.json || text::json(error).and_then(|json| self.print(&json)).is_err() {
+        if !self.json
+            || text::json(error)
+                .and_then(|json| self.print(&json))
+                .is_err()
+        {
             tell("error", format_args!("{error} [{}]", error.code.as_str()));
             tell("hint", &error.hint);
         }
@@ -103,17 +130,28 @@ impl Out {
 }
 
 /// Columns fit a terminal. In a pipe each row is one line.
-pub fn table<const N: usize>(header: Option<[&str; N]>, rows: impl IntoIterator<Item = [String; N]>) -> String {
+pub fn table<const N: usize>(
+    header: Option<[&str; N]>,
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
     let mut table = comfy_table::Table::new();
-    table.load_style(presets::NOTHING).add_rows(header).add_rows(rows.into_iter().map(|row| row.map(visible)));
+    table
+        .load_style(presets::NOTHING)
+        .add_rows(header)
+        .add_rows(rows.into_iter().map(|row| row.map(visible)));
     if let Some((_, width)) = Term::stdout().size_checked() {
-        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width.saturating_add(2));
+        table
+            .set_content_arrangement(ContentArrangement::Dynamic)
+            .set_width(width.saturating_add(2));
     }
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
     }
     // Only the last column wraps, so that ids stay whole.
-    table.set_constraints(vec![comfy_table::ColumnConstraint::ContentWidth; N.saturating_sub(1)]);
+    table.set_constraints(vec![
+        comfy_table::ColumnConstraint::ContentWidth;
+        N.saturating_sub(1)
+    ]);
     table.trim_fmt()
 }
 
@@ -129,15 +167,30 @@ impl Card {
 
     /// Wraps at spaces only, so that an id or a path can be copied.
     pub fn lines(mut self, label: &str, lines: impl IntoIterator<Item = impl Display>) -> Self {
-        let width =
-            Term::stdout().size_checked().or(Term::stderr().size_checked()).map_or(80, |(_, width)| width.min(100));
-        let (mut first, blank) = (format!("  {label:<0$}", LABEL_WIDTH - 2), " ".repeat(LABEL_WIDTH));
+        let width = Term::stdout()
+            .size_checked()
+            .or(Term::stderr().size_checked())
+            .map_or(80, |(_, width)| width.min(100));
+        let (mut first, blank) = (
+            format!("  {label:<0$}", LABEL_WIDTH - 2),
+            " ".repeat(LABEL_WIDTH),
+        );
         for line in lines.into_iter().map(visible) {
-            let hanging = if line.starts_with("- ") { format!("{blank}  ") } else { blank.clone() };
-            let options = textwrap::Options::new(width.into()).initial_indent(&first).subsequent_indent(&hanging);
+            let hanging = if line.starts_with("- ") {
+                format!("{blank}  ")
+            } else {
+                blank.clone()
+            };
+            let options = textwrap::Options::new(width.into())
+                .initial_indent(&first)
+                .subsequent_indent(&hanging);
             self.0.push('\n');
-            self.0 +=
-                &textwrap::fill(&line, options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation));
+            self.0 += &textwrap::fill(
+                &line,
+                options
+                    .break_words(false)
+                    .word_splitter(textwrap::WordSplitter::NoHyphenation),
+            );
             first.clone_from(&blank);
         }
         self
@@ -149,7 +202,10 @@ impl Card {
 
     /// A line that is left out when there is nothing to list.
     pub fn any(self, label: &str, items: impl IntoIterator<Item = impl Display>) -> Self {
-        self.lines(label, Some(text::list(items)).filter(|line| !line.is_empty()))
+        self.lines(
+            label,
+            Some(text::list(items)).filter(|line| !line.is_empty()),
+        )
     }
 
     /// Text with its own lines and spaces, each line behind a bar so that none can pass for part of the card.
@@ -157,7 +213,9 @@ impl Card {
         let labels = std::iter::once(label).chain(std::iter::repeat(""));
         text.split_terminator('\n')
             .zip(labels)
-            .fold(self, |card, (line, label)| card.whole(label, &format!("| {line}")))
+            .fold(self, |card, (line, label)| {
+                card.whole(label, &format!("| {line}"))
+            })
     }
 
     /// A line that is never wrapped.
@@ -172,18 +230,28 @@ impl Card {
 }
 
 /// A bar on stderr, if that is a terminal. It is wiped when it is dropped.
-pub fn progress(wanted: bool, doing: &'static str, total: impl FnOnce() -> Option<u64>) -> ProgressBar {
-    let Some(total) = (wanted && std::io::stderr().is_terminal()).then(total).flatten() else {
+pub fn progress(
+    wanted: bool,
+    doing: &'static str,
+    total: impl FnOnce() -> Option<u64>,
+) -> ProgressBar {
+    let Some(total) = (wanted && std::io::stderr().is_terminal())
+        .then(total)
+        .flatten()
+    else {
         return ProgressBar::hidden();
     };
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
-    ProgressBar::new(total).with_message(doing).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    ProgressBar::new(total)
+        .with_message(doing)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 /// A running count, in place of a bar whose total is not known.
 pub fn counter(wanted: bool, counted: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {pos} {elapsed}");
-    progress(wanted, counted, || Some(u64::MAX)).with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+    progress(wanted, counted, || Some(u64::MAX))
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
 }
 
 pub fn ring() {
@@ -198,37 +266,52 @@ pub fn attended() -> bool {
 }
 
 pub fn ask(prompt: &str) -> Result<String> {
-    let input = dialoguer::Input::<String>::new().with_prompt(prompt).allow_empty(true).report(false);
-    input.interact().map(|answer| answer.trim().to_owned()).explain(
-        Code::Waiting,
-        "no answer",
-        "delegation proposal approve",
-    )
+    let input = dialoguer::Input::<String>::new()
+        .with_prompt(prompt)
+        .allow_empty(true)
+        .report(false);
+    input
+        .interact()
+        .map(|answer| answer.trim().to_owned())
+        .explain(Code::Waiting, "no answer", "delegation proposal approve")
 }
 
 pub fn passphrase(key: &Path, again: bool) -> Result<String> {
     if again {
         say("That was not it.");
     }
-    let cause = format_args!("{} is locked, and there is no terminal to ask on", key.display());
-    Code::KeyUnavailable.unless(attended(), cause, "run this in a terminal, or load the key with `ssh-add`")?;
-    let prompt = dialoguer::Password::new().with_prompt(format!("Passphrase for {}", visible(key.display())));
-    prompt.allow_empty_password(true).report(false).interact().explain(
-        Code::KeyUnavailable,
-        "no passphrase",
-        "try again",
-    )
+    let cause = format_args!(
+        "{} is locked, and there is no terminal to ask on",
+        key.display()
+    );
+    Code::KeyUnavailable.unless(
+        attended(),
+        cause,
+        "run this in a terminal, or load the key with `ssh-add`",
+    )?;
+    let prompt = dialoguer::Password::new()
+        .with_prompt(format!("Passphrase for {}", visible(key.display())));
+    prompt
+        .allow_empty_password(true)
+        .report(false)
+        .interact()
+        .explain(Code::KeyUnavailable, "no passphrase", "try again")
 }
 
 pub fn new_passphrase() -> Result<String> {
     let cause = "a new key needs a passphrase, and there is no terminal to ask on";
-    Code::Invalid.unless(attended(), cause, "pass --no-passphrase, or an existing key as --key")?;
-    let prompt = dialoguer::Password::new().with_prompt("Passphrase for your new key (required)").report(false);
-    prompt.with_confirmation("The same passphrase again", "They differ.").interact().explain(
-        Code::Invalid,
-        "no passphrase",
-        "try again",
-    )
+    Code::Invalid.unless(
+        attended(),
+        cause,
+        "pass --no-passphrase, or an existing key as --key",
+    )?;
+    let prompt = dialoguer::Password::new()
+        .with_prompt("Passphrase for your new key (required)")
+        .report(false);
+    prompt
+        .with_confirmation("The same passphrase again", "They differ.")
+        .interact()
+        .explain(Code::Invalid, "no passphrase", "try again")
 }
 
 /// The terminal's settings, to put back after a full-screen program has been killed.
@@ -236,13 +319,22 @@ pub struct Modes(Option<rustix::termios::Termios>);
 
 impl Modes {
     pub fn save() -> Self {
-        Self(rustix::termios::tcgetattr(std::io::stdin()).ok().filter(|_| attended()))
+        Self(
+            rustix::termios::tcgetattr(std::io::stdin())
+                .ok()
+                .filter(|_| attended()),
+        )
     }
 
     pub fn restore(self) {
-        let in_front = rustix::termios::tcgetpgrp(std::io::stdin()) == Ok(rustix::process::getpgrp());
+        let in_front =
+            rustix::termios::tcgetpgrp(std::io::stdin()) == Ok(rustix::process::getpgrp());
         if let Some(saved) = self.0.filter(|_| in_front) {
-            let _ = rustix::termios::tcsetattr(std::io::stdin(), rustix::termios::OptionalActions::Now, &saved);
+            let _ = rustix::termios::tcsetattr(
+                std::io::stdin(),
+                rustix::termios::OptionalActions::Now,
+                &saved,
+            );
             // Leave the other screen, stop reporting keys, the mouse and pastes, and show the cursor on a clear line.
             say("\x1b[?1047l\x1b>\x1b[?1;1000;1002;1003;1006;2004l\x1b[?25h\x1b[0m\x1b[999;1H");
         }

@@ -7,8 +7,11 @@ use super::{
 use crate::{
     decide::replay::{Anchors, Verified},
     host::keys,
-    model::*,
-    ops::{self, Feed, Paging, Scratch, Verifier, approvals::Challenge, audit, principals::Whoami},
+    model::{Checkpoint, Code, Entry, Explain, Result, Role},
+    ops::{
+        self, Feed, Paging, ReplayState, Verifier, approvals::GetCheckpoint, audit,
+        principals::Whoami,
+    },
 };
 use std::{
     fs::File,
@@ -31,9 +34,14 @@ fn each_line(session: &mut Session, feed: Feed) -> Result<()> {
         "delegation audit list",
     )?;
     for after in (0..).step_by(PAGE as usize) {
-        let page =
-            session.call(audit::List { after: Some(after), paging: Paging::newest(PAGE), ..Default::default() })?;
-        page.entries.iter().try_for_each(|line| feed(line.get().as_bytes()))?;
+        let page = session.call(audit::List {
+            after: Some(after),
+            paging: Paging::newest(PAGE),
+            ..Default::default()
+        })?;
+        page.entries
+            .iter()
+            .try_for_each(|line| feed(line.get().as_bytes()))?;
         if (page.entries.len() as u64) < PAGE {
             break;
         }
@@ -42,20 +50,35 @@ fn each_line(session: &mut Session, feed: Feed) -> Result<()> {
 }
 
 fn entries(session: &mut Session) -> Option<u64> {
-    session.call(Challenge {}).ok().map(|position| position.checkpoint.seq)
+    session
+        .call(GetCheckpoint {})
+        .ok()
+        .map(|position| position.checkpoint.seq)
 }
 
 /// With `--json`, the same lines are the items of one list.
 pub fn export(session: &mut Session) -> Result<()> {
     let mut stdout = BufWriter::with_capacity(BUFFER_BYTES, std::io::stdout().lock());
     let (mut before, between, end): (&[u8], &[u8], &[u8]) = match session.out.json {
-        true => (br#"{"schema":"delegation.export/v1","entries":["#, b",", b"]}\n"),
+        true => (
+            br#"{"schema":"delegation.export/v1","entries":["#,
+            b",",
+            b"]}\n",
+        ),
         false => (b"", b"\n", b"\n"),
     };
-    let (mut read, shown) = (true, !session.out.quiet && !std::io::IsTerminal::is_terminal(stdout.get_ref()));
+    let (mut read, shown) = (
+        true,
+        !session.out.quiet && !std::io::IsTerminal::is_terminal(stdout.get_ref()),
+    );
     let progress = progress(shown, "exporting", || entries(session));
     each_line(session, &mut |line| {
-        read = read && written(stdout.write_all(before).and_then(|()| stdout.write_all(line)))?;
+        read = read
+            && written(
+                stdout
+                    .write_all(before)
+                    .and_then(|()| stdout.write_all(line)),
+            )?;
         before = between;
         progress.inc(1);
         Ok(())
@@ -82,9 +105,19 @@ impl Verifying {
     }
 
     /// The result, and the state as far as the log was good. A server's log is verified here, without taking its word.
-    pub fn replay(&self, session: &mut Session, mut seen: impl FnMut(&Entry)) -> Result<(Result<Verified>, Scratch)> {
-        let trusted = self.trust.iter().map(|key| Ok(keys::read_public(key)?.principal())).collect::<Result<_>>()?;
-        let open = |path: &PathBuf| File::open(path).explain(Code::Invalid, path.display(), "check the path");
+    pub fn replay(
+        &self,
+        session: &mut Session,
+        mut seen: impl FnMut(&Entry),
+    ) -> Result<(Result<Verified>, ReplayState)> {
+        let trusted = self
+            .trust
+            .iter()
+            .map(|key| Ok(keys::read_public(key)?.principal()))
+            .collect::<Result<_>>()?;
+        let open = |path: &PathBuf| {
+            File::open(path).explain(Code::Invalid, path.display(), "check the path")
+        };
         let file = self.file.as_ref().map(open).transpose()?;
         let progress = progress(!session.out.quiet, "verifying", || match &file {
             Some(file) => Some(file.metadata().ok()?.len()),
@@ -94,7 +127,13 @@ impl Verifying {
             progress.inc(file.is_none().into());
             seen(entry);
         };
-        let mut verifier = Verifier::new(Anchors { checkpoint: self.checkpoint.clone(), trusted }, &mut seen);
+        let mut verifier = Verifier::new(
+            Anchors {
+                checkpoint: self.checkpoint.clone(),
+                trusted,
+            },
+            &mut seen,
+        );
         let verified = match (&file, &session.server) {
             (Some(file), _) => {
                 let export = BufReader::with_capacity(BUFFER_BYTES, progress.wrap_read(file));

@@ -1,6 +1,6 @@
 //! What one layer of the decision says.
 
-use crate::model::*;
+use crate::model::{Code, Disposition, Error};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::fmt::Display;
@@ -30,17 +30,36 @@ impl Answer {
 
     pub fn propose(message: impl Display) -> Self {
         let waits = Code::Waiting.because(message, "to ask, run it through `delegation exec`");
-        Self { decision: Disposition::Propose, ..Self::deny("needs_approval", waits) }
+        Self {
+            decision: Disposition::Propose,
+            ..Self::deny("needs_approval", waits)
+        }
     }
 
     pub fn deny(reason: impl Display, error: Error) -> Self {
-        let Error { error: message, code, hint, .. } = error;
-        Self { decision: Disposition::Deny, reason: reason.to_string(), code: Some(code), message, hint: Some(hint) }
+        let Error {
+            error: message,
+            code,
+            hint,
+            ..
+        } = error;
+        Self {
+            decision: Disposition::Deny,
+            reason: reason.to_string(),
+            code: Some(code),
+            message,
+            hint: Some(hint),
+        }
     }
 
     /// Of equally strict answers, the first.
-    pub fn strictest<T>(answers: impl IntoIterator<Item = T>, of: impl Fn(&T) -> &Self) -> Option<T> {
-        answers.into_iter().min_by_key(|answer| std::cmp::Reverse(of(answer).decision))
+    pub fn strictest<T>(
+        answers: impl IntoIterator<Item = T>,
+        of: impl Fn(&T) -> &Self,
+    ) -> Option<T> {
+        answers
+            .into_iter()
+            .min_by_key(|answer| std::cmp::Reverse(of(answer).decision))
     }
 }
 
@@ -48,9 +67,11 @@ impl From<Error> for Answer {
     fn from(error: Error) -> Self {
         let reason = match error.code {
             Code::Disabled => "disabled",
-            Code::KillSwitch | Code::ClockRegressed | Code::TooManyProposals | Code::RunInactive | Code::LeaseLost => {
-                error.code.as_str()
-            }
+            Code::KillSwitch
+            | Code::ClockRegressed
+            | Code::TooManyProposals
+            | Code::RunInactive
+            | Code::LeaseLost => error.code.as_str(),
             Code::GrantRevoked | Code::ConsentRevoked => "revoked",
             Code::GrantExpired | Code::ConsentExpired => "expired",
             Code::GrantExhausted => "exhausted",

@@ -4,7 +4,12 @@ use super::{
     enact::{enact, issue},
     runs,
 };
-use crate::model::*;
+use crate::model::{
+    Agent, Allowance, Cause, Change, Consent, Credential, Decided, Digest, Entry, Error, Event,
+    Grant, GrantId, Halt, IdempotencyKey, InRun, Intent, KILL_SWITCH, LatestProposal, Lease,
+    Outcome, Proposal, ProposalId, ProposalRef, ProposalStatus, Result, Run, RunDetails, RunId,
+    RunState, Spend, State, Terms, Time, Token,
+};
 
 /// The first revocation stands.
 macro_rules! revoke {
@@ -19,14 +24,25 @@ pub(super) use revoke;
 
 pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
     let at = entry.at;
-    let mut settle = |about: &About, status, by| settle(state, &about.proposal_id, status, by, entry.seq);
+    let mut settle =
+        |about: &ProposalRef, status, by| settle(state, &about.proposal_id, status, by, entry.seq);
     match &entry.event {
-        Event::Created { .. } | Event::StepRefused { .. } | Event::RunRefused { .. } | Event::Shown { .. } => Ok(()),
-        Event::Filed { about, by, expires_at, terms } => {
+        Event::Created { .. }
+        | Event::StepRefused { .. }
+        | Event::RunRefused { .. }
+        | Event::Shown { .. } => Ok(()),
+        Event::Filed {
+            about,
+            by,
+            expires_at,
+            terms,
+        } => {
             match terms {
                 Terms::Mint(mint) => bearer(state, &mint.secret_sha256, &mint.grant_id, None)?,
-                Terms::Action { grant_id, request, .. } => {
-                    state.replace(Asked {
+                Terms::Action {
+                    grant_id, request, ..
+                } => {
+                    state.replace(LatestProposal {
                         request_sha256: request.under(grant_id)?,
                         proposal_id: about.proposal_id.clone(),
                     })?;
@@ -54,7 +70,9 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         }
         Event::Rejected { about, by } => settle(about, ProposalStatus::Rejected, Some(&by.by)),
         Event::Expired { about } => settle(about, ProposalStatus::Expired, None),
-        Event::AgentSuspended { agent_id, by_admin, .. } => state.update(agent_id, |agent: &mut Agent| {
+        Event::AgentSuspended {
+            agent_id, by_admin, ..
+        } => state.update(agent_id, |agent: &mut Agent| {
             agent.suspended = true;
             agent.suspended_by_admin |= by_admin;
             agent.updated = at;
@@ -63,16 +81,30 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
             state.update(agent_id, |agent: &mut Agent| agent.updated = at)?;
             revoke!(state, Agent, agent_id, at, by.by)
         }
-        Event::ConsentRevoked { consent_id, by, .. } => revoke!(state, Consent, consent_id, at, by.by),
+        Event::ConsentRevoked { consent_id, by, .. } => {
+            revoke!(state, Consent, consent_id, at, by.by)
+        }
         Event::GrantRevoked { grant_id, by, .. } => revoke!(state, Grant, grant_id, at, by.by),
         Event::TokenRevoked { token_id, by, .. } => revoke!(state, Token, token_id, at, by.by),
-        Event::Step { grant_id, within, .. } => charge(state, grant_id, within, Spend::ONE_ACTION),
-        Event::Delegated { grant_id, secret_sha256, terms, .. } => {
+        Event::Step {
+            grant_id, within, ..
+        } => charge(state, grant_id, within, Spend::ONE_ACTION),
+        Event::Delegated {
+            grant_id,
+            secret_sha256,
+            terms,
+            ..
+        } => {
             bearer(state, secret_sha256, grant_id, None)?;
             issue(state, grant_id.clone(), (**terms).clone(), (None, None), at)
         }
         Event::Decided(decided) => begin(state, decided),
-        Event::RunCreated { run_id, grant_id, principal_ref, terms } => state.insert(Run {
+        Event::RunCreated {
+            run_id,
+            grant_id,
+            principal_ref,
+            terms,
+        } => state.insert(Run {
             run_id: run_id.clone(),
             grant_id: grant_id.clone(),
             principal_ref: principal_ref.clone(),
@@ -91,9 +123,11 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
             started_at: None,
             updated: at,
         }),
-        Event::RunChanged(change) | Event::Marked(change) | Event::BudgetReached(change) => {
+        Event::RunChanged(change) | Event::RunRevoked(change) | Event::BudgetReached(change) => {
             let run = advance(state, &change.run_id, change.cause, &change.details, at)?;
-            if (run.state, &run.reason) != (change.state, &change.reason) || change.cause == Cause::Recovered {
+            if (run.state, &run.reason) != (change.state, &change.reason)
+                || change.cause == Cause::Recovered
+            {
                 return Err(Error::damaged(format_args!(
                     "{} cannot make {} {}",
                     change.cause, run.run_id, change.state
@@ -106,9 +140,13 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
                 .try_for_each(|secret| bearer(state, secret, &run.grant_id, Some(&run)))?;
             state.update(&change.run_id, |row| *row = run)
         }
-        Event::Finished { intent_id, outcome: Ending::Unknown, .. } => {
-            state.update(intent_id, |intent: &mut Intent| (intent.unknown, intent.expires_at) = (true, None))
-        }
+        Event::Finished {
+            intent_id,
+            outcome: Outcome::Unknown,
+            ..
+        } => state.update(intent_id, |intent: &mut Intent| {
+            (intent.unknown, intent.expires_at) = (true, None)
+        }),
         Event::Finished { intent_id, .. } => {
             state.need::<Intent>(intent_id)?;
             state.remove::<Intent>(intent_id)
@@ -116,7 +154,9 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         Event::Halted { by, reason_sha256 } => state.replace(Halt {
             cause: KILL_SWITCH.into(),
             seq: entry.seq,
-            since: state.get::<Halt>(KILL_SWITCH)?.map_or(at, |earlier| earlier.since),
+            since: state
+                .get::<Halt>(KILL_SWITCH)?
+                .map_or(at, |earlier| earlier.since),
             stopped_by: by.clone(),
             reason_sha256: reason_sha256.clone(),
         }),
@@ -131,29 +171,54 @@ pub(super) fn settle(
     seq: u64,
 ) -> Result<()> {
     state.update(id, |proposal: &mut Proposal| {
-        (proposal.status, proposal.settled_by, proposal.settled_seq) = (status, by.map(str::to_owned), Some(seq));
+        (proposal.status, proposal.settled_by, proposal.settled_seq) =
+            (status, by.map(str::to_owned), Some(seq));
     })
 }
 
-pub(super) fn bearer(state: &mut impl Change, secret: &Digest, grant_id: &GrantId, run: Option<&Run>) -> Result<()> {
-    let lease = run.map(|run| Lease { run_id: run.run_id.clone(), generation: run.generation });
-    state.insert(Credential { secret_sha256: secret.clone(), grant_id: Some(grant_id.clone()), token_id: None, lease })
+pub(super) fn bearer(
+    state: &mut impl Change,
+    secret: &Digest,
+    grant_id: &GrantId,
+    run: Option<&Run>,
+) -> Result<()> {
+    let lease = run.map(|run| Lease {
+        run_id: run.run_id.clone(),
+        generation: run.generation,
+    });
+    state.insert(Credential {
+        secret_sha256: secret.clone(),
+        grant_id: Some(grant_id.clone()),
+        token_id: None,
+        lease,
+    })
 }
 
 /// A run's row as it will be after a step.
-pub(super) fn advance(state: &impl State, run_id: &RunId, cause: Cause, details: &Details, at: Time) -> Result<Run> {
+pub(super) fn advance(
+    state: &impl State,
+    run_id: &RunId,
+    cause: Cause,
+    details: &RunDetails,
+    at: Time,
+) -> Result<Run> {
     let mut run = Run::clone(&*state.need(run_id)?);
     runs::advance(&mut run, cause, details, at).map(|()| run)
 }
 
 /// Charges a grant, each of its ancestors, and the runs that it works in.
 fn charge(state: &mut impl Change, grant_id: &GrantId, within: &InRun, spend: Spend) -> Result<()> {
-    within.ids().try_for_each(|id| state.update(id, |run: &mut Run| run.spent = run.spent.plus(spend)))?;
+    within
+        .ids()
+        .try_for_each(|id| state.update(id, |run: &mut Run| run.spent = run.spent.plus(spend)))?;
     let mut next = Some(grant_id.clone());
     while let Some(id) = next.take() {
         state.update(&id, |grant: &mut Grant| {
-            Spend { actions: grant.action_count, external_actions: grant.external_count, cost_usd: grant.cost_usd } =
-                grant.spent().plus(spend);
+            Spend {
+                actions: grant.action_count,
+                external_actions: grant.external_count,
+                cost_usd: grant.cost_usd,
+            } = grant.spent().plus(spend);
             next.clone_from(&grant.terms.parent_grant_id);
         })?;
     }
@@ -162,17 +227,28 @@ fn charge(state: &mut impl Change, grant_id: &GrantId, within: &InRun, spend: Sp
 
 /// A decision changes the state only if it begins an action.
 fn begin(state: &mut impl Change, decided: &Decided) -> Result<()> {
-    let (Some(intent_id), Some(grant_id)) = (&decided.intent_id, &decided.grant_id) else { return Ok(()) };
+    let (Some(intent_id), Some(grant_id)) = (&decided.intent_id, &decided.grant_id) else {
+        return Ok(());
+    };
     let spend = decided.spent.unwrap_or_default();
     charge(state, grant_id, &decided.within, spend)?;
     if let Some(id) = &decided.proposal_id {
-        match state.need::<Allowance>(id)?.remaining.saturating_sub(decided.uses.unwrap_or(1).max(1)) {
+        match state
+            .need::<Allowance>(id)?
+            .remaining
+            .saturating_sub(decided.uses.unwrap_or(1).max(1))
+        {
             0 => state.remove::<Allowance>(id)?,
-            remaining => state.update(id, |allowance: &mut Allowance| allowance.remaining = remaining)?,
+            remaining => state.update(id, |allowance: &mut Allowance| {
+                allowance.remaining = remaining
+            })?,
         }
     }
     if let Some(once_sha256) = decided.once_sha256.clone() {
-        state.insert(Once { once_sha256, intent_id: intent_id.clone() })?;
+        state.insert(IdempotencyKey {
+            once_sha256,
+            intent_id: intent_id.clone(),
+        })?;
     }
     state.insert(Intent {
         intent_id: intent_id.clone(),
@@ -180,7 +256,8 @@ fn begin(state: &mut impl Change, decided: &Decided) -> Result<()> {
         within: decided.within.clone(),
         outward: spend.external_actions > 0,
         call_sha256: decided.call_sha256.clone(),
-        expires_at: Some(state.need::<Grant>(grant_id)?.expires_at).filter(|_| decided.within.run_id.is_none()),
+        expires_at: Some(state.need::<Grant>(grant_id)?.expires_at)
+            .filter(|_| decided.within.run_id.is_none()),
         unknown: false,
     })
 }

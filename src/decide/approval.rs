@@ -1,15 +1,26 @@
 //! Who may approve what, and what counts as their proof. Approving and verifying both ask here.
 
 use super::{admit::enrolled, chain::Chain};
-use crate::model::*;
+use crate::model::{
+    Agent, Checkpoint, Code, Consent, Digest, Error, Halt, KILL_SWITCH, LedgerId, PolicyInForce,
+    Principal, PrincipalRef, Proof, Proposal, ProposalId, ProposalStatus, PublicKey, Result, Role,
+    State, Status, Terms, Time, Token, text,
+};
 use serde::{Deserialize, Serialize};
 
 pub const NAMESPACE: &str = "delegation";
 
 /// The text that a principal signs. The proposal's id makes it good once, and the ledger's id in one place.
-pub fn message(ledger: &LedgerId, proposal: &ProposalId, terms: &Terms, head: &Checkpoint) -> Result<String> {
+pub fn message(
+    ledger: &LedgerId,
+    proposal: &ProposalId,
+    terms: &Terms,
+    head: &Checkpoint,
+) -> Result<String> {
     let terms = Digest::of_json(terms)?;
-    Ok(format!("delegation approval v1\nledger {ledger}\nproposal {proposal}\nterms {terms}\nhead {head}\n"))
+    Ok(format!(
+        "delegation approval v1\nledger {ledger}\nproposal {proposal}\nterms {terms}\nhead {head}\n"
+    ))
 }
 
 /// The key that made `signature`, if it is a good one over `message`.
@@ -24,7 +35,10 @@ pub fn signer(message: &str, signature: &str) -> Result<PrincipalRef> {
 }
 
 pub fn unsigned() -> Error {
-    Code::BadSignature.because("the signature is not one over this approval", "delegation proposal approve")
+    Code::BadSignature.because(
+        "the signature is not one over this approval",
+        "delegation proposal approve",
+    )
 }
 
 /// Whose approval a proposal needs: an admin's, that of one of these principals, or either.
@@ -40,23 +54,37 @@ impl Approvers {
     pub fn of(state: &impl State, terms: &Terms) -> Result<Self> {
         let only = |principal: &PrincipalRef| Self::OneOf(vec![principal.clone()]);
         Ok(match terms {
-            Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } | Terms::Resume { .. } => Self::Admin,
+            Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } | Terms::Resume { .. } => {
+                Self::Admin
+            }
             Terms::PolicyChange { member: None, .. } => Self::Admin,
             // A member cannot undo what an admin has put on them.
-            Terms::PolicyChange { member: Some(member), .. } => match state.get::<Applied>(member)? {
+            Terms::PolicyChange {
+                member: Some(member),
+                ..
+            } => match state.get::<PolicyInForce>(member)? {
                 Some(current) if current.signed_by != *member => Self::Admin,
                 _ => Self::AdminOr(member.clone()),
             },
             Terms::Action { grant_id, .. } | Terms::SimilarActions { grant_id, .. } => {
                 let chain = Chain::load(state, grant_id)?;
                 // A sub-grant under another consent does not shed the approvers of the consent above it.
-                let named =
-                    chain.links().map(|link| &link.parties.consent.terms.approvers).filter(|named| !named.is_empty());
-                named.last().map_or_else(|| only(&chain.grant.principal_ref), |named| Self::OneOf(named.clone()))
+                let named = chain
+                    .links()
+                    .map(|link| &link.parties.consent.terms.approvers)
+                    .filter(|named| !named.is_empty());
+                named.last().map_or_else(
+                    || only(&chain.grant.principal_ref),
+                    |named| Self::OneOf(named.clone()),
+                )
             }
             Terms::TokenIssue(token) => only(&token.principal_ref),
             Terms::AgentRegister { owner, .. } => owner.as_ref().map_or(Self::Admin, only),
-            Terms::AgentUpdate { agent_id, reactivate, .. } => {
+            Terms::AgentUpdate {
+                agent_id,
+                reactivate,
+                ..
+            } => {
                 let agent = state.need::<Agent>(agent_id)?;
                 match &agent.owner {
                     _ if *reactivate && agent.suspended_by_admin => Self::Admin,
@@ -89,7 +117,9 @@ impl Approvers {
             && match self {
                 Self::Admin => principal.role == Role::Admin,
                 Self::OneOf(named) => named.contains(&principal.principal_ref),
-                Self::AdminOr(member) => principal.role == Role::Admin || principal.principal_ref == *member,
+                Self::AdminOr(member) => {
+                    principal.role == Role::Admin || principal.principal_ref == *member
+                }
             }
     }
 }
@@ -99,9 +129,13 @@ impl std::fmt::Display for Approvers {
         match self {
             Self::Admin => f.write_str("an admin"),
             Self::AdminOr(member) => write!(f, "{} or an admin", text::short(member)),
-            Self::OneOf(named) => {
-                f.write_str(&named.iter().map(|who| text::short(who)).collect::<Vec<_>>().join(" or "))
-            }
+            Self::OneOf(named) => f.write_str(
+                &named
+                    .iter()
+                    .map(|who| text::short(who))
+                    .collect::<Vec<_>>()
+                    .join(" or "),
+            ),
         }
     }
 }
@@ -119,9 +153,15 @@ pub fn check(
     hash_at: impl Fn(u64) -> Result<Option<Digest>>,
     now: Time,
 ) -> Result<()> {
-    let Proposal { proposal_id, terms, .. } = proposal;
+    let Proposal {
+        proposal_id, terms, ..
+    } = proposal;
     match proof {
-        Proof::Signed { head, message: signed, .. } => {
+        Proof::Signed {
+            head,
+            message: signed,
+            ..
+        } => {
             let earliest = match terms {
                 // A signature to resume is no good for a later stop.
                 Terms::Resume { .. } => state.get::<Halt>(KILL_SWITCH)?.map_or(0, |halt| halt.seq),
@@ -153,10 +193,14 @@ pub fn check(
     )?;
     let approvers = Approvers::of(state, terms)?;
     let entitled = match terms {
-        Terms::PrincipalAdd { public_key, role: Role::Admin, .. } if proposal.filed_seq == FOUNDING_SEQ => {
-            public_key.principal() == *by
-        }
-        _ => state.get::<Principal>(by)?.is_some_and(|principal| approvers.include(&principal)),
+        Terms::PrincipalAdd {
+            public_key,
+            role: Role::Admin,
+            ..
+        } if proposal.filed_seq == FOUNDING_SEQ => public_key.principal() == *by,
+        _ => state
+            .get::<Principal>(by)?
+            .is_some_and(|principal| approvers.include(&principal)),
     };
     Code::PrincipalMismatch.unless(
         entitled,
@@ -167,7 +211,9 @@ pub fn check(
 
 /// A token stands in for its principal's key only to mint the unelevated grants of one consent.
 pub fn mints(token: &Token, terms: &Terms, now: Time) -> bool {
-    let Terms::Mint(mint) = terms else { return false };
+    let Terms::Mint(mint) = terms else {
+        return false;
+    };
     Status::of(token.revoked_at, Some(token.expires_at), now) == Status::Active
         && token.mint.as_ref() == Some(&mint.grant.consent_id)
         && !mint.grant.level.is_elevated()

@@ -1,7 +1,10 @@
 //! The chain from a principal down to a grant. Revoking any link ends all below it, because every use reads them all.
 
 use super::runs;
-use crate::model::*;
+use crate::model::{
+    Agent, Code, Consent, ConsentId, ConsentTerms, Error, Grant, GrantId, InRun, Lease, Principal,
+    ProposalId, Result, Run, RunId, Scope, State, Status, TaskRefs, Time, Token, WorkspaceId, text,
+};
 use std::rc::Rc;
 
 /// A consent with the two parties to it.
@@ -15,13 +18,23 @@ pub struct Parties {
 impl Parties {
     pub fn load(state: &impl State, consent_id: &ConsentId) -> Result<Self> {
         let consent = state.need::<Consent>(consent_id)?;
-        let (agent, principal) =
-            (state.need(&consent.terms.delegate_agent_id)?, state.need(&consent.terms.principal_ref)?);
-        Ok(Self { consent, agent, principal })
+        let (agent, principal) = (
+            state.need(&consent.terms.delegate_agent_id)?,
+            state.need(&consent.terms.principal_ref)?,
+        );
+        Ok(Self {
+            consent,
+            agent,
+            principal,
+        })
     }
 
     fn revocations(&self) -> [(Option<Time>, &Option<String>); 3] {
-        let Self { consent, agent, principal } = self;
+        let Self {
+            consent,
+            agent,
+            principal,
+        } = self;
         [
             (consent.revoked_at, &consent.revoked_by),
             (agent.revoked_at, &agent.revoked_by),
@@ -30,20 +43,38 @@ impl Parties {
     }
 
     pub fn revoked_at(&self) -> Option<Time> {
-        self.revocations().into_iter().filter_map(|(at, _)| at).min()
+        self.revocations()
+            .into_iter()
+            .filter_map(|(at, _)| at)
+            .min()
     }
 
     pub fn status(&self, now: Time) -> Status {
         Status::of(self.revoked_at(), self.consent.terms.expires_at, now)
     }
 
-    pub fn hold(&self, now: Time) -> Result<()> {
-        let ConsentTerms { consent_id, delegate_agent_id, expires_at, .. } = &self.consent.terms;
-        let renew = format_args!("delegation consent propose --delegate-agent-id {delegate_agent_id} --approve");
+    pub fn check_in_force(&self, now: Time) -> Result<()> {
+        let ConsentTerms {
+            consent_id,
+            delegate_agent_id,
+            expires_at,
+            ..
+        } = &self.consent.terms;
+        let renew = format_args!(
+            "delegation consent propose --delegate-agent-id {delegate_agent_id} --approve"
+        );
         let revoked = self.consent.revoked_at.is_some();
-        Code::ConsentRevoked.unless(!revoked, format_args!("consent {consent_id} was revoked"), renew)?;
+        Code::ConsentRevoked.unless(
+            !revoked,
+            format_args!("consent {consent_id} was revoked"),
+            renew,
+        )?;
         let expired = expires_at.is_some_and(|expiry| now >= expiry);
-        Code::ConsentExpired.unless(!expired, format_args!("consent {consent_id} has expired"), renew)?;
+        Code::ConsentExpired.unless(
+            !expired,
+            format_args!("consent {consent_id} has expired"),
+            renew,
+        )?;
         fit(&self.consent.terms, &self.agent, &self.principal)
     }
 }
@@ -68,7 +99,9 @@ pub fn fit(consent: &ConsentTerms, agent: &Agent, principal: &Principal) -> Resu
     )?;
     let reaches = |ceiling: Scope, workspace: &Option<WorkspaceId>| {
         scope <= ceiling
-            && (workspace.is_none() || consent.workspace_id.is_none() || *workspace == consent.workspace_id)
+            && (workspace.is_none()
+                || consent.workspace_id.is_none()
+                || *workspace == consent.workspace_id)
     };
     Code::IdentityScopeDenied.unless(
         reaches(agent.scope_ceiling, &agent.workspace_id),
@@ -92,7 +125,7 @@ pub enum Stage {
 }
 
 /// A consent's allowlists. Under one that is not empty, leaving the ref out is refused like naming a wrong one.
-pub fn allowlists(consent: &ConsentTerms, refs: &Refs, stage: Stage) -> Result<()> {
+pub fn allowlists(consent: &ConsentTerms, refs: &TaskRefs, stage: Stage) -> Result<()> {
     fn listed<T: PartialEq + std::fmt::Display>(
         allowed: &[T],
         given: &Option<T>,
@@ -106,17 +139,35 @@ pub fn allowlists(consent: &ConsentTerms, refs: &Refs, stage: Stage) -> Result<(
             Some(given) => format!("the consent does not allow {given}"),
             None => format!("the consent has an allowlist, so {flag} is required"),
         };
-        Err(code.because(cause, format_args!("pass {flag} with one of: {}", text::list(allowed))))
+        Err(code.because(
+            cause,
+            format_args!("pass {flag} with one of: {}", text::list(allowed)),
+        ))
     }
-    listed(&consent.allowed_task_ids, &refs.task_ref, Code::TaskDenied, "--task-ref")?;
+    listed(
+        &consent.allowed_task_ids,
+        &refs.task_ref,
+        Code::TaskDenied,
+        "--task-ref",
+    )?;
     if refs.task_kind.is_some() || stage == Stage::Step {
-        listed(&consent.allowed_task_kinds, &refs.task_kind, Code::TaskDenied, "--task-kind")?;
+        listed(
+            &consent.allowed_task_kinds,
+            &refs.task_kind,
+            Code::TaskDenied,
+            "--task-kind",
+        )?;
     }
-    listed(&consent.allowed_flow_ids, &refs.flow_id, Code::FlowDenied, "--flow-id")
+    listed(
+        &consent.allowed_flow_ids,
+        &refs.flow_id,
+        Code::FlowDenied,
+        "--flow-id",
+    )
 }
 
 /// `given` with the pins that it leaves out filled in. It may not contradict one.
-pub fn inherit(pins: &Refs, given: &Refs) -> Result<Refs> {
+pub fn inherit(pins: &TaskRefs, given: &TaskRefs) -> Result<TaskRefs> {
     fn one<T: Clone + PartialEq + std::fmt::Display>(
         pin: &Option<T>,
         given: &Option<T>,
@@ -130,12 +181,16 @@ pub fn inherit(pins: &Refs, given: &Refs) -> Result<Refs> {
             _ => Ok(pin.clone().or_else(|| given.clone())),
         }
     }
-    Ok(Refs {
+    Ok(TaskRefs {
         task_ref: one(&pins.task_ref, &given.task_ref, Code::TaskDenied)?,
         task_kind: one(&pins.task_kind, &given.task_kind, Code::TaskDenied)?,
         run_ref: one(&pins.run_ref, &given.run_ref, Code::ChainInvalid)?,
         flow_id: one(&pins.flow_id, &given.flow_id, Code::GrantFlowMismatch)?,
-        flow_version: one(&pins.flow_version, &given.flow_version, Code::GrantFlowMismatch)?,
+        flow_version: one(
+            &pins.flow_version,
+            &given.flow_version,
+            Code::GrantFlowMismatch,
+        )?,
     })
 }
 
@@ -163,7 +218,10 @@ impl Chain {
     }
 
     pub fn leased(state: &impl State, grant_id: &str, lease: Option<&Lease>) -> Result<Self> {
-        let mut chain = Self { is_lease_bearer: lease.is_some(), ..Self::load_to(state, grant_id, MAX_DEPTH)? };
+        let mut chain = Self {
+            is_lease_bearer: lease.is_some(),
+            ..Self::load_to(state, grant_id, MAX_DEPTH)?
+        };
         chain.bind(state, lease.cloned())?;
         chain.bind(state, chain.grant.terms.lease.clone())?;
         Ok(chain)
@@ -172,7 +230,11 @@ impl Chain {
     /// Binds it to a lease, and to each lease that that one's run was created under.
     fn bind(&mut self, state: &impl State, mut next: Option<Lease>) -> Result<()> {
         while let Some(Lease { run_id, generation }) = next.take() {
-            if !self.runs.iter().any(|(run, held)| run.run_id == run_id && *held == generation) {
+            if !self
+                .runs
+                .iter()
+                .any(|(run, held)| run.run_id == run_id && *held == generation)
+            {
                 let run = state.need::<Run>(&run_id)?;
                 next.clone_from(&run.terms.within);
                 self.runs.push((run, generation));
@@ -186,7 +248,13 @@ impl Chain {
         if self.works_in(&run.run_id) {
             return Ok(());
         }
-        self.bind(state, Some(Lease { run_id: run.run_id.clone(), generation: run.generation }))
+        self.bind(
+            state,
+            Some(Lease {
+                run_id: run.run_id.clone(),
+                generation: run.generation,
+            }),
+        )
     }
 
     pub fn works_in(&self, run_id: &RunId) -> bool {
@@ -195,11 +263,18 @@ impl Chain {
 
     /// Work that names an unfinished run as its own, by a ref or by the grant's pin, is bound by that run and charged
     /// to it, with or without the lease. Any other ref is only a label.
-    pub fn in_named_run(mut self, state: &impl State, given: &Refs) -> Result<Self> {
-        let Some(run_id) = given.run_ref.clone().or_else(|| self.grant.terms.pins.run_ref.clone()) else {
+    pub fn in_named_run(mut self, state: &impl State, given: &TaskRefs) -> Result<Self> {
+        let Some(run_id) = given
+            .run_ref
+            .clone()
+            .or_else(|| self.grant.terms.pins.run_ref.clone())
+        else {
             return Ok(self);
         };
-        let Some(run) = state.get::<Run>(&run_id)?.filter(|run| !run.state.is_final()) else {
+        let Some(run) = state
+            .get::<Run>(&run_id)?
+            .filter(|run| !run.state.is_final())
+        else {
             return Ok(self);
         };
         if self.descends_from(&run.grant_id) {
@@ -212,45 +287,79 @@ impl Chain {
 
     /// The innermost lease.
     pub fn lease(&self) -> Option<Lease> {
-        self.runs.first().map(|(run, generation)| Lease { run_id: run.run_id.clone(), generation: *generation })
+        self.runs.first().map(|(run, generation)| Lease {
+            run_id: run.run_id.clone(),
+            generation: *generation,
+        })
     }
 
     pub fn within(&self) -> InRun {
-        let (run_id, generation) = self.lease().map(|lease| (lease.run_id, lease.generation)).unzip();
+        let (run_id, generation) = self
+            .lease()
+            .map(|lease| (lease.run_id, lease.generation))
+            .unzip();
         InRun {
             run_id,
             generation,
-            outer_run_ids: self.runs.iter().skip(1).map(|(run, _)| run.run_id.clone()).collect(),
+            outer_run_ids: self
+                .runs
+                .iter()
+                .skip(1)
+                .map(|(run, _)| run.run_id.clone())
+                .collect(),
         }
     }
 
     /// The proposals that this link stands on.
     pub fn proposals(&self) -> impl Iterator<Item = &ProposalId> {
-        self.grant.proposal_id.iter().chain([&self.parties.consent.proposal_id])
+        self.grant
+            .proposal_id
+            .iter()
+            .chain([&self.parties.consent.proposal_id])
     }
 
-    pub fn leases_hold(&self) -> Result<()> {
+    pub fn check_leases(&self) -> Result<()> {
         if let Some(run_id) = &self.foreign_run {
             let cause = format_args!("run {run_id} works under another grant");
-            return Err(Code::LeaseLost.because(cause, "present that run's lease, or leave out --run-ref"));
+            return Err(
+                Code::LeaseLost.because(cause, "present that run's lease, or leave out --run-ref")
+            );
         }
-        self.runs.iter().try_for_each(|(run, generation)| runs::held(run, *generation))
+        self.runs
+            .iter()
+            .try_for_each(|(run, generation)| runs::check_lease(run, *generation))
     }
 
-    pub fn works(&self, now: Time) -> Result<()> {
-        self.holds(now).and_then(|()| self.leases_hold())
+    pub fn check_usable_with_leases(&self, now: Time) -> Result<()> {
+        self.check_usable(now).and_then(|()| self.check_leases())
     }
 
     fn load_to(state: &impl State, grant_id: &str, depth: usize) -> Result<Self> {
         let grant = state.need::<Grant>(grant_id)?;
         let parties = Parties::load(state, &grant.terms.consent_id)?;
-        let token = grant.token_id.as_ref().map(|id| state.need(id)).transpose()?;
+        let token = grant
+            .token_id
+            .as_ref()
+            .map(|id| state.need(id))
+            .transpose()?;
         let parent = match (&grant.terms.parent_grant_id, depth.checked_sub(1)) {
             (Some(parent), Some(depth)) => Some(Self::load_to(state, parent, depth)?.into()),
-            (Some(_), None) => return Err(Error::damaged(format_args!("{grant_id} has too many ancestors"))),
+            (Some(_), None) => {
+                return Err(Error::damaged(format_args!(
+                    "{grant_id} has too many ancestors"
+                )));
+            }
             (None, _) => None,
         };
-        Ok(Self { grant, parties, token, parent, runs: Vec::new(), is_lease_bearer: false, foreign_run: None })
+        Ok(Self {
+            grant,
+            parties,
+            token,
+            parent,
+            runs: Vec::new(),
+            is_lease_bearer: false,
+            foreign_run: None,
+        })
     }
 
     /// This grant, then each of its ancestors.
@@ -268,19 +377,36 @@ impl Chain {
 
     /// When and by whom the first of its links was revoked.
     pub fn revocation(&self) -> Option<(Time, Option<String>)> {
-        let all = self.links().flat_map(|Self { grant, token, parties, .. }| {
-            let token = token.iter().map(|token| (token.revoked_at, &token.revoked_by));
-            token.chain([(grant.revoked_at, &grant.revoked_by)]).chain(parties.revocations())
-        });
+        let all = self.links().flat_map(
+            |Self {
+                 grant,
+                 token,
+                 parties,
+                 ..
+             }| {
+                let token = token
+                    .iter()
+                    .map(|token| (token.revoked_at, &token.revoked_by));
+                token
+                    .chain([(grant.revoked_at, &grant.revoked_by)])
+                    .chain(parties.revocations())
+            },
+        );
         all.filter_map(|(at, by)| Some((at?, by.clone()))).min()
     }
 
     fn exhausted(&self) -> Option<&Grant> {
-        self.links().map(|link| &*link.grant).find(|grant| (1..=grant.action_count).contains(&grant.terms.max_actions))
+        self.links()
+            .map(|link| &*link.grant)
+            .find(|grant| (1..=grant.action_count).contains(&grant.terms.max_actions))
     }
 
     pub fn status(&self, now: Time) -> Status {
-        match Status::of(self.revoked_in_life().map(|(at, _)| at), Some(self.grant.expires_at), now) {
+        match Status::of(
+            self.revoked_in_life().map(|(at, _)| at),
+            Some(self.grant.expires_at),
+            now,
+        ) {
             Status::Active if self.exhausted().is_some() => Status::Exhausted,
             status => status,
         }
@@ -288,7 +414,8 @@ impl Chain {
 
     /// The revocation that ended it. A life ends once, so one that came after its expiry does not count.
     pub fn revoked_in_life(&self) -> Option<(Time, Option<String>)> {
-        self.revocation().filter(|(at, _)| *at < self.grant.expires_at)
+        self.revocation()
+            .filter(|(at, _)| *at < self.grant.expires_at)
     }
 
     /// Whether it is revoked or has expired, and so can never be used again.
@@ -296,42 +423,84 @@ impl Chain {
         self.revocation().is_some() || now >= self.grant.expires_at
     }
 
-    /// Says why, if it is dead.
-    pub fn check_alive(&self, now: Time) -> Result<()> {
-        if self.is_dead(now) { self.holds(now) } else { Ok(()) }
+    /// Why a grant that is active cannot be used now, such as a suspension.
+    pub fn obstacle(&self, now: Time) -> Option<String> {
+        if self.status(now) != Status::Active {
+            return None;
+        }
+        self.check_usable(now).err().map(|refusal| refusal.error)
     }
 
-    pub fn holds(&self, now: Time) -> Result<()> {
-        let renew = format_args!("delegation grant mint --consent-id {}", self.root().grant.terms.consent_id);
-        for Self { grant, token, parties, .. } in self.links() {
+    /// Says why, if it is dead.
+    pub fn check_not_dead(&self, now: Time) -> Result<()> {
+        if self.is_dead(now) {
+            self.check_usable(now)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn check_usable(&self, now: Time) -> Result<()> {
+        let renew = format_args!(
+            "delegation grant mint --consent-id {}",
+            self.root().grant.terms.consent_id
+        );
+        for Self {
+            grant,
+            token,
+            parties,
+            ..
+        } in self.links()
+        {
             let id = &grant.grant_id;
-            Code::GrantRevoked.unless(grant.revoked_at.is_none(), format_args!("grant {id} was revoked"), renew)?;
+            Code::GrantRevoked.unless(
+                grant.revoked_at.is_none(),
+                format_args!("grant {id} was revoked"),
+                renew,
+            )?;
             let token_stands = token.iter().all(|token| token.revoked_at.is_none());
-            Code::GrantRevoked.unless(token_stands, format_args!("the token that minted {id} was revoked"), renew)?;
-            parties.hold(now)?;
+            Code::GrantRevoked.unless(
+                token_stands,
+                format_args!("the token that minted {id} was revoked"),
+                renew,
+            )?;
+            parties.check_in_force(now)?;
         }
         // No grant outlives its parent, so its own expiry is the first.
-        let Grant { grant_id, expires_at, .. } = &*self.grant;
+        let Grant {
+            grant_id,
+            expires_at,
+            ..
+        } = &*self.grant;
         Code::GrantExpired.unless(
             now < *expires_at,
             format_args!("grant {grant_id} expired at {expires_at}"),
             renew,
         )?;
-        self.exhausted().map_or(Ok(()), |Grant { grant_id, terms, .. }| {
-            let cap = text::count(terms.max_actions, "action");
-            Err(Code::GrantExhausted.because(format_args!("grant {grant_id} has spent its cap of {cap}"), renew))
-        })
+        self.exhausted().map_or(
+            Ok(()),
+            |Grant {
+                 grant_id, terms, ..
+             }| {
+                let cap = text::count(terms.max_actions, "action");
+                Err(Code::GrantExhausted.because(
+                    format_args!("grant {grant_id} has spent its cap of {cap}"),
+                    renew,
+                ))
+            },
+        )
     }
 
     /// The refs that an action works under, once pins and allowlists have had their say.
-    pub fn refs(&self, given: &Refs) -> Result<Refs> {
+    pub fn refs(&self, given: &TaskRefs) -> Result<TaskRefs> {
         self.refs_at(Stage::Step, given)
     }
 
-    pub fn refs_at(&self, stage: Stage, given: &Refs) -> Result<Refs> {
+    pub fn refs_at(&self, stage: Stage, given: &TaskRefs) -> Result<TaskRefs> {
         let mut refs = inherit(&self.grant.terms.pins, given)?;
         refs.run_ref = refs.run_ref.or(self.lease().map(|lease| lease.run_id));
-        self.links().try_for_each(|link| allowlists(&link.parties.consent.terms, &refs, stage))?;
+        self.links()
+            .try_for_each(|link| allowlists(&link.parties.consent.terms, &refs, stage))?;
         Ok(refs)
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{answer::Answer, chain::Chain, policy::Policies};
 use crate::model::{
-    AbsolutePath, Act, Code, DestinationPattern, Exclusion, Glob, Globs, Result, builtin, covers, tidy,
+    AbsolutePath, Act, Code, DestinationPattern, Exclusion, Glob, Globs, Result, builtin, covers,
+    tidy,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -80,13 +81,34 @@ impl Exclusions {
         let assets: Vec<PathBuf> = self.assets.iter().map(|asset| lowered(asset)).collect();
         let mut homes = BTreeSet::new();
         if !caller_homes.is_empty() {
-            homes.extend(caller_homes.iter().chain(&self.homes).map(|home| lowered(home)));
+            homes.extend(
+                caller_homes
+                    .iter()
+                    .chain(&self.homes)
+                    .map(|home| lowered(home)),
+            );
         }
-        let rules: Vec<Rule> = self.globs.iter().map(|written| Rule::new(written, &assets, &homes)).collect();
-        let floating: Vec<&Exclusion> =
-            rules.iter().filter(|rule| rule.anchored.is_none()).map(|rule| rule.written).collect();
-        let names = Globs::of_names(floating.iter().map(|written| bare_glob(&written.to_lowercase())));
-        Excluder { rules, floating, names, assets }
+        let rules: Vec<Rule> = self
+            .globs
+            .iter()
+            .map(|written| Rule::new(written, &assets, &homes))
+            .collect();
+        let floating: Vec<&Exclusion> = rules
+            .iter()
+            .filter(|rule| rule.anchored.is_none())
+            .map(|rule| rule.written)
+            .collect();
+        let names = Globs::of_names(
+            floating
+                .iter()
+                .map(|written| bare_glob(&written.to_lowercase())),
+        );
+        Excluder {
+            rules,
+            floating,
+            names,
+            assets,
+        }
     }
 }
 
@@ -96,7 +118,10 @@ fn lowered(path: &str) -> PathBuf {
 
 /// The glob with no `./` or `/` before it, and no `/` or `/**` after it.
 fn bare_glob(glob: &str) -> String {
-    tidy(glob).trim_start_matches('/').trim_end_matches("/**").to_owned()
+    tidy(glob)
+        .trim_start_matches('/')
+        .trim_end_matches("/**")
+        .to_owned()
 }
 
 impl Excluder<'_> {
@@ -106,7 +131,10 @@ impl Excluder<'_> {
             let anchored = rule.anchored.iter().map(|anchored| &anchored.subtree);
             anchored.chain(&rule.destination)
         });
-        let compiled = subtrees.filter_map(|subtree| subtree.wild.as_ref()).chain([&self.names]).all(Globs::is_whole);
+        let compiled = subtrees
+            .filter_map(|subtree| subtree.wild.as_ref())
+            .chain([&self.names])
+            .all(Globs::is_whole);
         Code::Invalid.unless(
             compiled,
             "the exclusions are too many or too intricate to match",
@@ -134,8 +162,10 @@ impl Excluder<'_> {
             return Answer::deny("excluded", Code::GrantDenied.because(cause, hint));
         }
         if act.unexamined && act.path.is_none() {
-            let cause = "the working directory cannot be judged: its name is not UTF-8, or is too long";
-            let refusal = Code::GrantDenied.because(cause, "rename the folder, or work from another");
+            let cause =
+                "the working directory cannot be judged: its name is not UTF-8, or is too long";
+            let refusal =
+                Code::GrantDenied.because(cause, "rename the folder, or work from another");
             return Answer::deny("outside_asset", refusal);
         }
         if act.unexamined {
@@ -155,7 +185,13 @@ impl Excluder<'_> {
             return Some((destination, exclusion));
         }
         act.paths().find_map(|path| {
-            let under_it = || if act.recursive { self.spelled_out_under(path) } else { None };
+            let under_it = || {
+                if act.recursive {
+                    self.spelled_out_under(path)
+                } else {
+                    None
+                }
+            };
             Some((&**path, self.of_path(path).or_else(under_it)?))
         })
     }
@@ -163,22 +199,37 @@ impl Excluder<'_> {
     /// The exclusion that names this action, if one does.
     pub fn of_action(&self, action: &str) -> Option<&Exclusion> {
         let action = action.to_lowercase();
-        self.rules.iter().find(|rule| covers(&rule.action, &action)).map(|rule| rule.written)
+        self.rules
+            .iter()
+            .find(|rule| covers(&rule.action, &action))
+            .map(|rule| rule.written)
     }
 
     fn of_destination(&self, destination: &str) -> Option<&Exclusion> {
         let destination = destination.to_lowercase();
         let host = destination.split([':', '/']).next().unwrap_or_default();
-        let matches = |subtree: &Subtree| subtree.contains(destination.as_ref()) || subtree.contains(host.as_ref());
-        self.rules.iter().find(|rule| rule.destination.as_ref().is_some_and(matches)).map(|rule| rule.written)
+        let matches = |subtree: &Subtree| {
+            subtree.contains(destination.as_ref()) || subtree.contains(host.as_ref())
+        };
+        self.rules
+            .iter()
+            .find(|rule| rule.destination.as_ref().is_some_and(matches))
+            .map(|rule| rule.written)
     }
 
     fn of_path(&self, path: &str) -> Option<&Exclusion> {
         let path = lowered(path);
         // The folders above an asset are not the agent's doing, so their names do not count.
-        let from_each_asset = self.assets.iter().filter_map(|asset| path.strip_prefix(asset).ok());
-        let below_assets = from_each_asset.max_by_key(|rest| rest.as_os_str().len()).unwrap_or(&path);
-        let by_name = below_assets.iter().find_map(|name| self.of_name(name.as_ref()));
+        let from_each_asset = self
+            .assets
+            .iter()
+            .filter_map(|asset| path.strip_prefix(asset).ok());
+        let below_assets = from_each_asset
+            .max_by_key(|rest| rest.as_os_str().len())
+            .unwrap_or(&path);
+        let by_name = below_assets
+            .iter()
+            .find_map(|name| self.of_name(name.as_ref()));
         by_name.or_else(|| self.anchored_at(&path))
     }
 
@@ -187,17 +238,29 @@ impl Excluder<'_> {
     }
 
     fn anchored_at(&self, path: &Path) -> Option<&Exclusion> {
-        let matches = |anchored: &Anchored| anchored.relative(path).any(|rest| anchored.subtree.contains(rest));
-        self.rules.iter().find(|rule| rule.anchored.as_ref().is_some_and(matches)).map(|rule| rule.written)
+        let matches = |anchored: &Anchored| {
+            anchored
+                .relative(path)
+                .any(|rest| anchored.subtree.contains(rest))
+        };
+        self.rules
+            .iter()
+            .find(|rule| rule.anchored.as_ref().is_some_and(matches))
+            .map(|rule| rule.written)
     }
 
     /// An exclusion whose own spelling puts it under `folder`, whether or not anything is there.
     fn spelled_out_under(&self, folder: &str) -> Option<&Exclusion> {
         let folder = lowered(folder);
-        let lies_under =
-            |anchored: &Anchored| anchored.starts().any(|start| start != folder && start.starts_with(&folder));
+        let lies_under = |anchored: &Anchored| {
+            anchored
+                .starts()
+                .any(|start| start != folder && start.starts_with(&folder))
+        };
         let mut paths = self.rules.iter().filter(|rule| rule.is_plainly_a_path());
-        paths.find(|rule| rule.anchored.as_ref().is_some_and(lies_under)).map(|rule| rule.written)
+        paths
+            .find(|rule| rule.anchored.as_ref().is_some_and(lies_under))
+            .map(|rule| rule.written)
     }
 
     /// Whether only a look at the files can tell if something under `folder` is excluded.
@@ -205,16 +268,26 @@ impl Excluder<'_> {
         let folder = lowered(folder);
         let may_match_there = |anchored: &Anchored| {
             let is_wild = anchored.subtree.wild.is_some();
-            anchored.starts().any(|start| start.starts_with(&folder) || (is_wild && folder.starts_with(start)))
+            anchored
+                .starts()
+                .any(|start| start.starts_with(&folder) || (is_wild && folder.starts_with(start)))
         };
-        self.floating.iter().any(|written| builtin(written).is_none())
-            || self.rules.iter().filter_map(|rule| rule.anchored.as_ref()).any(may_match_there)
+        self.floating
+            .iter()
+            .any(|written| builtin(written).is_none())
+            || self
+                .rules
+                .iter()
+                .filter_map(|rule| rule.anchored.as_ref())
+                .any(may_match_there)
     }
 
     /// Whether a file that a search has come to is excluded. The search has passed each folder above it already.
     pub fn excludes_found(&self, path: &str) -> bool {
         let lower = lowered(path);
-        let name_matches = lower.file_name().is_some_and(|name| self.of_name(name.as_ref()).is_some());
+        let name_matches = lower
+            .file_name()
+            .is_some_and(|name| self.of_name(name.as_ref()).is_some());
         (name_matches && self.of_path(path).is_some()) || self.anchored_at(&lower).is_some()
     }
 }
@@ -222,7 +295,10 @@ impl Excluder<'_> {
 impl<'a> Rule<'a> {
     fn new(written: &'a Exclusion, assets: &[PathBuf], homes: &BTreeSet<PathBuf>) -> Self {
         let lower = written.to_lowercase();
-        let destination = lower.trim_end_matches("/**").parse::<DestinationPattern>().ok();
+        let destination = lower
+            .trim_end_matches("/**")
+            .parse::<DestinationPattern>()
+            .ok();
         Self {
             written,
             destination: destination.map(|pattern| Subtree::new(&pattern)),
@@ -243,7 +319,10 @@ impl<'a> Rule<'a> {
             cost += subtree.cost_per_byte * destination.len();
         }
         if let Some(anchored) = &self.anchored {
-            for rest in lowered_paths.iter().flat_map(|path| anchored.relative(path)) {
+            for rest in lowered_paths
+                .iter()
+                .flat_map(|path| anchored.relative(path))
+            {
                 cost += anchored.subtree.cost_per_byte * rest.as_os_str().len();
             }
         }
@@ -253,24 +332,36 @@ impl<'a> Rule<'a> {
 
 impl Anchored {
     fn new(glob: &str, assets: &[PathBuf], homes: &BTreeSet<PathBuf>) -> Option<Self> {
-        let in_home = if glob == "~" { Some("") } else { glob.strip_prefix("~/") };
+        let in_home = if glob == "~" {
+            Some("")
+        } else {
+            glob.strip_prefix("~/")
+        };
         let top = || vec![PathBuf::from("/")];
         let (roots, relative) = match in_home {
             // With no word of whose home is meant, anybody's is.
             Some(rest) if homes.is_empty() => (top(), format!("**/{rest}")),
             Some(rest) => (homes.iter().cloned().collect(), rest.to_owned()),
             None if glob.starts_with('/') || glob.starts_with("**/") => (top(), glob.to_owned()),
-            None if glob.trim_end_matches('/').contains('/') || glob.starts_with('~') || bare_glob(glob).is_empty() => {
+            None if glob.trim_end_matches('/').contains('/')
+                || glob.starts_with('~')
+                || bare_glob(glob).is_empty() =>
+            {
                 (assets.to_vec(), glob.to_owned())
             }
             None => return None,
         };
-        Some(Self { roots, subtree: Subtree::new(&bare_glob(&relative)) })
+        Some(Self {
+            roots,
+            subtree: Subtree::new(&bare_glob(&relative)),
+        })
     }
 
     /// The path from each root that it lies under.
     fn relative<'p>(&self, path: &'p Path) -> impl Iterator<Item = &'p Path> {
-        self.roots.iter().filter_map(move |root| path.strip_prefix(root).ok())
+        self.roots
+            .iter()
+            .filter_map(move |root| path.strip_prefix(root).ok())
     }
 
     /// The folders, as far as they are spelled out, under which its matches lie.
@@ -291,6 +382,10 @@ impl Subtree {
     }
 
     fn contains(&self, path: &Path) -> bool {
-        path.starts_with(&self.literal) || self.wild.as_ref().is_some_and(|globs| globs.any_match(path))
+        path.starts_with(&self.literal)
+            || self
+                .wild
+                .as_ref()
+                .is_some_and(|globs| globs.any_match(path))
     }
 }

@@ -1,6 +1,6 @@
 //! What stops all work at once: the gate, the kill switch and the clock.
 
-use crate::model::*;
+use crate::model::{Code, Result, Time};
 
 /// Clocks are stepped back by less than this in ordinary life.
 const CLOCK_TOLERANCE_SECONDS: u64 = 5;
@@ -28,14 +28,21 @@ impl Gate {
     pub fn on_time(&self) -> Result<()> {
         Code::ClockRegressed.unless(
             self.clock.plus(CLOCK_TOLERANCE_SECONDS) >= self.latest,
-            format_args!("the clock is {} behind the log's last entry", self.clock.until(self.latest)),
+            format_args!(
+                "the clock is {} behind the log's last entry",
+                self.clock.until(self.latest)
+            ),
             "set the clock right; if it is right now, run: delegation resume --reset-clock",
         )
     }
 
     pub fn open(&self) -> Result<()> {
         self.enabled()?;
-        Code::KillSwitch.unless(!self.halted, "the kill switch has halted all work", "delegation resume")?;
+        Code::KillSwitch.unless(
+            !self.halted,
+            "the kill switch has halted all work",
+            "delegation resume",
+        )?;
         self.on_time()
     }
 }

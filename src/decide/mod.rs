@@ -14,6 +14,7 @@ pub mod gate;
 mod level;
 mod narrow;
 pub mod outlook;
+pub mod permit;
 pub mod policy;
 pub mod replay;
 pub mod risks;

@@ -2,7 +2,8 @@
 
 use super::{chain::Chain, exclusions::Exclusions, level, policy::Policies};
 use crate::model::{
-    ADMIN_ACTION, ActionId, BUILTINS, BareAction, Class, Disposition, GrantTerms, Policy, Rules, covers,
+    ADMIN_ACTION, ActionId, BUILTINS, BareAction, Class, Disposition, GrantTerms, Policy, Rules,
+    covers,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,10 +20,17 @@ pub struct HeldBack {
 impl HeldBack {
     /// Looks at the built-in actions, and at those that the terms name.
     pub fn of(terms: &GrantTerms, policies: &Policies) -> Self {
-        let ids = BUILTINS.iter().map(|builtin| builtin.id).chain(terms.actions.iter().map(|named| &**named));
+        let ids = BUILTINS
+            .iter()
+            .map(|builtin| builtin.id)
+            .chain(terms.actions.iter().map(|named| &**named));
         let mut held_back = Self::default();
-        for action in ids.filter(|id| *id != ADMIN_ACTION).filter_map(|id| id.parse::<ActionId>().ok()) {
-            if level::at_best(terms, &action, policies.nature(&action).class) != Disposition::Allow {
+        for action in ids
+            .filter(|id| *id != ADMIN_ACTION)
+            .filter_map(|id| id.parse::<ActionId>().ok())
+        {
+            if level::at_best(terms, &action, policies.rating(&action).class) != Disposition::Allow
+            {
                 continue;
             }
             match policies.at_best(&action) {
@@ -48,7 +56,7 @@ pub fn policy_under(chain: &Chain, policies: &Policies) -> Policy {
         if action == ADMIN_ACTION || excluder.of_action(action).is_some() {
             return Disposition::Deny;
         }
-        let class = policies.nature(action).class;
+        let class = policies.rating(action).class;
         let each_link = chain.links().map(|link| {
             let terms = &link.grant.terms;
             let needs_asset = class != Class::Read && level::needs_path(action);
@@ -63,8 +71,14 @@ pub fn policy_under(chain: &Chain, policies: &Policies) -> Policy {
     let mut policy = policies.effective();
     for (system, rules) in &mut policy.systems {
         let named = chain.links().flat_map(|link| &link.grant.terms.actions);
-        let named = named.filter_map(|action| action.strip_prefix(&format!("{system}."))?.parse().ok());
-        let names = policies.known(system).into_iter().chain(named).chain(rules.entries().cloned()).collect();
+        let named =
+            named.filter_map(|action| action.strip_prefix(&format!("{system}."))?.parse().ok());
+        let names = policies
+            .known(system)
+            .into_iter()
+            .chain(named)
+            .chain(rules.entries().cloned())
+            .collect();
         narrow(rules, names, |name| by_grants(&format!("{system}.{name}")));
     }
     policy
@@ -83,7 +97,9 @@ fn narrow(rules: &mut Rules, names: BTreeSet<BareAction>, by_grants: impl Fn(&st
     rules.propose.clear();
     for (name, answer) in &answers {
         // A reader takes the strictest list that an action is on, so a pattern must not cover a milder answer.
-        let hides_milder = answers.iter().any(|(other, milder)| milder < answer && covers(name, other));
+        let hides_milder = answers
+            .iter()
+            .any(|(other, milder)| milder < answer && covers(name, other));
         let list = match answer {
             Disposition::Allow => &mut rules.allow,
             Disposition::Propose => &mut rules.propose,
@@ -93,5 +109,7 @@ fn narrow(rules: &mut Rules, names: BTreeSet<BareAction>, by_grants: impl Fn(&st
             list.push(name.clone());
         }
     }
-    rules.autonomous.retain(|name| answers.get(name) == Some(&Disposition::Allow));
+    rules
+        .autonomous
+        .retain(|name| answers.get(name) == Some(&Disposition::Allow));
 }

@@ -1,12 +1,12 @@
 //! What `--similar` admits: the same action and destination, with no more reach than the act that was approved.
 
-use crate::model::{Act, Allowance, Class, Code, Error, Kind, ProposalId, PushedRef, Result};
+use crate::model::{Act, ActKind, Allowance, Class, Code, Error, ProposalId, PushedRef, Result};
 use std::collections::BTreeSet;
 
 /// What an act must share with another in order to be like it.
-pub fn kind_of(act: &Act, class: Class) -> Kind {
+pub fn kind_of(act: &Act, class: Class) -> ActKind {
     let deletes = &*act.action == "fs.delete" || (&*act.action == "git.discard" && act.recursive);
-    Kind {
+    ActKind {
         action: act.action.clone(),
         destination: act.destination.clone(),
         program: act.program.clone().filter(|_| class == Class::Unknown),
@@ -21,29 +21,39 @@ pub fn uses(asking: &[&Act]) -> u32 {
 }
 
 /// Whether an approval of similar actions admits all the acts that ask, which are of the kinds `asks`.
-pub fn admits(allowance: &Allowance, asks: &BTreeSet<Kind>, asking: &[&Act]) -> bool {
+pub fn admits(allowance: &Allowance, asks: &BTreeSet<ActKind>, asking: &[&Act]) -> bool {
     let Some(approved) = &allowance.kinds else {
         return false;
     };
     uses(asking) <= allowance.remaining
         && asking.iter().all(|act| is_comparable(act))
-        && asks.iter().all(|wanted| approved.iter().any(|approved| is_within(wanted, approved)))
+        && asks
+            .iter()
+            .all(|wanted| approved.iter().any(|approved| is_within(wanted, approved)))
 }
 
 /// An act whose extent is not known is like no other.
 fn is_comparable(act: &Act) -> bool {
-    !act.repeated && !act.unexamined && !act.destination_unknown && act.refs.iter().all(|one| one.name.is_some())
+    !act.repeated
+        && !act.unexamined
+        && !act.destination_unknown
+        && act.refs.iter().all(|one| one.name.is_some())
 }
 
-fn is_within(wanted: &Kind, approved: &Kind) -> bool {
+fn is_within(wanted: &ActKind, approved: &ActKind) -> bool {
     let path_is_within = match (&wanted.path, &approved.path) {
-        (Some(wanted), Some(approved)) => approved.holds(wanted),
+        (Some(wanted), Some(approved)) => approved.encloses(wanted),
         (None, None) => true,
         _ => false,
     };
     // A push that was only declared names no refs. It is like another such, and unlike one whose refs are known.
     let refs_are_within = wanted.refs.is_empty() == approved.refs.is_empty()
-        && wanted.refs.iter().all(|wanted| approved.refs.iter().any(|approved| ref_is_within(wanted, approved)));
+        && wanted.refs.iter().all(|wanted| {
+            approved
+                .refs
+                .iter()
+                .any(|approved| ref_is_within(wanted, approved))
+        });
     wanted.action == approved.action
         && wanted.destination == approved.destination
         && wanted.program == approved.program
@@ -52,11 +62,13 @@ fn is_within(wanted: &Kind, approved: &Kind) -> bool {
 }
 
 fn ref_is_within(wanted: &PushedRef, approved: &PushedRef) -> bool {
-    wanted.name == approved.name && (approved.force || !wanted.force) && approved.delete == wanted.delete
+    wanted.name == approved.name
+        && (approved.force || !wanted.force)
+        && approved.delete == wanted.delete
 }
 
 /// Refuses kinds that no act could ever be like.
-pub fn check_kinds(like: &ProposalId, kinds: &BTreeSet<Kind>) -> Result<()> {
+pub fn check_kinds(like: &ProposalId, kinds: &BTreeSet<ActKind>) -> Result<()> {
     for kind in kinds {
         if &*kind.action == "shell.unknown" && kind.program.is_none() {
             return Err(has_no_like(like, "program"));

@@ -5,7 +5,7 @@ pub mod payload;
 pub mod powershell;
 pub mod settings;
 
-use crate::model::*;
+use crate::model::{AgentId, Error, PrincipalRef, Result};
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -26,7 +26,13 @@ impl Harness {
 
     /// The agent that `setup` registers. Each principal in a ledger has their own.
     pub fn agent(self, owner: &PrincipalRef) -> Result<AgentId> {
-        format!("agent_{}_{:.8}", self.name(), owner.trim_start_matches("uid_hash:")).parse().map_err(Error::damaged)
+        format!(
+            "agent_{}_{:.8}",
+            self.name(),
+            owner.trim_start_matches("uid_hash:")
+        )
+        .parse()
+        .map_err(Error::damaged)
     }
 
     /// An allowed call is never answered "allow", which would skip the harness's own permissions.
@@ -45,7 +51,8 @@ impl Harness {
     }
 
     pub fn greeting(to_person: &str, to_agent: &str) -> Value {
-        let for_the_agent = json!({ "hookEventName": "SessionStart", "additionalContext": to_agent });
+        let for_the_agent =
+            json!({ "hookEventName": "SessionStart", "additionalContext": to_agent });
         json!({ "systemMessage": to_person, "hookSpecificOutput": for_the_agent })
     }
 
@@ -56,7 +63,9 @@ impl Harness {
             Self::Codex => {
                 "calls run unchecked until you trust the hook under /hooks, and it never sees web search, input to a running command, or an exit status"
             }
-            Self::Gemini => "the hook runs only in a folder that you have trusted, and while hooks are turned on",
+            Self::Gemini => {
+                "the hook runs only in a folder that you have trusted, and while hooks are turned on"
+            }
         }
     }
 }

@@ -1,6 +1,9 @@
 //! A hook's input, and what each tool call in it amounts to.
 
-use crate::{classify::patched_files, model::*};
+use crate::{
+    classify::patched_files,
+    model::{Act, Code, Digest, Error, MAX_COMMAND_BYTES, Outcome, Result, covers, text},
+};
 use serde::Deserialize;
 use serde_json::Value;
 use std::path::PathBuf;
@@ -39,7 +42,7 @@ pub struct Payload {
 pub enum Moment {
     Start,
     Before,
-    After(Ending),
+    After(Outcome),
 }
 
 pub enum Work {
@@ -55,7 +58,11 @@ fn unreadable(what: impl std::fmt::Display) -> Error {
 
 impl Payload {
     pub fn moment(&self) -> Result<Moment> {
-        let response = |field| self.tool_response.get(field).filter(|value| !value.is_null());
+        let response = |field| {
+            self.tool_response
+                .get(field)
+                .filter(|value| !value.is_null())
+        };
         let failed = response("error").is_some() || response("exit_code").is_some_and(|code| code != 0)
             // Gemini CLI tells of a command's failure only in the last lines of its text.
             || response("llmContent").and_then(Value::as_str).filter(|_| self.tool_name.as_deref() == Some("run_shell_command"))
@@ -66,18 +73,24 @@ impl Payload {
             None | Some("PreToolUse" | "BeforeTool" | SKILL_COMMAND) => Ok(Moment::Before),
             // It has only started, and no event will tell how it ends.
             Some("PostToolUse" | "AfterTool") if !failed && self.runs_in_background() => {
-                Ok(Moment::After(Ending::Unreported))
+                Ok(Moment::After(Outcome::Unreported))
             }
-            Some("PostToolUse") if untold => Ok(Moment::After(Ending::Ended)),
-            Some("PostToolUse" | "AfterTool") if !failed => Ok(Moment::After(Ending::Succeeded)),
-            Some("PostToolUse" | "AfterTool" | "PostToolUseFailure") => Ok(Moment::After(Ending::Failed)),
+            Some("PostToolUse") if untold => Ok(Moment::After(Outcome::Ended)),
+            Some("PostToolUse" | "AfterTool") if !failed => Ok(Moment::After(Outcome::Succeeded)),
+            Some("PostToolUse" | "AfterTool" | "PostToolUseFailure") => {
+                Ok(Moment::After(Outcome::Failed))
+            }
             Some("SessionStart") => Ok(Moment::Start),
-            Some(other) => Err(unreadable(format_args!("the hook does not know the event {other}"))),
+            Some(other) => Err(unreadable(format_args!(
+                "the hook does not know the event {other}"
+            ))),
         }
     }
 
     fn runs_in_background(&self) -> bool {
-        self.tool_response.get("backgroundTaskId").is_some_and(|id| !id.is_null())
+        self.tool_response
+            .get("backgroundTaskId")
+            .is_some_and(|id| !id.is_null())
             || self.tool_name.as_deref() == Some("Monitor")
             || self.is_set("run_in_background")
             || self.is_set("is_background")
@@ -85,7 +98,9 @@ impl Payload {
 
     /// Anything but a plain no counts, as a harness may take `"true"` or `1` for yes.
     fn is_set(&self, option: &str) -> bool {
-        self.tool_input.get(option).is_some_and(|value| !value.is_null() && value != false)
+        self.tool_input
+            .get(option)
+            .is_some_and(|value| !value.is_null() && value != false)
     }
 
     /// The name of the event that asks whether a call may run.
@@ -101,56 +116,122 @@ impl Payload {
 
     /// The call as an approver would read it. If it is too long to show, its digest still makes the approval exact.
     pub fn shown(&self) -> Result<String> {
-        let shown = format!("{} {}", self.tool_name.as_deref().unwrap_or_default(), self.tool_input);
-        let cut = || format!("{:.4000}… (cut short; SHA-256 of the whole: {})", shown, Digest::of(&shown));
-        Ok(if shown.len() > MAX_COMMAND_BYTES { cut() } else { shown })
+        let shown = format!(
+            "{} {}",
+            self.tool_name.as_deref().unwrap_or_default(),
+            self.tool_input
+        );
+        let cut = || {
+            format!(
+                "{:.4000}… (cut short; SHA-256 of the whole: {})",
+                shown,
+                Digest::of(&shown)
+            )
+        };
+        Ok(if shown.len() > MAX_COMMAND_BYTES {
+            cut()
+        } else {
+            shown
+        })
     }
 
     pub fn work(&self) -> Result<Work> {
-        let tool = self.tool_name.as_deref().ok_or_else(|| unreadable("the payload names no tool"))?;
-        let field = |names: &[&str]| names.iter().find_map(|name| self.tool_input.get(name)?.as_str());
-        let needed =
-            |names: &[&str]| field(names).ok_or_else(|| unreadable(format_args!("{tool} lacks {}", text::list(names))));
+        let tool = self
+            .tool_name
+            .as_deref()
+            .ok_or_else(|| unreadable("the payload names no tool"))?;
+        let field = |names: &[&str]| {
+            names
+                .iter()
+                .find_map(|name| self.tool_input.get(name)?.as_str())
+        };
+        let needed = |names: &[&str]| {
+            field(names)
+                .ok_or_else(|| unreadable(format_args!("{tool} lacks {}", text::list(names))))
+        };
         let act = |action: &str| {
-            Ok::<_, Error>(Act { program: tool.parse().ok(), ..Act::new(action.parse().map_err(unreadable)?) })
+            Ok::<_, Error>(Act {
+                program: tool.parse().ok(),
+                ..Act::new(action.parse().map_err(unreadable)?)
+            })
         };
         let at = |action, path: &str| Ok::<_, Error>((act(action)?, PathBuf::from(path)));
         let toward = |action: &str, to: &str| {
-            Ok::<_, Error>((Act { destination: to.parse().ok(), ..act(action)? }, PathBuf::new()))
+            Ok::<_, Error>((
+                Act {
+                    destination: to.parse().ok(),
+                    ..act(action)?
+                },
+                PathBuf::new(),
+            ))
         };
-        let (file, folder) =
-            (&["file_path", "notebook_path", "absolute_path", "path"], field(&["path", "dir_path"]).unwrap_or("."));
-        let search = |path: &str| at("fs.read", path).map(|(act, path)| (Act { recursive: true, ..act }, path));
-        let action_is =
-            |patterns: &[&str]| field(&["action"]).is_some_and(|action| patterns.iter().any(|it| covers(it, action)));
+        let (file, folder) = (
+            &["file_path", "notebook_path", "absolute_path", "path"],
+            field(&["path", "dir_path"]).unwrap_or("."),
+        );
+        let search = |path: &str| {
+            at("fs.read", path).map(|(act, path)| {
+                (
+                    Act {
+                        recursive: true,
+                        ..act
+                    },
+                    path,
+                )
+            })
+        };
+        let action_is = |patterns: &[&str]| {
+            field(&["action"]).is_some_and(|action| patterns.iter().any(|it| covers(it, action)))
+        };
         let mcp = |name| self.mcp_context.get(name).and_then(Value::as_str);
         let acts = match (
             tool,
-            mcp("server_name").zip(mcp("tool_name")).or_else(|| tool.strip_prefix("mcp__")?.split_once("__")),
+            mcp("server_name")
+                .zip(mcp("tool_name"))
+                .or_else(|| tool.strip_prefix("mcp__")?.split_once("__")),
         ) {
             (_, Some((server, tool))) => {
-                let name = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-                vec![toward(&format!("mcp.{}.{}", name(server), name(tool)), server)]
+                let name = |name: &str| {
+                    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
+                };
+                vec![toward(
+                    &format!("mcp.{}.{}", name(server), name(tool)),
+                    server,
+                )]
             }
             ("Monitor", _) if self.is_set("ws") && !self.is_set("command") => {
                 let url = self.tool_input.pointer("/ws/url").and_then(Value::as_str);
-                vec![toward("net.fetch", url.ok_or_else(|| unreadable("Monitor lacks ws.url"))?)]
+                vec![toward(
+                    "net.fetch",
+                    url.ok_or_else(|| unreadable("Monitor lacks ws.url"))?,
+                )]
             }
-            ("PowerShell", _) => return Ok(Work::PowerShell(needed(&["command"])?.into(), PathBuf::new())),
+            ("PowerShell", _) => {
+                return Ok(Work::PowerShell(
+                    needed(&["command"])?.into(),
+                    PathBuf::new(),
+                ));
+            }
             ("Bash" | "Monitor" | "run_shell_command", _) => {
                 return Ok(Work::Shell(
                     needed(&["command"])?.into(),
-                    field(&["dir_path", "directory", "workdir"]).unwrap_or_default().into(),
+                    field(&["dir_path", "directory", "workdir"])
+                        .unwrap_or_default()
+                        .into(),
                 ));
             }
             ("Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "write_file" | "replace", _) => {
                 vec![at("fs.write", needed(file)?)]
             }
-            ("Read" | "NotebookRead" | "read_file" | "view_image", _) => vec![at("fs.read", needed(file)?)],
+            ("Read" | "NotebookRead" | "read_file" | "view_image", _) => {
+                vec![at("fs.read", needed(file)?)]
+            }
             ("Glob" | "LS" | "glob" | "list_directory", _) => vec![at("fs.read", folder)],
             ("Grep" | "grep_search" | "search_file_content", _) => vec![search(folder)],
             ("read_many_files", _) => {
-                let lists = ["include", "paths"].into_iter().filter_map(|name| self.tool_input.get(name)?.as_array());
+                let lists = ["include", "paths"]
+                    .into_iter()
+                    .filter_map(|name| self.tool_input.get(name)?.as_array());
                 lists
                     .flatten()
                     .filter_map(Value::as_str)
@@ -168,22 +249,39 @@ impl Payload {
                 .collect(),
             ("WebSearch" | "google_web_search", _) => vec![at("net.fetch", "")],
             ("EnterWorktree" | "ExitWorktree", _) => {
-                vec![at(if field(&["action"]) == Some("remove") { "git.discard" } else { "git.write" }, "")]
+                vec![at(
+                    if field(&["action"]) == Some("remove") {
+                        "git.discard"
+                    } else {
+                        "git.write"
+                    },
+                    "",
+                )]
             }
             ("Artifact", _) if action_is(&["list*", "read", "status"]) => vec![at("net.fetch", "")],
             ("Artifact", _) => vec![at("net.send", "")],
             ("RemoteTrigger", _) if action_is(&["list*", "get*"]) => vec![at("net.fetch", "")],
             // A remote sub-agent takes the project to the cloud, where no hook sees its calls.
-            ("Agent" | "Task", _) if self.is_set("isolation") && field(&["isolation"]) != Some("worktree") => {
+            ("Agent" | "Task", _)
+                if self.is_set("isolation") && field(&["isolation"]) != Some("worktree") =>
+            {
                 vec![at("net.send", "")]
             }
-            ("CronCreate", _) if self.is_set("durable") => vec![at("agent.modify", ".claude/scheduled_tasks.json")],
+            ("CronCreate", _) if self.is_set("durable") => {
+                vec![at("agent.modify", ".claude/scheduled_tasks.json")]
+            }
             ("RemoteTrigger", _) => vec![at("remote.configure", "")],
             ("save_memory", _) => vec![at("agent.modify", "")],
-            _ if BOOKKEEPING.split(' ').any(|pattern| covers(pattern, tool)) => vec![at("shell.read", "")],
+            _ if BOOKKEEPING.split(' ').any(|pattern| covers(pattern, tool)) => {
+                vec![at("shell.read", "")]
+            }
             _ => Vec::new(),
         };
-        let acts = if acts.is_empty() { vec![at("shell.unknown", "")] } else { acts };
+        let acts = if acts.is_empty() {
+            vec![at("shell.unknown", "")]
+        } else {
+            acts
+        };
         acts.into_iter().collect::<Result<_>>().map(Work::Acts)
     }
 }

@@ -2,7 +2,9 @@
 
 /// The line with PowerShell's path separator and its empty device spelled as bash has them.
 pub fn as_bash(line: &str) -> String {
-    line.replace('\\', "/").replace(">$null", ">/dev/null").replace("> $null", "> /dev/null")
+    line.replace('\\', "/")
+        .replace(">$null", ">/dev/null")
+        .replace("> $null", "> /dev/null")
 }
 
 /// Whether the line has only words, quoted text, redirects and the operators that the two shells share.
@@ -24,7 +26,9 @@ pub fn reads_as_bash(line: &str) -> bool {
     }
     let is_shared = |c: char| c.is_alphanumeric() || " \t\n-_./:=+~*?|&;>@".contains(c);
     // `@name` spreads a variable, and `-Path:file` attaches a value.
-    let is_own_word =
-        |word: &str| word.starts_with('@') || (word.starts_with('-') && !word.starts_with("--") && word.contains(':'));
+    let is_own_word = |word: &str| {
+        word.starts_with('@')
+            || (word.starts_with('-') && !word.starts_with("--") && word.contains(':'))
+    };
     bare.chars().all(is_shared) && !bare.split_whitespace().any(is_own_word)
 }

@@ -1,6 +1,6 @@
 //! Running a command so that it cannot tell us from `env`.
 
-use crate::model::*;
+use crate::model::{Class, Outcome};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
 use signal_hook::{
     consts::*,
@@ -18,7 +18,10 @@ use std::{
 /// A child never gets a principal's credentials.
 pub fn command(words: &[OsString]) -> Command {
     let mut command = Command::new(words.first().cloned().unwrap_or_default());
-    command.args(words.iter().skip(1)).env_remove("DELEGATION_TOKEN").env_remove("DELEGATION_KEY");
+    command
+        .args(words.iter().skip(1))
+        .env_remove("DELEGATION_TOKEN")
+        .env_remove("DELEGATION_KEY");
     // Setting the group changes nothing, but makes this an `execvp`, which hands a script with no `#!` to `sh`.
     command.gid(rustix::process::getgid().as_raw());
     command
@@ -34,21 +37,30 @@ pub struct Ended {
 
 impl Ended {
     pub fn unstarted(error: &io::Error) -> Self {
-        Self { status: if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 }, signal: None }
+        Self {
+            status: if error.kind() == io::ErrorKind::NotFound {
+                127
+            } else {
+                126
+            },
+            signal: None,
+        }
     }
 
     /// An outward action that was cut off may have landed all the same.
-    pub fn ending(self, class: Class) -> Ending {
+    pub fn ending(self, class: Class) -> Outcome {
         match self.status {
-            0 => Ending::Succeeded,
-            _ if self.signal.is_some() && class == Class::Outward => Ending::Unknown,
-            _ => Ending::Failed,
+            0 => Outcome::Succeeded,
+            _ if self.signal.is_some() && class == Class::Outward => Outcome::Unknown,
+            _ => Outcome::Failed,
         }
     }
 
     /// Dies of the signal that the command died of, which is how a shell knows to end its loop.
     pub fn pass_on(self) -> u8 {
-        if let Some(signal @ (SIGHUP | SIGINT | SIGKILL | SIGTERM | SIGUSR1 | SIGUSR2 | SIGALRM)) = self.signal {
+        if let Some(signal @ (SIGHUP | SIGINT | SIGKILL | SIGTERM | SIGUSR1 | SIGUSR2 | SIGALRM)) =
+            self.signal
+        {
             let _ = emulate_default_handler(signal);
         }
         self.status
@@ -69,7 +81,10 @@ impl Runner {
         let (read, write) = UnixStream::pair()?;
         read.set_read_timeout(period)?;
         let caught = [SIGCHLD, SIGCONT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM];
-        Ok(Self { signals: SignalDelivery::with_pipe(read, write, WithOrigin::default(), caught)?, interrupted: false })
+        Ok(Self {
+            signals: SignalDelivery::with_pipe(read, write, WithOrigin::default(), caught)?,
+            interrupted: false,
+        })
     }
 
     pub fn run(&mut self, command: &mut Command, mut tick: impl FnMut()) -> io::Result<Ended> {
@@ -81,15 +96,26 @@ impl Runner {
         loop {
             for got in self.signals.pending() {
                 self.interrupted |= matches!(got.signal, SIGHUP | SIGINT | SIGQUIT | SIGTERM);
-                let passes = got.signal != SIGCHLD && (got.process.is_some() || got.signal == SIGHUP);
-                Signal::from_named_raw(got.signal).filter(|_| passes).map(|signal| kill_process(child, signal));
+                let passes =
+                    got.signal != SIGCHLD && (got.process.is_some() || got.signal == SIGHUP);
+                Signal::from_named_raw(got.signal)
+                    .filter(|_| passes)
+                    .map(|signal| kill_process(child, signal));
             }
             let mut was_suspended = false;
             while let Some((pid, status)) = wait(WaitOptions::NOHANG | WaitOptions::UNTRACED)? {
                 let signal = status.terminating_signal();
-                match (status.stopping_signal(), status.exit_status().or(signal.map(|signal| 128 + signal))) {
+                match (
+                    status.stopping_signal(),
+                    status.exit_status().or(signal.map(|signal| 128 + signal)),
+                ) {
                     _ if pid != child => {}
-                    (_, Some(status)) => return Ok(Ended { status: status.try_into().unwrap_or(u8::MAX), signal }),
+                    (_, Some(status)) => {
+                        return Ok(Ended {
+                            status: status.try_into().unwrap_or(u8::MAX),
+                            signal,
+                        });
+                    }
                     // We stop when it does, and so never while we hold the ledger's lock.
                     (Some(stop), _) if stop != SIGSTOP || io::stdin().is_terminal() => {
                         emulate_default_handler(SIGTSTP)?;

@@ -1,6 +1,6 @@
 //! Asking git about a repository. Each question is asked once, since starting git is the slowest part of a check.
 
-use super::{place, read_text, variable};
+use super::{paths, read_text, variable};
 use std::{
     cell::RefCell,
     collections::BTreeMap,
@@ -30,32 +30,51 @@ pub struct Setting {
 impl Git {
     /// What git prints, if it succeeds and prints anything.
     pub fn ask(&self, folder: &Path, arguments: &[&str]) -> Option<String> {
-        let question = (folder.to_owned(), arguments.iter().map(|argument| (*argument).to_owned()).collect());
-        let ask = || place::git(folder, arguments).filter(|answer| !answer.is_empty());
-        self.answers.borrow_mut().entry(question).or_insert_with(ask).clone()
+        let question = (
+            folder.to_owned(),
+            arguments
+                .iter()
+                .map(|argument| (*argument).to_owned())
+                .collect(),
+        );
+        let ask = || paths::git(folder, arguments).filter(|answer| !answer.is_empty());
+        self.answers
+            .borrow_mut()
+            .entry(question)
+            .or_insert_with(ask)
+            .clone()
     }
 
     pub fn settings(&self, folder: &Path) -> Vec<Setting> {
-        let listing = self.ask(folder, &["config", "--list", "--show-origin", "-z"]).unwrap_or_default();
+        let listing = self
+            .ask(folder, &["config", "--list", "--show-origin", "-z"])
+            .unwrap_or_default();
         let (mut fields, mut settings) = (listing.split('\0'), Vec::new());
         while let (Some(origin), Some(entry)) = (fields.next(), fields.next()) {
             let (key, value) = entry.split_once('\n').unwrap_or((entry, "true"));
             let file = origin.strip_prefix("file:").map(PathBuf::from);
-            settings.push(Setting { file, key: key.into(), value: value.into() });
+            settings.push(Setting {
+                file,
+                key: key.into(),
+                value: value.into(),
+            });
         }
         settings
     }
 
     /// The folder of hooks that the settings name, and the files that they include, whether or not those exist yet.
     pub fn steering_paths(&self, checkout: &Path) -> Vec<PathBuf> {
-        let mut paths: Vec<_> = variable("GIT_CONFIG_GLOBAL").map(PathBuf::from).into_iter().collect();
+        let mut paths: Vec<_> = variable("GIT_CONFIG_GLOBAL")
+            .map(PathBuf::from)
+            .into_iter()
+            .collect();
         if !may_point_elsewhere(checkout) {
             return paths;
         }
         for Setting { file, key, value } in self.settings(checkout) {
             if key == "core.hookspath" {
                 let folder = checkout.join(with_home(&value));
-                if place::resolve(&folder).is_ok_and(|folder| checkout.starts_with(&*folder)) {
+                if paths::resolve(&folder).is_ok_and(|folder| checkout.starts_with(&*folder)) {
                     paths.extend(HOOKS.split_whitespace().map(|hook| folder.join(hook)));
                 } else {
                     paths.push(folder);
@@ -78,11 +97,13 @@ fn with_home(path: &str) -> PathBuf {
 
 /// A quick look at the usual files, which spares most edits the cost of starting git. Any doubt counts as yes.
 fn may_point_elsewhere(checkout: &Path) -> bool {
-    let is_moved = std::env::vars_os().any(|(name, _)| name.to_string_lossy().starts_with("GIT_CONFIG"));
+    let is_moved =
+        std::env::vars_os().any(|(name, _)| name.to_string_lossy().starts_with("GIT_CONFIG"));
     if is_moved || !checkout.join(".git").is_dir() {
         return true;
     }
-    let user_folder = variable("XDG_CONFIG_HOME").map_or_else(|| with_home("~/.config"), PathBuf::from);
+    let user_folder =
+        variable("XDG_CONFIG_HOME").map_or_else(|| with_home("~/.config"), PathBuf::from);
     let files = [
         checkout.join(".git/config"),
         checkout.join(".git/config.worktree"),
@@ -92,7 +113,11 @@ fn may_point_elsewhere(checkout: &Path) -> bool {
         "/etc/gitconfig".into(),
     ];
     files.iter().filter(|file| file.is_file()).any(|file| {
-        let points = |text: String| ["hookspath", "include"].iter().any(|key| text.to_lowercase().contains(key));
+        let points = |text: String| {
+            ["hookspath", "include"]
+                .iter()
+                .any(|key| text.to_lowercase().contains(key))
+        };
         file.ends_with("commondir") || read_text(file).map_or(true, points)
     })
 }

@@ -15,7 +15,10 @@ pub fn gemini() -> Option<PathBuf> {
 }
 
 pub fn moved() -> Vec<PathBuf> {
-    [claude(), codex(), gemini()].into_iter().flatten().collect()
+    [claude(), codex(), gemini()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn named_by(variable: &str) -> Option<PathBuf> {

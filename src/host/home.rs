@@ -1,7 +1,7 @@
 //! Where a tenant's ledger lives, and what the environment says about using it.
 
-use super::{place, present, variable};
-use crate::model::*;
+use super::{paths, present, variable};
+use crate::model::{AbsolutePath, Code, Explain, Result, Secret, Tenant};
 use std::{
     fs::DirBuilder,
     os::unix::fs::DirBuilderExt,
@@ -20,11 +20,23 @@ pub struct Home {
 
 impl Home {
     pub fn find(tenant: Tenant) -> Result<Self> {
-        let usual = || directories::ProjectDirs::from("", "", "delegation").map(|dirs| dirs.data_dir().to_owned());
-        let root = variable("DELEGATION_HOME").map(PathBuf::from).or_else(usual);
+        let usual = || {
+            directories::ProjectDirs::from("", "", "delegation")
+                .map(|dirs| dirs.data_dir().to_owned())
+        };
+        let root = variable("DELEGATION_HOME")
+            .map(PathBuf::from)
+            .or_else(usual);
         let root = root.and_then(|root| std::path::absolute(root).ok());
-        let root = root.ok_or_else(|| Code::Invalid.because("there is no home directory", "set DELEGATION_HOME"))?;
-        Ok(Self { root, tenant, own: Default::default(), stopped_in_memory: Arc::default() })
+        let root = root.ok_or_else(|| {
+            Code::Invalid.because("there is no home directory", "set DELEGATION_HOME")
+        })?;
+        Ok(Self {
+            root,
+            tenant,
+            own: Default::default(),
+            stopped_in_memory: Arc::default(),
+        })
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -33,8 +45,12 @@ impl Home {
 
     /// The home as it is spelled, and as it really is.
     pub fn own_paths(&self) -> &[AbsolutePath] {
-        self.own
-            .get_or_init(|| [place::absolute(&self.root), place::resolve(&self.root)].into_iter().flatten().collect())
+        self.own.get_or_init(|| {
+            [paths::absolute(&self.root), paths::resolve(&self.root)]
+                .into_iter()
+                .flatten()
+                .collect()
+        })
     }
 
     pub fn ledger(&self) -> PathBuf {
@@ -55,13 +71,18 @@ impl Home {
             .create(self.folder())
             .and_then(|()| std::fs::set_permissions(self.folder(), private()))
             .and_then(|()| std::fs::set_permissions(&self.root, private()))
-            .explain(Code::Unavailable, self.folder().display(), "set DELEGATION_HOME to a folder of your own")
+            .explain(
+                Code::Unavailable,
+                self.folder().display(),
+                "set DELEGATION_HOME to a folder of your own",
+            )
     }
 }
 
 /// The variable can only turn the gate off, and any value that is not plainly "on" does.
 pub fn gate_is_on() -> bool {
-    variable("DELEGATION_ENABLED").is_none_or(|value| matches!(&*value, "1" | "true" | "on" | "yes"))
+    variable("DELEGATION_ENABLED")
+        .is_none_or(|value| matches!(&*value, "1" | "true" | "on" | "yes"))
 }
 
 pub fn token() -> Option<Secret> {
@@ -69,7 +90,10 @@ pub fn token() -> Option<Secret> {
 }
 
 pub fn bearer() -> Result<Option<Secret>> {
-    match (variable("DELEGATION_BEARER"), variable("DELEGATION_BEARER_FILE")) {
+    match (
+        variable("DELEGATION_BEARER"),
+        variable("DELEGATION_BEARER_FILE"),
+    ) {
         (Some(bearer), _) => Ok(Some(Secret::presented(&bearer))),
         (None, Some(file)) => bearer_in(Path::new(&file)).map(Some),
         (None, None) => Ok(None),
@@ -77,6 +101,10 @@ pub fn bearer() -> Result<Option<Secret>> {
 }
 
 pub fn bearer_in(file: &Path) -> Result<Secret> {
-    let text = super::read_text(file).explain(Code::ChainInvalid, "no bearer", "check DELEGATION_BEARER_FILE")?;
+    let text = super::read_text(file).explain(
+        Code::ChainInvalid,
+        "no bearer",
+        "check DELEGATION_BEARER_FILE",
+    )?;
     Ok(Secret::presented(text.trim()))
 }

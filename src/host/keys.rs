@@ -1,8 +1,13 @@
 //! A principal's OpenSSH key: reading it, making one, and signing with it.
 
 use super::{create_text, read_text, variable};
-use crate::{decide::approval::NAMESPACE, model::*};
-use ssh_key::{Algorithm, HashAlg, LineEnding, PrivateKey, getrandom::SysRng, private::Ed25519Keypair};
+use crate::{
+    decide::approval::NAMESPACE,
+    model::{Code, Explain, PublicKey, Result},
+};
+use ssh_key::{
+    Algorithm, HashAlg, LineEnding, PrivateKey, getrandom::SysRng, private::Ed25519Keypair,
+};
 use std::{
     io::Write,
     path::{Path, PathBuf},
@@ -23,9 +28,20 @@ pub fn read_public(path: &Path) -> Result<PublicKey> {
 }
 
 fn public_in(text: &str, path: &Path) -> Result<PublicKey> {
-    let (text, hint) = (text.trim(), "pass the .pub file of a key made by `ssh-keygen -t ed25519`");
-    Code::Invalid.unless(!text.contains("PRIVATE KEY"), format_args!("{} is a private key", path.display()), hint)?;
-    Code::Invalid.unless(text.lines().count() <= 1, format_args!("{} has several lines", path.display()), hint)?;
+    let (text, hint) = (
+        text.trim(),
+        "pass the .pub file of a key made by `ssh-keygen -t ed25519`",
+    );
+    Code::Invalid.unless(
+        !text.contains("PRIVATE KEY"),
+        format_args!("{} is a private key", path.display()),
+        hint,
+    )?;
+    Code::Invalid.unless(
+        text.lines().count() <= 1,
+        format_args!("{} has several lines", path.display()),
+        hint,
+    )?;
     text.parse().explain(Code::Invalid, path.display(), hint)
 }
 
@@ -34,7 +50,11 @@ impl Key {
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_text(path)?;
         if !text.contains("PRIVATE KEY") {
-            return Ok(Self { path: path.to_owned(), public: public_in(&text, path)?, private: None });
+            return Ok(Self {
+                path: path.to_owned(),
+                public: public_in(&text, path)?,
+                private: None,
+            });
         }
         let private = PrivateKey::from_openssh(text.trim()).explain(
             Code::Invalid,
@@ -46,30 +66,55 @@ impl Key {
 
     fn holding(private: PrivateKey, path: &Path) -> Result<Self> {
         let public = public_in(&private.public_key().to_openssh().unwrap_or_default(), path)?;
-        Ok(Self { path: path.to_owned(), public, private: Some(private) })
+        Ok(Self {
+            path: path.to_owned(),
+            public,
+            private: Some(private),
+        })
     }
 
     /// Makes an Ed25519 key at `path`, and `path.pub` beside it. It is returned unlocked.
     pub fn generate(path: &Path, passphrase: Option<&str>) -> Result<Self> {
         let private = PrivateKey::from(Ed25519Keypair::from_seed(&super::random()?));
-        let stored = passphrase.map_or_else(|| Ok(private.clone()), |phrase| private.encrypt(&mut SysRng, phrase));
+        let stored = passphrase.map_or_else(
+            || Ok(private.clone()),
+            |phrase| private.encrypt(&mut SysRng, phrase),
+        );
         let text = stored.and_then(|stored| stored.to_openssh(LineEnding::LF));
-        create_text(path, &text.explain(Code::Unavailable, "cannot make a key", "use `ssh-keygen -t ed25519`")?)?;
+        create_text(
+            path,
+            &text.explain(
+                Code::Unavailable,
+                "cannot make a key",
+                "use `ssh-keygen -t ed25519`",
+            )?,
+        )?;
         let key = Self::holding(private, path)?;
-        create_text(&path.with_added_extension("pub"), &format!("{}\n", key.public))?;
+        create_text(
+            &path.with_added_extension("pub"),
+            &format!("{}\n", key.public),
+        )?;
         Ok(key)
     }
 
     /// Whether anything that can read the file can sign with it.
     pub fn is_unprotected(&self) -> bool {
-        self.private.as_ref().is_some_and(|private| !private.is_encrypted() && !on_hardware(private))
+        self.private
+            .as_ref()
+            .is_some_and(|private| !private.is_encrypted() && !on_hardware(private))
     }
 
     /// Signs in this process if it can, else through `ssh-keygen`. `ask` is called only if a passphrase is the
     /// one way left, and the key then stays unlocked.
-    pub fn sign(&mut self, message: &str, ask: impl Fn(&Path, bool) -> Result<String>) -> Result<String> {
+    pub fn sign(
+        &mut self,
+        message: &str,
+        ask: impl Fn(&Path, bool) -> Result<String>,
+    ) -> Result<String> {
         let private = match &self.private {
-            Some(private) if on_hardware(private) => return self.ssh_keygen(&self.path, &[], message),
+            Some(private) if on_hardware(private) => {
+                return self.ssh_keygen(&self.path, &[], message);
+            }
             Some(private) if !private.is_encrypted() => private,
             Some(locked) => {
                 if let Ok(signature) = self.through_agent(message) {
@@ -77,8 +122,10 @@ impl Key {
                 }
                 let mut unlocked = locked.decrypt(ask(&self.path, false)?);
                 for _ in 1..PASSPHRASE_TRIES {
-                    unlocked = unlocked
-                        .map_or_else(|_| ask(&self.path, true).map(|again| locked.decrypt(again)), |key| Ok(Ok(key)))?;
+                    unlocked = unlocked.map_or_else(
+                        |_| ask(&self.path, true).map(|again| locked.decrypt(again)),
+                        |key| Ok(Ok(key)),
+                    )?;
                 }
                 let wrong = |_| Code::KeyUnavailable.because("wrong passphrase", "try again");
                 self.private.insert(unlocked.map_err(wrong)?)
@@ -97,26 +144,52 @@ impl Key {
     fn through_agent(&self, message: &str) -> Result<String> {
         Code::KeyUnavailable.unless(
             variable("SSH_AUTH_SOCK").is_some(),
-            format_args!("{} is a public key, and no ssh-agent is running", self.path.display()),
+            format_args!(
+                "{} is a public key, and no ssh-agent is running",
+                self.path.display()
+            ),
             "pass the private key as --key, or load it with `ssh-add`",
         )?;
-        let public =
-            tempfile::NamedTempFile::new().and_then(|mut file| writeln!(file, "{}", self.public).map(|()| file));
-        let public = public.explain(Code::KeyUnavailable, "cannot write a temporary file", "check TMPDIR")?;
+        let public = tempfile::NamedTempFile::new()
+            .and_then(|mut file| writeln!(file, "{}", self.public).map(|()| file));
+        let public = public.explain(
+            Code::KeyUnavailable,
+            "cannot write a temporary file",
+            "check TMPDIR",
+        )?;
         self.ssh_keygen(public.path(), &["-U"], message)
     }
 
     fn ssh_keygen(&self, file: &Path, options: &[&str], message: &str) -> Result<String> {
         let run = || {
             let mut command = Command::new("ssh-keygen");
-            command.args(["-Y", "sign", "-n", NAMESPACE]).args(options).arg("-f").arg(file);
+            command
+                .args(["-Y", "sign", "-n", NAMESPACE])
+                .args(options)
+                .arg("-f")
+                .arg(file);
             // A hardware token asks for a touch on stderr.
-            let stderr = if options.is_empty() { Stdio::inherit() } else { Stdio::null() };
-            let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn()?;
-            child.stdin.take().map(|mut stdin| stdin.write_all(message.as_bytes()));
+            let stderr = if options.is_empty() {
+                Stdio::inherit()
+            } else {
+                Stdio::null()
+            };
+            let mut child = command
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(stderr)
+                .spawn()?;
+            child
+                .stdin
+                .take()
+                .map(|mut stdin| stdin.write_all(message.as_bytes()));
             child.wait_with_output()
         };
-        let output = run().explain(Code::KeyUnavailable, "cannot run ssh-keygen", "install OpenSSH")?;
+        let output = run().explain(
+            Code::KeyUnavailable,
+            "cannot run ssh-keygen",
+            "install OpenSSH",
+        )?;
         Code::KeyUnavailable.unless(
             output.status.success(),
             format_args!("ssh-keygen could not sign with {}", self.path.display()),
@@ -127,5 +200,8 @@ impl Key {
 }
 
 fn on_hardware(private: &PrivateKey) -> bool {
-    matches!(private.algorithm(), Algorithm::SkEd25519 | Algorithm::SkEcdsaSha2NistP256)
+    matches!(
+        private.algorithm(),
+        Algorithm::SkEd25519 | Algorithm::SkEcdsaSha2NistP256
+    )
 }

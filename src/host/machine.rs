@@ -1,9 +1,9 @@
 //! This machine's files and repositories, as the classifier sees them.
 
-use super::{git::Git, harness_folders, place};
+use super::{git::Git, harness_folders, paths};
 use crate::{
     classify::{GitConfig, Machine},
-    model::*,
+    model::{AbsolutePath, Act, Result},
 };
 use std::{
     ffi::OsString,
@@ -23,7 +23,7 @@ pub struct ThisMachine {
 
 impl Machine for ThisMachine {
     fn locate(&self, act: Act, path: &Path) -> Result<Act> {
-        place::locate(act, path)
+        paths::locate(act, path)
     }
 
     /// Reading a pipe or a device might never end.
@@ -43,7 +43,12 @@ impl Machine for ThisMachine {
     }
 
     fn list(&self, folder: &Path) -> Option<Vec<OsString>> {
-        let mut names: Vec<_> = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name()).collect();
+        let mut names: Vec<_> = folder
+            .read_dir()
+            .ok()?
+            .flatten()
+            .map(|entry| entry.file_name())
+            .collect();
         names.sort();
         Some(names)
     }
@@ -53,23 +58,36 @@ impl Machine for ThisMachine {
     }
 
     fn checkout(&self, folder: &Path) -> Option<PathBuf> {
-        place::checkout(folder).map(Path::to_owned)
+        paths::checkout(folder).map(Path::to_owned)
     }
 
     fn account_home(&self, user: Option<&str>) -> Option<PathBuf> {
-        place::home_of(user)
+        paths::home_of(user)
     }
 
     fn harness_folders(&self) -> Vec<AbsolutePath> {
-        harness_folders::moved().iter().flat_map(|folder| both_names(folder)).collect()
+        harness_folders::moved()
+            .iter()
+            .flat_map(|folder| both_names(folder))
+            .collect()
     }
 
     fn git_steering_paths(&self, checkout: &Path) -> Vec<AbsolutePath> {
-        self.git.steering_paths(checkout).iter().flat_map(|path| both_names(path)).collect()
+        self.git
+            .steering_paths(checkout)
+            .iter()
+            .flat_map(|path| both_names(path))
+            .collect()
     }
 
     fn git_config(&self, folder: &Path) -> GitConfig {
-        GitConfig(self.git.settings(folder).into_iter().map(|setting| (setting.key, setting.value)).collect())
+        GitConfig(
+            self.git
+                .settings(folder)
+                .into_iter()
+                .map(|setting| (setting.key, setting.value))
+                .collect(),
+        )
     }
 
     fn branch(&self, folder: &Path) -> Option<String> {
@@ -77,7 +95,16 @@ impl Machine for ThisMachine {
     }
 
     fn full_ref(&self, folder: &Path, name: &str) -> Option<String> {
-        self.git.ask(folder, &["rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", name])
+        self.git.ask(
+            folder,
+            &[
+                "rev-parse",
+                "--verify",
+                "--symbolic-full-name",
+                "--end-of-options",
+                name,
+            ],
+        )
     }
 
     /// Git is asked, as only it knows all its includes and rewrites.
@@ -86,20 +113,33 @@ impl Machine for ThisMachine {
         let unnamed = || {
             let rewritten = git(&["config", "--get-regexp", r"^url\..*\.pushinsteadof$"]).is_some();
             let is_address = remote.contains(['/', ':']) && !rewritten;
-            is_address.then(|| git(&["ls-remote", "--get-url", "--", remote]).unwrap_or(remote.into()))
+            is_address
+                .then(|| git(&["ls-remote", "--get-url", "--", remote]).unwrap_or(remote.into()))
         };
-        let urls = git(&["remote", "get-url", "--push", "--all", "--", remote]).or_else(unnamed).unwrap_or_default();
+        let urls = git(&["remote", "get-url", "--push", "--all", "--", remote])
+            .or_else(unnamed)
+            .unwrap_or_default();
         let on_this_machine = |url: &str| {
-            let path = url
-                .strip_prefix("file://")
-                .or(Some(url).filter(|url| !url.split('/').next().is_some_and(|first| first.contains(':'))))?;
-            Some(place::resolve(&place::checkout(folder).unwrap_or(folder).join(path)).ok()?.to_string())
+            let path = url.strip_prefix("file://").or(Some(url).filter(|url| {
+                !url.split('/')
+                    .next()
+                    .is_some_and(|first| first.contains(':'))
+            }))?;
+            Some(
+                paths::resolve(&paths::checkout(folder).unwrap_or(folder).join(path))
+                    .ok()?
+                    .to_string(),
+            )
         };
-        urls.lines().map(|url| on_this_machine(url).unwrap_or(url.into())).collect()
+        urls.lines()
+            .map(|url| on_this_machine(url).unwrap_or(url.into()))
+            .collect()
     }
 }
 
 /// A path as it is spelled, and with its links followed.
 fn both_names(path: &Path) -> impl Iterator<Item = AbsolutePath> + use<> {
-    [place::absolute(path), place::resolve(path)].into_iter().flatten()
+    [paths::absolute(path), paths::resolve(path)]
+        .into_iter()
+        .flatten()
 }

@@ -1,6 +1,6 @@
 //! Reading a policy from TOML. An error gives its line and a suggestion.
 
-use crate::model::*;
+use crate::model::{Code, Policy, Result, is_default, text};
 use std::path::Path;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -10,7 +10,10 @@ pub enum Starter {
 
 impl Starter {
     pub fn policy(self) -> Result<Policy> {
-        parse(include_str!("../../examples/policies/coding.toml"), "coding.toml")
+        parse(
+            include_str!("../../examples/policies/coding.toml"),
+            "coding.toml",
+        )
     }
 }
 
@@ -19,17 +22,32 @@ pub fn read(path: &Path) -> Result<Policy> {
 }
 
 pub fn parse(text: &str, name: &str) -> Result<Policy> {
-    let at =
-        |offset: usize| format!("{name}, line {}", text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1);
+    let at = |offset: usize| {
+        format!(
+            "{name}, line {}",
+            text.bytes()
+                .take(offset)
+                .filter(|byte| *byte == b'\n')
+                .count()
+                + 1
+        )
+    };
     let policy: Policy = toml::from_str(text).map_err(|error| {
         // serde names the wrong word, and then the right ones, each in backticks.
         let mut words = error.message().split('`').skip(1).step_by(2);
         let near = words.next().and_then(|wrong| text::nearest(wrong, words));
-        let hint = near.map_or("correct that line; `delegation policy check --help` shows the form".into(), |near| {
-            format!("did you mean `{near}`?")
-        });
-        Code::Invalid
-            .because(format_args!("{}: {}", at(error.span().map_or(0, |span| span.start)), error.message()), hint)
+        let hint = near.map_or(
+            "correct that line; `delegation policy check --help` shows the form".into(),
+            |near| format!("did you mean `{near}`?"),
+        );
+        Code::Invalid.because(
+            format_args!(
+                "{}: {}",
+                at(error.span().map_or(0, |span| span.start)),
+                error.message()
+            ),
+            hint,
+        )
     })?;
     Code::Invalid.unless(
         !is_default(&policy),
@@ -40,14 +58,29 @@ pub fn parse(text: &str, name: &str) -> Result<Policy> {
         None => Ok(policy),
         Some((system, entry, instead)) => {
             let place = at(offset_of(text, system, entry).unwrap_or(0));
-            Err(Code::Invalid.because(format_args!("{place}: \"{entry}\" can never match in {system}"), instead))
+            Err(Code::Invalid.because(
+                format_args!("{place}: \"{entry}\" can never match in {system}"),
+                instead,
+            ))
         }
     }
 }
 
 fn offset_of(text: &str, system: &str, entry: &str) -> Option<usize> {
     let document = toml::de::DeTable::parse(text).ok()?;
-    let rules = document.get_ref().get("systems")?.get_ref().get(system)?.get_ref().as_table()?;
-    let items = rules.values().filter_map(|list| list.get_ref().as_array()).flatten();
-    items.filter(|item| item.get_ref().as_str() == Some(entry)).map(|item| item.span().start).next_back()
+    let rules = document
+        .get_ref()
+        .get("systems")?
+        .get_ref()
+        .get(system)?
+        .get_ref()
+        .as_table()?;
+    let items = rules
+        .values()
+        .filter_map(|list| list.get_ref().as_array())
+        .flatten();
+    items
+        .filter(|item| item.get_ref().as_str() == Some(entry))
+        .map(|item| item.span().start)
+        .next_back()
 }

@@ -1,7 +1,7 @@
 //! The kill switch: a file named STOP, in the home or in a tenant's folder.
 
 use super::{home::Home, present};
-use crate::model::*;
+use crate::model::{Code, Explain, Result};
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -9,16 +9,27 @@ use std::{
 };
 
 fn touch(file: &Path) -> io::Result<()> {
-    if present(file) { Ok(()) } else { fs::File::create(file).map(drop) }
+    if present(file) {
+        Ok(())
+    } else {
+        fs::File::create(file).map(drop)
+    }
 }
 
 impl Home {
     fn stop_file(&self, every_tenant: bool) -> PathBuf {
-        if every_tenant { self.root.join("STOP") } else { self.folder().join("STOP") }
+        if every_tenant {
+            self.root.join("STOP")
+        } else {
+            self.folder().join("STOP")
+        }
     }
 
     pub fn stopped_by(&self) -> Option<PathBuf> {
-        [true, false].map(|all| self.stop_file(all)).into_iter().find(|file| present(file))
+        [true, false]
+            .map(|all| self.stop_file(all))
+            .into_iter()
+            .find(|file| present(file))
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -35,7 +46,9 @@ impl Home {
     }
 
     pub fn can_see_stop_file(&self) -> bool {
-        [&self.root, &self.folder()].iter().all(|folder| fs::read_dir(folder).is_ok())
+        [&self.root, &self.folder()]
+            .iter()
+            .all(|folder| fs::read_dir(folder).is_ok())
     }
 
     pub fn stop(&self, every_tenant: bool) -> Result<()> {
@@ -43,7 +56,11 @@ impl Home {
         if !self.root.exists() {
             self.create()?;
         }
-        touch(&file).explain(Code::Unavailable, file.display(), "revoke instead: delegation grant revoke ID")
+        touch(&file).explain(
+            Code::Unavailable,
+            file.display(),
+            "revoke instead: delegation grant revoke ID",
+        )
     }
 
     /// Clears the switch for this tenant alone. The others inherit the home's file.
@@ -51,7 +68,10 @@ impl Home {
         self.set_stopped_in_memory(false);
         let clear = || {
             if present(&self.stop_file(true)) {
-                for tenant in fs::read_dir(&self.root)?.flatten().filter(|it| it.path().join("ledger.db").exists()) {
+                for tenant in fs::read_dir(&self.root)?
+                    .flatten()
+                    .filter(|it| it.path().join("ledger.db").exists())
+                {
                     touch(&tenant.path().join("STOP"))?;
                 }
             }
@@ -61,6 +81,10 @@ impl Home {
                 .filter(|file| present(file))
                 .try_for_each(fs::remove_file)
         };
-        clear().explain(Code::KillSwitch, "cannot remove the stop file", "remove it, then: delegation resume")
+        clear().explain(
+            Code::KillSwitch,
+            "cannot remove the stop file",
+            "remove it, then: delegation resume",
+        )
     }
 }

@@ -91,8 +91,11 @@ impl Connections {
     }
 
     fn idlest(&self) -> Option<usize> {
-        let idle =
-            self.open.iter().enumerate().filter_map(|(index, (activity, _))| Some((activity.idle_since()?, index)));
+        let idle = self
+            .open
+            .iter()
+            .enumerate()
+            .filter_map(|(index, (activity, _))| Some((activity.idle_since()?, index)));
         let (since, index) = idle.min()?;
         (since.elapsed() >= GRACE).then_some(index)
     }

@@ -43,9 +43,13 @@ impl std::str::FromStr for Address {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         if let Some(path) = text.strip_prefix("unix:") {
-            return std::path::absolute(path).map(Self::Unix).map_err(|_| "expected unix:PATH");
+            return std::path::absolute(path)
+                .map(Self::Unix)
+                .map_err(|_| "expected unix:PATH");
         }
-        let address = text.replace("localhost:", "127.0.0.1:").parse::<SocketAddr>();
+        let address = text
+            .replace("localhost:", "127.0.0.1:")
+            .parse::<SocketAddr>();
         let loopback = address.ok().filter(|address| address.ip().is_loopback());
         loopback
             .map(Self::Tcp)
@@ -54,8 +58,15 @@ impl std::str::FromStr for Address {
 }
 
 impl Address {
-    pub(super) async fn serve(&self, router: Router, listening: impl FnOnce(&str)) -> io::Result<()> {
-        let (mut term, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    pub(super) async fn serve(
+        &self,
+        router: Router,
+        listening: impl FnOnce(&str),
+    ) -> io::Result<()> {
+        let (mut term, mut interrupt) = (
+            signal(SignalKind::terminate())?,
+            signal(SignalKind::interrupt())?,
+        );
         let stop = async {
             tokio::select! { _ = term.recv() => {}, _ = interrupt.recv() => {} }
         };
@@ -67,7 +78,9 @@ impl Address {
                 Ok(())
             }
             Self::Unix(path) => {
-                let is_socket = path.symlink_metadata().is_ok_and(|file| file.file_type().is_socket());
+                let is_socket = path
+                    .symlink_metadata()
+                    .is_ok_and(|file| file.file_type().is_socket());
                 if is_socket && std::os::unix::net::UnixStream::connect(path).is_err() {
                     fs::remove_file(path)?;
                 }
@@ -87,7 +100,9 @@ async fn accept(mut listener: impl Listener, router: Router, stop: impl Future<O
     let mut connections = Connections::default();
     let graceful = GracefulShutdown::new();
     let mut http = hyper::server::conn::http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(READ_TIME).max_buf_size(MAX_HEAD_BYTES);
+    http.timer(TokioTimer::new())
+        .header_read_timeout(READ_TIME)
+        .max_buf_size(MAX_HEAD_BYTES);
     let accepting = async {
         loop {
             let (stream, _) = listener.accept().await;
@@ -103,7 +118,9 @@ async fn accept(mut listener: impl Listener, router: Router, stop: impl Future<O
                 async move {
                     let mut response = answer.await?;
                     if seat.is_crowded() {
-                        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+                        response
+                            .headers_mut()
+                            .insert(header::CONNECTION, HeaderValue::from_static("close"));
                     }
                     Ok::<_, std::convert::Infallible>(response)
                 }

@@ -21,17 +21,23 @@ struct Document {
 }
 
 pub fn document() -> Value {
-    let settings =
-        SchemaSettings::draft2020_12().for_serialize().with(|it| it.definitions_path = "/components/schemas".into());
-    let mut document = Document { answers: settings.into_generator(), paths: BTreeMap::new() };
+    let settings = SchemaSettings::draft2020_12()
+        .for_serialize()
+        .with(|it| it.definitions_path = "/components/schemas".into());
+    let mut document = Document {
+        answers: settings.into_generator(),
+        paths: BTreeMap::new(),
+    };
     each_route(&mut document);
-    for (path, summary) in [("/healthz", "Say that the server is up"), ("/openapi.json", "This document")] {
+    for (path, summary) in [
+        ("/healthz", "Say that the server is up"),
+        ("/openapi.json", "This document"),
+    ] {
         let answer = described(summary, &json!({ "type": "object" }));
-        document
-            .paths
-            .entry(path)
-            .or_default()
-            .insert("get".into(), json!({ "summary": summary, "security": [], "responses": { "200": answer } }));
+        document.paths.entry(path).or_default().insert(
+            "get".into(),
+            json!({ "summary": summary, "security": [], "responses": { "200": answer } }),
+        );
     }
     json!({
         "openapi": "3.1.0",
@@ -54,14 +60,20 @@ fn described(description: &str, schema: &Value) -> Value {
 
 const REFUSALS: [(u16, &str); 9] = [
     (400, "Bad input"),
-    (401, "No credential, or a token that is unknown, expired or revoked"),
+    (
+        401,
+        "No credential, or a token that is unknown, expired or revoked",
+    ),
     (403, "Denied: the code says why"),
     (404, "Missing, or somebody else's"),
     (408, "The body took over 10 s"),
     (409, "A conflict, or something that has to wait"),
     (413, "The body is over 1 MiB"),
     (423, "Work is halted"),
-    (503, "The ledger is unavailable, its commit is in doubt, or too many requests wait"),
+    (
+        503,
+        "The ledger is unavailable, its commit is in doubt, or too many requests wait",
+    ),
 ];
 
 fn responses<O: Routed>(output: &Value, error: &Value) -> Fields {
@@ -85,21 +97,29 @@ fn responses<O: Routed>(output: &Value, error: &Value) -> Fields {
             responses.insert(status.to_string(), described(meaning, error));
         }
     }
-    responses.insert("431".into(), json!({ "description": "The headers are over 32 KiB" }));
+    responses.insert(
+        "431".into(),
+        json!({ "description": "The headers are over 32 KiB" }),
+    );
     responses
 }
 
 impl EachRoute for Document {
     fn visit<O: Routed>(&mut self) {
         let (route, Shape(mut request)) = (O::ROUTE, Shape::of::<O>());
-        let (output, error) =
-            (self.answers.subschema_for::<O::Output>().into(), self.answers.subschema_for::<Error>().into());
+        let (output, error) = (
+            self.answers.subschema_for::<O::Output>().into(),
+            self.answers.subschema_for::<Error>().into(),
+        );
         let take = |request: &mut Fields, key| request.remove(key).unwrap_or_default();
-        let required: Vec<String> = serde_json::from_value(take(&mut request, "required")).unwrap_or_default();
-        let fields: Fields = serde_json::from_value(take(&mut request, "properties")).unwrap_or_default();
+        let required: Vec<String> =
+            serde_json::from_value(take(&mut request, "required")).unwrap_or_default();
+        let fields: Fields =
+            serde_json::from_value(take(&mut request, "properties")).unwrap_or_default();
         let in_path = |name: &String| route.parameters().any(|parameter| parameter == name);
-        let (outside, inside): (Fields, Fields) =
-            fields.into_iter().partition(|(name, _)| in_path(name) || !route.has_body());
+        let (outside, inside): (Fields, Fields) = fields
+            .into_iter()
+            .partition(|(name, _)| in_path(name) || !route.has_body());
         let parameters = outside.iter().map(|(name, schema)| {
             json!({ "name": name, "in": if in_path(name) { "path" } else { "query" }, "required": required.contains(name), "schema": schema })
         });
@@ -111,14 +131,24 @@ impl EachRoute for Document {
         if route.has_body() {
             request.insert(
                 "required".into(),
-                required.iter().filter(|name| inside.contains_key(*name)).cloned().collect(),
+                required
+                    .iter()
+                    .filter(|name| inside.contains_key(*name))
+                    .cloned()
+                    .collect(),
             );
             request.insert("properties".into(), inside.into());
-            operation.insert("requestBody".into(), described("The request's fields", &request.into()));
+            operation.insert(
+                "requestBody".into(),
+                described("The request's fields", &request.into()),
+            );
         }
         if !route.needs_credential() {
             operation.insert("security".into(), json!([]));
         }
-        self.paths.entry(route.path).or_default().insert(route.method.to_lowercase(), operation.into());
+        self.paths
+            .entry(route.path)
+            .or_default()
+            .insert(route.method.to_lowercase(), operation.into());
     }
 }

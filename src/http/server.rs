@@ -10,9 +10,9 @@ use super::{
 };
 use crate::{
     host::home::Home,
-    model::*,
+    model::{Code, Error, Explain, Result, Secret, Tenant, text},
     ops::{
-        Access, Batch, Credentials, Op,
+        Access, Batch, Credentials, Operation,
         halt::{self, MakeStopFile},
         leases::Watch,
         routes::{EachRoute, Routed, each_route},
@@ -68,21 +68,34 @@ pub fn serve(home: &Home, address: &Address, listening: impl FnOnce(&str)) -> Re
         };
         let document = openapi::document().to_string();
         let router = Router::new()
-            .route("/healthz", get(async || respond(Ok((200, r#"{"ok":true}"#.into())))))
-            .route("/openapi.json", get(async move || respond(Ok((200, document)))));
-        let mut routes = Routes { router, shared: Arc::new(shared) };
+            .route(
+                "/healthz",
+                get(async || respond(Ok((200, r#"{"ok":true}"#.into())))),
+            )
+            .route(
+                "/openapi.json",
+                get(async move || respond(Ok((200, document)))),
+            );
+        let mut routes = Routes {
+            router,
+            shared: Arc::new(shared),
+        };
         each_route(&mut routes);
         let Routes { router, shared } = routes;
         let unknown = |cause| Code::UnknownRoute.because(cause, "GET /openapi.json lists them");
         let router = router
             .fallback(async move || respond(Err(unknown("no such route"))))
-            .method_not_allowed_fallback(async move || respond(refusal(405, &unknown("no such method"))));
+            .method_not_allowed_fallback(async move || {
+                respond(refusal(405, &unknown("no such method")))
+            });
         drop(shared);
         tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?
             .block_on(address.serve(router, listening))?;
-        [reading, writing, stopping].into_iter().for_each(|thread| _ = thread.join());
+        [reading, writing, stopping]
+            .into_iter()
+            .for_each(|thread| _ = thread.join());
         Ok::<_, std::io::Error>(())
     };
     run().explain(Code::Unavailable, "cannot serve", "pass another --listen")
@@ -91,16 +104,23 @@ pub fn serve(home: &Home, address: &Address, listening: impl FnOnce(&str)) -> Re
 impl EachRoute for Routes {
     fn visit<O: Routed>(&mut self) {
         let (shared, shape) = (self.shared.clone(), Arc::new(Shape::of::<O>()));
-        let filter = O::ROUTE.method.parse::<Method>().ok().and_then(|method| MethodFilter::try_from(method).ok());
-        let handler = async move |path: Result<RawPathParams, RawPathParamsRejection>, request: Request| {
+        let filter = O::ROUTE
+            .method
+            .parse::<Method>()
+            .ok()
+            .and_then(|method| MethodFilter::try_from(method).ok());
+        let handler = async move |path: Result<RawPathParams, RawPathParamsRejection>,
+                                  request: Request| {
             let from_cli = request.headers().contains_key(CLI_HEADER);
             match handle::<O>(&shared, shape.clone(), path, request).await {
                 Err(error) if !from_cli => respond(Err(wording::for_rest(error, &shape))),
                 reply => respond(reply),
             }
         };
-        self.router =
-            std::mem::take(&mut self.router).route(O::ROUTE.path, on(filter.unwrap_or(MethodFilter::GET), handler));
+        self.router = std::mem::take(&mut self.router).route(
+            O::ROUTE.path,
+            on(filter.unwrap_or(MethodFilter::GET), handler),
+        );
     }
 }
 
@@ -112,7 +132,12 @@ async fn handle<O: Routed>(
 ) -> Result<Reply> {
     let (head, body) = request.into_parts();
     // The body comes first: a client that is refused while it still writes sees a broken pipe, and not the reason.
-    let unread = |status, cause| refusal(status, &Code::Invalid.because(cause, "send at most 1 MiB, within 10 s"));
+    let unread = |status, cause| {
+        refusal(
+            status,
+            &Code::Invalid.because(cause, "send at most 1 MiB, within 10 s"),
+        )
+    };
     let body = match tokio::time::timeout(READ_TIME, to_bytes(body, MAX_BODY_BYTES)).await {
         Ok(Ok(body)) => body,
         Ok(Err(_)) => return unread(413, "the body is too large, or broken"),
@@ -129,13 +154,27 @@ async fn handle<O: Routed>(
     // The room that is kept for stops and revokes is not for bodies that are slow to parse.
     let is_large = body.len() > SMALL_BODY_BYTES;
     let takes_place = lane == Lane::Ordinary || is_large;
-    let too_busy = |_| Code::Unavailable.because("too many requests wait, and this one was not begun", "try again");
-    let _place = takes_place.then(|| shared.waiting_room.try_acquire()).transpose().map_err(too_busy)?;
+    let too_busy = |_| {
+        Code::Unavailable.because(
+            "too many requests wait, and this one was not begun",
+            "try again",
+        )
+    };
+    let _place = takes_place
+        .then(|| shared.waiting_room.try_acquire())
+        .transpose()
+        .map_err(too_busy)?;
 
     let parse = move || shape.read::<O>(fields(&shape, &body, named)?);
     if lane == Lane::Stop {
-        let op = if is_large { shared.parse_aside(parse).await? } else { parse()? };
-        return shared.stop(credentials.clone(), work(credentials, move || Ok(op))).await;
+        let op = if is_large {
+            shared.parse_aside(parse).await?
+        } else {
+            parse()?
+        };
+        return shared
+            .stop(credentials.clone(), work(credentials, move || Ok(op)))
+            .await;
     }
     let work = if is_large {
         let op = shared.parse_aside(parse).await?;
@@ -143,7 +182,11 @@ async fn handle<O: Routed>(
     } else {
         work(credentials, parse)
     };
-    let worker = if O::ACCESS.only_reads() { &shared.reader } else { &shared.writer };
+    let worker = if O::ACCESS.only_reads() {
+        &shared.reader
+    } else {
+        &shared.writer
+    };
     let reply = worker.run(lane, work).await;
     // A supervisor has to hear of a stop even if the ledger cannot be read.
     if reply.is_err() && O::ROUTE.path == Watch::ROUTE.path && shared.home.is_stopped() {
@@ -153,26 +196,49 @@ async fn handle<O: Routed>(
 }
 
 fn credentials<O: Routed>(head: &Parts, tenant: &Tenant) -> Result<Credentials> {
-    let header = |name: &str| head.headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    let token = header("authorization")
-        .map(|value| value.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")));
+    let header = |name: &str| {
+        head.headers
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default())
+    };
+    let token = header("authorization").map(|value| {
+        value
+            .split_once(' ')
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+    });
     let token = token.map(|given| Secret::presented(given.unwrap_or_default().1));
-    let credentials = Credentials { token, bearer: header(BEARER_HEADER).map(Secret::presented), local: None };
+    let credentials = Credentials {
+        token,
+        bearer: header(BEARER_HEADER).map(Secret::presented),
+        local: None,
+    };
     if O::ROUTE.needs_credential() && credentials.token.is_none() && credentials.bearer.is_none() {
         return Err(Credentials::lacking());
     }
     let ours = header(TENANT_HEADER).is_none_or(|named| named == &**tenant);
-    Code::Disabled.unless(ours, "this server does not have that tenant", "unset DELEGATION_TENANT")?;
+    Code::Disabled.unless(
+        ours,
+        "this server does not have that tenant",
+        "unset DELEGATION_TENANT",
+    )?;
     Ok(credentials)
 }
 
 const FORM_HINT: &str = "send one JSON object; GET /openapi.json gives its form";
 
 /// The fields that the path and the query give.
-fn named_values(head: &Parts, path: Result<RawPathParams, RawPathParamsRejection>) -> Result<Vec<(String, String)>> {
+fn named_values(
+    head: &Parts,
+    path: Result<RawPathParams, RawPathParamsRejection>,
+) -> Result<Vec<(String, String)>> {
     let path = path.explain(Code::Invalid, "the path", FORM_HINT)?;
-    let query = url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes()).into_owned();
-    Ok(path.iter().map(|(name, text)| (name.to_owned(), text.to_owned())).chain(query).collect())
+    let query =
+        url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes()).into_owned();
+    Ok(path
+        .iter()
+        .map(|(name, text)| (name.to_owned(), text.to_owned()))
+        .chain(query)
+        .collect())
 }
 
 fn fields(shape: &Shape, body: &Bytes, named: Vec<(String, String)>) -> Result<Fields> {
@@ -182,14 +248,19 @@ fn fields(shape: &Shape, body: &Bytes, named: Vec<(String, String)>) -> Result<F
         serde_json::from_slice(body).explain(Code::Invalid, "the body", FORM_HINT)?
     };
     for (name, text) in named {
-        let once = fields.insert(name.clone(), shape.typed(&name, &text)).is_none();
+        let once = fields
+            .insert(name.clone(), shape.typed(&name, &text))
+            .is_none();
         Code::Invalid.unless(once, format_args!("`{name:.64}` is given twice"), FORM_HINT)?;
     }
     Ok(fields)
 }
 
 /// The job that gets an operation from `parse`, runs it, and words its answer.
-fn work<O: Routed>(credentials: Credentials, parse: impl FnOnce() -> Result<O> + Send + 'static) -> Work {
+fn work<O: Routed>(
+    credentials: Credentials,
+    parse: impl FnOnce() -> Result<O> + Send + 'static,
+) -> Work {
     let usual = if O::ROUTE.creates() { 201 } else { 200 };
     Box::new(move |batch: &mut Batch| match parse() {
         Ok(op) => call(batch, &credentials, op, usual),
@@ -197,15 +268,33 @@ fn work<O: Routed>(credentials: Credentials, parse: impl FnOnce() -> Result<O> +
     })
 }
 
-fn call<O: Op>(batch: &mut Batch, credentials: &Credentials, op: O, usual_status: u16) -> Result<Result<Reply>> {
-    let answer = |output: O::Output| Ok((O::status(&output).unwrap_or(usual_status), text::json(&output)?));
+fn call<O: Operation>(
+    batch: &mut Batch,
+    credentials: &Credentials,
+    op: O,
+    usual_status: u16,
+) -> Result<Result<Reply>> {
+    let answer = |output: O::Output| {
+        Ok((
+            O::status(&output).unwrap_or(usual_status),
+            text::json(&output)?,
+        ))
+    };
     Ok(batch.call(credentials, op)?.and_then(answer))
 }
 
 impl Shared {
     /// Large bodies are parsed one at a time, so that they cannot take every core.
-    async fn parse_aside<O: Routed>(&self, parse: impl FnOnce() -> Result<O> + Send + 'static) -> Result<O> {
-        let turn = self.large_body_parser.clone().acquire_owned().await.map_err(|_| worker::gone())?;
+    async fn parse_aside<O: Routed>(
+        &self,
+        parse: impl FnOnce() -> Result<O> + Send + 'static,
+    ) -> Result<O> {
+        let turn = self
+            .large_body_parser
+            .clone()
+            .acquire_owned()
+            .await
+            .map_err(|_| worker::gone())?;
         let parsing = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             parse()
@@ -234,12 +323,21 @@ fn refusal(status: u16, error: &Error) -> Result<Reply> {
 }
 
 fn respond(reply: Result<Reply>) -> Response {
-    let (status, body) = reply.or_else(|error| refusal(status(error.code), &error)).unwrap_or((503, String::new()));
+    let (status, body) = reply
+        .or_else(|error| refusal(status(error.code), &error))
+        .unwrap_or((503, String::new()));
     let mut response = Response::new(Body::from(body));
-    *response.status_mut() = StatusCode::from_u16(status).unwrap_or(StatusCode::SERVICE_UNAVAILABLE);
+    *response.status_mut() =
+        StatusCode::from_u16(status).unwrap_or(StatusCode::SERVICE_UNAVAILABLE);
     let challenge = (status == 401).then_some((header::WWW_AUTHENTICATE, "Bearer"));
-    let headers =
-        [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")].into_iter().chain(challenge);
-    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    let headers = [
+        (header::CONTENT_TYPE, "application/json"),
+        (header::CACHE_CONTROL, "no-store"),
+    ]
+    .into_iter()
+    .chain(challenge);
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }

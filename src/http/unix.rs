@@ -7,7 +7,9 @@ use std::{
 };
 use ureq::{
     Error,
-    unversioned::transport::{Buffers, ConnectionDetails, Connector, LazyBuffers, NextTimeout, Transport},
+    unversioned::transport::{
+        Buffers, ConnectionDetails, Connector, LazyBuffers, NextTimeout, Transport,
+    },
 };
 
 #[derive(Debug)]
@@ -20,13 +22,20 @@ impl Connector for Socket {
     type Out = Stream;
 
     fn connect(&self, details: &ConnectionDetails, _: Option<()>) -> Result<Option<Stream>, Error> {
-        let buffers = LazyBuffers::new(details.config.input_buffer_size(), details.config.output_buffer_size());
+        let buffers = LazyBuffers::new(
+            details.config.input_buffer_size(),
+            details.config.output_buffer_size(),
+        );
         Ok(Some(Stream(UnixStream::connect(&self.0)?, buffers)))
     }
 }
 
 fn failure(error: io::Error, timeout: NextTimeout) -> Error {
-    if error.kind() == io::ErrorKind::WouldBlock { Error::Timeout(timeout.reason) } else { error.into() }
+    if error.kind() == io::ErrorKind::WouldBlock {
+        Error::Timeout(timeout.reason)
+    } else {
+        error.into()
+    }
 }
 
 impl Transport for Stream {
@@ -35,13 +44,20 @@ impl Transport for Stream {
     }
 
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
-        self.0.set_write_timeout(timeout.not_zero().map(|left| *left))?;
-        self.0.write_all(self.1.output().get(..amount).unwrap_or_default()).map_err(|error| failure(error, timeout))
+        self.0
+            .set_write_timeout(timeout.not_zero().map(|left| *left))?;
+        self.0
+            .write_all(self.1.output().get(..amount).unwrap_or_default())
+            .map_err(|error| failure(error, timeout))
     }
 
     fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, Error> {
-        self.0.set_read_timeout(timeout.not_zero().map(|left| *left))?;
-        let amount = self.0.read(self.1.input_append_buf()).map_err(|error| failure(error, timeout))?;
+        self.0
+            .set_read_timeout(timeout.not_zero().map(|left| *left))?;
+        let amount = self
+            .0
+            .read(self.1.input_append_buf())
+            .map_err(|error| failure(error, timeout))?;
         self.1.input_appended(amount);
         Ok(amount > 0)
     }

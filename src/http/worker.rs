@@ -66,7 +66,12 @@ impl Worker {
     /// The thread ends once the worker has been dropped and its lanes are empty.
     pub fn start(home: Home, duty: Duty) -> std::io::Result<(Self, JoinHandle<()>)> {
         let queue = Arc::new(Queue::default());
-        let mut keeper = Keeper { home, duty, queue: queue.clone(), service: None };
+        let mut keeper = Keeper {
+            home,
+            duty,
+            queue: queue.clone(),
+            service: None,
+        };
         let thread = thread::Builder::new().spawn(move || keeper.serve())?;
         Ok((Self(queue), thread))
     }
@@ -118,12 +123,18 @@ impl Queue {
         loop {
             if let Some(lane) = lanes.next(last) {
                 let waiting = lanes.get(lane);
-                return Some((lane, waiting.drain(..waiting.len().min(MAX_BATCH)).collect()));
+                return Some((
+                    lane,
+                    waiting.drain(..waiting.len().min(MAX_BATCH)).collect(),
+                ));
             }
             if lanes.closed {
                 return None;
             }
-            lanes = self.filled.wait(lanes).unwrap_or_else(PoisonError::into_inner);
+            lanes = self
+                .filled
+                .wait(lanes)
+                .unwrap_or_else(PoisonError::into_inner);
         }
     }
 
@@ -160,7 +171,9 @@ impl Keeper {
 
     fn answer(&mut self, lane: Lane, mut jobs: VecDeque<Job>) {
         let mut callers = Vec::new();
-        let replies = catch_unwind(AssertUnwindSafe(|| self.run_batch(lane, &mut jobs, &mut callers)));
+        let replies = catch_unwind(AssertUnwindSafe(|| {
+            self.run_batch(lane, &mut jobs, &mut callers)
+        }));
         match replies.unwrap_or_else(|_| Err(gone())) {
             Ok(replies) => {
                 self.queue.put_back(lane, jobs);
@@ -200,12 +213,15 @@ impl Keeper {
             }
             Ok(replies)
         };
-        let mut service = self.service.take().map_or_else(|| Service::open(&self.home), Ok)?;
+        let mut service = self
+            .service
+            .take()
+            .map_or_else(|| Service::open(&self.home), Ok)?;
         let replies = match (self.duty, lane) {
             (Duty::Write, Lane::Stop) => service.batch(Access::Stop, work),
             (Duty::Write, Lane::Narrowing) => service.batch(Access::Narrow, work),
             (Duty::Write, Lane::Ordinary) => service.batch(Access::Act, work),
-            (Duty::Read, _) => service.batch(Access::Look, work),
+            (Duty::Read, _) => service.batch(Access::Read, work),
             (Duty::ReadUnsettled, _) => service.read_unsettled(work),
         };
         // After a failure the ledger is opened afresh. A read-only one only refused, and may be costly to open.
@@ -217,5 +233,8 @@ impl Keeper {
 }
 
 pub fn gone() -> Error {
-    Code::Unavailable.because("the server failed, and recorded nothing of this request", "try again")
+    Code::Unavailable.because(
+        "the server failed, and recorded nothing of this request",
+        "try again",
+    )
 }

@@ -11,7 +11,10 @@ impl Tx<'_> {
     pub fn count_dead_bearer_entry(&self, grant_id: &GrantId) -> Result<bool> {
         let sql = "INSERT INTO dead_bearer_entries VALUES (?1, 1)
             ON CONFLICT DO UPDATE SET count = count + 1 WHERE count < ?2";
-        let changed = self.sql.prepare_cached(sql)?.execute((&**grant_id, MAX_ENTRIES))?;
+        let changed = self
+            .sql
+            .prepare_cached(sql)?
+            .execute((&**grant_id, MAX_ENTRIES))?;
         Ok(changed == 1)
     }
 }

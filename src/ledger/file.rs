@@ -37,7 +37,11 @@ impl Stamp {
 
 impl From<Metadata> for Stamp {
     fn from(file: Metadata) -> Self {
-        Self { id: (file.dev(), file.ino()), length: file.len(), modified: (file.mtime(), file.mtime_nsec()) }
+        Self {
+            id: (file.dev(), file.ino()),
+            length: file.len(),
+            modified: (file.mtime(), file.mtime_nsec()),
+        }
     }
 }
 
@@ -49,7 +53,11 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// SQLite keeps the write-ahead log beside the real file, and not beside a link to it.
 pub fn wal_path(path: &Path) -> PathBuf {
-    let target = if path.is_symlink() { path.canonicalize().ok() } else { None };
+    let target = if path.is_symlink() {
+        path.canonicalize().ok()
+    } else {
+        None
+    };
     with_suffix(target.as_deref().unwrap_or(path), "-wal")
 }
 
@@ -93,7 +101,9 @@ pub enum Mismatch {
 impl Handle {
     pub fn open(path: &Path, writable: bool) -> io::Result<Self> {
         let mut handles = HANDLES.lock().unwrap_or_else(PoisonError::into_inner);
-        let in_use = handles.iter().filter(|handle| Arc::strong_count(&handle.file) > 1);
+        let in_use = handles
+            .iter()
+            .filter(|handle| Arc::strong_count(&handle.file) > 1);
         let in_use: Vec<FileId> = in_use.map(|handle| handle.id).collect();
         handles.retain(|handle| in_use.contains(&handle.id));
 
@@ -102,11 +112,18 @@ impl Handle {
             return Err(io::Error::other("it is not a regular file"));
         }
         let wanted = (Stamp::from(found).id, writable);
-        if let Some(handle) = handles.iter().find(|handle| (handle.id, handle.writable) == wanted) {
+        if let Some(handle) = handles
+            .iter()
+            .find(|handle| (handle.id, handle.writable) == wanted)
+        {
             return Ok(handle.clone());
         }
         let file = File::options().read(true).write(writable).open(path)?;
-        let handle = Self { id: Stamp::from(file.metadata()?).id, file: Arc::new(file), writable };
+        let handle = Self {
+            id: Stamp::from(file.metadata()?).id,
+            file: Arc::new(file),
+            writable,
+        };
         handles.push(handle.clone());
         Ok(handle)
     }
@@ -116,7 +133,8 @@ impl Handle {
     }
 
     pub fn is_marked(&self) -> bool {
-        self.stamp().is_some_and(|stamp| stamp.length > SMALLEST_PAGE && stamp.length % SMALLEST_PAGE == 1)
+        self.stamp()
+            .is_some_and(|stamp| stamp.length > SMALLEST_PAGE && stamp.length % SMALLEST_PAGE == 1)
     }
 
     /// Puts the mark beyond `page_bytes`, the size that the ledger has with its write-ahead log. A fold that gets only
@@ -124,7 +142,11 @@ impl Handle {
     pub fn mark(&self, page_bytes: u64) -> io::Result<()> {
         let length = self.file.metadata()?.len();
         let marked = page_bytes.max(length - length % SMALLEST_PAGE) + 1;
-        if marked == length { Ok(()) } else { self.file.set_len(marked) }
+        if marked == length {
+            Ok(())
+        } else {
+            self.file.set_len(marked)
+        }
     }
 
     pub fn sync(&self) -> io::Result<()> {
@@ -133,7 +155,10 @@ impl Handle {
 
     fn never_had_wal(&self) -> bool {
         let mut mode = [0];
-        self.file.read_exact_at(&mut mode, JOURNAL_MODE_OFFSET).is_ok() && mode == [1]
+        self.file
+            .read_exact_at(&mut mode, JOURNAL_MODE_OFFSET)
+            .is_ok()
+            && mode == [1]
     }
 
     /// A writer at work can cause a false alarm, so an answer is certain only under the write lock.
@@ -156,12 +181,19 @@ impl Handle {
 
     /// Whether this is the very file that was flagged as moved, and is unchanged.
     pub fn is_back_in_place(&self, path: &Path) -> bool {
-        fs::read_to_string(replaced_flag(path)).is_ok_and(|moved| moved == format!("{:?}", self.stamp()))
+        fs::read_to_string(replaced_flag(path))
+            .is_ok_and(|moved| moved == format!("{:?}", self.stamp()))
     }
 
     /// Copies the file to a new, private one. With `wal`, that comes along; without it, the mark is left behind.
     pub fn copy_to(&self, target: &Path, wal: Option<&Path>) -> io::Result<()> {
-        let create = |path: &Path| File::options().write(true).create_new(true).mode(0o600).open(path);
+        let create = |path: &Path| {
+            File::options()
+                .write(true)
+                .create_new(true)
+                .mode(0o600)
+                .open(path)
+        };
         let mut copy = create(target)?;
         let mut buffer = vec![0; 1 << 18];
         let mut copied = 0;
@@ -186,8 +218,13 @@ impl Mismatch {
         let name = path.display();
         match self {
             Self::LacksWal => Code::Unavailable.because(
-                format_args!("{name} was copied while in use, or after a crash, and lacks its latest entries"),
-                format_args!("put its {} beside it, or run: delegation restore BACKUP", wal_path(path).display()),
+                format_args!(
+                    "{name} was copied while in use, or after a crash, and lacks its latest entries"
+                ),
+                format_args!(
+                    "put its {} beside it, or run: delegation restore BACKUP",
+                    wal_path(path).display()
+                ),
             ),
             Self::ForeignWal => Code::Unavailable.because(
                 format_args!("{name} was replaced while in use, or a restore of it was cut short"),

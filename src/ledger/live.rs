@@ -21,7 +21,7 @@ pub struct LiveFile {
     path: PathBuf,
     handle: Handle,
     wal: Option<FileId>,
-    after_last_commit: Cell<Option<Look>>,
+    after_last_commit: Cell<Option<Read>>,
 }
 
 /// How many pages the write-ahead log holds, and how many of them the file has too.
@@ -32,7 +32,7 @@ struct Frames {
 }
 
 #[derive(Clone, Copy)]
-struct Look {
+struct Read {
     file: Option<Stamp>,
     wal: Option<Stamp>,
     wal_generation: Option<[u8; 8]>,
@@ -51,14 +51,22 @@ impl Frames {
 
     fn after(connection: &Connection, pragma: &str) -> Result<Self> {
         let mut statement = connection.prepare_cached(pragma)?;
-        Ok(statement.query_row([], |row| Ok(Self { written: row.get(1)?, folded: row.get(2)? }))?)
+        Ok(statement.query_row([], |row| {
+            Ok(Self {
+                written: row.get(1)?,
+                folded: row.get(2)?,
+            })
+        })?)
     }
 }
 
 /// The salt in a write-ahead log's header, which changes whenever the log starts again from its beginning.
 fn generation(wal: &Path) -> Option<[u8; 8]> {
     let mut salt = [0; 8];
-    fs::File::open(wal).ok()?.read_exact_at(&mut salt, WAL_SALT_OFFSET).ok()?;
+    fs::File::open(wal)
+        .ok()?
+        .read_exact_at(&mut salt, WAL_SALT_OFFSET)
+        .ok()?;
     Some(salt)
 }
 
@@ -66,7 +74,12 @@ impl LiveFile {
     /// The connection must have read from the file already, which is when SQLite opens the write-ahead log.
     pub fn new(path: &Path, handle: Handle) -> Self {
         let wal = Stamp::at(&file::wal_path(path)).map(|wal| wal.id);
-        Self { path: path.to_owned(), handle, wal, after_last_commit: Cell::new(None) }
+        Self {
+            path: path.to_owned(),
+            handle,
+            wal,
+            after_last_commit: Cell::new(None),
+        }
     }
 
     /// Runs after a commit, under the write lock, and before anybody is told of the commit. Folds happen only here and
@@ -75,14 +88,21 @@ impl LiveFile {
         let mut frames = Frames::count(connection)?;
         // With nothing to fold, nothing would ever take the mark off again.
         if frames.written > frames.folded {
-            self.handle.mark(page_bytes).map_err(|error| file::cannot_use(&self.path, &error))?;
+            self.handle
+                .mark(page_bytes)
+                .map_err(|error| file::cannot_use(&self.path, &error))?;
         }
         // A fold that fails loses nothing, and is tried again after the next commit.
         if frames.written >= FOLD_AT_FRAMES && Frames::fold(connection).is_ok() {
             frames = Frames::count(connection)?;
         }
         let wal = file::wal_path(&self.path);
-        let look = Look { file: self.handle.stamp(), wal: Stamp::at(&wal), wal_generation: generation(&wal), frames };
+        let look = Read {
+            file: self.handle.stamp(),
+            wal: Stamp::at(&wal),
+            wal_generation: generation(&wal),
+            frames,
+        };
         self.after_last_commit.set(Some(look));
         Ok(())
     }
@@ -93,7 +113,9 @@ impl LiveFile {
     }
 
     pub fn is_stale(&self, connection: &Connection) -> bool {
-        self.has_moved() || file::replaced_flag(&self.path).exists() || self.seems_overwritten(connection)
+        self.has_moved()
+            || file::replaced_flag(&self.path).exists()
+            || self.seems_overwritten(connection)
     }
 
     fn has_moved(&self) -> bool {
@@ -102,17 +124,22 @@ impl LiveFile {
 
     /// Whether the file has changed since our last commit in a way that no writer of the ledger would change it.
     fn seems_overwritten(&self, connection: &Connection) -> bool {
-        let Some(before) = self.after_last_commit.get() else { return false };
+        let Some(before) = self.after_last_commit.get() else {
+            return false;
+        };
         if self.handle.stamp() == before.file {
             return false;
         }
-        let Ok(frames) = Frames::count(connection) else { return true };
+        let Ok(frames) = Frames::count(connection) else {
+            return true;
+        };
         let wal = file::wal_path(&self.path);
         // A writer changes the write-ahead log before it changes the file.
         let changed_alone = frames == before.frames && Stamp::at(&wal) == before.wal;
         // Only a fold takes the mark off.
         let was_marked = before.frames.written > before.frames.folded;
-        let not_folded_since = frames.folded == before.frames.folded && generation(&wal) == before.wal_generation;
+        let not_folded_since =
+            frames.folded == before.frames.folded && generation(&wal) == before.wal_generation;
         changed_alone || (was_marked && not_folded_since && !self.handle.is_marked())
     }
 
@@ -121,7 +148,8 @@ impl LiveFile {
     pub fn disown(&self, connection: &Connection) {
         let _ = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
         let flag = file::replaced_flag(&self.path);
-        let wal_is_still_there = Stamp::at(&file::wal_path(&self.path)).is_some_and(|wal| Some(wal.id) == self.wal);
+        let wal_is_still_there =
+            Stamp::at(&file::wal_path(&self.path)).is_some_and(|wal| Some(wal.id) == self.wal);
         if !wal_is_still_there || flag.exists() {
             return;
         }

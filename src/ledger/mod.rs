@@ -8,8 +8,8 @@ mod log;
 mod queries;
 mod read_only;
 mod replacement;
+mod replay_state;
 mod rows;
-mod scratch;
 mod texts;
 mod timers;
 mod verifier;
@@ -17,13 +17,13 @@ mod verify;
 
 pub use lock::Priority;
 pub use log::{Head, Search};
-pub use queries::{Among, Page, Paging};
+pub use queries::{Page, Paging, Selection};
 pub use replacement::{Replacement, clear_leftovers};
-pub use scratch::Scratch;
+pub use replay_state::ReplayState;
 pub use timers::Timer;
 pub use verifier::{Feed, Verifier};
 
-use crate::model::*;
+use crate::model::{Code, Digest, Error, Event, FORMAT, LedgerId, Result, Tenant, Time};
 use file::Handle;
 use live::LiveFile;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior, ffi};
@@ -36,7 +36,8 @@ use std::{
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"DLGN");
 
 /// Step n takes a ledger from format n to n + 1. A released step is never edited: a change adds one.
-const MIGRATIONS: [&str; FORMAT as usize] = [include_str!("format1.sql"), include_str!("format2.sql")];
+const MIGRATIONS: [&str; FORMAT as usize] =
+    [include_str!("format1.sql"), include_str!("format2.sql")];
 
 /// How long a process that is closing the ledger waits for a lock.
 const CLOSING_PATIENCE: Duration = Duration::from_millis(500);
@@ -71,12 +72,16 @@ pub struct Tx<'a> {
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
-        let unavailable = |hint| Code::Unavailable.because(format_args!("the ledger is unavailable: {error}"), hint);
+        let unavailable = |hint| {
+            Code::Unavailable.because(format_args!("the ledger is unavailable: {error}"), hint)
+        };
         match error.sqlite_error_code() {
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
                 unavailable("close the program that holds it, and try again")
             }
-            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => unavailable("check the disk and its free space"),
+            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
+                unavailable("check the disk and its free space")
+            }
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
                 unavailable("check that you can write to the file and its folder")
             }
@@ -90,11 +95,16 @@ fn known_format(connection: &Connection, path: &Path) -> Result<u32> {
     let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
     let (application_id, format) = (pragma("application_id")?, pragma("user_version")?);
     if application_id != APPLICATION_ID || format == 0 {
-        return Err(Error::damaged(format_args!("{} is not a delegation ledger", path.display())));
+        return Err(Error::damaged(format_args!(
+            "{} is not a delegation ledger",
+            path.display()
+        )));
     }
     Code::Unavailable.unless(
         format <= FORMAT,
-        format_args!("the ledger has format {format}, from a newer version; this one reads up to {FORMAT}"),
+        format_args!(
+            "the ledger has format {format}, from a newer version; this one reads up to {FORMAT}"
+        ),
         "upgrade delegation; the file was left as it is",
     )?;
     Ok(format)
@@ -113,7 +123,8 @@ fn matching_handle(path: &Path, patience: Duration) -> Result<Handle> {
         return Err(mismatch.error(path));
     }
     if handle.is_back_in_place(path) {
-        std::fs::remove_file(file::replaced_flag(path)).map_err(|error| file::cannot_use(path, &error))?;
+        std::fs::remove_file(file::replaced_flag(path))
+            .map_err(|error| file::cannot_use(path, &error))?;
     }
     Ok(handle)
 }
@@ -133,12 +144,20 @@ impl Ledger {
         let mut ledger = Self::connect(path, patience)?;
         let format = known_format(&ledger.connection, path)?;
         // A backup, or a ledger just made, is not yet in write-ahead mode.
-        let mode: String = ledger.connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
+        let mode: String = ledger
+            .connection
+            .pragma_query_value(None, "journal_mode", |row| row.get(0))?;
         if mode != "wal" || format < FORMAT {
             let _turn = lock::write_turn(path, Priority::Ordinary, patience)?;
             let in_place = file::Stamp::at(path).is_some_and(|found| found.id == handle.id);
-            Code::Unavailable.unless(in_place, "the ledger was replaced while it was being opened", "try again")?;
-            ledger.connection.execute_batch("PRAGMA journal_mode = WAL")?;
+            Code::Unavailable.unless(
+                in_place,
+                "the ledger was replaced while it was being opened",
+                "try again",
+            )?;
+            ledger
+                .connection
+                .execute_batch("PRAGMA journal_mode = WAL")?;
             ledger.migrate()?;
         }
         ledger.source = Source::Live(LiveFile::new(path, handle));
@@ -157,19 +176,42 @@ impl Ledger {
         Self::new(connection, path, patience, Source::Lost)
     }
 
-    fn new(connection: Connection, path: &Path, patience: Duration, source: Source) -> Result<Self> {
+    fn new(
+        connection: Connection,
+        path: &Path,
+        patience: Duration,
+        source: Source,
+    ) -> Result<Self> {
         connection.set_prepared_statement_cache_capacity(64);
-        let page_size = connection.pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))?.into();
-        Ok(Self { connection, path: path.to_owned(), patience, closing: None, source, page_size })
+        let page_size = connection
+            .pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))?
+            .into();
+        Ok(Self {
+            connection,
+            path: path.to_owned(),
+            patience,
+            closing: None,
+            source,
+            page_size,
+        })
     }
 
     fn pragma(&self, name: &str) -> Result<u32> {
-        Ok(self.connection.pragma_query_value(None, name, |row| row.get(0))?)
+        Ok(self
+            .connection
+            .pragma_query_value(None, name, |row| row.get(0))?)
     }
 
     fn migrate(&self) -> Result<()> {
-        let sql = rusqlite::Transaction::new_unchecked(&self.connection, rusqlite::TransactionBehavior::Immediate)?;
-        for (step, format) in MIGRATIONS.iter().zip(1u32..).skip(self.pragma("user_version")? as usize) {
+        let sql = rusqlite::Transaction::new_unchecked(
+            &self.connection,
+            rusqlite::TransactionBehavior::Immediate,
+        )?;
+        for (step, format) in MIGRATIONS
+            .iter()
+            .zip(1u32..)
+            .skip(self.pragma("user_version")? as usize)
+        {
             sql.execute_batch(step)?;
             sql.pragma_update(None, "user_version", format)?;
         }
@@ -178,15 +220,36 @@ impl Ledger {
     }
 
     /// Makes a ledger in the empty file at `path`.
-    pub fn create(path: &Path, ledger_id: LedgerId, vault_id: Tenant, now: Time, patience: Duration) -> Result<Self> {
+    pub fn create(
+        path: &Path,
+        ledger_id: LedgerId,
+        vault_id: Tenant,
+        now: Time,
+        patience: Duration,
+    ) -> Result<Self> {
         let handle = matching_handle(path, patience)?;
         let mut ledger = Self::connect(path, patience)?;
         ledger.migrate()?;
         ledger.source = Source::Live(LiveFile::new(path, handle));
         let sql = "INSERT INTO head VALUES (?, ?, 0, ?, ?)";
-        ledger.connection.execute(sql, [&*ledger_id, &*vault_id, &*Digest::from([0; 32]), &now.to_string()])?;
+        ledger.connection.execute(
+            sql,
+            [
+                &*ledger_id,
+                &*vault_id,
+                &*Digest::from([0; 32]),
+                &now.to_string(),
+            ],
+        )?;
         let mut tx = ledger.write(Priority::Ordinary, patience)?;
-        tx.append(now, Event::Created { ledger_id, vault_id, format: FORMAT })?;
+        tx.append(
+            now,
+            Event::Created {
+                ledger_id,
+                vault_id,
+                format: FORMAT,
+            },
+        )?;
         tx.commit()?;
         Ok(ledger)
     }
@@ -227,7 +290,8 @@ impl Ledger {
         match &self.source {
             Source::Live(live) => live.is_stale(&self.connection),
             Source::ReadOnly(original) => {
-                *original != read_only::Original::at(&self.path) || !read_only::is_read_only(&self.path)
+                *original != read_only::Original::at(&self.path)
+                    || !read_only::is_read_only(&self.path)
             }
             Source::Lost => true,
         }
@@ -265,13 +329,17 @@ impl Ledger {
 
     /// How large the ledger is, with its write-ahead log folded in.
     pub fn bytes(&self) -> Result<u64> {
-        let pages: u32 = self.connection.prepare_cached("PRAGMA page_count")?.query_row([], |row| row.get(0))?;
+        let pages: u32 = self
+            .connection
+            .prepare_cached("PRAGMA page_count")?
+            .query_row([], |row| row.get(0))?;
         Ok(u64::from(pages) * self.page_size)
     }
 
     /// Writes a consistent copy into the empty file at `target`.
     pub fn copy_to(&self, target: &Path) -> Result<()> {
-        self.connection.execute("VACUUM INTO ?", [target.to_string_lossy()])?;
+        self.connection
+            .execute("VACUUM INTO ?", [target.to_string_lossy()])?;
         Ok(())
     }
 }
@@ -291,9 +359,19 @@ impl Drop for Ledger {
 }
 
 impl<'a> Tx<'a> {
-    fn new(ledger: &'a Ledger, behavior: TransactionBehavior, turn: Option<(File, Priority)>) -> Result<Self> {
+    fn new(
+        ledger: &'a Ledger,
+        behavior: TransactionBehavior,
+        turn: Option<(File, Priority)>,
+    ) -> Result<Self> {
         let sql = rusqlite::Transaction::new_unchecked(&ledger.connection, behavior)?;
-        Ok(Self { head: Head::load(&sql)?, sql, cache: rows::Cache::default(), ledger, turn })
+        Ok(Self {
+            head: Head::load(&sql)?,
+            sql,
+            cache: rows::Cache::default(),
+            ledger,
+            turn,
+        })
     }
 
     /// Runs `work`, and undoes its writes if it fails. The outer error means that the transaction itself is lost.
@@ -305,7 +383,9 @@ impl<'a> Tx<'a> {
             if self.sql.is_autocommit() {
                 return Err(error.clone());
             }
-            self.sql.prepare_cached("ROLLBACK TO attempt")?.execute([])?;
+            self.sql
+                .prepare_cached("ROLLBACK TO attempt")?
+                .execute([])?;
             self.cache.take();
             self.head = head;
         }
@@ -317,21 +397,26 @@ impl<'a> Tx<'a> {
     pub fn commit(self) -> Result<()> {
         self.head.store(&self.sql)?;
         let page_bytes = self.ledger.bytes()?;
-        self.sql.commit().map_err(|error| match error.sqlite_extended_error_code() {
-            // A commit that was not written whole is never read back. One that failed later may be.
-            Some(ffi::SQLITE_FULL | ffi::SQLITE_IOERR_WRITE | ffi::SQLITE_BUSY) => error.into(),
-            _ => Code::CommittedStateUnknown.because(
-                format_args!("the disk did not confirm the commit, so it may or may not stand: {error}"),
-                "check the disk, then see `delegation audit list`; no action was started",
-            ),
-        })?;
-        if let (Source::Live(live), Some((_, priority))) = (&self.ledger.source, &self.turn) {
-            live.mark_after_commit(&self.ledger.connection, page_bytes).map_err(|error| {
-                Code::CommittedStateUnknown.because(
-                    format_args!("the commit was written, but not completed: {error}"),
+        self.sql
+            .commit()
+            .map_err(|error| match error.sqlite_extended_error_code() {
+                // A commit that was not written whole is never read back. One that failed later may be.
+                Some(ffi::SQLITE_FULL | ffi::SQLITE_IOERR_WRITE | ffi::SQLITE_BUSY) => error.into(),
+                _ => Code::CommittedStateUnknown.because(
+                    format_args!(
+                        "the disk did not confirm the commit, so it may or may not stand: {error}"
+                    ),
                     "check the disk, then see `delegation audit list`; no action was started",
-                )
+                ),
             })?;
+        if let (Source::Live(live), Some((_, priority))) = (&self.ledger.source, &self.turn) {
+            live.mark_after_commit(&self.ledger.connection, page_bytes)
+                .map_err(|error| {
+                    Code::CommittedStateUnknown.because(
+                        format_args!("the commit was written, but not completed: {error}"),
+                        "check the disk, then see `delegation audit list`; no action was started",
+                    )
+                })?;
             if *priority == Priority::Urgent {
                 live.sync_mark();
             }

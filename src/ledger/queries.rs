@@ -1,7 +1,7 @@
 //! Finding rows other than by their key.
 
 use super::{Tx, log::int, rows};
-use crate::model::*;
+use crate::model::{Code, Result, Row, RunId, Time};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -28,7 +28,10 @@ pub struct Page<T> {
 
 impl Paging {
     pub fn newest(limit: u64) -> Self {
-        Self { limit: Some(limit), cursor: None }
+        Self {
+            limit: Some(limit),
+            cursor: None,
+        }
     }
 
     pub fn most() -> Self {
@@ -47,8 +50,18 @@ impl Paging {
     ) -> Result<Page<T>> {
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
         let allowed = (1..=MAX_LIMIT).contains(&limit);
-        Code::Invalid.unless(allowed, format_args!("--limit is from 1 to {MAX_LIMIT}"), "page on with --cursor")?;
-        let (mut page, mut last) = (Page { items: Vec::new(), next_cursor: None }, 0);
+        Code::Invalid.unless(
+            allowed,
+            format_args!("--limit is from 1 to {MAX_LIMIT}"),
+            "page on with --cursor",
+        )?;
+        let (mut page, mut last) = (
+            Page {
+                items: Vec::new(),
+                next_cursor: None,
+            },
+            0,
+        );
         while let Some(row) = rows.next()? {
             let Some(item) = pick(row)? else { continue };
             if page.items.len() as u64 == limit {
@@ -64,7 +77,7 @@ impl Paging {
 }
 
 /// Which rows of a table to read.
-pub enum Among<'a> {
+pub enum Selection<'a> {
     All,
     /// Those whose column has this value.
     With(&'static str, &'a str),
@@ -84,10 +97,11 @@ pub enum Among<'a> {
     Unmarked,
 }
 
-impl Among<'_> {
+impl Selection<'_> {
     fn sql(&self) -> (String, String) {
         const WAITING: &str = "INDEXED BY proposals_waiting WHERE status = 'waiting_approval'";
-        const UNFINISHED: &str = "INDEXED BY runs_unfinished WHERE state NOT IN ('complete', 'cancelled') AND ?1 = ''";
+        const UNFINISHED: &str =
+            "INDEXED BY runs_unfinished WHERE state NOT IN ('complete', 'cancelled') AND ?1 = ''";
         const LIVE: &str = "INDEXED BY grants_live WHERE revoked_at IS NULL AND elevated IN (0, 1) AND expires_at > ?1";
         match self {
             Self::Expired(now) => ("WHERE expires_at <= ?1".into(), now.to_string()),
@@ -97,7 +111,10 @@ impl Among<'_> {
             Self::With(column, value) => (format!("WHERE {column} = ?1"), (*value).into()),
             Self::Waiting => (format!("{WAITING} AND ?1 = ''"), String::new()),
             Self::Overdue(now) => (format!("{WAITING} AND expires_at <= ?1"), now.to_string()),
-            Self::Live(now) => (format!("WHERE rowid IN (SELECT rowid FROM grants {LIVE})"), now.to_string()),
+            Self::Live(now) => (
+                format!("WHERE rowid IN (SELECT rowid FROM grants {LIVE})"),
+                now.to_string(),
+            ),
             Self::Foremost(now) => (LIVE.into(), now.to_string()),
         }
     }
@@ -107,15 +124,22 @@ impl Tx<'_> {
     /// A page of what `pick` makes of the rows.
     pub fn page<R: Row, T>(
         &self,
-        among: Among,
+        among: Selection,
         paging: &Paging,
         mut pick: impl FnMut(R) -> Result<Option<T>>,
     ) -> Result<Page<T>> {
         let ((clause, value), table) = (among.sql(), R::TABLE);
-        let order = if matches!(among, Among::Foremost(_)) { "elevated DESC, expires_at" } else { "rowid" };
-        let sql = format!("SELECT rowid, * FROM {table} {clause} AND rowid < ?2 ORDER BY {order} DESC");
+        let order = if matches!(among, Selection::Foremost(_)) {
+            "elevated DESC, expires_at"
+        } else {
+            "rowid"
+        };
+        let sql =
+            format!("SELECT rowid, * FROM {table} {clause} AND rowid < ?2 ORDER BY {order} DESC");
         let mut select = self.sql.prepare_cached(&sql)?;
-        paging.collect(select.query((value, int(paging.before())))?, |row| pick(rows::decode(row)?))
+        paging.collect(select.query((value, int(paging.before())))?, |row| {
+            pick(rows::decode(row)?)
+        })
     }
 
     /// Whether a run has begun an action whose end has to be reported, and has not been.
@@ -125,9 +149,11 @@ impl Tx<'_> {
         Ok(self.sql.prepare_cached(sql)?.exists([&**run_id])?)
     }
 
-    pub fn all<R: Row>(&self, among: Among) -> Result<Vec<R>> {
+    pub fn all<R: Row>(&self, among: Selection) -> Result<Vec<R>> {
         let (clause, value) = among.sql();
-        let mut select = self.sql.prepare_cached(&format!("SELECT * FROM {} {clause}", R::TABLE))?;
+        let mut select = self
+            .sql
+            .prepare_cached(&format!("SELECT * FROM {} {clause}", R::TABLE))?;
         select.query_and_then([value], rows::decode)?.collect()
     }
 }

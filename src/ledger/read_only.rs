@@ -24,7 +24,10 @@ impl Original {
 
 pub fn is_read_only(path: &Path) -> bool {
     let refuses_writes = |path: &Path| {
-        matches!(rustix::fs::access(path, Access::WRITE_OK), Err(Errno::ACCESS | Errno::ROFS | Errno::PERM))
+        matches!(
+            rustix::fs::access(path, Access::WRITE_OK),
+            Err(Errno::ACCESS | Errno::ROFS | Errno::PERM)
+        )
     };
     refuses_writes(path) || path.parent().is_some_and(refuses_writes)
 }
@@ -45,7 +48,10 @@ pub fn open(path: &Path, patience: Duration) -> Result<Ledger> {
         }
     }
     Err(Code::Unavailable.because(
-        format_args!("{} is read-only to you, and somebody else keeps writing it", path.display()),
+        format_args!(
+            "{} is read-only to you, and somebody else keeps writing it",
+            path.display()
+        ),
         "read a copy that they make with `delegation backup`",
     ))
 }
@@ -63,11 +69,15 @@ fn connect(path: &Path, patience: Duration) -> Result<Connection> {
         }
     }
     // Folding a write-ahead log and migrating both write, so they are done to a private copy.
-    let (cause, hint) =
-        ("cannot make a private copy of the read-only ledger", "set TMPDIR to a folder with room for it");
+    let (cause, hint) = (
+        "cannot make a private copy of the read-only ledger",
+        "set TMPDIR to a folder with room for it",
+    );
     let folder = tempfile::tempdir().explain(Code::Unavailable, cause, hint)?;
     let copy = folder.path().join("ledger.db");
-    handle.copy_to(&copy, Some(&wal)).explain(Code::Unavailable, cause, hint)?;
+    handle
+        .copy_to(&copy, Some(&wal))
+        .explain(Code::Unavailable, cause, hint)?;
     Ledger::open_writable(&copy, patience)?.close_whole()?;
     // The connection keeps the copy readable after its folder is removed, so a kill leaves nothing behind.
     connect_immutable(&copy)
@@ -75,10 +85,13 @@ fn connect(path: &Path, patience: Duration) -> Result<Connection> {
 
 /// Takes no locks, and makes no files beside the ledger.
 fn connect_immutable(path: &Path) -> Result<Connection> {
-    let not_absolute = |()| Code::Invalid.because("the ledger's path is not absolute", "check DELEGATION_HOME");
+    let not_absolute =
+        |()| Code::Invalid.because("the ledger's path is not absolute", "check DELEGATION_HOME");
     let absolute = std::path::absolute(path).map_err(|error| cannot_use(path, &error))?;
     let url = url::Url::from_file_path(absolute).map_err(not_absolute)?;
-    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+        | OpenFlags::SQLITE_OPEN_URI
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(format!("{url}?immutable=1"), flags)?;
     connection.execute_batch("PRAGMA temp_store = MEMORY")?;
     Ok(connection)

@@ -27,8 +27,17 @@ pub struct Replacement {
 
 impl Replacement {
     /// Copies `source`, which is only read. With `incomplete`, one that lacks its write-ahead log is taken as it is.
-    pub fn stage(source: &Path, incomplete: bool, ledger: &Path, patience: Duration) -> Result<Self> {
-        let handle = Handle::open(source, false).explain(Code::Invalid, source.display(), "check the path")?;
+    pub fn stage(
+        source: &Path,
+        incomplete: bool,
+        ledger: &Path,
+        patience: Duration,
+    ) -> Result<Self> {
+        let handle = Handle::open(source, false).explain(
+            Code::Invalid,
+            source.display(),
+            "check the path",
+        )?;
         let wal = match handle.mismatch(source) {
             None => Some(file::wal_path(source)),
             Some(Mismatch::ForeignWal) => None,
@@ -42,8 +51,15 @@ impl Replacement {
         };
         let only_restore = lock::take(&ledger.with_file_name("restore.lock"), patience)?;
         let folder = ledger.with_file_name("restoring");
-        let staged = Self { ledger: ledger.to_owned(), folder, patience, _only_restore: only_restore };
-        staged.fill(&handle, wal.as_deref()).map_err(|error| cannot_use(&staged.draft(), &error))?;
+        let staged = Self {
+            ledger: ledger.to_owned(),
+            folder,
+            patience,
+            _only_restore: only_restore,
+        };
+        staged
+            .fill(&handle, wal.as_deref())
+            .map_err(|error| cannot_use(&staged.draft(), &error))?;
         Ok(staged)
     }
 
@@ -61,8 +77,15 @@ impl Replacement {
     /// Opens the copy, once SQLite has found its pages and indexes sound. Verifying the log does not look at those.
     pub fn open(&self) -> Result<Ledger> {
         let ledger = Ledger::open_writable(&self.draft(), self.patience)?;
-        let finding: String = ledger.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
-        if finding == "ok" { Ok(ledger) } else { Err(Error::damaged(finding)) }
+        let finding: String =
+            ledger
+                .connection
+                .query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        if finding == "ok" {
+            Ok(ledger)
+        } else {
+            Err(Error::damaged(finding))
+        }
     }
 
     /// Makes the copy the ledger. Returns the folder that keeps what it replaced, if there was anything.
@@ -106,24 +129,38 @@ pub fn clear_leftovers(ledger: &Path, now: Time, patience: Duration) -> Result<(
         return Ok(());
     }
     keep_aside(ledger, now).map_err(|error| cannot_use(ledger, &error))?;
-    ignore_absent(fs::remove_file(file::replaced_flag(ledger))).map_err(|error| cannot_use(ledger, &error))
+    ignore_absent(fs::remove_file(file::replaced_flag(ledger)))
+        .map_err(|error| cannot_use(ledger, &error))
 }
 
 /// Gives the ledger a second name in a new folder, and moves its companions there.
 fn keep_aside(ledger: &Path, now: Time) -> io::Result<Option<PathBuf>> {
     let is_there = |path: &Path| path.symlink_metadata().is_ok();
-    if !is_there(ledger) && !COMPANIONS.iter().any(|suffix| is_there(&file::with_suffix(ledger, suffix))) {
+    if !is_there(ledger)
+        && !COMPANIONS
+            .iter()
+            .any(|suffix| is_there(&file::with_suffix(ledger, suffix)))
+    {
         return Ok(None);
     }
-    let prefix = now.timestamp().strftime("replaced-%Y%m%dT%H%M%SZ-").to_string();
-    let folder = tempfile::Builder::new().prefix(&prefix).tempdir_in(ledger.parent().unwrap_or(ledger))?.keep();
+    let prefix = now
+        .timestamp()
+        .strftime("replaced-%Y%m%dT%H%M%SZ-")
+        .to_string();
+    let folder = tempfile::Builder::new()
+        .prefix(&prefix)
+        .tempdir_in(ledger.parent().unwrap_or(ledger))?
+        .keep();
     let kept = folder.join("ledger.db");
     // A link leaves no instant at which the tenant has no ledger, but some file systems have none.
     if fs::hard_link(ledger, &kept).is_err() {
         ignore_absent(fs::rename(ledger, &kept))?;
     }
     for suffix in COMPANIONS {
-        ignore_absent(fs::rename(file::with_suffix(ledger, suffix), file::with_suffix(&kept, suffix)))?;
+        ignore_absent(fs::rename(
+            file::with_suffix(ledger, suffix),
+            file::with_suffix(&kept, suffix),
+        ))?;
     }
     sync_folder_of(&kept)?;
     sync_folder_of(ledger)?;

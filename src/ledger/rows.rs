@@ -1,7 +1,7 @@
 //! Maps a record's fields to its table's columns, so that no table needs SQL of its own.
 
 use super::Tx;
-use crate::model::*;
+use crate::model::{Change, Result, Row, State, text};
 use rusqlite::{
     params_from_iter,
     types::{Value as Sql, ValueRef},
@@ -17,7 +17,9 @@ const CACHED_ROWS: usize = 1024;
 
 /// The fields that are set: a missing one and a NULL are the same.
 pub fn fields_of(row: &impl Row) -> Result<Fields> {
-    let Value::Object(mut fields) = serde_json::to_value(row)? else { return Ok(Fields::new()) };
+    let Value::Object(mut fields) = serde_json::to_value(row)? else {
+        return Ok(Fields::new());
+    };
     fields.retain(|_, value| !value.is_null());
     Ok(fields)
 }
@@ -25,7 +27,12 @@ pub fn fields_of(row: &impl Row) -> Result<Fields> {
 /// Reads a result row by its columns' declared types, leaving out `rowid`.
 pub fn fields_in(row: &rusqlite::Row) -> Result<Fields> {
     let mut fields = Fields::new();
-    for (index, column) in row.as_ref().columns().enumerate().filter(|(_, column)| column.name() != "rowid") {
+    for (index, column) in row
+        .as_ref()
+        .columns()
+        .enumerate()
+        .filter(|(_, column)| column.name() != "rowid")
+    {
         let value = match (row.get_ref(index)?, column.decl_type()) {
             (ValueRef::Null, _) => continue,
             (ValueRef::Integer(flag @ (0 | 1)), Some("BOOLEAN")) => Value::Bool(flag == 1),
@@ -47,13 +54,18 @@ fn column(value: Option<&Value>) -> Sql {
         None | Some(Value::Null) => Sql::Null,
         Some(Value::Bool(flag)) => Sql::Integer((*flag).into()),
         Some(Value::String(text)) => Sql::Text(text.clone()),
-        Some(other) => other.as_i64().map_or_else(|| Sql::Text(other.to_string()), Sql::Integer),
+        Some(other) => other
+            .as_i64()
+            .map_or_else(|| Sql::Text(other.to_string()), Sql::Integer),
     }
 }
 
 /// The names of the fields in which two rows differ.
 pub fn differences<'a>(old: &'a Fields, new: &'a Fields) -> impl Iterator<Item = &'a String> {
-    let changed = new.iter().filter(|(name, value)| old.get(*name) != Some(value)).map(|(name, _)| name);
+    let changed = new
+        .iter()
+        .filter(|(name, value)| old.get(*name) != Some(value))
+        .map(|(name, _)| name);
     changed.chain(old.keys().filter(|name| !new.contains_key(*name)))
 }
 
@@ -69,8 +81,14 @@ impl Tx<'_> {
 
     pub(super) fn insert_row<R: Row>(&self, row: R) -> Result<()> {
         let fields = fields_of(&row)?;
-        let (names, slots) = (text::list(fields.keys()), text::list(fields.keys().map(|_| "?")));
-        let mut insert = self.sql.prepare_cached(&format!("INSERT INTO {} ({names}) VALUES ({slots})", R::TABLE))?;
+        let (names, slots) = (
+            text::list(fields.keys()),
+            text::list(fields.keys().map(|_| "?")),
+        );
+        let mut insert = self.sql.prepare_cached(&format!(
+            "INSERT INTO {} ({names}) VALUES ({slots})",
+            R::TABLE
+        ))?;
         insert.execute(params_from_iter(fields.values().map(Some).map(column)))?;
         self.remember(row);
         Ok(())
@@ -84,9 +102,14 @@ impl Tx<'_> {
         let changed: Vec<_> = differences(&old, &new).collect();
         if !changed.is_empty() {
             let slots = text::list(changed.iter().map(|name| format!("{name} = ?")));
-            let values = changed.iter().map(|name| column(new.get(*name))).chain([Sql::Text(key.to_owned())]);
+            let values = changed
+                .iter()
+                .map(|name| column(new.get(*name)))
+                .chain([Sql::Text(key.to_owned())]);
             let sql = format!("UPDATE {} SET {slots} WHERE {} = ?", R::TABLE, R::KEY);
-            self.sql.prepare_cached(&sql)?.execute(params_from_iter(values))?;
+            self.sql
+                .prepare_cached(&sql)?
+                .execute(params_from_iter(values))?;
         }
         self.remember(row);
         Ok(())
@@ -95,11 +118,17 @@ impl Tx<'_> {
 
 impl State for Tx<'_> {
     fn get<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>> {
-        let cached = self.cache.borrow().get(&(R::TABLE, key.to_owned())).cloned();
+        let cached = self
+            .cache
+            .borrow()
+            .get(&(R::TABLE, key.to_owned()))
+            .cloned();
         if let Some(row) = cached {
             return Ok(row.downcast().ok());
         }
-        let mut select = self.sql.prepare_cached(&format!("SELECT * FROM {} WHERE {} = ?", R::TABLE, R::KEY))?;
+        let mut select =
+            self.sql
+                .prepare_cached(&format!("SELECT * FROM {} WHERE {} = ?", R::TABLE, R::KEY))?;
         let row = select.query([key])?.next()?.map(decode).transpose()?;
         Ok(row.map(|row| self.remember(row)))
     }
@@ -124,8 +153,14 @@ impl Change for Applying<'_, '_> {
     }
 
     fn remove<R: Row>(&mut self, key: &str) -> Result<()> {
-        self.0.cache.borrow_mut().remove(&(R::TABLE, key.to_owned()));
-        self.0.sql.prepare_cached(&format!("DELETE FROM {} WHERE {} = ?", R::TABLE, R::KEY))?.execute([key])?;
+        self.0
+            .cache
+            .borrow_mut()
+            .remove(&(R::TABLE, key.to_owned()));
+        self.0
+            .sql
+            .prepare_cached(&format!("DELETE FROM {} WHERE {} = ?", R::TABLE, R::KEY))?
+            .execute([key])?;
         Ok(())
     }
 }

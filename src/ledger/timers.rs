@@ -1,7 +1,7 @@
 //! When each run's lease ends, and when it next needs looking at. Heartbeats are not entries, so no replay gives this.
 
 use super::{Tx, rows};
-use crate::model::*;
+use crate::model::{Result, RunId, Time};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -12,7 +12,10 @@ pub struct Timer {
 
 impl Tx<'_> {
     pub fn lease_expiry(&self, run_id: &RunId) -> Result<Option<Time>> {
-        Ok(self.timers("run_id = ?", run_id)?.pop().and_then(|timer| timer.lease_expires_at))
+        Ok(self
+            .timers("run_id = ?", run_id)?
+            .pop()
+            .and_then(|timer| timer.lease_expires_at))
     }
 
     pub fn timers_due(&self, now: Time) -> Result<Vec<Timer>> {
@@ -24,16 +27,29 @@ impl Tx<'_> {
     }
 
     fn timers(&self, clause: &str, value: &str) -> Result<Vec<Timer>> {
-        let mut select = self.sql.prepare_cached(&format!("SELECT * FROM timers WHERE {clause}"))?;
+        let mut select = self
+            .sql
+            .prepare_cached(&format!("SELECT * FROM timers WHERE {clause}"))?;
         select.query_and_then([value], rows::decode)?.collect()
     }
 
-    pub fn set_timer(&self, run_id: &RunId, lease_expires_at: Option<Time>, due_at: Option<Time>) -> Result<()> {
+    pub fn set_timer(
+        &self,
+        run_id: &RunId,
+        lease_expires_at: Option<Time>,
+        due_at: Option<Time>,
+    ) -> Result<()> {
         let text = |time: Time| time.to_string();
         let values = (&**run_id, lease_expires_at.map(text), due_at.map(text));
         match due_at {
-            Some(_) => self.sql.prepare_cached("REPLACE INTO timers VALUES (?, ?, ?)")?.execute(values)?,
-            None => self.sql.prepare_cached("DELETE FROM timers WHERE run_id = ?")?.execute([values.0])?,
+            Some(_) => self
+                .sql
+                .prepare_cached("REPLACE INTO timers VALUES (?, ?, ?)")?
+                .execute(values)?,
+            None => self
+                .sql
+                .prepare_cached("DELETE FROM timers WHERE run_id = ?")?
+                .execute([values.0])?,
         };
         Ok(())
     }

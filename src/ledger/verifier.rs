@@ -1,9 +1,9 @@
 //! Feeds lines to a replay. Parsing, hashing and signatures need no state, so other threads do them ahead of it.
 
-use super::scratch::Scratch;
+use super::replay_state::ReplayState;
 use crate::{
     decide::replay::{Anchors, Line, Replay, Verified},
-    model::*,
+    model::{Code, Entry, Error, Result},
 };
 use std::{
     collections::VecDeque,
@@ -23,7 +23,7 @@ const AHEAD: usize = 8;
 pub type Feed<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 pub struct Verifier<'a> {
-    pub replay: Replay<Scratch>,
+    pub replay: Replay<ReplayState>,
     /// Hears of each entry that has passed.
     pub(super) seen: &'a mut dyn FnMut(&Entry),
 }
@@ -35,14 +35,20 @@ struct Chunk(Vec<u8>, Vec<usize>);
 type Reader = (Sender<Chunk>, Receiver<Arc<Vec<Line>>>);
 
 fn lost(error: impl std::fmt::Display) -> Error {
-    Code::Unavailable.because(format_args!("a thread of the replay failed: {error}"), "try again")
+    Code::Unavailable.because(
+        format_args!("a thread of the replay failed: {error}"),
+        "try again",
+    )
 }
 
 fn start_reader() -> Result<Reader> {
     let ((ask, chunks), (answer, answers)) = (channel::<Chunk>(), channel());
     let read = |Chunk(bytes, ends): Chunk| {
         let starts = [0].into_iter().chain(ends.iter().copied());
-        starts.zip(&ends).map(|(start, end)| Line::read(bytes.get(start..*end).unwrap_or_default())).collect()
+        starts
+            .zip(&ends)
+            .map(|(start, end)| Line::read(bytes.get(start..*end).unwrap_or_default()))
+            .collect()
     };
     // Memory is freed far faster by the thread that took it, so each keeps its lines until the replay has done with them.
     let mut lent = Vec::new();
@@ -53,28 +59,46 @@ fn start_reader() -> Result<Reader> {
         answer.send(lines).ok()
     };
     let work = move || chunks.into_iter().try_for_each(lend);
-    thread::Builder::new().spawn(work).map(|_| (ask, answers)).map_err(lost)
+    thread::Builder::new()
+        .spawn(work)
+        .map(|_| (ask, answers))
+        .map_err(lost)
 }
 
 impl<'a> Verifier<'a> {
     pub fn new(anchors: Anchors, seen: &'a mut dyn FnMut(&Entry)) -> Self {
-        Self { replay: Replay::new(anchors, Scratch::default()), seen }
+        Self {
+            replay: Replay::new(anchors, ReplayState::default()),
+            seen,
+        }
     }
 
     /// Verifies a log that has no tables to compare.
     pub fn lines(&mut self, source: impl FnOnce(Feed) -> Result<()>) -> Result<Verified> {
-        self.feed(source, |_| {}).and_then(|()| self.replay.finish(false))
+        self.feed(source, |_| {})
+            .and_then(|()| self.replay.finish(false))
     }
 
-    pub(super) fn feed(&mut self, source: impl FnOnce(Feed) -> Result<()>, mut also: impl FnMut(&Entry)) -> Result<()> {
-        let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-        let readers = (0..threads).map(|_| start_reader()).collect::<Result<Vec<_>>>()?;
+    pub(super) fn feed(
+        &mut self,
+        source: impl FnOnce(Feed) -> Result<()>,
+        mut also: impl FnMut(&Entry),
+    ) -> Result<()> {
+        let threads = thread::available_parallelism()
+            .map_or(1, usize::from)
+            .min(MAX_THREADS);
+        let readers = (0..threads)
+            .map(|_| start_reader())
+            .collect::<Result<Vec<_>>>()?;
         let (mut turns, mut pending) = (readers.iter().cycle(), VecDeque::new());
         let mut hand_out = |chunk: Chunk, ahead: usize| {
             let (ask, answers) = turns.next().ok_or_else(|| lost("there is none"))?;
             ask.send(chunk).map_err(lost)?;
             pending.push_back(answers);
-            while let Some(answers) = (pending.len() > ahead).then(|| pending.pop_front()).flatten() {
+            while let Some(answers) = (pending.len() > ahead)
+                .then(|| pending.pop_front())
+                .flatten()
+            {
                 for line in &*answers.recv().map_err(lost)? {
                     let entry = self.replay.feed(line)?;
                     also(entry);

@@ -1,13 +1,13 @@
 //! Holds the ledger's tables to a replay of its log, in one snapshot.
 
 use super::{
-    Scratch, Tx, Verifier,
+    ReplayState, Tx, Verifier,
     log::{int, tag_number},
     rows,
 };
 use crate::{
     decide::replay::{Verified, failed},
-    model::*,
+    model::{Digest, EachTable, Result, Row, State, each_table},
 };
 use std::hash::{BuildHasher, RandomState};
 
@@ -20,7 +20,8 @@ impl Tx<'_> {
             self.each_line(|stored, line| {
                 feed(line)?;
                 seq += 1;
-                let misplaced = || failed(Some(seq), format_args!("entry {seq} is stored as {stored}"));
+                let misplaced =
+                    || failed(Some(seq), format_args!("entry {seq} is stored as {stored}"));
                 (stored == int(seq)).then_some(()).ok_or_else(misplaced)
             })
         };
@@ -33,24 +34,44 @@ impl Tx<'_> {
         if verified.head != self.head.checkpoint() || verified.ledger_id != self.head.ledger_id {
             let (found, recorded) = (verified.entries, self.head.seq);
             return Err(if found < recorded {
-                failed(Some(found + 1), format_args!("entry {} is missing: the log had reached {recorded}", found + 1))
+                failed(
+                    Some(found + 1),
+                    format_args!(
+                        "entry {} is missing: the log had reached {recorded}",
+                        found + 1
+                    ),
+                )
             } else {
-                failed(Some(found), format_args!("entry {found} is not the one that the table `head` records"))
+                failed(
+                    Some(found),
+                    format_args!("entry {found} is not the one that the table `head` records"),
+                )
             });
         }
-        each_table(&mut Comparison { tx: self, replayed: &verifier.replay.state })?;
+        each_table(&mut Comparison {
+            tx: self,
+            replayed: &verifier.replay.state,
+        })?;
         let mut select = self.sql.prepare("SELECT tag, seq FROM log_tags")?;
         for row in select.query_map([], |row| Ok((row.get::<_, i64>(0)?, row.get::<_, i64>(1)?)))? {
             tags = tags.wrapping_sub(hasher.hash_one(row?));
         }
         if tags != 0 {
-            return Err(failed(None, "the table `log_tags`, which finds entries, does not match the log"));
+            return Err(failed(
+                None,
+                "the table `log_tags`, which finds entries, does not match the log",
+            ));
         }
         let mut select = self.sql.prepare("SELECT sha256, text FROM texts")?;
-        for row in select.query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, String>(1)?)))? {
+        for row in select.query_map([], |row| {
+            Ok((row.get::<_, String>(0)?, row.get::<_, String>(1)?))
+        })? {
             let (digest, text) = row?;
             if *Digest::of(text) != digest {
-                return Err(failed(None, format_args!("row {digest} of the table `texts` was altered")));
+                return Err(failed(
+                    None,
+                    format_args!("row {digest} of the table `texts` was altered"),
+                ));
             }
         }
         Ok(verified)
@@ -59,26 +80,42 @@ impl Tx<'_> {
 
 struct Comparison<'a> {
     tx: &'a Tx<'a>,
-    replayed: &'a Scratch,
+    replayed: &'a ReplayState,
 }
 
 impl EachTable for Comparison<'_> {
     fn visit<R: Row>(&mut self) -> Result<()> {
-        let differs = |key: &str, how: &str| failed(None, format_args!("row {key} of the table `{}` {how}", R::TABLE));
-        let mut select = self.tx.sql.prepare(&format!("SELECT * FROM {}", R::TABLE))?;
+        let differs = |key: &str, how: &str| {
+            failed(
+                None,
+                format_args!("row {key} of the table `{}` {how}", R::TABLE),
+            )
+        };
+        let mut select = self
+            .tx
+            .sql
+            .prepare(&format!("SELECT * FROM {}", R::TABLE))?;
         let (mut stored_rows, mut count) = (select.query([])?, 0);
         while let Some(row) = stored_rows.next()? {
             let key: String = row.get(R::KEY).unwrap_or_default();
-            let replayed = self.replayed.get::<R>(&key)?.ok_or_else(|| differs(&key, "has no entry in the log"))?;
+            let replayed = self
+                .replayed
+                .get::<R>(&key)?
+                .ok_or_else(|| differs(&key, "has no entry in the log"))?;
             let stored = rows::fields_in(row).map_err(|_| differs(&key, "cannot be read"))?;
             if let Some(column) = rows::differences(&stored, &rows::fields_of(&*replayed)?).next() {
-                return Err(differs(&key, &format!("differs from the log in `{column}`")));
+                return Err(differs(
+                    &key,
+                    &format!("differs from the log in `{column}`"),
+                ));
             }
             count += 1;
         }
         let lacks_some = self.replayed.keys::<R>().count() != count;
         for key in self.replayed.keys::<R>().take_while(|_| lacks_some) {
-            self.tx.get::<R>(key)?.ok_or_else(|| differs(key, "is missing"))?;
+            self.tx
+                .get::<R>(key)?
+                .ok_or_else(|| differs(key, "is missing"))?;
         }
         Ok(())
     }

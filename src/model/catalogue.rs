@@ -9,7 +9,11 @@ text_type!(
     |text| (text == "*" || is_action(&text, "_-*")).then_some(text)
 );
 
-text_type!(ActionId, "SYSTEM.ACTION in lower case, such as git.push", |text| is_action(&text, "_-").then_some(text));
+text_type!(
+    ActionId,
+    "SYSTEM.ACTION in lower case, such as git.push",
+    |text| is_action(&text, "_-").then_some(text)
+);
 
 /// Touching the keys, the ledger or the stop file, or approving. Nothing allows it.
 pub const ADMIN_ACTION: &str = "delegation.admin";
@@ -23,11 +27,17 @@ impl ActionId {
 
 /// Whether a pattern matches an action, or all that another pattern does.
 pub fn covers(pattern: &str, action: &str) -> bool {
-    pattern == action || (pattern.contains('*') && wildmatch::WildMatch::new(pattern).matches(action))
+    pattern == action
+        || (pattern.contains('*') && wildmatch::WildMatch::new(pattern).matches(action))
 }
 
 fn is_action(text: &str, extra: &str) -> bool {
-    let word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || extra.contains(c));
+    let word = |word: &str| {
+        !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || extra.contains(c))
+    };
     // `Git.push` would pass for a stranger's action and slip by an exclusion of `git.push`. MCP tools have capitals.
     let lower = text.starts_with("mcp.") || !text.chars().any(|c| c.is_ascii_uppercase());
     text.len() <= 200 && text.contains('.') && text.split('.').all(word) && lower

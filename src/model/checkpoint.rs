@@ -16,7 +16,12 @@ impl FromStr for Checkpoint {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(seq, hash): (&str, &str)| Some(Self { seq: seq.parse().ok()?, hash: hash.parse().ok()? });
+        let parse = |(seq, hash): (&str, &str)| {
+            Some(Self {
+                seq: seq.parse().ok()?,
+                hash: hash.parse().ok()?,
+            })
+        };
         let checkpoint = text
             .trim_start_matches('\u{feff}')
             .trim()

@@ -41,7 +41,7 @@ text_type!(
 
 impl AbsolutePath {
     /// Whether `path` is this one or lies under it.
-    pub fn holds(&self, path: &str) -> bool {
+    pub fn encloses(&self, path: &str) -> bool {
         Path::new(path).starts_with(&self.0)
     }
 }
@@ -56,12 +56,15 @@ impl Glob {
     pub const WILDCARDS: [char; 5] = WILD;
 
     pub fn new(pattern: &str) -> Self {
-        let compiled = Some(pattern).filter(|pattern| pattern.contains(WILD)).and_then(glob);
+        let compiled = Some(pattern)
+            .filter(|pattern| pattern.contains(WILD))
+            .and_then(glob);
         Self(pattern.into(), compiled)
     }
 
     pub fn matches(&self, text: impl AsRef<Path>) -> bool {
-        text.as_ref().as_os_str() == &*self.0 || self.1.as_ref().is_some_and(|glob| glob.is_match(text))
+        text.as_ref().as_os_str() == &*self.0
+            || self.1.as_ref().is_some_and(|glob| glob.is_match(text))
     }
 
     pub fn is_wild(&self) -> bool {
@@ -75,7 +78,10 @@ impl Glob {
 
     /// The stem of a glob that has not been compiled.
     pub fn stem_of(pattern: &str) -> PathBuf {
-        pattern.split('/').take_while(|component| !component.contains(WILD)).collect()
+        pattern
+            .split('/')
+            .take_while(|component| !component.contains(WILD))
+            .collect()
     }
 }
 
@@ -103,14 +109,20 @@ impl Globs {
         let (mut literal, mut globs, mut places) = (HashMap::new(), Vec::new(), Vec::new());
         for (place, pattern) in patterns.into_iter().enumerate() {
             if pattern.contains(WILD)
-                && let Ok(glob) = globset::GlobBuilder::new(&pattern).literal_separator(stops_at_slash).build()
+                && let Ok(glob) = globset::GlobBuilder::new(&pattern)
+                    .literal_separator(stops_at_slash)
+                    .build()
             {
                 globs.push(glob);
                 places.push(place);
             }
             literal.entry(pattern.into()).or_insert(place);
         }
-        Self { literal, wild: globset::GlobSet::new(globs).ok(), places }
+        Self {
+            literal,
+            wild: globset::GlobSet::new(globs).ok(),
+            places,
+        }
     }
 
     /// Whether all the globs could be compiled together.
@@ -120,7 +132,8 @@ impl Globs {
 
     /// Whether any of them matches.
     pub fn any_match(&self, text: &Path) -> bool {
-        self.literal.contains_key(text.as_os_str()) || self.wild.as_ref().is_some_and(|wild| wild.is_match(text))
+        self.literal.contains_key(text.as_os_str())
+            || self.wild.as_ref().is_some_and(|wild| wild.is_match(text))
     }
 
     /// The place of a glob that matches.
@@ -129,12 +142,19 @@ impl Globs {
             return None;
         }
         let by_wildcard = || self.places.get(*self.wild.as_ref()?.matches(text).first()?);
-        self.literal.get(text.as_os_str()).or_else(by_wildcard).copied()
+        self.literal
+            .get(text.as_os_str())
+            .or_else(by_wildcard)
+            .copied()
     }
 }
 
 fn glob(pattern: &str) -> Option<globset::GlobSet> {
-    globset::GlobSet::new([globset::GlobBuilder::new(pattern).literal_separator(true).build().ok()?]).ok()
+    globset::GlobSet::new([globset::GlobBuilder::new(pattern)
+        .literal_separator(true)
+        .build()
+        .ok()?])
+    .ok()
 }
 
 fn is_glob(pattern: &str) -> bool {
@@ -178,42 +198,69 @@ fn respell(text: &str) -> Option<String> {
     if !text.trim_start_matches('#').contains(['/', ':', '#', '?']) {
         return Some(text.to_ascii_lowercase());
     }
-    let address = match text.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?', ':', '@'])) {
+    let address = match text
+        .split_once("://")
+        .filter(|(scheme, _)| !scheme.contains(['/', '?', ':', '@']))
+    {
         Some((_, address)) => address.to_owned(),
         None => scp_as_address(text).unwrap_or_else(|| text.to_owned()),
     };
     // Reading every scheme as https gives each the same host rules: lower case, punycode, no credentials.
-    let mut url = Url::parse(&format!("https://{address}")).ok().filter(|_| !address.starts_with(['.', '/']))?;
-    let usual = |port: &u16| matches!((text.split(':').next(), port), (Some("ssh"), 22) | (Some("http"), 80));
-    let port = url.port().filter(|port| !usual(port)).map(|port| format!(":{port}")).unwrap_or_default();
+    let mut url = Url::parse(&format!("https://{address}"))
+        .ok()
+        .filter(|_| !address.starts_with(['.', '/']))?;
+    let usual = |port: &u16| {
+        matches!(
+            (text.split(':').next(), port),
+            (Some("ssh"), 22) | (Some("http"), 80)
+        )
+    };
+    let port = url
+        .port()
+        .filter(|port| !usual(port))
+        .map(|port| format!(":{port}"))
+        .unwrap_or_default();
     let mut path = url.path().to_owned();
     while let Some(plainer) = plainer(&path) {
         url.set_path(&plainer);
         path = url.path().trim_end_matches('/').to_owned();
     }
-    Some(format!("{}{port}{path}", url.host_str()?.trim_end_matches('.')))
+    Some(format!(
+        "{}{port}{path}",
+        url.host_str()?.trim_end_matches('.')
+    ))
 }
 
 /// A path with one fewer of the spellings that a server reads past: `%61`, `//`, and `/` or `.git` at the end.
 fn plainer(path: &str) -> Option<String> {
     let decoded = path.match_indices('%').find_map(|(at, _)| {
         let escape = path.get(at..at + 3)?;
-        let plain = char::from(*base16ct::mixed::decode_vec(escape.get(1..)?).ok()?.first()?);
-        (plain.is_ascii_alphanumeric() || "-._~/".contains(plain)).then(|| path.replace(escape, &plain.to_string()))
+        let plain = char::from(
+            *base16ct::mixed::decode_vec(escape.get(1..)?)
+                .ok()?
+                .first()?,
+        );
+        (plain.is_ascii_alphanumeric() || "-._~/".contains(plain))
+            .then(|| path.replace(escape, &plain.to_string()))
     });
     let stem = path
         .to_ascii_lowercase()
         .strip_suffix(".git")
         .and_then(|stem| path.get(..stem.len()))
         .or(path.strip_suffix('/'));
-    decoded.or(path.contains("//").then(|| path.replace("//", "/"))).or(stem.map(str::to_owned))
+    decoded
+        .or(path.contains("//").then(|| path.replace("//", "/")))
+        .or(stem.map(str::to_owned))
 }
 
 /// `git@host:acme/site` as `host/acme/site`. `host:8080/x` has a port instead, and `user:password@host` a password.
 fn scp_as_address(text: &str) -> Option<String> {
-    let (host, path) = text.split_once(':').filter(|(host, _)| !host.contains(['/', '[']))?;
+    let (host, path) = text
+        .split_once(':')
+        .filter(|(host, _)| !host.contains(['/', '[']))?;
     let first = path.split('/').next()?;
-    let other = !host.contains('@') && (first.parse::<u16>().is_ok() || (first.contains('@') && !host.contains('.')));
+    let other = !host.contains('@')
+        && (first.parse::<u16>().is_ok() || (first.contains('@') && !host.contains('.')));
     (!other).then(|| format!("{host}/{}", path.trim_start_matches('/')))
 }
 
@@ -225,25 +272,47 @@ mod tests {
     fn every_spelling_of_a_destination_gives_the_place_that_it_reaches() {
         for (text, expected) in [
             ("git@github.com:acme/site.git", "github.com/acme/site"),
-            ("ssh://git@github.com:22/acme/site.git/", "github.com/acme/site"),
-            ("https://me:hunter2@GitHub.com./acme/site?token=1#top", "github.com/acme/site"),
+            (
+                "ssh://git@github.com:22/acme/site.git/",
+                "github.com/acme/site",
+            ),
+            (
+                "https://me:hunter2@GitHub.com./acme/site?token=1#top",
+                "github.com/acme/site",
+            ),
             ("me:hunter2@github.com/acme/site", "github.com/acme/site"),
             ("github.com/acme/x/../site", "github.com/acme/site"),
-            ("https://github.com@evil.example/acme/site", "evil.example/acme/site"),
+            (
+                "https://github.com@evil.example/acme/site",
+                "evil.example/acme/site",
+            ),
             ("https://evil.example#@github.com/acme/site", "evil.example"),
-            ("evil.example:x@github.com/acme/site", "evil.example/x@github.com/acme/site"),
+            (
+                "evil.example:x@github.com/acme/site",
+                "evil.example/x@github.com/acme/site",
+            ),
             ("evil.example/?https://github.com/acme/site", "evil.example"),
             ("https://g\u{456}thub.com/acme", "xn--gthub-n2e.com/acme"),
             ("evil.example#.github.com", "evil.example"),
-            ("https://github.com//acme/%70rod.GIT", "github.com/acme/prod"),
-            ("github.com/acme/%2e%2e%2fevil%2Fx%20y", "github.com/evil/x%20y"),
+            (
+                "https://github.com//acme/%70rod.GIT",
+                "github.com/acme/prod",
+            ),
+            (
+                "github.com/acme/%2e%2e%2fevil%2Fx%20y",
+                "github.com/evil/x%20y",
+            ),
             ("#General", "#general"),
             ("localhost:8080/hook", "localhost:8080/hook"),
             ("file:///srv/git/../site.git", "/srv/site.git"),
             ("Ops@example.com", "ops@example.com"),
         ] {
             assert_eq!(normalise(text).as_deref(), Some(expected), "{text}");
-            assert_eq!(normalise(expected).as_deref(), Some(expected), "{expected} must read back unchanged");
+            assert_eq!(
+                normalise(expected).as_deref(),
+                Some(expected),
+                "{expected} must read back unchanged"
+            );
         }
         for bad in [
             "",

@@ -71,16 +71,26 @@ codes! {
 impl Code {
     /// Whether it says that authority was lacking or work was halted, and not that the request was malformed.
     pub fn is_refusal(self) -> bool {
-        matches!(self, Self::KillSwitch | Self::ClockRegressed) || (self.exit() == 77 && self != Self::Disabled)
+        matches!(self, Self::KillSwitch | Self::ClockRegressed)
+            || (self.exit() == 77 && self != Self::Disabled)
     }
 
     pub fn because(self, cause: impl Display, hint: impl Display) -> Error {
-        Error { error: redact(&cause.to_string()), code: self, hint: redact(&hint.to_string()), seq: None }
+        Error {
+            error: redact(&cause.to_string()),
+            code: self,
+            hint: redact(&hint.to_string()),
+            seq: None,
+        }
     }
 
     /// Refuses with this code unless `holds`.
     pub fn unless(self, holds: bool, cause: impl Display, hint: impl Display) -> Result<()> {
-        if holds { Ok(()) } else { Err(self.because(cause, hint)) }
+        if holds {
+            Ok(())
+        } else {
+            Err(self.because(cause, hint))
+        }
     }
 }
 
@@ -94,8 +104,7 @@ pub struct Error {
     pub seq: Option<u64>,
 }
 
-const AFTER_DAMAGE: &str =
-    "it was left as it is; run `delegation audit verify`, or restore a copy made by `delegation backup`";
+const AFTER_DAMAGE: &str = "it was left as it is; run `delegation audit verify`, or restore a copy made by `delegation backup`";
 
 impl Error {
     /// The ledger holds something that this program never writes.

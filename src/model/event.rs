@@ -1,6 +1,11 @@
 //! The log's entries. `docs/log-format.md` describes them for other programs; a released field never changes.
 
-use super::*;
+use super::{
+    AgentId, AuditId, Checkpoint, Code, ConsentId, Decided, Digest, EvidenceRef, FlowId,
+    FlowVersion, GrantId, GrantTerms, InRun, IntentId, LedgerId, Level, Location, Moment, Outcome,
+    PrincipalRef, ProposalId, RunChange, RunId, RunOperation, RunTerms, StepAction, StepId,
+    Subject, TaskId, Tenant, Terms, Time, TokenId, Via, is_default,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -38,9 +43,9 @@ events! {
     #[serde(rename = "proposal.filed")]
     Filed {
         #[serde(flatten)]
-        about: About,
+        about: ProposalRef,
         #[serde(flatten)]
-        by: By,
+        by: Attribution,
         expires_at: Time,
         terms: Terms,
     },
@@ -48,7 +53,7 @@ events! {
     #[serde(rename = "proposal.approved")]
     Approved {
         #[serde(flatten)]
-        about: About,
+        about: ProposalRef,
         by: PrincipalRef,
         #[serde(flatten)]
         proof: Proof,
@@ -56,20 +61,20 @@ events! {
     #[serde(rename = "proposal.rejected")]
     Rejected {
         #[serde(flatten)]
-        about: About,
+        about: ProposalRef,
         #[serde(flatten)]
-        by: By,
+        by: Attribution,
     },
     #[serde(rename = "proposal.expired")]
     Expired {
         #[serde(flatten)]
-        about: About,
+        about: ProposalRef,
     },
     #[serde(rename = "agent.suspended")]
     AgentSuspended {
         agent_id: AgentId,
         #[serde(flatten)]
-        by: By,
+        by: Attribution,
         /// Whether an admin did it, so that only an admin can undo it.
         #[serde(default, skip_serializing_if = "is_default")]
         by_admin: bool,
@@ -78,28 +83,28 @@ events! {
     AgentRevoked {
         agent_id: AgentId,
         #[serde(flatten)]
-        by: By,
+        by: Attribution,
     },
     #[serde(rename = "consent.revoked")]
     ConsentRevoked {
         consent_id: ConsentId,
         principal_ref: PrincipalRef,
         #[serde(flatten)]
-        by: By,
+        by: Attribution,
     },
     #[serde(rename = "grant.revoked")]
     GrantRevoked {
         grant_id: GrantId,
         principal_ref: PrincipalRef,
         #[serde(flatten)]
-        by: By,
+        by: Attribution,
     },
     #[serde(rename = "token.revoked")]
     TokenRevoked {
         token_id: TokenId,
         principal_ref: PrincipalRef,
         #[serde(flatten)]
-        by: By,
+        by: Attribution,
     },
     #[serde(rename = "step.recorded")]
     Step {
@@ -129,7 +134,7 @@ events! {
         principal_ref: PrincipalRef,
         #[serde(flatten)]
         within: InRun,
-        outcome: Ending,
+        outcome: Outcome,
         exit_status: Option<u8>,
         /// None if its lease ran out.
         by: Option<String>,
@@ -148,7 +153,7 @@ events! {
     #[serde(rename = "run.changed")]
     RunChanged(Box<RunChange>),
     #[serde(rename = "authority_revoked")]
-    Marked(Box<RunChange>),
+    RunRevoked(Box<RunChange>),
     #[serde(rename = "budget_reached")]
     BudgetReached(Box<RunChange>),
     #[serde(rename = "authority.shown")]
@@ -160,22 +165,26 @@ events! {
 
 /// The proposal that an entry is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct About {
+pub struct ProposalRef {
     pub proposal_id: ProposalId,
     pub intent: String,
     #[serde(flatten)]
     pub subject: Subject,
 }
 
-impl About {
+impl ProposalRef {
     pub fn new(proposal_id: &ProposalId, terms: &Terms) -> Self {
-        Self { proposal_id: proposal_id.clone(), intent: terms.intent().into(), subject: terms.subject() }
+        Self {
+            proposal_id: proposal_id.clone(),
+            intent: terms.intent().into(),
+            subject: terms.subject(),
+        }
     }
 }
 
 /// Who did something that takes no signature: a principal's ref, a grant's id, or `local`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct By {
+pub struct Attribution {
     pub by: String,
     pub via: Via,
 }
@@ -183,8 +192,14 @@ pub struct By {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Proof {
-    Signed { head: Checkpoint, message: String, signature: String },
-    Token { minted_with: TokenId },
+    Signed {
+        head: Checkpoint,
+        message: String,
+        signature: String,
+    },
+    Token {
+        minted_with: TokenId,
+    },
 }
 
 /// `knowtation.delegation_audit/v0`.
@@ -223,10 +238,13 @@ impl Event {
     /// The sub-grant that it makes or proposes, and that one's parent.
     pub fn sub_grant(&self) -> Option<(&GrantId, &GrantId)> {
         match self {
-            Self::Delegated { grant_id, terms, .. } => Some((grant_id, terms.parent_grant_id.as_ref()?)),
-            Self::Filed { terms: Terms::Mint(mint), .. } => {
-                Some((&mint.grant_id, mint.grant.parent_grant_id.as_ref()?))
-            }
+            Self::Delegated {
+                grant_id, terms, ..
+            } => Some((grant_id, terms.parent_grant_id.as_ref()?)),
+            Self::Filed {
+                terms: Terms::Mint(mint),
+                ..
+            } => Some((&mint.grant_id, mint.grant.parent_grant_id.as_ref()?)),
             _ => None,
         }
     }

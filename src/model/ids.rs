@@ -87,21 +87,38 @@ text_type!(
     "`dint_` and at least 8 digits",
     |text| is_id(&text, "dint_", 8, 20).then_some(text)
 );
-text_type!(WorkspaceId, "`ws_` and 1 to 64 of a-z, 0-9, _ and -", |text| {
-    text.strip_prefix("ws_").is_some_and(|slug| is_word(slug, 64, "_-")).then_some(text)
-});
-text_type!(TaskKind, "1 to 48 of a-z, 0-9, _ and -", |text| is_word(&text, 48, "_-").then_some(text));
-text_type!(Tenant, "1 to 48 of a-z, 0-9, _ and -, other than `key`", |text| {
-    (is_word(&text, 48, "_-") && text != "key").then_some(text)
-});
+text_type!(
+    WorkspaceId,
+    "`ws_` and 1 to 64 of a-z, 0-9, _ and -",
+    |text| {
+        text.strip_prefix("ws_")
+            .is_some_and(|slug| is_word(slug, 64, "_-"))
+            .then_some(text)
+    }
+);
+text_type!(TaskKind, "1 to 48 of a-z, 0-9, _ and -", |text| is_word(
+    &text, 48, "_-"
+)
+.then_some(text));
+text_type!(
+    Tenant,
+    "1 to 48 of a-z, 0-9, _ and -, other than `key`",
+    |text| { (is_word(&text, 48, "_-") && text != "key").then_some(text) }
+);
 text_type!(FlowVersion, "a version such as 1.4.0", |text| {
     (text.len() <= 64 && semver::Version::parse(&text).is_ok()).then_some(text)
 });
-text_type!(StepId, "a flow id, `#` and a number, such as flow_review#1", |text| {
-    let (flow, number) = text.split_once('#')?;
-    let digits = number.len() <= 9 && !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
-    (digits && flow.parse::<FlowId>().is_ok()).then_some(text)
-});
+text_type!(
+    StepId,
+    "a flow id, `#` and a number, such as flow_review#1",
+    |text| {
+        let (flow, number) = text.split_once('#')?;
+        let digits = number.len() <= 9
+            && !number.is_empty()
+            && number.bytes().all(|byte| byte.is_ascii_digit());
+        (digits && flow.parse::<FlowId>().is_ok()).then_some(text)
+    }
+);
 text_type!(
     /// A pointer to evidence. The alphabet has no space, so prose cannot pass for one.
     #[schemars(extend("pattern" = "^[A-Za-z0-9._#/@-]+:[A-Za-z0-9._:#/@-]+$"))]
@@ -115,14 +132,21 @@ text_type!(
 );
 text_type!(
     /// Free text from a user. It is kept beside the log, which holds its digest.
-    Note,
+    ShortText,
     "1 to 256 characters",
     |text| (1..=256).contains(&text.chars().count()).then_some(text)
 );
-text_type!(Digest, "64 hex digits", |text| is_digest(&text).then_some(text));
-text_type!(PrincipalRef, "`uid_hash:` and 64 hex digits, as `delegation principal list` prints", |text| {
-    text.strip_prefix("uid_hash:").is_some_and(is_digest).then_some(text)
-});
+text_type!(Digest, "64 hex digits", |text| is_digest(&text)
+    .then_some(text));
+text_type!(
+    PrincipalRef,
+    "`uid_hash:` and 64 hex digits, as `delegation principal list` prints",
+    |text| {
+        text.strip_prefix("uid_hash:")
+            .is_some_and(is_digest)
+            .then_some(text)
+    }
+);
 text_type!(
     /// An OpenSSH public key without its comment, which often names a person.
     PublicKey,
@@ -140,15 +164,21 @@ text_type!(
 
 pub(super) fn is_word(text: &str, max: usize, extra: &str) -> bool {
     (1..=max).contains(&text.len())
-        && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || extra.contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || extra.contains(c))
 }
 
 fn is_id(text: &str, prefix: &str, min: usize, max: usize) -> bool {
-    text.strip_prefix(prefix).is_some_and(|token| token.len() >= min && is_word(token, max, "_"))
+    text.strip_prefix(prefix)
+        .is_some_and(|token| token.len() >= min && is_word(token, max, "_"))
 }
 
 fn is_digest(text: &str) -> bool {
-    text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    text.len() == 64
+        && text
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> [u8; 32] {

@@ -3,10 +3,11 @@
 mod catalogue;
 mod checkpoint;
 mod destination;
+mod entry_reader;
+mod enums;
 mod error;
 mod event;
 mod ids;
-mod line;
 mod money;
 mod policy;
 mod records;
@@ -18,22 +19,47 @@ mod tags;
 mod terms;
 pub mod text;
 mod time;
-mod words;
 
-pub use catalogue::*;
-pub use checkpoint::*;
-pub use destination::*;
-pub use error::*;
-pub use event::*;
-pub use ids::*;
-pub use money::*;
-pub use policy::*;
-pub use records::*;
-pub use request::*;
-pub use run::*;
-pub use secret::*;
-pub use state::*;
-pub use tags::*;
-pub use terms::*;
-pub use time::*;
-pub use words::*;
+pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, Builtin, builtin, covers};
+pub use checkpoint::Checkpoint;
+pub use destination::{
+    AbsolutePath, Destination, DestinationPattern, Exclusion, Glob, Globs, tidy,
+};
+pub use enums::{
+    AgentKind, AgentStatus, Blast, Budget, Cause, Class, Day, Disposition, INVARIANTS, Layer,
+    Level, Location, Mode, Moment, Outcome, ProposalStatus, Role, RunOperation, RunState, Scope,
+    Status, StepAction, Via,
+};
+pub use error::{Code, Error, Explain, Result};
+pub use event::{
+    Attribution, Entry, Event, FORMAT, MAX_LINE_BYTES, Proof, ProposalRef, StepRecord,
+};
+pub use ids::{
+    AgentId, AuditId, ConsentId, Digest, EvidenceRef, FlowId, FlowVersion, Fresh, GrantId,
+    IntentId, LedgerId, PrincipalRef, ProposalId, PublicKey, RunId, ShortText, StepId, TaskId,
+    TaskKind, Tenant, TokenId, WorkspaceId, sha256,
+};
+pub use money::Usd;
+#[cfg(any(test, fuzzing))]
+pub use policy::ClockTime;
+pub use policy::{
+    BareAction, CommandPattern, Condition, Limits, Policy, Rating, Rules, SystemName, Zone,
+    is_default,
+};
+pub use records::{
+    Agent, Allowance, Consent, Credential, Grant, Halt, IdempotencyKey, Intent, KILL_SWITCH,
+    LatestProposal, PolicyInForce, Principal, Proposal, Token,
+};
+pub use request::{
+    Act, ActKind, ContextKey, Decided, MAX_ACTS, MAX_COMMAND_BYTES, Program, PushedRef, Request,
+    RequestRecord, Spend, TraceId,
+};
+pub use run::{Budgets, InRun, Lease, Recovery, Run, RunChange, RunDetails, RunTerms};
+pub use secret::{BEARER_PREFIX, Secret, TOKEN_PREFIX, contains_secret, redact};
+pub use state::{Change, EachTable, Row, State, each_table};
+pub use tags::Tag;
+pub use terms::{
+    CLOCK_RESET, ConsentTerms, GRANT_MINT, GrantTerms, MintTerms, Subject, TaskRefs, Terms,
+    TokenTerms,
+};
+pub use time::{Span, Time};

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
 /// Written as a JSON string, so that no reader rounds it; read from a string or a number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(try_from = "Written", into = "String")]
 pub struct Usd(Decimal);
 
@@ -29,10 +31,16 @@ impl FromStr for Usd {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        let amount = Decimal::from_str_exact(text).ok().map(|amount| amount.normalize());
+        let plain = text
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let amount = Decimal::from_str_exact(text)
+            .ok()
+            .map(|amount| amount.normalize());
         amount
-            .filter(|amount| plain && amount.scale() <= 9 && *amount <= Decimal::from(1_000_000_000))
+            .filter(|amount| {
+                plain && amount.scale() <= 9 && *amount <= Decimal::from(1_000_000_000)
+            })
             .map(Self)
             .ok_or("expected dollars from 0 to 1000000000 with at most 9 decimals, such as 0.25")
     }

@@ -1,6 +1,10 @@
 //! A policy, as it is written in TOML and as it is signed. What is not set is left out, so its digest never changes.
 
-use super::{ids::text_type, *};
+use super::{
+    AbsolutePath, ActionId, ActionPattern, Blast, Class, ContextKey, Day, Disposition, Exclusion,
+    Result, Span, builtin, covers,
+    ids::{self, text_type},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -17,7 +21,7 @@ pub struct Policy {
     pub scratch: Vec<AbsolutePath>,
     #[serde(skip_serializing_if = "is_default")]
     pub limits: Limits,
-    pub actions: BTreeMap<OwnAction, Nature>,
+    pub actions: BTreeMap<OwnAction, Rating>,
     pub commands: BTreeMap<CommandPattern, ActionId>,
     pub systems: BTreeMap<SystemName, Rules>,
 }
@@ -42,7 +46,7 @@ pub struct Limits {
 /// What kind of action something is, and how much it can break.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Nature {
+pub struct Rating {
     pub class: Class,
     pub blast_radius: Blast,
 }
@@ -60,28 +64,58 @@ pub struct Rules {
     pub conditions: Vec<Condition>,
 }
 
-text_type!(SystemName, "a system's name in lower case, such as git", |text| {
-    ids::is_word(&text, 64, "_-").then_some(text)
+text_type!(
+    SystemName,
+    "a system's name in lower case, such as git",
+    |text| { ids::is_word(&text, 64, "_-").then_some(text) }
+);
+text_type!(
+    OwnAction,
+    "SYSTEM.ACTION in lower case, and not a built-in action, which cannot be redefined",
+    |text| { (text.parse::<ActionPattern>().is_ok() && builtin(&text).is_none()).then_some(text) }
+);
+text_type!(
+    BareAction,
+    "an action without its system, such as push or ticket.*",
+    |text| {
+        format!("mcp.{text}")
+            .parse::<ActionPattern>()
+            .is_ok()
+            .then_some(text)
+    }
+);
+text_type!(
+    CommandPattern,
+    "a program and its first operands, with one space between and no options",
+    |text| {
+        (text.len() <= 256
+            && text
+                .split(' ')
+                .all(|word| !word.is_empty() && !word.starts_with('-')))
+        .then_some(text)
+    }
+);
+text_type!(
+    ClockTime,
+    "a time of day from \"00:00\" to \"24:00\"",
+    |text| {
+        let valid = text.len() == 5
+            && jiff::civil::Time::strptime("%H:%M", &text).is_ok()
+            && !text.contains(' ');
+        (valid || text == "24:00").then_some(text)
+    }
+);
+text_type!(Zone, "a time zone such as \"Europe/Paris\"", |text| {
+    Zone::rules_of(&text).map(|_| text)
 });
-text_type!(OwnAction, "SYSTEM.ACTION in lower case, and not a built-in action, which cannot be redefined", |text| {
-    (text.parse::<ActionPattern>().is_ok() && builtin(&text).is_none()).then_some(text)
-});
-text_type!(BareAction, "an action without its system, such as push or ticket.*", |text| {
-    format!("mcp.{text}").parse::<ActionPattern>().is_ok().then_some(text)
-});
-text_type!(CommandPattern, "a program and its first operands, with one space between and no options", |text| {
-    (text.len() <= 256 && text.split(' ').all(|word| !word.is_empty() && !word.starts_with('-'))).then_some(text)
-});
-text_type!(ClockTime, "a time of day from \"00:00\" to \"24:00\"", |text| {
-    let valid = text.len() == 5 && jiff::civil::Time::strptime("%H:%M", &text).is_ok() && !text.contains(' ');
-    (valid || text == "24:00").then_some(text)
-});
-text_type!(Zone, "a time zone such as \"Europe/Paris\"", |text| Zone::rules_of(&text).map(|_| text));
 
 impl Zone {
     /// The zones are built in, so that a policy means the same on every machine.
     pub fn rules_of(name: &str) -> Option<jiff::tz::TimeZone> {
-        jiff::tz::TimeZoneDatabase::bundled().get(name).ok().filter(|zone| !zone.is_unknown())
+        jiff::tz::TimeZoneDatabase::bundled()
+            .get(name)
+            .ok()
+            .filter(|zone| !zone.is_unknown())
     }
 }
 
@@ -109,13 +143,35 @@ impl<'de> Deserialize<'de> for Condition {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let condition = Self::deserialize(deserializer)?;
         let whole = match &condition {
-            Self { key: Some(_), one_of: Some(_), days: None, from: None, to: None, zone: None } => true,
-            Self { key: None, one_of: None, from: Some(from), to: Some(to), .. } => from != to,
-            Self { key: None, one_of: None, days: Some(_), from: None, to: None, .. } => true,
+            Self {
+                key: Some(_),
+                one_of: Some(_),
+                days: None,
+                from: None,
+                to: None,
+                zone: None,
+            } => true,
+            Self {
+                key: None,
+                one_of: None,
+                from: Some(from),
+                to: Some(to),
+                ..
+            } => from != to,
+            Self {
+                key: None,
+                one_of: None,
+                days: Some(_),
+                from: None,
+                to: None,
+                ..
+            } => true,
             _ => false,
         };
         let expected = "a condition has either key and one_of, or a window: days, or two different times from and to";
-        whole.then_some(condition).ok_or_else(|| serde::de::Error::custom(expected))
+        whole
+            .then_some(condition)
+            .ok_or_else(|| serde::de::Error::custom(expected))
     }
 }
 
@@ -126,7 +182,10 @@ impl Policy {
             rules.entries().find_map(|entry| {
                 let instead = match entry.strip_prefix(&format!("{system}.")) {
                     Some(bare) => format!("leave the system out: \"{bare}\""),
-                    None if format!("{system}.{entry}").parse::<ActionPattern>().is_err() => {
+                    None if format!("{system}.{entry}")
+                        .parse::<ActionPattern>()
+                        .is_err() =>
+                    {
                         format!("write it in lower case: \"{}\"", entry.to_lowercase())
                     }
                     None if entry.contains('*') && rules.autonomous.contains(entry) => {
@@ -156,6 +215,8 @@ impl Rules {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &BareAction> {
-        [&self.allow, &self.propose, &self.deny, &self.autonomous].into_iter().flatten()
+        [&self.allow, &self.propose, &self.deny, &self.autonomous]
+            .into_iter()
+            .flatten()
     }
 }

@@ -1,6 +1,10 @@
 //! The rows of the state tables. Each field is a column, and only `decide::apply` writes them.
 
-use super::*;
+use super::{
+    ActKind, AgentId, AgentKind, AgentStatus, ConsentId, ConsentTerms, Digest, GrantId, GrantTerms,
+    InRun, IntentId, Lease, Policy, PrincipalRef, ProposalId, ProposalStatus, PublicKey, Role,
+    Scope, Spend, Status, Terms, Time, TokenId, Usd, Via, WorkspaceId, is_default,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -101,7 +105,7 @@ pub struct Proposal {
 
 /// The policy in force for the org, or for one member.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Applied {
+pub struct PolicyInForce {
     pub whose: String,
     pub policy: std::sync::Arc<Policy>,
     pub proposal_id: ProposalId,
@@ -110,7 +114,7 @@ pub struct Applied {
 
 /// The latest proposal for one exact request.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Asked {
+pub struct LatestProposal {
     pub request_sha256: Digest,
     pub proposal_id: ProposalId,
 }
@@ -122,7 +126,7 @@ pub struct Allowance {
     pub proposal_id: ProposalId,
     pub grant_id: GrantId,
     /// None if it admits only the request that was proposed.
-    pub kinds: Option<std::collections::BTreeSet<Kind>>,
+    pub kinds: Option<std::collections::BTreeSet<ActKind>>,
     pub remaining: u32,
     pub expires_at: Time,
 }
@@ -145,7 +149,7 @@ pub struct Intent {
 
 /// An idempotency key that has been used.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Once {
+pub struct IdempotencyKey {
     pub once_sha256: Digest,
     pub intent_id: IntentId,
 }
@@ -164,7 +168,7 @@ pub struct Halt {
 
 pub const KILL_SWITCH: &str = "kill_switch";
 
-impl Applied {
+impl PolicyInForce {
     pub fn key_of(member: Option<&PrincipalRef>) -> &str {
         member.map_or("org", |member| member)
     }
@@ -172,7 +176,11 @@ impl Applied {
 
 impl Grant {
     pub fn spent(&self) -> Spend {
-        Spend { actions: self.action_count, external_actions: self.external_count, cost_usd: self.cost_usd }
+        Spend {
+            actions: self.action_count,
+            external_actions: self.external_count,
+            cost_usd: self.cost_usd,
+        }
     }
 }
 

@@ -1,6 +1,10 @@
 //! What an agent asks to do, and the record of the answer.
 
-use super::{ids::text_type, *};
+use super::{
+    AbsolutePath, ActionId, Blast, Class, Destination, Digest, Disposition, GrantId, InRun,
+    IntentId, Level, PrincipalRef, ProposalId, Result, RunId, ShortText, StepRecord, TaskId,
+    TaskRefs, Usd, ids::text_type, is_default, text,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -10,16 +14,30 @@ pub const MAX_ACTS: usize = 1000;
 pub const MAX_COMMAND_BYTES: usize = 256 << 10;
 
 fn is_name(text: &str) -> bool {
-    (1..=128).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || "._:/@+-".contains(c))
+    (1..=128).contains(&text.len())
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "._:/@+-".contains(c))
 }
 
-text_type!(ContextKey, "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-", |text| is_name(&text).then_some(text));
-text_type!(TraceId, "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-", |text| is_name(&text).then_some(text));
-text_type!(Program, "a program's name", |text| is_name(&text).then_some(text));
-text_type!(RefName, "a git ref of at most 256 bytes, such as refs/heads/main", |text| {
-    let printable = !text.chars().any(|c| c.is_control() || c.is_whitespace());
-    (text.starts_with("refs/") && text.len() <= 256 && printable).then_some(text)
+text_type!(
+    ContextKey,
+    "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-",
+    |text| is_name(&text).then_some(text)
+);
+text_type!(TraceId, "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-", |text| {
+    is_name(&text).then_some(text)
 });
+text_type!(Program, "a program's name", |text| is_name(&text)
+    .then_some(text));
+text_type!(
+    RefName,
+    "a git ref of at most 256 bytes, such as refs/heads/main",
+    |text| {
+        let printable = !text.chars().any(|c| c.is_control() || c.is_whitespace());
+        (text.starts_with("refs/") && text.len() <= 256 && printable).then_some(text)
+    }
+);
 
 /// One action in one place. A request can hold several, as a command line does.
 #[skip_serializing_none]
@@ -95,7 +113,10 @@ impl Act {
         const MAX_BYTES: usize = 256;
         Self {
             path: self.path.clone().filter(|path| path.len() <= MAX_BYTES),
-            destination: self.destination.clone().filter(|destination| destination.len() <= MAX_BYTES),
+            destination: self
+                .destination
+                .clone()
+                .filter(|destination| destination.len() <= MAX_BYTES),
             program: self.program.clone(),
             recursive: self.recursive,
             ..Self::new(self.action.clone())
@@ -109,7 +130,10 @@ impl Act {
 
     /// Whether it happens in `folder`, or in one of that repository's worktrees.
     pub fn is_in(&self, folder: &AbsolutePath) -> bool {
-        self.path.iter().chain(&self.in_main).any(|path| folder.holds(path))
+        self.path
+            .iter()
+            .chain(&self.in_main)
+            .any(|path| folder.encloses(path))
     }
 }
 
@@ -119,9 +143,9 @@ pub struct Request {
     /// The action that the caller says the command carries out.
     pub declared: Option<ActionId>,
     pub command: Option<String>,
-    pub context: BTreeMap<ContextKey, Note>,
+    pub context: BTreeMap<ContextKey, ShortText>,
     pub cost_usd: Option<Usd>,
-    pub refs: Refs,
+    pub refs: TaskRefs,
     /// What `~` stands for on the caller's machine.
     pub homes: Vec<AbsolutePath>,
 }
@@ -130,7 +154,7 @@ pub struct Request {
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Exact {
+pub struct RequestRecord {
     pub acts: Vec<Act>,
     pub command_sha256: Option<Digest>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -139,17 +163,21 @@ pub struct Exact {
 }
 
 impl Request {
-    pub fn exact(&self) -> Exact {
-        Exact {
+    pub fn record(&self) -> RequestRecord {
+        RequestRecord {
             acts: self.acts.clone(),
             command_sha256: self.command.as_ref().map(Digest::of),
-            context_sha256: self.context.iter().map(|(key, value)| (key.clone(), Digest::of(&**value))).collect(),
+            context_sha256: self
+                .context
+                .iter()
+                .map(|(key, value)| (key.clone(), Digest::of(&**value)))
+                .collect(),
             cost_usd: self.cost_usd,
         }
     }
 }
 
-impl Exact {
+impl RequestRecord {
     pub fn under(&self, grant_id: &GrantId) -> Result<Digest> {
         Digest::of_json(&(grant_id, self))
     }
@@ -159,7 +187,7 @@ impl Exact {
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Kind {
+pub struct ActKind {
     pub action: ActionId,
     pub destination: Option<Destination>,
     /// Set only for an unknown command.
@@ -180,14 +208,20 @@ impl std::fmt::Display for PushedRef {
             (false, false) => "",
         };
         let name = self.name.as_deref().unwrap_or("an unknown branch");
-        write!(f, "{how}{}", name.strip_prefix("refs/heads/").unwrap_or(name))
+        write!(
+            f,
+            "{how}{}",
+            name.strip_prefix("refs/heads/").unwrap_or(name)
+        )
     }
 }
 
-impl std::fmt::Display for Kind {
+impl std::fmt::Display for ActKind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}", self.action)?;
-        self.program.iter().try_for_each(|program| write!(f, " ({program})"))?;
+        self.program
+            .iter()
+            .try_for_each(|program| write!(f, " ({program})"))?;
         if let Some(path) = &self.path {
             write!(f, " of {path}")?;
         }
@@ -211,7 +245,11 @@ pub struct Spend {
 
 impl Spend {
     /// What a recorded step spends.
-    pub const ONE_ACTION: Self = Self { actions: 1, external_actions: 0, cost_usd: Usd::ZERO };
+    pub const ONE_ACTION: Self = Self {
+        actions: 1,
+        external_actions: 0,
+        cost_usd: Usd::ZERO,
+    };
 
     pub fn plus(self, more: Self) -> Self {
         Self {
@@ -242,7 +280,7 @@ pub struct Decided {
     pub proposal_id: Option<ProposalId>,
     #[serde(flatten)]
     pub within: InRun,
-    pub request: Exact,
+    pub request: RequestRecord,
     /// The rest is set only when an action was begun, and not merely checked.
     pub intent_id: Option<IntentId>,
     pub spent: Option<Spend>,

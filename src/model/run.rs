@@ -1,6 +1,9 @@
 //! One piece of work under a grant: an asset, an owner and a frozen budget.
 
-use super::*;
+use super::{
+    AbsolutePath, Budget, Cause, Digest, EvidenceRef, GrantId, Mode, PrincipalRef, RunId, RunState,
+    Spend, Time, Usd,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -74,12 +77,12 @@ pub struct RunChange {
     pub state: RunState,
     pub reason: Option<String>,
     #[serde(flatten)]
-    pub details: Details,
+    pub details: RunDetails,
 }
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Details {
+pub struct RunDetails {
     pub by: Option<String>,
     pub budget: Option<Budget>,
     /// When it came due, for what time brings about. The entry is written when the ledger is next used.
@@ -130,7 +133,10 @@ impl RunState {
 
 impl Run {
     pub fn deadline(&self) -> Option<Time> {
-        Some(self.started_at?.plus(self.terms.budget.max_duration_seconds?))
+        Some(
+            self.started_at?
+                .plus(self.terms.budget.max_duration_seconds?),
+        )
     }
 
     pub fn lapsed(&self) -> bool {

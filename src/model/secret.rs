@@ -32,15 +32,22 @@ impl Secret {
 }
 
 fn secrets_in(text: &str) -> impl Iterator<Item = &str> {
-    [BEARER_PREFIX, TOKEN_PREFIX].into_iter().flat_map(|prefix| text.split(prefix).skip(1)).filter_map(|rest| {
-        rest.split(|c: char| !c.is_ascii_hexdigit()).next().filter(|digits| digits.len() >= RECOGNISABLE_DIGITS)
-    })
+    [BEARER_PREFIX, TOKEN_PREFIX]
+        .into_iter()
+        .flat_map(|prefix| text.split(prefix).skip(1))
+        .filter_map(|rest| {
+            rest.split(|c: char| !c.is_ascii_hexdigit())
+                .next()
+                .filter(|digits| digits.len() >= RECOGNISABLE_DIGITS)
+        })
 }
 
-pub fn holds_secret(text: &str) -> bool {
+pub fn contains_secret(text: &str) -> bool {
     secrets_in(text).next().is_some()
 }
 
 pub fn redact(text: &str) -> String {
-    secrets_in(text).fold(text.to_owned(), |text, digits| text.replace(digits, "[hidden]"))
+    secrets_in(text).fold(text.to_owned(), |text, digits| {
+        text.replace(digits, "[hidden]")
+    })
 }

@@ -1,6 +1,9 @@
 //! The state tables as the rules see them, whether they live in SQLite or in a replay.
 
-use super::*;
+use super::{
+    Agent, Allowance, Consent, Credential, Error, Grant, Halt, IdempotencyKey, Intent,
+    LatestProposal, PolicyInForce, Principal, Proposal, Result, Run, Token,
+};
 use serde::{Serialize, de::DeserializeOwned};
 use std::rc::Rc;
 
@@ -42,11 +45,11 @@ tables! {
     Grant in "grants" by "grant_id" = grant_id;
     Credential in "credentials" by "secret_sha256" = secret_sha256;
     Proposal in "proposals" by "proposal_id" = proposal_id;
-    Applied in "policies" by "whose" = whose;
-    Asked in "requests" by "request_sha256" = request_sha256;
+    PolicyInForce in "policies" by "whose" = whose;
+    LatestProposal in "requests" by "request_sha256" = request_sha256;
     Allowance in "allowances" by "proposal_id" = proposal_id;
     Intent in "intents" by "intent_id" = intent_id;
-    Once in "idempotency_keys" by "once_sha256" = once_sha256;
+    IdempotencyKey in "idempotency_keys" by "once_sha256" = once_sha256;
     Run in "runs" by "run_id" = run_id;
     Halt in "halts" by "cause" = cause;
 }

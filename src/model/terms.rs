@@ -1,6 +1,11 @@
 //! What a principal signs. Terms never change once they are filed.
 
-use super::*;
+use super::{
+    AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
+    Digest, Exclusion, FlowId, FlowVersion, GrantId, Lease, Level, Policy, PrincipalRef,
+    ProposalId, PublicKey, Recovery, RequestRecord, Result, Role, RunId, Scope, TaskId, TaskKind,
+    Time, TokenId, Usd, WorkspaceId,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -59,15 +64,15 @@ pub enum Terms {
     Action {
         grant_id: GrantId,
         principal_ref: PrincipalRef,
-        asks: BTreeSet<Kind>,
-        request: Exact,
+        asks: BTreeSet<ActKind>,
+        request: RequestRecord,
     },
     /// Admits a waiting action, and more like it.
     SimilarActions {
         grant_id: GrantId,
         principal_ref: PrincipalRef,
         like: ProposalId,
-        kinds: BTreeSet<Kind>,
+        kinds: BTreeSet<ActKind>,
         ttl_seconds: u64,
         max: u32,
     },
@@ -136,7 +141,7 @@ pub struct GrantTerms {
     pub exclusions: BTreeSet<Exclusion>,
     /// What HOME was at the mint. `~` in an exclusion always stands for this too.
     pub home: Option<AbsolutePath>,
-    pub pins: Refs,
+    pub pins: TaskRefs,
     pub ttl_seconds: u64,
     /// Zero is unlimited.
     pub max_actions: u64,
@@ -148,7 +153,7 @@ pub struct GrantTerms {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
 #[command(next_help_heading = "Task and flow")]
-pub struct Refs {
+pub struct TaskRefs {
     /// The task, such as task_42
     #[arg(long, value_name = "TASK")]
     pub task_ref: Option<TaskId>,
@@ -172,11 +177,23 @@ impl GrantTerms {
         if !self.level.is_elevated() {
             return Ok(None);
         }
-        let mut assets: Vec<&str> =
-            self.assets.iter().map(|asset| self.origins.get(asset).map_or(&**asset, |origin| origin)).collect();
+        let mut assets: Vec<&str> = self
+            .assets
+            .iter()
+            .map(|asset| self.origins.get(asset).map_or(&**asset, |origin| origin))
+            .collect();
         assets.sort_unstable();
-        let portable = Self { assets: BTreeSet::new(), origins: BTreeMap::new(), home: None, ..self.clone() };
-        Ok(Some(format!("grant {} {:.12}", self.level, Digest::of_json(&(portable, assets))?)))
+        let portable = Self {
+            assets: BTreeSet::new(),
+            origins: BTreeMap::new(),
+            home: None,
+            ..self.clone()
+        };
+        Ok(Some(format!(
+            "grant {} {:.12}",
+            self.level,
+            Digest::of_json(&(portable, assets))?
+        )))
     }
 }
 
@@ -195,9 +212,17 @@ pub struct Subject {
 impl Subject {
     /// The most particular of the ids.
     pub fn id(&self) -> Option<&str> {
-        let ids =
-            [self.run_id.as_deref(), self.grant_id.as_deref(), self.consent_id.as_deref(), self.agent_id.as_deref()];
-        ids.into_iter().flatten().next().or(self.token_id.as_deref()).or(self.principal_ref.as_deref())
+        let ids = [
+            self.run_id.as_deref(),
+            self.grant_id.as_deref(),
+            self.consent_id.as_deref(),
+            self.agent_id.as_deref(),
+        ];
+        ids.into_iter()
+            .flatten()
+            .next()
+            .or(self.token_id.as_deref())
+            .or(self.principal_ref.as_deref())
     }
 }
 
@@ -211,7 +236,9 @@ impl Terms {
             Self::AgentUpdate { .. } => "agent_identity_update",
             Self::Consent(_) => "delegation_consent_create",
             Self::Mint(_) => GRANT_MINT,
-            Self::PolicyChange { policy: Some(_), .. } => "policy_apply",
+            Self::PolicyChange {
+                policy: Some(_), ..
+            } => "policy_apply",
             Self::PolicyChange { policy: None, .. } => "policy_delete",
             Self::Action { .. } => "action",
             Self::SimilarActions { .. } => "similar_actions",
@@ -222,15 +249,28 @@ impl Terms {
     }
 
     pub fn subject(&self) -> Subject {
-        let of = |principal: &PrincipalRef| Subject { principal_ref: Some(principal.clone()), ..Subject::default() };
+        let of = |principal: &PrincipalRef| Subject {
+            principal_ref: Some(principal.clone()),
+            ..Subject::default()
+        };
         match self {
             Self::PrincipalAdd { public_key, .. } => of(&public_key.principal()),
             Self::PrincipalRemove { principal_ref } => of(principal_ref),
-            Self::TokenIssue(token) => Subject { token_id: Some(token.token_id.clone()), ..of(&token.principal_ref) },
-            Self::AgentRegister { agent_id, owner, .. } => {
-                Subject { agent_id: Some(agent_id.clone()), principal_ref: owner.clone(), ..Subject::default() }
-            }
-            Self::AgentUpdate { agent_id, .. } => Subject { agent_id: Some(agent_id.clone()), ..Subject::default() },
+            Self::TokenIssue(token) => Subject {
+                token_id: Some(token.token_id.clone()),
+                ..of(&token.principal_ref)
+            },
+            Self::AgentRegister {
+                agent_id, owner, ..
+            } => Subject {
+                agent_id: Some(agent_id.clone()),
+                principal_ref: owner.clone(),
+                ..Subject::default()
+            },
+            Self::AgentUpdate { agent_id, .. } => Subject {
+                agent_id: Some(agent_id.clone()),
+                ..Subject::default()
+            },
             Self::Consent(consent) => Subject {
                 agent_id: Some(consent.delegate_agent_id.clone()),
                 consent_id: Some(consent.consent_id.clone()),
@@ -242,14 +282,34 @@ impl Terms {
                 grant_id: Some(mint.grant_id.clone()),
                 ..of(&mint.principal_ref)
             },
-            Self::PolicyChange { member, .. } => Subject { principal_ref: member.clone(), ..Subject::default() },
-            Self::Action { grant_id, principal_ref, .. } | Self::SimilarActions { grant_id, principal_ref, .. } => {
-                Subject { grant_id: Some(grant_id.clone()), ..of(principal_ref) }
+            Self::PolicyChange { member, .. } => Subject {
+                principal_ref: member.clone(),
+                ..Subject::default()
+            },
+            Self::Action {
+                grant_id,
+                principal_ref,
+                ..
             }
+            | Self::SimilarActions {
+                grant_id,
+                principal_ref,
+                ..
+            } => Subject {
+                grant_id: Some(grant_id.clone()),
+                ..of(principal_ref)
+            },
             Self::Resume { .. } => Subject::default(),
-            Self::Recover(Recovery { from, grant_id, principal_ref, .. }) => {
-                Subject { run_id: Some(from.run_id.clone()), grant_id: Some(grant_id.clone()), ..of(principal_ref) }
-            }
+            Self::Recover(Recovery {
+                from,
+                grant_id,
+                principal_ref,
+                ..
+            }) => Subject {
+                run_id: Some(from.run_id.clone()),
+                grant_id: Some(grant_id.clone()),
+                ..of(principal_ref)
+            },
         }
     }
 
@@ -257,7 +317,10 @@ impl Terms {
     pub fn phrase(&self) -> Result<Option<String>> {
         match self {
             Self::Mint(mint) => mint.grant.phrase(),
-            Self::SimilarActions { .. } => Ok(Some(format!("allow similar {:.12}", Digest::of_json(self)?))),
+            Self::SimilarActions { .. } => Ok(Some(format!(
+                "allow similar {:.12}",
+                Digest::of_json(self)?
+            ))),
             _ => Ok(None),
         }
     }
@@ -268,21 +331,32 @@ impl Terms {
             Self::PrincipalAdd { label_sha256, .. }
             | Self::AgentRegister { label_sha256, .. }
             | Self::AgentUpdate { label_sha256, .. } => label_sha256.iter().collect(),
-            Self::Action { request, .. } => {
-                request.command_sha256.iter().chain(request.context_sha256.values()).collect()
-            }
+            Self::Action { request, .. } => request
+                .command_sha256
+                .iter()
+                .chain(request.context_sha256.values())
+                .collect(),
             _ => Vec::new(),
         }
     }
 
     /// Whether approval lets an agent act, and so has to wait while work is halted.
     pub fn starts_work(&self) -> bool {
-        matches!(self, Self::Mint(_) | Self::Action { .. } | Self::SimilarActions { .. } | Self::Recover(_))
+        matches!(
+            self,
+            Self::Mint(_) | Self::Action { .. } | Self::SimilarActions { .. } | Self::Recover(_)
+        )
     }
 
     /// Whether the signer files these terms and approves them in one step.
     pub fn signed_at_filing(&self) -> bool {
-        matches!(self, Self::TokenIssue(_) | Self::SimilarActions { .. } | Self::Resume { .. } | Self::Recover(_))
+        matches!(
+            self,
+            Self::TokenIssue(_)
+                | Self::SimilarActions { .. }
+                | Self::Resume { .. }
+                | Self::Recover(_)
+        )
     }
 
     pub fn waits_seconds(&self) -> u64 {

@@ -12,7 +12,11 @@ fn acts(c: char) -> bool {
 fn escape(text: &str, escaped: impl Fn(char) -> String) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        if acts(c) { safe.push_str(&escaped(c)) } else { safe.push(c) }
+        if acts(c) {
+            safe.push_str(&escaped(c))
+        } else {
+            safe.push(c)
+        }
     }
     safe
 }
@@ -25,11 +29,19 @@ pub fn visible(text: impl Display) -> String {
 /// Compact JSON that is safe to print. Such characters occur only inside strings, where `\u` means the same.
 pub fn json(value: &impl serde::Serialize) -> Result<String> {
     let json = serde_json::to_string(value)?;
-    Ok(if json.bytes().all(|byte| byte < 0x7f) { json } else { escape(&json, |c| format!("\\u{:04x}", u32::from(c))) })
+    Ok(if json.bytes().all(|byte| byte < 0x7f) {
+        json
+    } else {
+        escape(&json, |c| format!("\\u{:04x}", u32::from(c)))
+    })
 }
 
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// `1 action`, `2 actions`.
@@ -39,16 +51,28 @@ pub fn count(number: u64, noun: &str) -> String {
 
 /// Shortens a principal's ref for display, as git does a commit's.
 pub fn short(who: &str) -> String {
-    if who.starts_with("uid_hash:") { who.chars().take(21).collect() } else { who.to_owned() }
+    if who.starts_with("uid_hash:") {
+        who.chars().take(21).collect()
+    } else {
+        who.to_owned()
+    }
 }
 
 /// A word that a shell reads back as itself.
 pub fn quoted(word: &str) -> std::borrow::Cow<'_, str> {
-    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or(word.into())
+    shlex::Quoter::new()
+        .allow_nul(true)
+        .quote(word)
+        .unwrap_or(word.into())
 }
 
 /// The choice that `wrong` was probably meant to be.
 pub fn nearest<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = choices.into_iter().map(|choice| (strsim::jaro(&wrong.to_lowercase(), choice), choice));
-    scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, choice)| choice)
+    let scored = choices
+        .into_iter()
+        .map(|choice| (strsim::jaro(&wrong.to_lowercase(), choice), choice));
+    scored
+        .filter(|(score, _)| *score > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, choice)| choice)
 }

@@ -7,7 +7,17 @@ use std::{fmt, str::FromStr};
 
 /// An instant, to the millisecond. Written at a fixed width in UTC, so text order is time order.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, SerializeDisplay, DeserializeFromStr, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    SerializeDisplay,
+    DeserializeFromStr,
+    JsonSchema,
 )]
 #[schemars(with = "String")]
 pub struct Time(i64);
@@ -18,8 +28,14 @@ impl Time {
     }
 
     pub fn plus(self, seconds: u64) -> Self {
-        let millis = i64::try_from(seconds).unwrap_or(i64::MAX).saturating_mul(1000);
-        Self(self.0.saturating_add(millis).min(Timestamp::MAX.as_millisecond()))
+        let millis = i64::try_from(seconds)
+            .unwrap_or(i64::MAX)
+            .saturating_mul(1000);
+        Self(
+            self.0
+                .saturating_add(millis)
+                .min(Timestamp::MAX.as_millisecond()),
+        )
     }
 
     /// Whole seconds from here to `later`; zero if it is not later.
@@ -45,7 +61,9 @@ impl FromStr for Time {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         // A date parser would also take a time that lacks its offset, and drop the hours.
         let parsed = if text.len() == "2030-01-31".len() {
-            text.parse::<Date>().and_then(|date| date.to_zoned_datetime(TimeZone::UTC)).map(|start| start.timestamp())
+            text.parse::<Date>()
+                .and_then(|date| date.to_zoned_datetime(TimeZone::UTC))
+                .map(|start| start.timestamp())
         } else {
             text.parse::<Timestamp>()
         };
@@ -63,14 +81,28 @@ impl fmt::Display for Time {
 const UNITS: [(char, u64); 4] = [('d', 86_400), ('h', 3600), ('m', 60), ('s', 1)];
 
 /// A number of seconds, written `90s`, `15m`, `2h`, `30d` or `1h30m`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, SerializeDisplay, DeserializeFromStr, JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    SerializeDisplay,
+    DeserializeFromStr,
+    JsonSchema,
+)]
 #[schemars(with = "String")]
 pub struct Span(pub u64);
 
 impl Span {
     /// The two largest units, for people.
     pub fn rough(self) -> String {
-        self.to_string().split_inclusive(char::is_alphabetic).take(2).collect()
+        self.to_string()
+            .split_inclusive(char::is_alphabetic)
+            .take(2)
+            .collect()
     }
 }
 
@@ -78,11 +110,18 @@ impl FromStr for Span {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let seconds = text.split_inclusive(|c: char| !c.is_ascii_digit()).try_fold(0u64, |total, part| {
-            let (number, unit) = UNITS.iter().find_map(|(unit, size)| Some((part.strip_suffix(*unit)?, size)))?;
-            total.checked_add(u64::from(number.parse::<u32>().ok()?) * unit)
-        });
-        seconds.filter(|seconds| *seconds > 0).map(Self).ok_or("expected a length of time such as 90s, 15m, 2h or 30d")
+        let seconds = text
+            .split_inclusive(|c: char| !c.is_ascii_digit())
+            .try_fold(0u64, |total, part| {
+                let (number, unit) = UNITS
+                    .iter()
+                    .find_map(|(unit, size)| Some((part.strip_suffix(*unit)?, size)))?;
+                total.checked_add(u64::from(number.parse::<u32>().ok()?) * unit)
+            });
+        seconds
+            .filter(|seconds| *seconds > 0)
+            .map(Self)
+            .ok_or("expected a length of time such as 90s, 15m, 2h or 30d")
     }
 }
 
@@ -111,11 +150,29 @@ mod tests {
 
     #[test]
     fn spans_read_and_print_alike() {
-        for (text, seconds) in [("45s", 45), ("15m", 900), ("2h", 7200), ("30d", 2_592_000), ("1h30m", 5400)] {
+        for (text, seconds) in [
+            ("45s", 45),
+            ("15m", 900),
+            ("2h", 7200),
+            ("30d", 2_592_000),
+            ("1h30m", 5400),
+        ] {
             assert_eq!(text.parse(), Ok(Span(seconds)));
             assert_eq!(Span(seconds).to_string(), text);
         }
-        for bad in ["", "0s", "10", "h", "-1h", "+1h", "1.5h", " 1h", "1H", "99999999999d", "1é"] {
+        for bad in [
+            "",
+            "0s",
+            "10",
+            "h",
+            "-1h",
+            "+1h",
+            "1.5h",
+            " 1h",
+            "1H",
+            "99999999999d",
+            "1é",
+        ] {
             assert!(bad.parse::<Span>().is_err(), "{bad}");
         }
     }
@@ -124,8 +181,17 @@ mod tests {
     fn a_time_needs_its_offset_and_a_date_starts_at_midnight_utc() {
         let read = |text: &str| text.parse::<Time>().map(|time| time.to_string()).ok();
         assert_eq!(read("2030-01-31").unwrap(), "2030-01-31T00:00:00.000Z");
-        assert_eq!(read("2030-01-31T17:00:00+02:00").unwrap(), "2030-01-31T15:00:00.000Z");
-        for bad in ["never", "", "2030-01-31T17:00:00", "2030-02-30", "1969-12-31"] {
+        assert_eq!(
+            read("2030-01-31T17:00:00+02:00").unwrap(),
+            "2030-01-31T15:00:00.000Z"
+        );
+        for bad in [
+            "never",
+            "",
+            "2030-01-31T17:00:00",
+            "2030-02-30",
+            "1969-12-31",
+        ] {
             assert_eq!(read(bad), None, "{bad}");
         }
     }

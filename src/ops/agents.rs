@@ -1,7 +1,14 @@
 //! Agents' identities.
 
-use super::{Access, Caller, Cx, Op, Paging, list, proposals::ProposalView};
-use crate::{host, ledger::Among, model::*};
+use super::{Access, Caller, Cx, Operation, Paging, list, proposals::ProposalView};
+use crate::{
+    host,
+    ledger::Selection,
+    model::{
+        Agent, AgentId, AgentKind, AgentStatus, Code, Event, PrincipalRef, Result, Role, Scope,
+        ShortText, State, Tenant, Terms, Time, WorkspaceId,
+    },
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -27,12 +34,20 @@ list!(Identities, "knowtation.agent_identity_list/v0", identities: Identity);
 
 impl Cx<'_, '_> {
     pub(super) fn identity(&self, agent: &Agent) -> Result<Identity> {
-        let workspace = || format!("org_ref:{}", agent.workspace_id.as_deref().unwrap_or_default());
+        let workspace = || {
+            format!(
+                "org_ref:{}",
+                agent.workspace_id.as_deref().unwrap_or_default()
+            )
+        };
         Ok(Identity {
             schema: "knowtation.agent_identity/v0".into(),
             agent_id: agent.agent_id.clone(),
             kind: agent.kind,
-            owner_ref: agent.owner.as_ref().map_or_else(workspace, PrincipalRef::to_string),
+            owner_ref: agent
+                .owner
+                .as_ref()
+                .map_or_else(workspace, PrincipalRef::to_string),
             vault_id: self.vault_id(),
             scope_ceiling: agent.scope_ceiling,
             label: self.tx.text(agent.label_sha256.as_ref(), None)?,
@@ -43,7 +58,10 @@ impl Cx<'_, '_> {
     }
 
     fn owns_agent(&self, agent: &Agent) -> bool {
-        agent.owner.as_ref().map_or(self.caller.sees_all(), |owner| self.caller.owns(owner))
+        agent
+            .owner
+            .as_ref()
+            .map_or(self.caller.sees_all(), |owner| self.caller.owns(owner))
     }
 
     /// A principal also sees the shared agents that they could consent to, and a bearer its own.
@@ -51,7 +69,8 @@ impl Cx<'_, '_> {
         self.owns_agent(agent)
             || match &self.caller {
                 Caller::Token(_, me) => {
-                    let near = agent.workspace_id.is_none() || agent.workspace_id == me.workspace_id;
+                    let near =
+                        agent.workspace_id.is_none() || agent.workspace_id == me.workspace_id;
                     agent.kind != AgentKind::UserOwned
                         && (near || (me.scope == Scope::Org && me.workspace_id.is_none()))
                 }
@@ -86,15 +105,17 @@ pub struct Register {
     pub workspace_id: Option<WorkspaceId>,
     /// A name to show
     #[arg(long)]
-    pub label: Option<Note>,
+    pub label: Option<ShortText>,
 }
 
-impl Op for Register {
+impl Operation for Register {
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
     fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let owner = (self.kind != AgentKind::OrgOwned).then(|| cx.me()).transpose()?;
+        let owner = (self.kind != AgentKind::OrgOwned)
+            .then(|| cx.me())
+            .transpose()?;
         cx.propose(Terms::AgentRegister {
             agent_id: self.agent_id.map_or_else(host::fresh, Ok)?,
             kind: self.kind,
@@ -116,28 +137,44 @@ pub struct Update {
     pub scope_ceiling: Option<Scope>,
     /// A name to show
     #[arg(long)]
-    pub label: Option<Note>,
+    pub label: Option<ShortText>,
     /// `active` lifts a suspension
     #[arg(long, hide_possible_values = true)]
     pub status: Option<AgentStatus>,
 }
 
-impl Op for Update {
+impl Operation for Update {
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
     fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let Self { agent_id, scope_ceiling, label, status } = self;
+        let Self {
+            agent_id,
+            scope_ceiling,
+            label,
+            status,
+        } = self;
         cx.own_agent(&agent_id)?;
         Code::Invalid.unless(
             status.is_none_or(|status| status == AgentStatus::Active),
             "--status can only be `active`",
-            format_args!("narrowing needs no approval: delegation agent identity suspend {agent_id}"),
+            format_args!(
+                "narrowing needs no approval: delegation agent identity suspend {agent_id}"
+            ),
         )?;
         let changes = scope_ceiling.is_some() || label.is_some() || status.is_some();
-        Code::Invalid.unless(changes, "nothing to change", "pass --scope-ceiling, --label or --status active")?;
+        Code::Invalid.unless(
+            changes,
+            "nothing to change",
+            "pass --scope-ceiling, --label or --status active",
+        )?;
         let label_sha256 = cx.keep(label.as_ref())?;
-        cx.propose(Terms::AgentUpdate { agent_id, scope_ceiling, label_sha256, reactivate: status.is_some() })
+        cx.propose(Terms::AgentUpdate {
+            agent_id,
+            scope_ceiling,
+            label_sha256,
+            reactivate: status.is_some(),
+        })
     }
 }
 
@@ -155,17 +192,22 @@ pub struct List {
     pub paging: Paging,
 }
 
-impl Op for List {
+impl Operation for List {
     type Output = Identities;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Identities> {
         let pick = |agent: Agent| {
             let wanted = self.kind.is_none_or(|kind| kind == agent.kind)
                 && self.status.is_none_or(|status| status == agent.status());
-            (wanted && cx.sees_agent(&agent)).then(|| cx.identity(&agent)).transpose()
+            (wanted && cx.sees_agent(&agent))
+                .then(|| cx.identity(&agent))
+                .transpose()
         };
-        Ok(Identities::new(cx, cx.tx.page(Among::All, &self.paging, pick)?))
+        Ok(Identities::new(
+            cx,
+            cx.tx.page(Selection::All, &self.paging, pick)?,
+        ))
     }
 }
 
@@ -175,9 +217,9 @@ pub struct Show {
     pub agent_id: AgentId,
 }
 
-impl Op for Show {
+impl Operation for Show {
     type Output = Identity;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Identity> {
         cx.identity(&*cx.agent(&self.agent_id)?)
@@ -190,7 +232,7 @@ pub struct Suspend {
     pub agent_id: AgentId,
 }
 
-impl Op for Suspend {
+impl Operation for Suspend {
     type Output = Identity;
     const ACCESS: Access = Access::Narrow;
 
@@ -200,7 +242,11 @@ impl Op for Suspend {
         // An admin's suspension is stronger than an owner's, so it is logged on top of one.
         let changes = !agent.suspended || (by_admin && !agent.suspended_by_admin);
         if changes && agent.revoked_at.is_none() {
-            cx.log(Event::AgentSuspended { agent_id: self.agent_id.clone(), by: cx.caller.by(), by_admin })?;
+            cx.log(Event::AgentSuspended {
+                agent_id: self.agent_id.clone(),
+                by: cx.caller.by(),
+                by_admin,
+            })?;
         }
         cx.identity(&*cx.tx.need(&self.agent_id)?)
     }
@@ -212,13 +258,16 @@ pub struct Revoke {
     pub agent_id: AgentId,
 }
 
-impl Op for Revoke {
+impl Operation for Revoke {
     type Output = Identity;
     const ACCESS: Access = Access::Narrow;
 
     fn run(self, cx: &mut Cx) -> Result<Identity> {
         if cx.own_agent(&self.agent_id)?.revoked_at.is_none() {
-            cx.log(Event::AgentRevoked { agent_id: self.agent_id.clone(), by: cx.caller.by() })?;
+            cx.log(Event::AgentRevoked {
+                agent_id: self.agent_id.clone(),
+                by: cx.caller.by(),
+            })?;
         }
         cx.identity(&*cx.tx.need(&self.agent_id)?)
     }

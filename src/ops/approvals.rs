@@ -1,19 +1,41 @@
 //! Taking a principal's signature, and giving a proposal its effect.
 
-use super::{Access, Caller, Cx, Op, proposals::ProposalView};
-use crate::{decide::approval, model::*};
+use super::{Access, Caller, Cx, Operation, proposals::ProposalView};
+use crate::{
+    decide::approval,
+    model::{
+        Attribution, Checkpoint, Code, Digest, Error, Event, LedgerId, PrincipalRef, Proof,
+        Proposal, ProposalId, ProposalRef, Result, State, Terms, Via,
+    },
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 impl Cx<'_, '_> {
     /// Applies a proposal, once, if the proof is good and its terms still hold. For a signature, `by` comes from `signed`.
-    pub(super) fn approve(&mut self, id: &ProposalId, by: PrincipalRef, proof: Proof) -> Result<ProposalView> {
+    pub(super) fn approve(
+        &mut self,
+        id: &ProposalId,
+        by: PrincipalRef,
+        proof: Proof,
+    ) -> Result<ProposalView> {
         let proposal = self.tx.need::<Proposal>(id)?;
         let hash_at = |seq| Ok(self.tx.line(seq)?.map(Digest::of));
-        approval::check(self.tx, &self.tx.head.ledger_id, &proposal, (&by, &proof, Some(&by)), hash_at, self.now)?;
+        approval::check(
+            self.tx,
+            &self.tx.head.ledger_id,
+            &proposal,
+            (&by, &proof, Some(&by)),
+            hash_at,
+            self.now,
+        )?;
         self.admit(&proposal.terms)?;
-        self.log(Event::Approved { about: About::new(id, &proposal.terms), by, proof })?;
+        self.log(Event::Approved {
+            about: ProposalRef::new(id, &proposal.terms),
+            by,
+            proof,
+        })?;
         self.proposal_view(&*self.tx.need(id)?)
     }
 
@@ -26,21 +48,40 @@ impl Cx<'_, '_> {
         signature: String,
     ) -> Result<(PrincipalRef, Proof)> {
         let message = approval::message(&self.tx.head.ledger_id, id, terms, &head)?;
-        Ok((approval::signer(&message, &signature)?, Proof::Signed { head, message, signature }))
+        Ok((
+            approval::signer(&message, &signature)?,
+            Proof::Signed {
+                head,
+                message,
+                signature,
+            },
+        ))
     }
 
     /// Files terms that come signed, and approves them.
     pub(super) fn enact(&mut self, terms: Terms, signed: Signed) -> Result<ProposalView> {
         let proposal_id = signed.proposal_id.clone();
-        self.file_and_approve(terms, signed).map_err(|error| without_proposal(error, &proposal_id))
+        self.file_and_approve(terms, signed)
+            .map_err(|error| without_proposal(error, &proposal_id))
     }
 
     fn file_and_approve(&mut self, terms: Terms, signed: Signed) -> Result<ProposalView> {
-        let Signed { proposal_id, head, signature } = signed;
+        let Signed {
+            proposal_id,
+            head,
+            signature,
+        } = signed;
         let (signer, proof) = self.signed(&proposal_id, &terms, head, signature)?;
         self.caller = Caller::Local(Some(signer.clone()));
         self.me()?;
-        self.file(proposal_id.clone(), terms, By { by: signer.to_string(), via: Via::Key })?;
+        self.file(
+            proposal_id.clone(),
+            terms,
+            Attribution {
+                by: signer.to_string(),
+                via: Via::Key,
+            },
+        )?;
         self.approve(&proposal_id, signer, proof)
     }
 }
@@ -50,28 +91,29 @@ fn without_proposal(error: Error, id: &ProposalId) -> Error {
     if error.code != Code::BadSignature && !error.hint.contains(&**id) {
         return error;
     }
-    let hint = "nothing was filed; whoever may approve this runs the same command with their own key";
+    let hint =
+        "nothing was filed; whoever may approve this runs the same command with their own key";
     error.code.because(error.error.replace(&**id, "this"), hint)
 }
 
 /// Asks for what a signature has to cover besides the proposal.
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Challenge {}
+pub struct GetCheckpoint {}
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Position {
+pub struct LogHead {
     #[serde(default)]
     pub schema: String,
     pub ledger_id: LedgerId,
     pub checkpoint: Checkpoint,
 }
 
-impl Op for Challenge {
-    type Output = Position;
+impl Operation for GetCheckpoint {
+    type Output = LogHead;
     const ACCESS: Access = Access::Public;
 
-    fn run(self, cx: &mut Cx) -> Result<Position> {
-        Ok(Position {
+    fn run(self, cx: &mut Cx) -> Result<LogHead> {
+        Ok(LogHead {
             schema: "delegation.checkpoint/v1".into(),
             ledger_id: cx.tx.head.ledger_id.clone(),
             checkpoint: cx.tx.head.checkpoint(),
@@ -98,12 +140,16 @@ pub struct Approve {
     pub confirm: Option<String>,
 }
 
-impl Op for Approve {
+impl Operation for Approve {
     type Output = ProposalView;
     const ACCESS: Access = Access::Sign;
 
     fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let Signed { proposal_id: ref id, head, signature } = self.signed;
+        let Signed {
+            proposal_id: ref id,
+            head,
+            signature,
+        } = self.signed;
         // Until a signature has been checked, the answer must not tell whether the proposal exists.
         let proposal = cx.tx.get::<Proposal>(id)?.ok_or_else(approval::unsigned)?;
         let (by, proof) = cx.signed(id, &proposal.terms, head, signature)?;
@@ -126,13 +172,13 @@ pub struct Similar {
     pub approval: Approve,
 }
 
-impl Op for Similar {
+impl Operation for Similar {
     type Output = ProposalView;
     const ACCESS: Access = Access::Sign;
 
     fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let confirmed =
-            matches!(self.terms, Terms::SimilarActions { .. }) && self.terms.phrase()? == self.approval.confirm;
+        let confirmed = matches!(self.terms, Terms::SimilarActions { .. })
+            && self.terms.phrase()? == self.approval.confirm;
         Code::Waiting.unless(
             confirmed,
             "that is not the phrase for these terms",

@@ -1,13 +1,17 @@
 //! Reading the log.
 
 use super::{
-    Access, Caller, Cx, Op, Paging, agents::Identity, consents::ConsentRecord, grants::GrantView, list,
-    principals::PrincipalView,
+    Access, Caller, Cx, Operation, Paging, agents::Identity, consents::ConsentRecord,
+    grants::GrantView, list, principals::PrincipalView,
 };
 use crate::{
     decide::chain::{Chain, Parties},
     ledger::{Page, Search},
-    model::*,
+    model::{
+        ActionId, Code, Consent, Destination, Disposition, Entry, Event, Grant, GrantId,
+        PrincipalRef, Proof, Proposal, ProposalId, ProposalRef, Result, RunId, State, StepAction,
+        Subject, Tag, TaskId, Time,
+    },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,9 +70,9 @@ pub struct List {
     pub paging: Paging,
 }
 
-impl Op for List {
+impl Operation for List {
     type Output = Entries;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Entries> {
         let named = |action: &String| {
@@ -76,7 +80,11 @@ impl Op for List {
                 || clap::ValueEnum::from_str(action, false).is_ok_and(|_: StepAction| true)
         };
         let hint = "pass one such as git.push or advance_step";
-        Code::Invalid.unless(self.action.iter().all(named), "--action names no action", hint)?;
+        Code::Invalid.unless(
+            self.action.iter().all(named),
+            "--action names no action",
+            hint,
+        )?;
         let filters = [
             (Tag::Destination, self.destination.as_deref()),
             (Tag::Run, self.run_ref.as_deref()),
@@ -86,10 +94,22 @@ impl Op for List {
             (Tag::Decision, self.decision.map(Disposition::as_str)),
             (Tag::Principal, self.principal_ref.as_deref()),
         ];
-        let tags = filters.into_iter().filter_map(|(tag, value)| Some((tag, value?))).chain(cx.readable()).collect();
-        let search = Search { tags, since: self.since, until: self.until, after: self.after };
+        let tags = filters
+            .into_iter()
+            .filter_map(|(tag, value)| Some((tag, value?)))
+            .chain(cx.readable())
+            .collect();
+        let search = Search {
+            tags,
+            since: self.since,
+            until: self.until,
+            after: self.after,
+        };
         let Page { items, next_cursor } = cx.tx.search(&search, &self.paging)?;
-        let items = items.into_iter().map(RawValue::from_string).collect::<Result<_, _>>()?;
+        let items = items
+            .into_iter()
+            .map(RawValue::from_string)
+            .collect::<Result<_, _>>()?;
         Ok(Entries::new(cx, Page { items, next_cursor }))
     }
 }
@@ -119,7 +139,7 @@ pub struct Approval {
     pub seq: u64,
     pub at: Time,
     #[serde(flatten)]
-    pub about: About,
+    pub about: ProposalRef,
     pub by: PrincipalRef,
     #[serde(flatten)]
     pub proof: Proof,
@@ -127,31 +147,50 @@ pub struct Approval {
 
 impl Cx<'_, '_> {
     /// The approval of each of these proposals that has one, once.
-    pub(super) fn approvals_of<'a>(&self, proposals: impl Iterator<Item = &'a ProposalId>) -> Result<Vec<Approval>> {
+    pub(super) fn approvals_of<'a>(
+        &self,
+        proposals: impl Iterator<Item = &'a ProposalId>,
+    ) -> Result<Vec<Approval>> {
         let mut seen = std::collections::BTreeSet::new();
-        proposals.filter(|id| seen.insert(*id)).filter_map(|id| self.approval(id).transpose()).collect()
+        proposals
+            .filter(|id| seen.insert(*id))
+            .filter_map(|id| self.approval(id).transpose())
+            .collect()
     }
 
     fn approval(&self, proposal: &ProposalId) -> Result<Option<Approval>> {
-        let Some(seq) = self.tx.need::<Proposal>(proposal)?.settled_seq else { return Ok(None) };
+        let Some(seq) = self.tx.need::<Proposal>(proposal)?.settled_seq else {
+            return Ok(None);
+        };
         Ok(match self.tx.entry(seq)? {
-            Some(Entry { at, event: Event::Approved { about, by, proof }, .. }) => {
-                Some(Approval { seq, at, about, by, proof })
-            }
+            Some(Entry {
+                at,
+                event: Event::Approved { about, by, proof },
+                ..
+            }) => Some(Approval {
+                seq,
+                at,
+                about,
+                by,
+                proof,
+            }),
             _ => None,
         })
     }
 }
 
-impl Op for Why {
+impl Operation for Why {
     type Output = Provenance;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Provenance> {
         let unknown = || Code::UnknownEntry.because("no such entry", "delegation audit list");
         let line = cx.tx.line(self.seq)?.ok_or_else(unknown)?;
         let entry = Entry::read(line.as_bytes())?;
-        if cx.readable().is_some_and(|own| !entry.event.tags().contains(&own)) {
+        if cx
+            .readable()
+            .is_some_and(|own| !entry.event.tags().contains(&own))
+        {
             return Err(unknown());
         }
         /// The ids that any entry may have at its top level.
@@ -161,23 +200,48 @@ impl Op for Why {
             #[serde(flatten)]
             subject: Subject,
         }
-        let Names { proposal_id, subject } = serde_json::from_str(&line)?;
-        let grant = cx.tx.get::<Grant>(subject.grant_id.as_deref().unwrap_or_default())?;
-        let chain = grant.map(|grant| Chain::load(cx.tx, &grant.grant_id)).transpose()?;
-        let consent_id = chain.as_ref().map(|chain| &chain.grant.terms.consent_id).or(subject.consent_id.as_ref());
+        let Names {
+            proposal_id,
+            subject,
+        } = serde_json::from_str(&line)?;
+        let grant = cx
+            .tx
+            .get::<Grant>(subject.grant_id.as_deref().unwrap_or_default())?;
+        let chain = grant
+            .map(|grant| Chain::load(cx.tx, &grant.grant_id))
+            .transpose()?;
+        let consent_id = chain
+            .as_ref()
+            .map(|chain| &chain.grant.terms.consent_id)
+            .or(subject.consent_id.as_ref());
         let consent = cx.tx.get::<Consent>(consent_id.map_or("", |id| id))?;
-        let parties = consent.map(|consent| Parties::load(cx.tx, &consent.terms.consent_id)).transpose()?;
+        let parties = consent
+            .map(|consent| Parties::load(cx.tx, &consent.terms.consent_id))
+            .transpose()?;
 
-        let links = chain.iter().flat_map(Chain::links).flat_map(Chain::proposals);
-        let approvals =
-            cx.approvals_of(proposal_id.iter().chain(links).chain(parties.iter().map(|it| &it.consent.proposal_id)))?;
+        let links = chain
+            .iter()
+            .flat_map(Chain::links)
+            .flat_map(Chain::proposals);
+        let approvals = cx.approvals_of(
+            proposal_id
+                .iter()
+                .chain(links)
+                .chain(parties.iter().map(|it| &it.consent.proposal_id)),
+        )?;
         Ok(Provenance {
             schema: "delegation.provenance/v1".into(),
             entry: RawValue::from_string(line)?,
             grant: chain.map(|chain| cx.grant_view(&chain)).transpose()?,
             consent: parties.as_ref().map(Into::into),
-            agent: parties.as_ref().map(|parties| cx.identity(&parties.agent)).transpose()?,
-            principal: parties.as_ref().map(|parties| cx.principal_view(&parties.principal)).transpose()?,
+            agent: parties
+                .as_ref()
+                .map(|parties| cx.identity(&parties.agent))
+                .transpose()?,
+            principal: parties
+                .as_ref()
+                .map(|parties| cx.principal_view(&parties.principal))
+                .transpose()?,
             approvals,
         })
     }

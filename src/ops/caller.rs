@@ -1,7 +1,14 @@
 //! Who is asking, and what is theirs to see and narrow.
 
 use super::{Access, Cx, Refusal};
-use crate::{decide::chain::Chain, ledger::Tx, model::*};
+use crate::{
+    decide::chain::Chain,
+    ledger::Tx,
+    model::{
+        Attribution, Code, Credential, Error, Event, Grant, Principal, PrincipalRef, Result, Role,
+        Row, Secret, State, Status, Time, Token, Via,
+    },
+};
 use std::rc::Rc;
 
 /// What a surface knows of its caller. No request names its own principal.
@@ -42,19 +49,40 @@ pub enum Caller {
 }
 
 impl Caller {
-    pub(super) fn identify(tx: &Tx, credentials: &Credentials, access: Access, now: Time) -> Result<Self> {
+    pub(super) fn identify(
+        tx: &Tx,
+        credentials: &Credentials,
+        access: Access,
+        now: Time,
+    ) -> Result<Self> {
         match (access, credentials) {
-            (Access::Public | Access::Sign | Access::Act | Access::Peek, _) => Ok(Self::Anybody),
-            (_, Credentials { token: Some(token), .. }) => Self::by_token(tx, token, now)?.ok_or_else(|| {
+            (Access::Public | Access::Sign | Access::Act | Access::ReadOwn, _) => Ok(Self::Anybody),
+            (
+                _,
+                Credentials {
+                    token: Some(token), ..
+                },
+            ) => Self::by_token(tx, token, now)?.ok_or_else(|| {
                 Code::Unauthenticated.because(
                     "the token is unknown, expired or revoked",
                     "unset DELEGATION_TOKEN, or make another: delegation principal token",
                 )
             }),
-            (_, Credentials { local: Some(local), .. }) => Ok(Self::Local(local.key.clone())),
-            (_, Credentials { bearer: Some(bearer), .. }) => {
+            (
+                _,
+                Credentials {
+                    local: Some(local), ..
+                },
+            ) => Ok(Self::Local(local.key.clone())),
+            (
+                _,
+                Credentials {
+                    bearer: Some(bearer),
+                    ..
+                },
+            ) => {
                 let chain = presented(tx, bearer)?;
-                chain.check_alive(now)?;
+                chain.check_not_dead(now)?;
                 Ok(Self::Bearer(chain))
             }
             _ => Err(Credentials::lacking()),
@@ -62,12 +90,19 @@ impl Caller {
     }
 
     fn by_token(tx: &Tx, secret: &Secret, now: Time) -> Result<Option<Self>> {
-        let Some(id) = tx.get::<Credential>(&secret.digest())?.and_then(|known| known.token_id.clone()) else {
+        let Some(id) = tx
+            .get::<Credential>(&secret.digest())?
+            .and_then(|known| known.token_id.clone())
+        else {
             return Ok(None);
         };
         let token = tx.need::<Token>(&id)?;
         let principal = tx.need::<Principal>(&token.principal_ref)?;
-        let status = Status::of(token.revoked_at.or(principal.revoked_at), Some(token.expires_at), now);
+        let status = Status::of(
+            token.revoked_at.or(principal.revoked_at),
+            Some(token.expires_at),
+            now,
+        );
         Ok((status == Status::Active).then_some(Self::Token(token, principal)))
     }
 
@@ -99,12 +134,24 @@ impl Caller {
             || matches!(self, Self::Bearer(own) if chain.descends_from(&own.grant.grant_id))
     }
 
-    pub fn by(&self) -> By {
+    pub fn by(&self) -> Attribution {
         match self {
-            Self::Local(key) => By { by: key.as_deref().unwrap_or("local").into(), via: Via::Local },
-            Self::Token(token, _) => By { by: token.principal_ref.to_string(), via: Via::Token },
-            Self::Bearer(chain) => By { by: chain.grant.grant_id.to_string(), via: Via::Bearer },
-            Self::Anybody => By { by: "nobody".into(), via: Via::Key },
+            Self::Local(key) => Attribution {
+                by: key.as_deref().unwrap_or("local").into(),
+                via: Via::Local,
+            },
+            Self::Token(token, _) => Attribution {
+                by: token.principal_ref.to_string(),
+                via: Via::Token,
+            },
+            Self::Bearer(chain) => Attribution {
+                by: chain.grant.grant_id.to_string(),
+                via: Via::Bearer,
+            },
+            Self::Anybody => Attribution {
+                by: "nobody".into(),
+                via: Via::Key,
+            },
         }
     }
 }
@@ -112,38 +159,57 @@ impl Caller {
 /// The chain behind a bearer, whether or not it still holds.
 fn presented(tx: &Tx, bearer: &Secret) -> Result<Chain> {
     let known = tx.get::<Credential>(&bearer.digest())?;
-    let Some(Credential { grant_id: Some(grant_id), lease, .. }) = known.as_deref() else {
-        return Err(Code::ChainInvalid.because("the bearer is not one of this ledger's", "delegation grant mint"));
+    let Some(Credential {
+        grant_id: Some(grant_id),
+        lease,
+        ..
+    }) = known.as_deref()
+    else {
+        return Err(Code::ChainInvalid.because(
+            "the bearer is not one of this ledger's",
+            "delegation grant mint",
+        ));
     };
     tx.get::<Grant>(grant_id)?.ok_or_else(|| {
-        Code::ChainInvalid
-            .because(format_args!("grant {grant_id} has not been approved"), "delegation proposal approve")
+        Code::ChainInvalid.because(
+            format_args!("grant {grant_id} has not been approved"),
+            "delegation proposal approve",
+        )
     })?;
     Chain::leased(tx, grant_id, lease.as_ref())
 }
 
 impl Cx<'_, '_> {
     pub(super) fn bearer(&self) -> Result<Chain> {
-        presented(self.tx, self.credentials.bearer.as_ref().ok_or_else(Credentials::no_bearer)?)
+        presented(
+            self.tx,
+            self.credentials
+                .bearer
+                .as_ref()
+                .ok_or_else(Credentials::no_bearer)?,
+        )
     }
 
     /// The bearer, unless it is revoked or has expired.
     pub(super) fn live_bearer(&self) -> Result<Chain> {
         let chain = self.bearer()?;
-        chain.check_alive(self.now)?;
+        chain.check_not_dead(self.now)?;
         Ok(chain)
     }
 
     /// Has `event` logged although the operation is about to fail. A dead bearer gets only so many.
     pub(super) fn log_refusal(&mut self, chain: &Chain, event: Event) {
-        let dead_grant = chain.is_dead(self.now).then(|| chain.grant.grant_id.clone());
+        let dead_grant = chain
+            .is_dead(self.now)
+            .then(|| chain.grant.grant_id.clone());
         self.refusal = Some(Refusal { event, dead_grant });
     }
 
     /// The bearer, if work is not halted and its grant and leases hold.
     pub(super) fn working_bearer(&self) -> Result<Chain> {
         self.gate.open()?;
-        self.bearer().and_then(|chain| chain.works(self.now).map(|()| chain))
+        self.bearer()
+            .and_then(|chain| chain.check_usable_with_leases(self.now).map(|()| chain))
     }
 
     /// The enrolled principal that the caller is, or acts for.
@@ -154,16 +220,24 @@ impl Cx<'_, '_> {
                 "pass --key FILE, or set DELEGATION_KEY",
             )
         })?;
-        self.tx.get::<Principal>(me)?.filter(|me| me.revoked_at.is_none()).ok_or_else(|| {
-            Code::PrincipalMismatch.because(
-                "your key is not enrolled",
-                "an admin runs: delegation principal add --public-key FILE --approve",
-            )
-        })
+        self.tx
+            .get::<Principal>(me)?
+            .filter(|me| me.revoked_at.is_none())
+            .ok_or_else(|| {
+                Code::PrincipalMismatch.because(
+                    "your key is not enrolled",
+                    "an admin runs: delegation principal add --public-key FILE --approve",
+                )
+            })
     }
 
     /// A record that the caller may see. One that is hidden is answered exactly like one that does not exist.
-    pub(super) fn find<R: Row>(&self, id: &str, code: Code, visible: impl Fn(&Rc<R>) -> Result<bool>) -> Result<Rc<R>> {
+    pub(super) fn find<R: Row>(
+        &self,
+        id: &str,
+        code: Code,
+        visible: impl Fn(&Rc<R>) -> Result<bool>,
+    ) -> Result<Rc<R>> {
         match self.tx.get::<R>(id)? {
             Some(row) if visible(&row)? => Ok(row),
             _ => {

@@ -1,7 +1,15 @@
 //! A principal's standing permission for one agent to be given grants.
 
-use super::{Access, Caller, Cx, Op, Paging, list, proposals::ProposalView};
-use crate::{decide::chain::Parties, host, ledger::Among, model::*};
+use super::{Access, Caller, Cx, Operation, Paging, list, proposals::ProposalView};
+use crate::{
+    decide::chain::Parties,
+    host,
+    ledger::Selection,
+    model::{
+        AgentId, Code, Consent, ConsentId, ConsentTerms, Event, FlowId, PrincipalRef, Result,
+        Scope, Status, TaskId, TaskKind, Terms, Time, WorkspaceId,
+    },
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -61,7 +69,9 @@ impl Cx<'_, '_> {
     }
 
     pub(super) fn consent(&self, id: &ConsentId) -> Result<Rc<Consent>> {
-        self.find(id, Code::UnknownConsent, |consent| Ok(self.sees_consent(consent)))
+        self.find(id, Code::UnknownConsent, |consent| {
+            Ok(self.sees_consent(consent))
+        })
     }
 }
 
@@ -105,7 +115,8 @@ impl Propose {
     /// Personal, with no allowlist and no end.
     pub fn plain(delegate_agent_id: AgentId) -> Self {
         let (consent_id, scope, workspace_id, expires_at) = (None, None, None, None);
-        let (allowed_flow_ids, allowed_task_ids, allowed_task_kinds, approvers) = Default::default();
+        let (allowed_flow_ids, allowed_task_ids, allowed_task_kinds, approvers) =
+            Default::default();
         Self {
             delegate_agent_id,
             consent_id,
@@ -120,7 +131,7 @@ impl Propose {
     }
 }
 
-impl Op for Propose {
+impl Operation for Propose {
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
@@ -153,17 +164,22 @@ pub struct List {
     pub paging: Paging,
 }
 
-impl Op for List {
+impl Operation for List {
     type Output = Consents;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Consents> {
         let pick = |consent: Consent| {
             let parties = Parties::load(cx.tx, &consent.terms.consent_id)?;
-            let wanted = self.status.is_none_or(|status| status == parties.status(cx.now));
+            let wanted = self
+                .status
+                .is_none_or(|status| status == parties.status(cx.now));
             Ok((wanted && cx.sees_consent(&consent)).then(|| (&parties).into()))
         };
-        Ok(Consents::new(cx, cx.tx.page(Among::All, &self.paging, pick)?))
+        Ok(Consents::new(
+            cx,
+            cx.tx.page(Selection::All, &self.paging, pick)?,
+        ))
     }
 }
 
@@ -173,9 +189,9 @@ pub struct Show {
     pub consent_id: ConsentId,
 }
 
-impl Op for Show {
+impl Operation for Show {
     type Output = ConsentRecord;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<ConsentRecord> {
         cx.consent(&self.consent_id)?;
@@ -189,17 +205,22 @@ pub struct Revoke {
     pub consent_id: ConsentId,
 }
 
-impl Op for Revoke {
+impl Operation for Revoke {
     type Output = ConsentRecord;
     const ACCESS: Access = Access::Narrow;
 
     fn run(self, cx: &mut Cx) -> Result<ConsentRecord> {
         let id = &self.consent_id;
-        let consent =
-            cx.find::<Consent>(id, Code::UnknownConsent, |own| Ok(cx.caller.owns(&own.terms.principal_ref)))?;
+        let consent = cx.find::<Consent>(id, Code::UnknownConsent, |own| {
+            Ok(cx.caller.owns(&own.terms.principal_ref))
+        })?;
         if Parties::load(cx.tx, id)?.revoked_at().is_none() {
             let principal_ref = consent.terms.principal_ref.clone();
-            cx.log(Event::ConsentRevoked { consent_id: id.clone(), principal_ref, by: cx.caller.by() })?;
+            cx.log(Event::ConsentRevoked {
+                consent_id: id.clone(),
+                principal_ref,
+                by: cx.caller.by(),
+            })?;
         }
         Ok((&Parties::load(cx.tx, id)?).into())
     }

@@ -1,14 +1,23 @@
 //! One bundle that shows a grant's whole life.
 
-use super::{Access, Cx, Op, audit::Approval, consents::ConsentRecord, grants::GrantView, runs::RunView};
-use crate::{decide::chain::Chain, model::*};
+use super::{
+    Access, Cx, Operation, audit::Approval, consents::ConsentRecord, grants::GrantView,
+    runs::RunView,
+};
+use crate::{
+    decide::chain::Chain,
+    model::{
+        Checkpoint, Code, Disposition, Entry, Error, Event, Grant, GrantId, LedgerId, Proposal,
+        Result, RunId, State, Tag, Terms, Time,
+    },
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
-pub struct Gather {
+pub struct GatherEvidence {
     /// The grant's id
     pub grant_id: GrantId,
     /// Give `entry_seqs` in place of `entries`, so that a long life can be fetched in pieces.
@@ -71,7 +80,10 @@ struct Index {
 
 impl Index {
     fn of(cx: &Cx, root: &GrantId) -> Result<Self> {
-        let mut index = Self { family: BTreeSet::from([root.clone()]), ..Self::default() };
+        let mut index = Self {
+            family: BTreeSet::from([root.clone()]),
+            ..Self::default()
+        };
         let mut unread = vec![root.clone()];
         while let Some(grant_id) = unread.pop() {
             cx.tx.each_tagged((Tag::Grant, &grant_id), |line| {
@@ -111,7 +123,7 @@ impl Index {
                 self.runs.insert(run_id);
             }
             Event::Approved { about, .. } => self.runs.extend(about.subject.run_id),
-            Event::Marked(change) => {
+            Event::RunRevoked(change) => {
                 self.markers.entry(change.run_id).or_default().insert(seq);
             }
             _ => {}
@@ -119,20 +131,33 @@ impl Index {
     }
 
     fn revocation(&self, revoked_at: Time, revoked_by: Option<String>) -> Revocation {
-        let markers = self.markers.iter().map(|(run_id, seqs)| (run_id.clone(), seqs.iter().copied().collect()));
+        let markers = self
+            .markers
+            .iter()
+            .map(|(run_id, seqs)| (run_id.clone(), seqs.iter().copied().collect()));
         Revocation {
             revoked_at,
             revoked_by,
             markers: markers.collect(),
-            denials_after: self.denials.iter().filter(|(_, at)| **at >= revoked_at).map(|(seq, _)| *seq).collect(),
-            intents_after: self.intents.iter().filter(|(_, at)| **at > revoked_at).map(|(seq, _)| *seq).collect(),
+            denials_after: self
+                .denials
+                .iter()
+                .filter(|(_, at)| **at >= revoked_at)
+                .map(|(seq, _)| *seq)
+                .collect(),
+            intents_after: self
+                .intents
+                .iter()
+                .filter(|(_, at)| **at > revoked_at)
+                .map(|(seq, _)| *seq)
+                .collect(),
         }
     }
 }
 
-impl Op for Gather {
+impl Operation for GatherEvidence {
     type Output = Evidence;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Evidence> {
         let chain = cx.chain(&self.grant_id)?;
@@ -140,17 +165,37 @@ impl Op for Gather {
         let (entries, entry_seqs) = if self.by_number {
             (None, Some(index.all.iter().copied().collect()))
         } else {
-            (Some(index.all.iter().map(|seq| raw_line(cx, *seq)).collect::<Result<_>>()?), None)
+            (
+                Some(
+                    index
+                        .all
+                        .iter()
+                        .map(|seq| raw_line(cx, *seq))
+                        .collect::<Result<_>>()?,
+                ),
+                None,
+            )
         };
         Ok(Evidence {
             ledger_id: cx.tx.head.ledger_id.clone(),
             checkpoint: cx.tx.head.checkpoint(),
-            grant: GrantView { schema: "delegation.evidence/v1".into(), ..cx.grant_view(&chain)? },
+            grant: GrantView {
+                schema: "delegation.evidence/v1".into(),
+                ..cx.grant_view(&chain)?
+            },
             consent: (&chain.parties).into(),
             confirmations: cx.approvals_of(chain.links().flat_map(Chain::proposals))?,
             revocation: chain.revocation().map(|(at, by)| index.revocation(at, by)),
-            sub_grants: index.family.into_iter().filter(|id| *id != self.grant_id).collect(),
-            runs: index.runs.iter().map(|id| cx.run_view(id)).collect::<Result<_>>()?,
+            sub_grants: index
+                .family
+                .into_iter()
+                .filter(|id| *id != self.grant_id)
+                .collect(),
+            runs: index
+                .runs
+                .iter()
+                .map(|id| cx.run_view(id))
+                .collect::<Result<_>>()?,
             checks: index.checks.into_iter().collect(),
             intents: index.intents.into_keys().collect(),
             denials: index.denials.into_keys().collect(),
@@ -162,22 +207,27 @@ impl Op for Gather {
 }
 
 fn raw_line(cx: &Cx, seq: u64) -> Result<Box<RawValue>> {
-    Ok(RawValue::from_string(cx.tx.line(seq)?.ok_or_else(no_such_entry)?)?)
+    Ok(RawValue::from_string(
+        cx.tx.line(seq)?.ok_or_else(no_such_entry)?,
+    )?)
 }
 
 fn no_such_entry() -> Error {
-    Code::UnknownEntry.because("no such entry in that grant's evidence", "delegation audit evidence GRANT")
+    Code::UnknownEntry.because(
+        "no such entry in that grant's evidence",
+        "delegation audit evidence GRANT",
+    )
 }
 
 /// Fetches entries of a bundle that was gathered by number.
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Fetch {
+pub struct FetchEvidence {
     pub grant_id: GrantId,
     /// At most 1000 of the bundle's `entry_seqs`.
     pub seqs: Vec<u64>,
 }
 
-impl Fetch {
+impl FetchEvidence {
     pub const MAX_ENTRIES: usize = 1000;
     const MAX_BYTES: usize = 4 << 20;
 }
@@ -189,9 +239,9 @@ pub struct Fetched {
     pub entries: Vec<Box<RawValue>>,
 }
 
-impl Op for Fetch {
+impl Operation for FetchEvidence {
     type Output = Fetched;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Fetched> {
         let cause = format_args!("at most {} entries are fetched at once", Self::MAX_ENTRIES);
@@ -200,7 +250,11 @@ impl Op for Fetch {
         let (mut entries, mut bytes) = (Vec::new(), 0);
         for seq in self.seqs {
             let line = raw_line(cx, seq)?;
-            if !is_about_family(cx, &Entry::read(line.get().as_bytes())?.event, &self.grant_id)? {
+            if !is_about_family(
+                cx,
+                &Entry::read(line.get().as_bytes())?.event,
+                &self.grant_id,
+            )? {
                 return Err(no_such_entry());
             }
             bytes += line.get().len();
@@ -209,14 +263,21 @@ impl Op for Fetch {
                 break;
             }
         }
-        Ok(Fetched { schema: "delegation.evidence_entries/v1".into(), entries })
+        Ok(Fetched {
+            schema: "delegation.evidence_entries/v1".into(),
+            entries,
+        })
     }
 }
 
 /// Whether an event is about `root` or one of its sub-grants, even one that was never approved.
 fn is_about_family(cx: &Cx, event: &Event, root: &GrantId) -> Result<bool> {
-    let mut grant_ids: Vec<String> =
-        event.tags().into_iter().filter(|(tag, _)| *tag == Tag::Grant).map(|(_, id)| id.to_owned()).collect();
+    let mut grant_ids: Vec<String> = event
+        .tags()
+        .into_iter()
+        .filter(|(tag, _)| *tag == Tag::Grant)
+        .map(|(_, id)| id.to_owned())
+        .collect();
     if let Event::Rejected { about, .. } | Event::Expired { about } = event
         && let Terms::Mint(mint) = &cx.tx.need::<Proposal>(&about.proposal_id)?.terms
     {

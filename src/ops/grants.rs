@@ -1,13 +1,18 @@
 //! Showing and revoking grants.
 
 use super::{
-    Access, Cx, Op, Paging, list,
+    Access, Cx, Operation, Paging, list,
     proposals::{ProposalView, Reject},
 };
 use crate::{
     decide::{chain::Chain, outlook::HeldBack, policy::Policies, risks::risks},
-    ledger::{Among, Page},
-    model::*,
+    ledger::{Page, Selection},
+    model::{
+        AbsolutePath, ActionPattern, AgentId, Allowance, Code, ConsentId, DestinationPattern,
+        Event, Exclusion, FlowId, FlowVersion, Grant, GrantId, GrantTerms, INVARIANTS, Level,
+        PrincipalRef, Proposal, Result, RunId, Scope, Spend, State, Status, TaskId, TaskRefs,
+        Terms, Time, WorkspaceId, is_default,
+    },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -44,7 +49,13 @@ pub struct GrantRecord {
 impl From<&Chain> for GrantRecord {
     fn from(chain: &Chain) -> Self {
         let (grant, consent) = (&chain.grant, &chain.parties.consent.terms);
-        let Refs { task_ref, run_ref, flow_id, flow_version, .. } = grant.terms.pins.clone();
+        let TaskRefs {
+            task_ref,
+            run_ref,
+            flow_id,
+            flow_version,
+            ..
+        } = grant.terms.pins.clone();
         Self {
             schema: "knowtation.delegation_grant/v0".into(),
             grant_id: grant.grant_id.clone(),
@@ -68,17 +79,28 @@ impl From<&Chain> for GrantRecord {
 
 /// What a grant reaches.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Reach {
+pub struct GrantScope {
     pub assets: BTreeSet<AbsolutePath>,
     pub actions: BTreeSet<ActionPattern>,
     pub destinations: BTreeSet<DestinationPattern>,
     pub exclusions: BTreeSet<Exclusion>,
 }
 
-impl From<&GrantTerms> for Reach {
+impl From<&GrantTerms> for GrantScope {
     fn from(terms: &GrantTerms) -> Self {
-        let GrantTerms { assets, actions, destinations, exclusions, .. } = terms.clone();
-        Self { assets, actions, destinations, exclusions }
+        let GrantTerms {
+            assets,
+            actions,
+            destinations,
+            exclusions,
+            ..
+        } = terms.clone();
+        Self {
+            assets,
+            actions,
+            destinations,
+            exclusions,
+        }
     }
 }
 
@@ -88,7 +110,7 @@ pub struct Authority {
     pub grant_id: GrantId,
     pub level: Level,
     pub actor: AgentId,
-    pub scope: Reach,
+    pub scope: GrantScope,
     pub risks_shown: Vec<String>,
     pub confirmation_text: Option<String>,
     pub confirmed_at: Time,
@@ -120,30 +142,48 @@ pub struct GrantView {
     pub held_back: HeldBack,
 }
 
-pub fn blocked(chain: &Chain, now: Time) -> Option<String> {
-    chain.holds(now).err().filter(|_| chain.status(now) == Status::Active).map(|refusal| refusal.error)
-}
-
 /// The phrase that was typed for an elevation. Any other grant is confirmed by what made it, and this says what did.
 fn confirmation(grant: &Grant, proposal: Option<&Proposal>) -> Result<String> {
     let level = grant.terms.level;
-    let Some(Proposal { proposal_id, settled_by, .. }) = proposal else {
+    let Some(Proposal {
+        proposal_id,
+        settled_by,
+        ..
+    }) = proposal
+    else {
         let parent = grant.terms.parent_grant_id.as_deref().unwrap_or_default();
-        return Ok(format!("{level} sub-grant, within the confirmed terms of {parent}"));
+        return Ok(format!(
+            "{level} sub-grant, within the confirmed terms of {parent}"
+        ));
     };
     Ok(match (grant.terms.phrase()?, &grant.token_id) {
         (Some(phrase), _) => phrase,
-        (None, Some(token_id)) => format!("{level} grant, minted in {proposal_id} with the signed token {token_id}"),
+        (None, Some(token_id)) => {
+            format!("{level} grant, minted in {proposal_id} with the signed token {token_id}")
+        }
         (None, None) => {
-            format!("{level} grant, signed in {proposal_id} by {}", settled_by.as_deref().unwrap_or_default())
+            format!(
+                "{level} grant, signed in {proposal_id} by {}",
+                settled_by.as_deref().unwrap_or_default()
+            )
         }
     })
 }
 
 impl Cx<'_, '_> {
     pub(super) fn grant_view(&self, chain: &Chain) -> Result<GrantView> {
-        let Grant { grant_id, terms, issued_at, expires_at, proposal_id, .. } = &*chain.grant;
-        let proposal = proposal_id.as_ref().map(|id| self.tx.need::<Proposal>(id)).transpose()?;
+        let Grant {
+            grant_id,
+            terms,
+            issued_at,
+            expires_at,
+            proposal_id,
+            ..
+        } = &*chain.grant;
+        let proposal = proposal_id
+            .as_ref()
+            .map(|id| self.tx.need::<Proposal>(id))
+            .transpose()?;
         let (revoked_at, revoked_by) = chain.revocation().unzip();
         let risks_shown = match proposal.as_ref().map(|proposal| &proposal.terms) {
             Some(Terms::Mint(mint)) if !mint.risks_shown.is_empty() => mint.risks_shown.clone(),
@@ -164,12 +204,21 @@ impl Cx<'_, '_> {
             revoked_by: revoked_by.flatten(),
             permanent_invariants: INVARIANTS.iter().map(|(name, _)| (*name).into()).collect(),
         };
-        let mut allowances = self.tx.all::<Allowance>(Among::With("grant_id", grant_id))?;
+        let mut allowances = self
+            .tx
+            .all::<Allowance>(Selection::With("grant_id", grant_id))?;
         allowances.retain(|allowance| self.now < allowance.expires_at);
-        let (status, spent, blocked) = (chain.status(self.now), chain.grant.spent(), blocked(chain, self.now));
+        let (status, spent, blocked) = (
+            chain.status(self.now),
+            chain.grant.spent(),
+            chain.obstacle(self.now),
+        );
         Ok(GrantView {
             schema: "delegation.grant/v1".into(),
-            held_back: HeldBack::of(terms, &Policies::load(self.tx, Some(&chain.grant.principal_ref))?),
+            held_back: HeldBack::of(
+                terms,
+                &Policies::load(self.tx, Some(&chain.grant.principal_ref))?,
+            ),
             grant: chain.into(),
             status,
             authority,
@@ -182,12 +231,24 @@ impl Cx<'_, '_> {
     }
 
     pub(super) fn chain(&self, id: &GrantId) -> Result<Chain> {
-        let visible = |grant: &Rc<Grant>| Ok(self.caller.owns_grant(&Chain::load(self.tx, &grant.grant_id)?));
-        Chain::load(self.tx, &self.find(id, Code::UnknownGrant, visible)?.grant_id)
+        let visible = |grant: &Rc<Grant>| {
+            Ok(self
+                .caller
+                .owns_grant(&Chain::load(self.tx, &grant.grant_id)?))
+        };
+        Chain::load(
+            self.tx,
+            &self.find(id, Code::UnknownGrant, visible)?.grant_id,
+        )
     }
 
     /// The caller's grants that `wanted` picks.
-    pub(super) fn chains(&self, among: Among, paging: &Paging, wanted: impl Fn(&Chain) -> bool) -> Result<Page<Chain>> {
+    pub(super) fn chains(
+        &self,
+        among: Selection,
+        paging: &Paging,
+        wanted: impl Fn(&Chain) -> bool,
+    ) -> Result<Page<Chain>> {
         self.tx.page(among, paging, |grant: Grant| {
             Ok(Some(Chain::load(self.tx, &grant.grant_id)?)
                 .filter(|chain| self.caller.owns_grant(chain) && wanted(chain)))
@@ -228,25 +289,42 @@ pub struct List {
     pub paging: Paging,
 }
 
-impl Op for List {
+impl Operation for List {
     type Output = Grants;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Grants> {
-        let among = if self.status == Some(Status::Active) { Among::Live(cx.now) } else { Among::All };
+        let among = if self.status == Some(Status::Active) {
+            Selection::Live(cx.now)
+        } else {
+            Selection::All
+        };
         let Page { items, next_cursor } = cx.chains(among, &self.paging, |chain| {
-            self.actor_agent_id.as_ref().is_none_or(|actor| *actor == chain.grant.terms.actor_agent_id)
-                && self.status.is_none_or(|status| status == chain.status(cx.now))
+            self.actor_agent_id
+                .as_ref()
+                .is_none_or(|actor| *actor == chain.grant.terms.actor_agent_id)
+                && self
+                    .status
+                    .is_none_or(|status| status == chain.status(cx.now))
         })?;
         let detail = |chain: &Chain| Detail {
             level: chain.grant.terms.level,
             status: chain.status(cx.now),
             parent_grant_id: chain.grant.terms.parent_grant_id.clone(),
-            blocked: blocked(chain, cx.now),
+            blocked: chain.obstacle(cx.now),
         };
         Ok(Grants {
-            details: items.iter().map(|chain| (chain.grant.grant_id.clone(), detail(chain))).collect(),
-            list: GrantRecords::new(cx, Page { items: items.iter().map(Into::into).collect(), next_cursor }),
+            details: items
+                .iter()
+                .map(|chain| (chain.grant.grant_id.clone(), detail(chain)))
+                .collect(),
+            list: GrantRecords::new(
+                cx,
+                Page {
+                    items: items.iter().map(Into::into).collect(),
+                    next_cursor,
+                },
+            ),
         })
     }
 }
@@ -257,9 +335,9 @@ pub struct Show {
     pub grant_id: GrantId,
 }
 
-impl Op for Show {
+impl Operation for Show {
     type Output = GrantView;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<GrantView> {
         cx.grant_view(&cx.chain(&self.grant_id)?)
@@ -280,7 +358,7 @@ pub enum Revoked {
     Proposal(Box<ProposalView>),
 }
 
-impl Op for Revoke {
+impl Operation for Revoke {
     type Output = Revoked;
     const ACCESS: Access = Access::Narrow;
 
@@ -294,7 +372,11 @@ impl Op for Revoke {
         let chain = cx.chain(grant_id)?;
         if chain.revocation().is_none() {
             let principal_ref = chain.grant.principal_ref.clone();
-            cx.log(Event::GrantRevoked { grant_id: grant_id.clone(), principal_ref, by: cx.caller.by() })?;
+            cx.log(Event::GrantRevoked {
+                grant_id: grant_id.clone(),
+                principal_ref,
+                by: cx.caller.by(),
+            })?;
         }
         Ok(Revoked::Grant(Box::new((&cx.chain(grant_id)?).into())))
     }
@@ -302,15 +384,19 @@ impl Op for Revoke {
 
 /// Shows the bearer's own grant.
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Presented {}
+pub struct ShowOwn {}
 
-impl Op for Presented {
+impl Operation for ShowOwn {
     type Output = GrantView;
-    const ACCESS: Access = Access::Peek;
+    const ACCESS: Access = Access::ReadOwn;
 
     fn run(self, cx: &mut Cx) -> Result<GrantView> {
         // Whoever can open the ledger's file can see any grant, so a dead bearer hides nothing from them.
-        let chain = if cx.credentials.local.is_some() { cx.bearer()? } else { cx.live_bearer()? };
+        let chain = if cx.credentials.local.is_some() {
+            cx.bearer()?
+        } else {
+            cx.live_bearer()?
+        };
         cx.grant_view(&chain)
     }
 }

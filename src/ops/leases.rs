@@ -1,11 +1,14 @@
 //! Taking a run, keeping it, and letting it go.
 
-use super::{Access, Caller, Cx, Op, halt, runs::RunView};
+use super::{Access, Caller, Cx, Operation, halt, runs::RunView};
 use crate::{
     decide::{chain::Chain, runs},
     host,
     ledger::{Paging, Search, Timer},
-    model::*,
+    model::{
+        BEARER_PREFIX, Budget, Cause, Code, Disposition, Entry, Event, EvidenceRef, Grant, Mode,
+        Moment, Result, Run, RunDetails, RunId, RunOperation, RunState, Secret, Span, State, Tag,
+    },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,7 +28,7 @@ pub struct Acquire {
     pub lease: Option<Span>,
 }
 
-impl Op for Acquire {
+impl Operation for Acquire {
     type Output = RunView;
     const ACCESS: Access = Access::Act;
 
@@ -41,7 +44,11 @@ impl Op for Acquire {
 impl Acquire {
     fn acquire(&self, cx: &mut Cx) -> Result<RunView> {
         let (run_id, lease) = (&self.run_id, self.lease.unwrap_or(DEFAULT_LEASE));
-        Code::Invalid.unless(lease <= MAX_LEASE, "a lease lasts at most 24h", "pass a shorter --lease")?;
+        Code::Invalid.unless(
+            lease <= MAX_LEASE,
+            "a lease lasts at most 24h",
+            "pass a shorter --lease",
+        )?;
         let chain = cx.working_bearer()?;
         cx.caller = Caller::Bearer(chain.clone());
         let run = cx.run(run_id)?;
@@ -61,22 +68,37 @@ impl Acquire {
         cx.change(
             run_id,
             Cause::Acquired,
-            Details { by, secret_sha256, lease_seconds: Some(lease.0), ..Details::default() },
+            RunDetails {
+                by,
+                secret_sha256,
+                lease_seconds: Some(lease.0),
+                ..RunDetails::default()
+            },
         )?;
         cx.renew_lease(run_id)?;
-        Ok(RunView { bearer: Some(bearer), ..cx.run_view(run_id)? })
+        Ok(RunView {
+            bearer: Some(bearer),
+            ..cx.run_view(run_id)?
+        })
     }
 }
 
 impl Cx<'_, '_> {
     fn has_asset_alone(&self, run: &Run, chain: &Chain) -> Result<()> {
-        let Some(asset) = &run.terms.asset else { return Ok(()) };
+        let Some(asset) = &run.terms.asset else {
+            return Ok(());
+        };
         for Timer { run_id, .. } in self.tx.leases()? {
             let other = self.tx.need::<Run>(&run_id)?;
             let grant = self.tx.need::<Grant>(&other.grant_id)?;
-            let mut assets =
-                other.terms.asset.iter().chain(grant.terms.assets.iter().filter(|_| other.terms.asset.is_none()));
-            let apart = !assets.any(|theirs| theirs.holds(asset) || asset.holds(theirs));
+            let mut assets = other.terms.asset.iter().chain(
+                grant
+                    .terms
+                    .assets
+                    .iter()
+                    .filter(|_| other.terms.asset.is_none()),
+            );
+            let apart = !assets.any(|theirs| theirs.encloses(asset) || asset.encloses(theirs));
             let outer = chain.runs.iter().any(|(outer, _)| outer.run_id == run_id);
             Code::AssetBusy.unless(
                 apart || outer,
@@ -91,23 +113,32 @@ impl Cx<'_, '_> {
     pub(super) fn unsupervised(&self, run: &Run, supervisor: Option<&Secret>) -> Result<()> {
         let entitled = run.terms.supervisor_sha256 == supervisor.map(Secret::digest);
         let cause = format_args!("only its supervisor keeps or ends {}", run.run_id);
-        Code::GrantDenied.unless(entitled, cause, format_args!("delegation run close {} --cancel", run.run_id))
+        Code::GrantDenied.unless(
+            entitled,
+            cause,
+            format_args!("delegation run close {} --cancel", run.run_id),
+        )
     }
 
     /// The run whose present lease the bearer is.
-    pub(super) fn leased(&mut self, holding: &Holding) -> Result<(Rc<Run>, Chain)> {
+    pub(super) fn leased(&mut self, holding: &HeldLease) -> Result<(Rc<Run>, Chain)> {
         // A supervisor has to see its run out, whatever has become of the grant. Its secret is checked below.
-        let chain = if holding.supervisor.is_some() { self.bearer()? } else { self.live_bearer()? };
-        let own = chain
-            .runs
-            .first()
-            .filter(|(run, _)| chain.is_lease_bearer && holding.run_id.iter().all(|id| *id == run.run_id));
+        let chain = if holding.supervisor.is_some() {
+            self.bearer()?
+        } else {
+            self.live_bearer()?
+        };
+        let own = chain.runs.first().filter(|(run, _)| {
+            chain.is_lease_bearer && holding.run_id.iter().all(|id| *id == run.run_id)
+        });
         let (run, generation) = own.cloned().ok_or_else(|| {
-            Code::LeaseLost
-                .because("the bearer is not this run's lease", "use the one that `delegation run acquire` printed")
+            Code::LeaseLost.because(
+                "the bearer is not this run's lease",
+                "use the one that `delegation run acquire` printed",
+            )
         })?;
         if run.generation != generation {
-            runs::held(&run, generation)?;
+            runs::check_lease(&run, generation)?;
         }
         self.unsupervised(&run, holding.supervisor.as_ref())?;
         self.caller = Caller::Bearer(chain.clone());
@@ -119,24 +150,34 @@ impl Cx<'_, '_> {
         if !run.lapsed() {
             return Ok(());
         }
-        let outer = Chain { runs: chain.runs.iter().skip(1).cloned().collect(), ..chain.clone() };
+        let outer = Chain {
+            runs: chain.runs.iter().skip(1).cloned().collect(),
+            ..chain.clone()
+        };
         self.gate.open()?;
         runs::can_go_on(run, &outer, self.now)?;
         if run.terms.mode == Some(Mode::Parallel) {
             self.has_asset_alone(run, chain)?;
         }
-        self.change(&run.run_id, Cause::Retaken, Details::default())?;
+        self.change(&run.run_id, Cause::Retaken, RunDetails::default())?;
         self.renew_lease(&run.run_id)
     }
 
     fn out_of_attempts(&mut self, run: &Run) -> Result<()> {
-        let spent = run.terms.budget.max_attempts.is_some_and(|cap| run.attempts >= cap);
+        let spent = run
+            .terms
+            .budget
+            .max_attempts
+            .is_some_and(|cap| run.attempts >= cap);
         self.reach(&run.run_id, spent.then_some(Budget::Attempts))
     }
 
     /// Whether a request from within the run had this answer. Anybody's request can name the run, and that does not count.
     fn was_answered(&self, run_id: &RunId, decision: Disposition) -> Result<bool> {
-        let search = Search { tags: vec![(Tag::Run, run_id), (Tag::Decision, decision.as_str())], ..Search::default() };
+        let search = Search {
+            tags: vec![(Tag::Run, run_id), (Tag::Decision, decision.as_str())],
+            ..Search::default()
+        };
         let mut paging = Paging::default();
         loop {
             let page = self.tx.search(&search, &paging)?;
@@ -161,7 +202,7 @@ impl Cx<'_, '_> {
 
 #[skip_serializing_none]
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema, clap::Args)]
-pub struct Holding {
+pub struct HeldLease {
     /// The run's id, which the bearer names anyway
     pub run_id: Option<RunId>,
     /// The supervisor's own secret.
@@ -170,9 +211,9 @@ pub struct Holding {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Heartbeat(pub Holding);
+pub struct Heartbeat(pub HeldLease);
 
-impl Op for Heartbeat {
+impl Operation for Heartbeat {
     type Output = RunView;
     const ACCESS: Access = Access::Act;
 
@@ -191,19 +232,19 @@ impl Op for Heartbeat {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Release(pub Holding);
+pub struct Release(pub HeldLease);
 
-impl Op for Release {
+impl Operation for Release {
     type Output = RunView;
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<RunView> {
         let (run, _) = cx.leased(&self.0)?;
-        runs::held(&run, run.generation)?;
+        runs::check_lease(&run, run.generation)?;
         cx.end_lease(&run.run_id)?;
         cx.out_of_attempts(&run)?;
         if cx.is_active(&run.run_id)? {
-            cx.change(&run.run_id, Cause::Released, Details::default())?;
+            cx.change(&run.run_id, Cause::Released, RunDetails::default())?;
         }
         cx.run_view(&run.run_id)
     }
@@ -211,7 +252,7 @@ impl Op for Release {
 
 /// How a supervisor sees its run without writing anything.
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Watch(pub Holding);
+pub struct Watch(pub HeldLease);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Watched {
@@ -221,13 +262,19 @@ pub struct Watched {
     pub halted: bool,
 }
 
-impl Op for Watch {
+impl Operation for Watch {
     type Output = Watched;
-    const ACCESS: Access = Access::Peek;
+    const ACCESS: Access = Access::ReadOwn;
 
     fn run(self, cx: &mut Cx) -> Result<Watched> {
         // A restored ledger may not know the run, and its supervisor has to hear of the halt all the same.
-        let (run, _) = cx.leased(&self.0).map_err(|error| if cx.gate.halted { halt::halted() } else { error })?;
+        let (run, _) = cx.leased(&self.0).map_err(|error| {
+            if cx.gate.halted {
+                halt::halted()
+            } else {
+                error
+            }
+        })?;
         Ok(Watched {
             schema: "delegation.watch/v1".into(),
             run: cx.run_view(&run.run_id)?,
@@ -241,27 +288,42 @@ impl Op for Watch {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Conclude {
     #[serde(flatten)]
-    pub holding: Holding,
+    pub holding: HeldLease,
     pub exit_status: u8,
     /// What shows that the work is done, if it is.
     pub evidence: Option<EvidenceRef>,
     pub again: bool,
 }
 
-impl Op for Conclude {
+impl Operation for Conclude {
     type Output = RunView;
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<RunView> {
         let (run, chain) = cx.leased(&self.holding)?;
-        let (run_id, ended) = (&run.run_id, Details { exit_status: Some(self.exit_status), ..Details::default() });
+        let (run_id, ended) = (
+            &run.run_id,
+            RunDetails {
+                exit_status: Some(self.exit_status),
+                ..RunDetails::default()
+            },
+        );
         // If it cannot be taken again it stays lapsed, which is the truth to report.
-        cx.retake(&run, &chain).or_else(|error| if error.code == Code::Unavailable { Err(error) } else { Ok(()) })?;
+        cx.retake(&run, &chain).or_else(|error| {
+            if error.code == Code::Unavailable {
+                Err(error)
+            } else {
+                Ok(())
+            }
+        })?;
         cx.end_lease(run_id)?;
         if self.again && self.evidence.is_none() && cx.is_active(run_id)? {
-            for (decision, cause) in [(Disposition::Deny, Cause::Denied), (Disposition::Propose, Cause::Asked)] {
+            for (decision, cause) in [
+                (Disposition::Deny, Cause::Denied),
+                (Disposition::Propose, Cause::ApprovalRequired),
+            ] {
                 if cx.was_answered(run_id, decision)? {
-                    cx.change(run_id, cause, Details::default())?;
+                    cx.change(run_id, cause, RunDetails::default())?;
                 }
             }
             cx.out_of_attempts(&run)?;
@@ -274,9 +336,14 @@ impl Op for Conclude {
         match (self.evidence, cx.tx.need::<Run>(run_id)?.state) {
             (_, state) if state.is_final() => Ok(()),
             (None, _) => cx.change(run_id, Cause::CommandFailed, ended),
-            (Some(proof), RunState::Active) => {
-                cx.change(run_id, Cause::Completed, Details { evidence_refs: Some(vec![proof]), ..ended })
-            }
+            (Some(proof), RunState::Active) => cx.change(
+                run_id,
+                Cause::Completed,
+                RunDetails {
+                    evidence_refs: Some(vec![proof]),
+                    ..ended
+                },
+            ),
             (Some(_), _) => cx.change(run_id, Cause::CommandEnded, ended),
         }?;
         cx.run_view(run_id)
@@ -288,19 +355,30 @@ impl Op for Conclude {
 pub struct Shown {
     pub moment: Moment,
     #[serde(flatten)]
-    pub holding: Holding,
+    pub holding: HeldLease,
 }
 
-impl Op for Shown {
+impl Operation for Shown {
     type Output = RunView;
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<RunView> {
         let (run, chain) = cx.leased(&self.holding)?;
-        let Run { run_id, grant_id, principal_ref, .. } = Rc::unwrap_or_clone(run);
+        let Run {
+            run_id,
+            grant_id,
+            principal_ref,
+            ..
+        } = Rc::unwrap_or_clone(run);
         let (level, moment) = (chain.grant.terms.level, self.moment);
         if !chain.is_dead(cx.now) || cx.tx.count_dead_bearer_entry(&grant_id)? {
-            cx.log(Event::Shown { run_id: run_id.clone(), grant_id, principal_ref, level, moment })?;
+            cx.log(Event::Shown {
+                run_id: run_id.clone(),
+                grant_id,
+                principal_ref,
+                level,
+                moment,
+            })?;
         }
         cx.run_view(&run_id)
     }

@@ -1,7 +1,7 @@
 //! Turning a request for a grant into its terms, and filing them.
 
 use super::{
-    Access, Caller, Cx, Op, Paging,
+    Access, Caller, Cx, Operation, Paging,
     grants::{Authority, GrantRecord, GrantView},
     proposals::ProposalView,
 };
@@ -15,8 +15,13 @@ use crate::{
         risks::risks,
     },
     host,
-    ledger::Among,
-    model::*,
+    ledger::Selection,
+    model::{
+        AbsolutePath, ActionPattern, AgentId, BEARER_PREFIX, Code, Consent, ConsentId,
+        DestinationPattern, Error, Event, Exclusion, GrantId, GrantTerms, Level, Limits, MintTerms,
+        Proof, Proposal, ProposalId, Result, Secret, State, Status, StepAction, TaskRefs, Terms,
+        Time, Usd, is_default, text,
+    },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -86,13 +91,13 @@ pub struct Mint {
     pub dry_run: bool,
     #[command(flatten)]
     #[serde(flatten)]
-    pub pins: Refs,
+    pub pins: TaskRefs,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Minted {
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: MintOutcome,
     /// Where less was given than was asked for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
@@ -100,7 +105,7 @@ pub struct Minted {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
-pub enum Outcome {
+pub enum MintOutcome {
     Granted(Box<Granted>),
     Waiting(Box<Waiting>),
     Preview(Box<Preview>),
@@ -136,29 +141,41 @@ pub struct Preview {
     pub held_back: HeldBack,
 }
 
-impl Outcome {
+impl MintOutcome {
     pub fn granted(view: GrantView, bearer: Secret) -> Self {
-        let GrantView { grant, authority, .. } = view;
+        let GrantView {
+            grant, authority, ..
+        } = view;
         let schema = "knowtation.delegation_grant_mint/v0".into();
-        Self::Granted(Box::new(Granted { schema, expires_at: grant.expires_at, grant, bearer, authority }))
+        Self::Granted(Box::new(Granted {
+            schema,
+            expires_at: grant.expires_at,
+            grant,
+            bearer,
+            authority,
+        }))
     }
 }
 
-impl Op for Mint {
+impl Operation for Mint {
     type Output = Minted;
     const ACCESS: Access = Access::Propose;
     const OTHER_STATUSES: &[u16] = &[200, 202];
 
     /// A sub-grant is the bearer's own act, whose refusal is logged.
     fn access(&self) -> Access {
-        if self.parent { Access::Act } else { Access::Propose }
+        if self.parent {
+            Access::Act
+        } else {
+            Access::Propose
+        }
     }
 
     fn status(minted: &Minted) -> Option<u16> {
         match minted.outcome {
-            Outcome::Granted(_) => None,
-            Outcome::Waiting(_) => Some(202),
-            Outcome::Preview(_) => Some(200),
+            MintOutcome::Granted(_) => None,
+            MintOutcome::Waiting(_) => Some(202),
+            MintOutcome::Preview(_) => Some(200),
         }
     }
 
@@ -183,13 +200,20 @@ impl Mint {
         if let Some(parent) = &parent {
             cx.caller = Caller::Bearer(parent.clone());
         }
-        let (consent, dry_run, mut notices) = (self.consent(cx, parent.as_ref())?, self.dry_run, Vec::new());
+        let (consent, dry_run, mut notices) =
+            (self.consent(cx, parent.as_ref())?, self.dry_run, Vec::new());
         let policies = Policies::load(cx.tx, Some(&consent.terms.principal_ref))?;
         let limits = policies.limits();
         let mut grant = self.terms(&consent, parent.as_ref(), &limits)?;
-        let ends = [(consent.terms.expires_at, "consent"), (parent.as_ref().map(|it| it.grant.expires_at), "parent")];
+        let ends = [
+            (consent.terms.expires_at, "consent"),
+            (parent.as_ref().map(|it| it.grant.expires_at), "parent"),
+        ];
         cap(&mut grant, &limits, ends, cx.now, &mut notices);
-        let (grant_id, bearer) = (host::fresh::<GrantId>()?, Secret::new(BEARER_PREFIX, host::random()?));
+        let (grant_id, bearer) = (
+            host::fresh::<GrantId>()?,
+            Secret::new(BEARER_PREFIX, host::random()?),
+        );
         let principal_ref = consent.terms.principal_ref.clone();
         let terms = Terms::Mint(Box::new(MintTerms {
             grant_id: grant_id.clone(),
@@ -202,51 +226,82 @@ impl Mint {
             cx.rehearse(&terms)?;
             let schema = "delegation.grant_preview/v1".into();
             let held_back = HeldBack::of(&grant, &policies);
-            let preview =
-                Preview { schema, held_back, confirmation: grant.phrase()?, risks_shown: risks(&grant), terms: grant };
-            return Ok(Minted { outcome: Outcome::Preview(preview.into()), notices });
+            let preview = Preview {
+                schema,
+                held_back,
+                confirmation: grant.phrase()?,
+                risks_shown: risks(&grant),
+                terms: grant,
+            };
+            return Ok(Minted {
+                outcome: MintOutcome::Preview(preview.into()),
+                notices,
+            });
         }
-        if let Some(parent) = parent.filter(|parent| parent.grant.terms.consent_id == grant.consent_id) {
+        if let Some(parent) =
+            parent.filter(|parent| parent.grant.terms.consent_id == grant.consent_id)
+        {
             cx.rehearse(&terms)?;
             let evidence = format!("grant:{grant_id}").parse().into_iter().collect();
-            let record = cx.record(&parent, StepAction::MintSubgrant, grant.pins.clone(), evidence)?;
+            let record = cx.record(
+                &parent,
+                StepAction::MintSubgrant,
+                grant.pins.clone(),
+                evidence,
+            )?;
             cx.log(Event::Delegated {
                 grant_id: grant_id.clone(),
                 secret_sha256: bearer.digest(),
                 terms: grant.into(),
                 record,
             })?;
-            return Ok(Minted { outcome: Outcome::granted(cx.grant_view(&cx.chain(&grant_id)?)?, bearer), notices });
+            return Ok(Minted {
+                outcome: MintOutcome::granted(cx.grant_view(&cx.chain(&grant_id)?)?, bearer),
+                notices,
+            });
         }
         let proposal = cx.propose(terms)?;
         let outcome = match &cx.caller {
             Caller::Token(token, _) if approval::mints(token, &proposal.terms, cx.now) => {
-                let proof = Proof::Token { minted_with: token.token_id.clone() };
+                let proof = Proof::Token {
+                    minted_with: token.token_id.clone(),
+                };
                 cx.approve(&proposal.about.proposal_id, principal_ref, proof)?;
-                Outcome::granted(cx.grant_view(&cx.chain(&grant_id)?)?, bearer)
+                MintOutcome::granted(cx.grant_view(&cx.chain(&grant_id)?)?, bearer)
             }
-            _ => Outcome::Waiting(Waiting { proposal, bearer }.into()),
+            _ => MintOutcome::Waiting(Waiting { proposal, bearer }.into()),
         };
         Ok(Minted { outcome, notices })
     }
 
     fn consent(&self, cx: &Cx, parent: Option<&Chain>) -> Result<Rc<Consent>> {
-        let same_agent =
-            |parent: &&Chain| self.actor_agent_id.iter().all(|id| *id == parent.grant.terms.actor_agent_id);
-        let inherited = parent.filter(same_agent).map(|parent| &parent.grant.terms.consent_id);
-        let Some(id) = self.consent_id.as_ref().or(inherited) else { return self.only_consent(cx) };
+        let same_agent = |parent: &&Chain| {
+            self.actor_agent_id
+                .iter()
+                .all(|id| *id == parent.grant.terms.actor_agent_id)
+        };
+        let inherited = parent
+            .filter(same_agent)
+            .map(|parent| &parent.grant.terms.consent_id);
+        let Some(id) = self.consent_id.as_ref().or(inherited) else {
+            return self.only_consent(cx);
+        };
         if cx.tx.get::<Consent>(id)?.is_none()
             && let Some(Proposal { proposal_id, .. }) = cx.pending(id)?
         {
             return Err(still_waits(id, &proposal_id));
         }
         // A sub-grant can be for any agent that its principal has consented to.
-        let sibling =
-            |consent: &Consent| parent.is_some_and(|it| it.grant.principal_ref == consent.terms.principal_ref);
-        let consent =
-            cx.find(id, Code::UnknownConsent, |one: &Rc<Consent>| Ok(cx.sees_consent(one) || sibling(one)))?;
+        let sibling = |consent: &Consent| {
+            parent.is_some_and(|it| it.grant.principal_ref == consent.terms.principal_ref)
+        };
+        let consent = cx.find(id, Code::UnknownConsent, |one: &Rc<Consent>| {
+            Ok(cx.sees_consent(one) || sibling(one))
+        })?;
         Code::PrincipalMismatch.unless(
-            cx.caller.principal().is_none_or(|me| *me == consent.terms.principal_ref),
+            cx.caller
+                .principal()
+                .is_none_or(|me| *me == consent.terms.principal_ref),
             format_args!("consent {id} is another principal's"),
             "use its principal's key, or a consent of your own: delegation consent list",
         )?;
@@ -259,12 +314,22 @@ impl Mint {
         {
             return cx.consent(id);
         }
-        self.actor_agent_id.iter().filter(|_| !self.parent).try_for_each(|id| cx.agent(id).map(drop))?;
-        let among = cx.caller.principal().map_or(Among::All, |me| Among::With("principal_ref", me));
+        self.actor_agent_id
+            .iter()
+            .filter(|_| !self.parent)
+            .try_for_each(|id| cx.agent(id).map(drop))?;
+        let among = cx
+            .caller
+            .principal()
+            .map_or(Selection::All, |me| Selection::With("principal_ref", me));
         let active = cx.tx.page(among, &Paging::newest(2), |consent: Consent| {
-            let wanted = self.actor_agent_id.as_ref().is_none_or(|actor| *actor == consent.terms.delegate_agent_id)
+            let wanted = self
+                .actor_agent_id
+                .as_ref()
+                .is_none_or(|actor| *actor == consent.terms.delegate_agent_id)
                 && (self.parent || cx.sees_consent(&consent))
-                && Parties::load(cx.tx, &consent.terms.consent_id)?.status(cx.now) == Status::Active;
+                && Parties::load(cx.tx, &consent.terms.consent_id)?.status(cx.now)
+                    == Status::Active;
             Ok(wanted.then_some(consent))
         })?;
         match <[Consent; 1]>::try_from(active.items) {
@@ -281,53 +346,113 @@ impl Mint {
     }
 
     /// What is left out comes from the parent, if there is one, and else from the defaults.
-    fn terms(self, consent: &Consent, parent: Option<&Chain>, limits: &Limits) -> Result<GrantTerms> {
-        fn or_inherited<T: Ord + Clone>(given: Vec<T>, inherited: Option<&BTreeSet<T>>) -> BTreeSet<T> {
-            inherited.filter(|_| given.is_empty()).cloned().unwrap_or_else(|| given.into_iter().collect())
+    fn terms(
+        self,
+        consent: &Consent,
+        parent: Option<&Chain>,
+        limits: &Limits,
+    ) -> Result<GrantTerms> {
+        fn or_inherited<T: Ord + Clone>(
+            given: Vec<T>,
+            inherited: Option<&BTreeSet<T>>,
+        ) -> BTreeSet<T> {
+            inherited
+                .filter(|_| given.is_empty())
+                .cloned()
+                .unwrap_or_else(|| given.into_iter().collect())
         }
         let above = parent.map(|parent| &parent.grant.terms);
-        let level = self.level.or(above.map(|above| above.level)).unwrap_or(Level::Bounded);
+        let level = self
+            .level
+            .or(above.map(|above| above.level))
+            .unwrap_or(Level::Bounded);
         let naming = above.filter(|_| level.is_elevated());
-        let pins = chain::inherit(&above.map(|above| above.pins.clone()).unwrap_or_default(), &self.pins)
-            .map_err(|error| Error { code: Code::GrantDenied, ..error })?;
-        let ttl = self.ttl_seconds.or(above.map(|above| above.ttl_seconds)).or(limits.default_ttl.map(|ttl| ttl.0));
+        let pins = chain::inherit(
+            &above.map(|above| above.pins.clone()).unwrap_or_default(),
+            &self.pins,
+        )
+        .map_err(|error| Error {
+            code: Code::GrantDenied,
+            ..error
+        })?;
+        let ttl = self
+            .ttl_seconds
+            .or(above.map(|above| above.ttl_seconds))
+            .or(limits.default_ttl.map(|ttl| ttl.0));
         Ok(GrantTerms {
             parent_grant_id: parent.map(|parent| parent.grant.grant_id.clone()),
             lease: parent.and_then(Chain::lease),
             consent_id: consent.terms.consent_id.clone(),
-            actor_agent_id: self.actor_agent_id.unwrap_or_else(|| consent.terms.delegate_agent_id.clone()),
+            actor_agent_id: self
+                .actor_agent_id
+                .unwrap_or_else(|| consent.terms.delegate_agent_id.clone()),
             level,
-            origins: self.origins.into_iter().filter(|(asset, _)| self.assets.contains(asset)).collect(),
+            origins: self
+                .origins
+                .into_iter()
+                .filter(|(asset, _)| self.assets.contains(asset))
+                .collect(),
             assets: or_inherited(self.assets, above.map(|above| &above.assets)),
             actions: or_inherited(self.actions, naming.map(|above| &above.actions)),
             destinations: or_inherited(self.destinations, naming.map(|above| &above.destinations)),
-            exclusions: above.iter().flat_map(|above| above.exclusions.clone()).chain(self.exclusions).collect(),
-            home: self.home.or_else(host::place::caller_home),
+            exclusions: above
+                .iter()
+                .flat_map(|above| above.exclusions.clone())
+                .chain(self.exclusions)
+                .collect(),
+            home: self.home.or_else(host::paths::caller_home),
             pins,
             ttl_seconds: ttl.unwrap_or(DEFAULT_TTL_SECONDS),
-            max_actions: self.max_actions.or(above.map(|above| above.max_actions)).unwrap_or(DEFAULT_MAX_ACTIONS),
-            max_external_actions: self.max_external_actions.or(above.and_then(|above| above.max_external_actions)),
-            max_cost_usd: self.max_cost_usd.or(above.map(|above| above.max_cost_usd)).unwrap_or(Usd::ZERO),
+            max_actions: self
+                .max_actions
+                .or(above.map(|above| above.max_actions))
+                .unwrap_or(DEFAULT_MAX_ACTIONS),
+            max_external_actions: self
+                .max_external_actions
+                .or(above.and_then(|above| above.max_external_actions)),
+            max_cost_usd: self
+                .max_cost_usd
+                .or(above.map(|above| above.max_cost_usd))
+                .unwrap_or(Usd::ZERO),
         })
     }
 }
 
 /// Brings terms within the limits, and says so.
-fn cap(grant: &mut GrantTerms, limits: &Limits, ends: [(Option<Time>, &str); 2], now: Time, notices: &mut Vec<String>) {
-    let longest = limits.max_ttl.map_or(MAX_TTL_SECONDS, |ttl| ttl.0.min(MAX_TTL_SECONDS));
+fn cap(
+    grant: &mut GrantTerms,
+    limits: &Limits,
+    ends: [(Option<Time>, &str); 2],
+    now: Time,
+    notices: &mut Vec<String>,
+) {
+    let longest = limits
+        .max_ttl
+        .map_or(MAX_TTL_SECONDS, |ttl| ttl.0.min(MAX_TTL_SECONDS));
     if grant.ttl_seconds > longest {
         grant.ttl_seconds = longest;
         notices.push(format!("the lifetime is capped at {longest} s"));
     }
-    let end = ends.into_iter().filter_map(|(expiry, whose)| Some((expiry?, whose))).min();
+    let end = ends
+        .into_iter()
+        .filter_map(|(expiry, whose)| Some((expiry?, whose)))
+        .min();
     if let Some((expiry, whose)) = end.filter(|(expiry, _)| *expiry < now.plus(grant.ttl_seconds)) {
-        notices.push(format!("the lifetime is capped at the {whose}'s expiry, {}", expiry.brief()));
+        notices.push(format!(
+            "the lifetime is capped at the {whose}'s expiry, {}",
+            expiry.brief()
+        ));
     }
-    if let Some(most) =
-        limits.max_actions.map(|most| most.get().into()).filter(|most| !(1..=*most).contains(&grant.max_actions))
+    if let Some(most) = limits
+        .max_actions
+        .map(|most| most.get().into())
+        .filter(|most| !(1..=*most).contains(&grant.max_actions))
     {
         grant.max_actions = most;
-        notices.push(format!("the policy caps it at {}", text::count(most, "action")));
+        notices.push(format!(
+            "the policy caps it at {}",
+            text::count(most, "action")
+        ));
     }
 }
 

@@ -26,12 +26,17 @@ pub mod status;
 pub mod steps;
 pub mod tokens;
 
-pub use crate::ledger::{Feed, Paging, Scratch, Verifier};
+pub use crate::ledger::{Feed, Paging, ReplayState, Verifier};
 pub use caller::{Caller, Credentials, Local};
 pub use offline::each_exported;
 pub use service::{Batch, Service};
 
-use crate::{decide::gate::Gate, host::home::Home, ledger::Tx, model::*};
+use crate::{
+    decide::gate::Gate,
+    host::home::Home,
+    ledger::Tx,
+    model::{Digest, Event, GrantId, Result, ShortText, Tenant, Time},
+};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -41,7 +46,7 @@ pub enum Access {
     /// Reads what anybody may know.
     Public,
     /// Reads what the caller may see.
-    Look,
+    Read,
     /// Takes authority away. Needs no key, and always works.
     Narrow,
     /// Narrows everything, by the kill switch.
@@ -53,16 +58,16 @@ pub enum Access {
     /// Uses the bearer's grant, and heeds the gate itself, so that a refusal can be logged.
     Act,
     /// Reads about the bearer's grant.
-    Peek,
+    ReadOwn,
 }
 
 impl Access {
     pub fn only_reads(self) -> bool {
-        matches!(self, Self::Public | Self::Look | Self::Peek)
+        matches!(self, Self::Public | Self::Read | Self::ReadOwn)
     }
 }
 
-pub trait Op: Serialize + DeserializeOwned + JsonSchema {
+pub trait Operation: Serialize + DeserializeOwned + JsonSchema {
     type Output: Serialize + DeserializeOwned + JsonSchema;
     const ACCESS: Access;
     /// Every status that `status` can give.
@@ -112,7 +117,7 @@ impl Refusal {
 }
 
 impl Cx<'_, '_> {
-    fn keep(&self, note: Option<&Note>) -> Result<Option<Digest>> {
+    fn keep(&self, note: Option<&ShortText>) -> Result<Option<Digest>> {
         note.map(|note| self.tx.keep_text(note, None)).transpose()
     }
 
@@ -128,7 +133,7 @@ macro_rules! list {
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         pub struct $name {
             pub schema: String,
-            pub vault_id: Tenant,
+            pub vault_id: crate::model::Tenant,
             pub $field: Vec<$item>,
             pub next_cursor: Option<u64>,
         }

@@ -1,7 +1,11 @@
 //! Recording how an action ended. It is the truth about the past, so nothing that has happened since refuses it.
 
-use super::{Access, Caller, Cx, Op};
-use crate::{decide::chain::Chain, ledger::Among, model::*};
+use super::{Access, Caller, Cx, Operation};
+use crate::{
+    decide::chain::Chain,
+    ledger::Selection,
+    model::{Code, Digest, Event, GrantId, Intent, IntentId, Lease, Outcome, Result, State},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -14,7 +18,7 @@ pub struct Finish {
     pub intent_id: IntentId,
     /// How it ended: succeeded, failed or unknown
     #[arg(long, hide_possible_values = true)]
-    pub outcome: Ending,
+    pub outcome: Outcome,
     /// The command's exit status
     #[arg(long, value_name = "N")]
     pub exit_status: Option<u8>,
@@ -25,34 +29,60 @@ pub struct Finished {
     pub schema: String,
     pub intent_id: IntentId,
     pub grant_id: GrantId,
-    pub outcome: Ending,
+    pub outcome: Outcome,
     pub seq: u64,
 }
 
-impl Op for Finish {
+impl Operation for Finish {
     type Output = Finished;
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<Finished> {
-        let Self { intent_id, outcome, exit_status } = self;
+        let Self {
+            intent_id,
+            outcome,
+            exit_status,
+        } = self;
         cx.as_bearer_or_principal()?;
-        let unknown = || Code::UnknownIntent.because("no such intent", "delegation audit list --decision allow");
-        let Some(intent) = cx.tx.get::<Intent>(&intent_id)?.filter(|intent| cx.may_finish(intent) == Ok(true)) else {
-            let chain = cx.begun_under(&intent_id)?.map(|id| Chain::load(cx.tx, &id)).transpose()?;
-            let own = chain.filter(|chain| cx.caller.owns_grant(chain)).ok_or_else(unknown)?;
-            let hint = format_args!("delegation audit list --grant-id {}", own.grant.grant_id);
-            return Err(Code::Conflict.because(format_args!("{intent_id} was finished already, or is not yours"), hint));
+        let unknown = || {
+            Code::UnknownIntent.because("no such intent", "delegation audit list --decision allow")
         };
-        let news = (outcome <= Ending::Unknown || intent.call_sha256.is_some())
-            && !(intent.unknown && outcome == Ending::Unknown);
+        let Some(intent) = cx
+            .tx
+            .get::<Intent>(&intent_id)?
+            .filter(|intent| cx.may_finish(intent) == Ok(true))
+        else {
+            let chain = cx
+                .begun_under(&intent_id)?
+                .map(|id| Chain::load(cx.tx, &id))
+                .transpose()?;
+            let own = chain
+                .filter(|chain| cx.caller.owns_grant(chain))
+                .ok_or_else(unknown)?;
+            let hint = format_args!("delegation audit list --grant-id {}", own.grant.grant_id);
+            return Err(Code::Conflict.because(
+                format_args!("{intent_id} was finished already, or is not yours"),
+                hint,
+            ));
+        };
+        let news = (outcome <= Outcome::Unknown || intent.call_sha256.is_some())
+            && !(intent.unknown && outcome == Outcome::Unknown);
         Code::Invalid.unless(
             news,
             format_args!("{intent_id} cannot become {outcome}"),
             "pass --outcome succeeded or failed",
         )?;
-        let (seq, grant_id) =
-            (cx.finish(&intent, outcome, exit_status, Some(cx.caller.by().by))?, intent.grant_id.clone());
-        Ok(Finished { schema: "delegation.outcome/v1".into(), intent_id, grant_id, outcome, seq })
+        let (seq, grant_id) = (
+            cx.finish(&intent, outcome, exit_status, Some(cx.caller.by().by))?,
+            intent.grant_id.clone(),
+        );
+        Ok(Finished {
+            schema: "delegation.outcome/v1".into(),
+            intent_id,
+            grant_id,
+            outcome,
+            seq,
+        })
     }
 }
 
@@ -69,8 +99,12 @@ impl Cx<'_, '_> {
 
     /// A lease finishes what it began, or what an earlier lease of its run did.
     fn may_finish(&self, intent: &Intent) -> Result<bool> {
-        let owns = self.caller.owns_grant(&Chain::load(self.tx, &intent.grant_id)?);
-        let Caller::Bearer(chain) = &self.caller else { return Ok(owns) };
+        let owns = self
+            .caller
+            .owns_grant(&Chain::load(self.tx, &intent.grant_id)?);
+        let Caller::Bearer(chain) = &self.caller else {
+            return Ok(owns);
+        };
         Ok(chain.lease().map_or(owns, |Lease { run_id, generation }| {
             let since = Some(generation).cmp(&intent.within.generation);
             intent.within.run_id == Some(run_id) && since.is_ge() && (owns || chain.is_lease_bearer)
@@ -78,10 +112,18 @@ impl Cx<'_, '_> {
     }
 
     fn begun_under(&self, intent_id: &IntentId) -> Result<Option<GrantId>> {
-        Ok(match self.tx.entry(intent_id.seq().unwrap_or(0))?.map(|entry| entry.event) {
-            Some(Event::Decided(decided)) if decided.intent_id.as_ref() == Some(intent_id) => decided.grant_id,
-            _ => None,
-        })
+        Ok(
+            match self
+                .tx
+                .entry(intent_id.seq().unwrap_or(0))?
+                .map(|entry| entry.event)
+            {
+                Some(Event::Decided(decided)) if decided.intent_id.as_ref() == Some(intent_id) => {
+                    decided.grant_id
+                }
+                _ => None,
+            },
+        )
     }
 }
 
@@ -89,18 +131,29 @@ impl Cx<'_, '_> {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct FinishCall {
     pub call: Digest,
-    pub outcome: Ending,
+    pub outcome: Outcome,
 }
 
-impl Op for FinishCall {
+impl Operation for FinishCall {
     type Output = Option<Finished>;
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<Option<Finished>> {
         cx.as_bearer_or_principal()?;
-        let open = cx.tx.all::<Intent>(Among::With("call_sha256", &self.call))?;
-        let own = open.into_iter().rfind(|intent| cx.may_finish(intent) == Ok(true));
-        own.map(|Intent { intent_id, .. }| Finish { intent_id, outcome: self.outcome, exit_status: None }.run(cx))
-            .transpose()
+        let open = cx
+            .tx
+            .all::<Intent>(Selection::With("call_sha256", &self.call))?;
+        let own = open
+            .into_iter()
+            .rfind(|intent| cx.may_finish(intent) == Ok(true));
+        own.map(|Intent { intent_id, .. }| {
+            Finish {
+                intent_id,
+                outcome: self.outcome,
+                exit_status: None,
+            }
+            .run(cx)
+        })
+        .transpose()
     }
 }

@@ -1,9 +1,12 @@
 //! Changing and showing policies.
 
-use super::{Access, Caller, Cx, Op, grants::Reach, proposals::ProposalView};
+use super::{Access, Caller, Cx, Operation, grants::GrantScope, proposals::ProposalView};
 use crate::{
     decide::{outlook, policy::Policies},
-    model::*,
+    model::{
+        BareAction, Blast, Code, Condition, Policy, PolicyInForce, Principal, PrincipalRef, Result,
+        Rules, State, SystemName, Tenant, Terms,
+    },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,10 +14,13 @@ use serde_with::skip_serializing_none;
 
 impl Cx<'_, '_> {
     fn member(&self, member: Option<&PrincipalRef>) -> Result<()> {
-        let visible = |member: &PrincipalRef| self.caller.owns(member) || self.caller.principal() == Some(member);
-        member
-            .iter()
-            .try_for_each(|one| self.find::<Principal>(one, Code::UnknownPrincipal, |_| Ok(visible(one))).map(drop))
+        let visible = |member: &PrincipalRef| {
+            self.caller.owns(member) || self.caller.principal() == Some(member)
+        };
+        member.iter().try_for_each(|one| {
+            self.find::<Principal>(one, Code::UnknownPrincipal, |_| Ok(visible(one)))
+                .map(drop)
+        })
     }
 }
 
@@ -33,13 +39,24 @@ pub struct Delete {
     pub member: Option<PrincipalRef>,
 }
 
-fn change(cx: &mut Cx, member: Option<PrincipalRef>, policy: Option<Policy>) -> Result<ProposalView> {
+fn change(
+    cx: &mut Cx,
+    member: Option<PrincipalRef>,
+    policy: Option<Policy>,
+) -> Result<ProposalView> {
     cx.member(member.as_ref())?;
-    let replaces = cx.tx.get::<Applied>(Applied::key_of(member.as_ref()))?.map(|current| current.proposal_id.clone());
-    cx.propose(Terms::PolicyChange { member, policy: policy.map(Into::into), replaces })
+    let replaces = cx
+        .tx
+        .get::<PolicyInForce>(PolicyInForce::key_of(member.as_ref()))?
+        .map(|current| current.proposal_id.clone());
+    cx.propose(Terms::PolicyChange {
+        member,
+        policy: policy.map(Into::into),
+        replaces,
+    })
 }
 
-impl Op for Apply {
+impl Operation for Apply {
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
@@ -48,7 +65,7 @@ impl Op for Apply {
     }
 }
 
-impl Op for Delete {
+impl Operation for Delete {
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
@@ -73,14 +90,19 @@ pub struct PolicyView {
     pub policy: Policy,
 }
 
-impl Op for Show {
+impl Operation for Show {
     type Output = PolicyView;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<PolicyView> {
         cx.member(self.member.as_ref())?;
         let policy = Policies::load(cx.tx, self.member.as_ref())?.effective();
-        Ok(PolicyView { schema: "delegation.policy/v1".into(), vault_id: cx.vault_id(), member: self.member, policy })
+        Ok(PolicyView {
+            schema: "delegation.policy/v1".into(),
+            vault_id: cx.vault_id(),
+            member: self.member,
+            policy,
+        })
     }
 }
 
@@ -97,7 +119,7 @@ pub struct Resolved {
     #[serde(default)]
     pub schema: String,
     /// For a bearer, the assets, destinations and exclusions that bind its allowed actions too.
-    pub reach: Option<Reach>,
+    pub reach: Option<GrantScope>,
     pub grants: Vec<SystemPolicy>,
 }
 
@@ -115,40 +137,65 @@ pub struct SystemPolicy {
     pub audit: String,
 }
 
-impl Op for Resolve {
+impl Operation for Resolve {
     type Output = Resolved;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     /// A consumer acts on this by itself, so whatever would deny everything leaves it with nothing.
     fn run(self, cx: &mut Cx) -> Result<Resolved> {
         cx.gate.open()?;
         let principal = cx.me()?.principal_ref.clone();
         let policies = Policies::load(cx.tx, Some(&principal))?;
-        let (Policy { systems, limits, .. }, reach) = match &cx.caller {
+        let (
+            Policy {
+                systems, limits, ..
+            },
+            reach,
+        ) = match &cx.caller {
             Caller::Bearer(chain) => {
-                chain.works(cx.now)?;
-                (outlook::policy_under(chain, &policies), Some(Reach::from(&chain.grant.terms)))
+                chain.check_usable_with_leases(cx.now)?;
+                (
+                    outlook::policy_under(chain, &policies),
+                    Some(GrantScope::from(&chain.grant.terms)),
+                )
             }
             _ => (policies.effective(), None),
         };
-        let wanted = systems
-            .into_iter()
-            .filter(|(scope, _)| !limits.forbid_delegation && self.scope.iter().all(|one| one == scope));
-        let grants = wanted.map(|(scope, Rules { max_blast_radius, allow, propose, deny, autonomous, conditions })| {
-            let (tenant_id, principal, audit) = (cx.vault_id(), principal.clone(), "required".into());
-            SystemPolicy {
-                tenant_id,
-                principal,
-                scope,
-                allow,
-                propose,
-                deny,
-                autonomous,
-                conditions,
-                max_blast_radius,
-                audit,
-            }
+        let wanted = systems.into_iter().filter(|(scope, _)| {
+            !limits.forbid_delegation && self.scope.iter().all(|one| one == scope)
         });
-        Ok(Resolved { schema: "delegation.resolved_grants/v1".into(), reach, grants: grants.collect() })
+        let grants = wanted.map(
+            |(
+                scope,
+                Rules {
+                    max_blast_radius,
+                    allow,
+                    propose,
+                    deny,
+                    autonomous,
+                    conditions,
+                },
+            )| {
+                let (tenant_id, principal, audit) =
+                    (cx.vault_id(), principal.clone(), "required".into());
+                SystemPolicy {
+                    tenant_id,
+                    principal,
+                    scope,
+                    allow,
+                    propose,
+                    deny,
+                    autonomous,
+                    conditions,
+                    max_blast_radius,
+                    audit,
+                }
+            },
+        );
+        Ok(Resolved {
+            schema: "delegation.resolved_grants/v1".into(),
+            reach,
+            grants: grants.collect(),
+        })
     }
 }

@@ -1,7 +1,13 @@
 //! The people: enrolling, listing and removing their keys.
 
-use super::{Access, Cx, Op, Paging, list, proposals::ProposalView};
-use crate::{ledger::Among, model::*};
+use super::{Access, Cx, Operation, Paging, list, proposals::ProposalView};
+use crate::{
+    ledger::Selection,
+    model::{
+        Code, Principal, PrincipalRef, PublicKey, Result, Role, Scope, ShortText, Terms, Time,
+        WorkspaceId,
+    },
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -24,8 +30,16 @@ list!(Principals, "delegation.principal_list/v1", principals: PrincipalView);
 
 impl Cx<'_, '_> {
     pub(super) fn principal_view(&self, principal: &Principal) -> Result<PrincipalView> {
-        let Principal { principal_ref, public_key, role, scope, workspace_id, created, revoked_at, .. } =
-            principal.clone();
+        let Principal {
+            principal_ref,
+            public_key,
+            role,
+            scope,
+            workspace_id,
+            created,
+            revoked_at,
+            ..
+        } = principal.clone();
         Ok(PrincipalView {
             schema: "delegation.principal/v1".into(),
             principal_ref,
@@ -42,7 +56,7 @@ impl Cx<'_, '_> {
 
 #[skip_serializing_none]
 #[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
-pub struct Standing {
+pub struct Enrolment {
     /// An admin also approves principals, org-owned agents and the org's policy [default: member]
     #[arg(long)]
     pub role: Option<Role>,
@@ -54,26 +68,41 @@ pub struct Standing {
     pub workspace_id: Option<WorkspaceId>,
     /// A name to show
     #[arg(long)]
-    pub label: Option<Note>,
+    pub label: Option<ShortText>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Add {
     pub public_key: PublicKey,
     #[serde(flatten)]
-    pub standing: Standing,
+    pub enrolment: Enrolment,
 }
 
-impl Op for Add {
+impl Operation for Add {
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
     fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let Standing { role, scope, workspace_id, label } = self.standing;
+        let Enrolment {
+            role,
+            scope,
+            workspace_id,
+            label,
+        } = self.enrolment;
         let role = role.unwrap_or(Role::Member);
-        let scope = scope.unwrap_or(if role == Role::Admin { Scope::Org } else { Scope::Personal });
+        let scope = scope.unwrap_or(if role == Role::Admin {
+            Scope::Org
+        } else {
+            Scope::Personal
+        });
         let label_sha256 = cx.keep(label.as_ref())?;
-        cx.propose(Terms::PrincipalAdd { public_key: self.public_key, role, scope, workspace_id, label_sha256 })
+        cx.propose(Terms::PrincipalAdd {
+            public_key: self.public_key,
+            role,
+            scope,
+            workspace_id,
+            label_sha256,
+        })
     }
 }
 
@@ -84,13 +113,15 @@ pub struct Remove {
     pub principal_ref: PrincipalRef,
 }
 
-impl Op for Remove {
+impl Operation for Remove {
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
     fn run(self, cx: &mut Cx) -> Result<ProposalView> {
         let Self { principal_ref } = self;
-        cx.find::<Principal>(&principal_ref, Code::UnknownPrincipal, |_| Ok(cx.caller.owns(&principal_ref)))?;
+        cx.find::<Principal>(&principal_ref, Code::UnknownPrincipal, |_| {
+            Ok(cx.caller.owns(&principal_ref))
+        })?;
         cx.propose(Terms::PrincipalRemove { principal_ref })
     }
 }
@@ -102,22 +133,30 @@ pub struct List {
     pub paging: Paging,
 }
 
-impl Op for List {
+impl Operation for List {
     type Output = Principals;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Principals> {
-        let pick = |row: Principal| cx.caller.owns(&row.principal_ref).then(|| cx.principal_view(&row)).transpose();
-        Ok(Principals::new(cx, cx.tx.page(Among::All, &self.paging, pick)?))
+        let pick = |row: Principal| {
+            cx.caller
+                .owns(&row.principal_ref)
+                .then(|| cx.principal_view(&row))
+                .transpose()
+        };
+        Ok(Principals::new(
+            cx,
+            cx.tx.page(Selection::All, &self.paging, pick)?,
+        ))
     }
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Whoami {}
 
-impl Op for Whoami {
+impl Operation for Whoami {
     type Output = PrincipalView;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<PrincipalView> {
         cx.principal_view(&*cx.me()?)

@@ -1,11 +1,16 @@
 //! Filing, showing and settling proposals.
 
-use super::{Access, Caller, Cx, Op, Paging, list};
+use super::{Access, Caller, Cx, Operation, Paging, list};
 use crate::{
-    decide::{admit::admit, approval::Approvers, chain::Chain, outlook::HeldBack, policy::Policies},
+    decide::{
+        admit::admit, approval::Approvers, chain::Chain, outlook::HeldBack, policy::Policies,
+    },
     host,
-    ledger::Among,
-    model::*,
+    ledger::Selection,
+    model::{
+        AgentId, Attribution, Code, Digest, Event, Grant, Policy, Principal, Proposal, ProposalId,
+        ProposalRef, ProposalStatus, Result, Role, State, Terms, Time, Via, is_default,
+    },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +24,7 @@ const MAX_WAITING: usize = 50;
 pub struct ProposalView {
     pub schema: String,
     #[serde(flatten)]
-    pub about: About,
+    pub about: ProposalRef,
     pub status: ProposalStatus,
     pub filed_by: String,
     pub via: Via,
@@ -59,16 +64,26 @@ impl Cx<'_, '_> {
             self.gate.open()?;
         }
         let admins = match terms {
-            Terms::PrincipalRemove { .. } => self.tx.all::<Principal>(Among::With("role", Role::Admin.as_str()))?,
+            Terms::PrincipalRemove { .. } => self
+                .tx
+                .all::<Principal>(Selection::With("role", Role::Admin.as_str()))?,
             _ => Vec::new(),
         };
-        admit(self.tx, terms, admins.iter().filter(|admin| admin.revoked_at.is_none()).count(), self.now)
+        admit(
+            self.tx,
+            terms,
+            admins
+                .iter()
+                .filter(|admin| admin.revoked_at.is_none())
+                .count(),
+            self.now,
+        )
     }
 
     /// Checks terms as filing would, and writes nothing.
     pub(super) fn rehearse(&self, terms: &Terms) -> Result<()> {
         if let Caller::Bearer(chain) = &self.caller {
-            chain.works(self.now)?;
+            chain.check_usable_with_leases(self.now)?;
         }
         self.admit(terms)
     }
@@ -77,60 +92,116 @@ impl Cx<'_, '_> {
         self.file(host::fresh()?, terms, self.caller.by())
     }
 
-    pub(super) fn file(&mut self, proposal_id: ProposalId, terms: Terms, by: By) -> Result<ProposalView> {
+    pub(super) fn file(
+        &mut self,
+        proposal_id: ProposalId,
+        terms: Terms,
+        by: Attribution,
+    ) -> Result<ProposalView> {
         self.rehearse(&terms)?;
         // Sub-grants share their root's quota, or minting them would lift it.
         let quota = |filer: &str, via| match via {
-            Via::Bearer => Chain::load(self.tx, filer).map(|chain| chain.root().grant.grant_id.to_string()),
+            Via::Bearer => {
+                Chain::load(self.tx, filer).map(|chain| chain.root().grant.grant_id.to_string())
+            }
             _ => Ok(filer.to_owned()),
         };
         let own = quota(&by.by, by.via)?;
-        let waiting = self.tx.all::<Proposal>(Among::Waiting)?;
+        let waiting = self.tx.all::<Proposal>(Selection::Waiting)?;
         Code::TooManyProposals.unless(
             terms.signed_at_filing()
-                || waiting.iter().filter(|other| quota(&other.filed_by, other.via).as_ref() == Ok(&own)).count()
+                || waiting
+                    .iter()
+                    .filter(|other| quota(&other.filed_by, other.via).as_ref() == Ok(&own))
+                    .count()
                     < MAX_WAITING,
             format_args!("{MAX_WAITING} of this filer's proposals are waiting already"),
             "settle some first: delegation proposal approve",
         )?;
         let new = self.tx.get::<Proposal>(&proposal_id)?.is_none();
-        Code::Conflict.unless(new, format_args!("{proposal_id} exists already"), "choose another id")?;
-        let (about, expires_at) = (About::new(&proposal_id, &terms), self.now.plus(terms.waits_seconds()));
-        self.log(Event::Filed { about, by, expires_at, terms })?;
+        Code::Conflict.unless(
+            new,
+            format_args!("{proposal_id} exists already"),
+            "choose another id",
+        )?;
+        let (about, expires_at) = (
+            ProposalRef::new(&proposal_id, &terms),
+            self.now.plus(terms.waits_seconds()),
+        );
+        self.log(Event::Filed {
+            about,
+            by,
+            expires_at,
+            terms,
+        })?;
         self.proposal_view(&*self.tx.need(&proposal_id)?)
     }
 
     pub(super) fn proposal_view(&self, proposal: &Proposal) -> Result<ProposalView> {
         let mut texts = BTreeMap::new();
         for digest in proposal.terms.texts() {
-            texts.extend(self.tx.text(Some(digest), Some(&proposal.proposal_id))?.map(|text| (digest.clone(), text)));
+            texts.extend(
+                self.tx
+                    .text(Some(digest), Some(&proposal.proposal_id))?
+                    .map(|text| (digest.clone(), text)),
+            );
         }
         let (mut actor_agent_id, mut replaces, mut notices) = (None, None, Vec::new());
         let mut held_back = HeldBack::default();
         match &proposal.terms {
             Terms::Mint(mint) => {
-                held_back = HeldBack::of(&mint.grant, &Policies::load(self.tx, Some(&mint.principal_ref))?);
+                held_back = HeldBack::of(
+                    &mint.grant,
+                    &Policies::load(self.tx, Some(&mint.principal_ref))?,
+                );
             }
             Terms::Action { grant_id, .. } => {
-                actor_agent_id = Some(self.tx.need::<Grant>(grant_id)?.terms.actor_agent_id.clone())
+                actor_agent_id = Some(
+                    self.tx
+                        .need::<Grant>(grant_id)?
+                        .terms
+                        .actor_agent_id
+                        .clone(),
+                )
             }
-            Terms::PolicyChange { member, policy, replaces: earlier } => {
-                if let Some(Terms::PolicyChange { policy, .. }) =
-                    earlier.as_ref().map(|id| self.tx.need::<Proposal>(id)).transpose()?.map(|it| it.terms.clone())
+            Terms::PolicyChange {
+                member,
+                policy,
+                replaces: earlier,
+            } => {
+                if let Some(Terms::PolicyChange { policy, .. }) = earlier
+                    .as_ref()
+                    .map(|id| self.tx.need::<Proposal>(id))
+                    .transpose()?
+                    .map(|it| it.terms.clone())
                 {
                     replaces = policy;
                 }
                 let (org, policy) = (Policies::load(self.tx, None)?.org, policy.clone());
                 notices = match member {
-                    Some(_) if policy.is_some() => Policies { org, member: policy }.notices(),
-                    _ => Policies { org: policy, member: None }.notices(),
+                    Some(_) if policy.is_some() => Policies {
+                        org,
+                        member: policy,
+                    }
+                    .notices(),
+                    _ => Policies {
+                        org: policy,
+                        member: None,
+                    }
+                    .notices(),
                 };
             }
             _ => {}
         }
         let approvers = Approvers::of(self.tx, &proposal.terms)?;
-        let obstacle = || self.admit(&proposal.terms).and_then(|()| approvers.remain(self.tx)).err();
-        let blocked = (proposal.status == ProposalStatus::Waiting).then(obstacle).flatten();
+        let obstacle = || {
+            self.admit(&proposal.terms)
+                .and_then(|()| approvers.remain(self.tx))
+                .err()
+        };
+        let blocked = (proposal.status == ProposalStatus::Waiting)
+            .then(obstacle)
+            .flatten();
         Ok(ProposalView {
             blocked: blocked.map(|refusal| refusal.error),
             actor_agent_id,
@@ -138,7 +209,7 @@ impl Cx<'_, '_> {
             replaces,
             notices,
             schema: "knowtation.delegation_proposal/v0".into(),
-            about: About::new(&proposal.proposal_id, &proposal.terms),
+            about: ProposalRef::new(&proposal.proposal_id, &proposal.terms),
             status: proposal.status,
             filed_by: proposal.filed_by.clone(),
             via: proposal.via,
@@ -156,17 +227,23 @@ impl Cx<'_, '_> {
     pub(super) fn sees_proposal(&self, proposal: &Proposal) -> Result<bool> {
         Ok(self.caller.sees_all()
             || self.caller.by().by == proposal.filed_by
-            || proposal.terms.subject().principal_ref.is_some_and(|subject| self.caller.owns(&subject))
+            || proposal
+                .terms
+                .subject()
+                .principal_ref
+                .is_some_and(|subject| self.caller.owns(&subject))
             || matches!(&self.caller, Caller::Token(_, me) if Approvers::of(self.tx, &proposal.terms)?.include(me)))
     }
 
     fn proposal(&self, id: &ProposalId) -> Result<Rc<Proposal>> {
-        self.find(id, Code::UnknownProposal, |proposal| self.sees_proposal(proposal))
+        self.find(id, Code::UnknownProposal, |proposal| {
+            self.sees_proposal(proposal)
+        })
     }
 
     /// The waiting proposal that would create `id`, if the caller can see one.
     pub(super) fn pending(&self, id: &str) -> Result<Option<Proposal>> {
-        for proposal in self.tx.all::<Proposal>(Among::Waiting)? {
+        for proposal in self.tx.all::<Proposal>(Selection::Waiting)? {
             if proposal.subject_id.as_deref() == Some(id) && self.sees_proposal(&proposal)? {
                 return Ok(Some(proposal));
             }
@@ -187,17 +264,21 @@ pub struct List {
     pub paging: Paging,
 }
 
-impl Op for List {
+impl Operation for List {
     type Output = Proposals;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Proposals> {
         let among = match self.status {
-            Some(ProposalStatus::Waiting) => Among::Waiting,
-            Some(status) => Among::With("status", status.as_str()),
-            None => Among::All,
+            Some(ProposalStatus::Waiting) => Selection::Waiting,
+            Some(status) => Selection::With("status", status.as_str()),
+            None => Selection::All,
         };
-        let pick = |proposal: Proposal| cx.sees_proposal(&proposal)?.then(|| cx.proposal_view(&proposal)).transpose();
+        let pick = |proposal: Proposal| {
+            cx.sees_proposal(&proposal)?
+                .then(|| cx.proposal_view(&proposal))
+                .transpose()
+        };
         Ok(Proposals::new(cx, cx.tx.page(among, &self.paging, pick)?))
     }
 }
@@ -208,9 +289,9 @@ pub struct Show {
     pub proposal_id: ProposalId,
 }
 
-impl Op for Show {
+impl Operation for Show {
     type Output = ProposalView;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<ProposalView> {
         cx.proposal_view(&*cx.proposal(&self.proposal_id)?)
@@ -223,7 +304,7 @@ pub struct Reject {
     pub proposal_id: ProposalId,
 }
 
-impl Op for Reject {
+impl Operation for Reject {
     type Output = ProposalView;
     const ACCESS: Access = Access::Narrow;
 
@@ -235,7 +316,10 @@ impl Op for Reject {
             "revoke what it created instead",
         )?;
         if proposal.status == ProposalStatus::Waiting {
-            cx.log(Event::Rejected { about: About::new(id, &proposal.terms), by: cx.caller.by() })?;
+            cx.log(Event::Rejected {
+                about: ProposalRef::new(id, &proposal.terms),
+                by: cx.caller.by(),
+            })?;
         }
         cx.proposal_view(&*cx.tx.need(id)?)
     }

@@ -32,25 +32,49 @@ impl VerifiedCopy {
         let replacement = Replacement::stage(file, incomplete, &home.ledger(), PATIENCE)?;
         let mut ledger = replacement.open().map_err(|error| unusable(file, error))?;
         let snapshot = ledger.read().map_err(|error| unusable(file, error))?;
-        let verified = snapshot.verify(&mut Verifier::new(anchors, seen)).map_err(|error| unusable(file, error))?;
+        let verified = snapshot
+            .verify(&mut Verifier::new(anchors, seen))
+            .map_err(|error| unusable(file, error))?;
         let tenant = snapshot.head.vault_id.clone();
         drop(snapshot);
         Code::Invalid.unless(
             tenant == home.tenant,
-            format_args!("{} is the ledger of tenant `{tenant}`, not of `{}`", file.display(), home.tenant),
+            format_args!(
+                "{} is the ledger of tenant `{tenant}`, not of `{}`",
+                file.display(),
+                home.tenant
+            ),
             format_args!("pass --tenant {tenant}"),
         )?;
-        Ok(Self { service: Service::over(ledger, home), replacement, home: home.clone(), verified })
+        Ok(Self {
+            service: Service::over(ledger, home),
+            replacement,
+            home: home.clone(),
+            verified,
+        })
     }
 
     /// Returns what was verified, and the folder that keeps what was replaced. The copy is halted first, because it
     /// knows of no revocation that came after it.
     pub fn install(mut self, credentials: &Credentials) -> Result<(Verified, Option<PathBuf>)> {
-        let reason = format!("restored from a copy that ends at entry {}", self.verified.entries);
-        let reason = reason.parse().explain(Code::Invalid, "the reason for the halt", "try again")?;
-        self.service.call(credentials, Stop { reason: Some(reason) })?;
+        let reason = format!(
+            "restored from a copy that ends at entry {}",
+            self.verified.entries
+        );
+        let reason =
+            reason
+                .parse()
+                .explain(Code::Invalid, "the reason for the halt", "try again")?;
+        self.service.call(
+            credentials,
+            Stop {
+                reason: Some(reason),
+            },
+        )?;
         host::lease_file::LeaseFile::wake_supervisors(&self.home);
-        let kept = self.replacement.install(self.service.into_ledger(), host::now())?;
+        let kept = self
+            .replacement
+            .install(self.service.into_ledger(), host::now())?;
         Ok((self.verified, kept))
     }
 }
@@ -62,5 +86,8 @@ fn unusable(file: &Path, error: Error) -> Error {
     }
     let cause = format_args!("{} does not verify: {error}", file.display());
     let hint = "the ledger was left as it is; restore another copy made by `delegation backup`";
-    Error { seq: error.seq, ..Code::VerificationFailed.because(cause, hint) }
+    Error {
+        seq: error.seq,
+        ..Code::VerificationFailed.because(cause, hint)
+    }
 }

@@ -25,7 +25,7 @@ pub enum RouteKind {
     CreatesBySignature,
 }
 
-pub trait Routed: Op + Send + 'static {
+pub trait Routed: Operation + Send + 'static {
     const ROUTE: Route;
 }
 
@@ -63,10 +63,10 @@ routes! {
     GET    "/api/v1/delegation/grants"                     grants::List, Plain, "List grants";
     GET    "/api/v1/delegation/grants/{grant_id}"          grants::Show, Plain, "Show a grant";
     DELETE "/api/v1/delegation/grants/{grant_id}"          grants::Revoke, Plain, "Revoke a grant";
-    GET    "/api/v1/delegation/grants/{grant_id}/evidence" evidence::Gather, Plain, "Gather a grant's evidence";
-    POST   "/api/v1/delegation/grants/{grant_id}/entries"  evidence::Fetch, Plain, "Fetch some entries of a grant's evidence";
-    GET    "/api/v1/delegation/bearer"                     grants::Presented, Plain, "Show the bearer's own grant";
-    GET    "/api/v1/delegation/bearer/briefing"            actions::Brief, Plain, "Show the bearer's exclusions, and the org's commands";
+    GET    "/api/v1/delegation/grants/{grant_id}/evidence" evidence::GatherEvidence, Plain, "Gather a grant's evidence";
+    POST   "/api/v1/delegation/grants/{grant_id}/entries"  evidence::FetchEvidence, Plain, "Fetch some entries of a grant's evidence";
+    GET    "/api/v1/delegation/bearer"                     grants::ShowOwn, Plain, "Show the bearer's own grant";
+    GET    "/api/v1/delegation/bearer/briefing"            actions::GetBriefing, Plain, "Show the bearer's exclusions, and the org's commands";
 
     POST "/api/v1/delegation/check"                      actions::Check, Starts, "Decide and log; authorise nothing";
     POST "/api/v1/delegation/actions"                    actions::Begin, Starts, "Decide, and begin the action if it is allowed";
@@ -76,7 +76,7 @@ routes! {
     POST "/api/v1/delegation/audit"       steps::Append, CreatesAndStarts, "Record a step";
     GET  "/api/v1/delegation/audit"       audit::List, Plain, "List entries";
     GET  "/api/v1/delegation/audit/{seq}" audit::Why, Plain, "Show who did something, and on whose word";
-    GET  "/api/v1/delegation/checkpoint"  approvals::Challenge, Open, "Show the ledger's id and head, which a signature covers";
+    GET  "/api/v1/delegation/checkpoint"  approvals::GetCheckpoint, Open, "Show the ledger's id and head, which a signature covers";
 
     GET  "/api/v1/delegation/proposals"                       proposals::List, Plain, "List proposals";
     GET  "/api/v1/delegation/proposals/{proposal_id}"         proposals::Show, Plain, "Show a proposal";
@@ -100,7 +100,7 @@ routes! {
     POST "/api/v1/delegation/runs"                  runs::Create, CreatesAndStarts, "Create a run";
     GET  "/api/v1/delegation/runs"                  runs::List, Plain, "List runs";
     GET  "/api/v1/delegation/runs/{run_id}"         runs::Show, Plain, "Show a run";
-    GET  "/api/v1/delegation/runs/{run_id}/digest"  digest::Summarise, Plain, "Show what a run did";
+    GET  "/api/v1/delegation/runs/{run_id}/digest"  digest::ShowDigest, Plain, "Show what a run did";
     POST "/api/v1/delegation/runs/{run_id}/acquire" leases::Acquire, Starts, "Take a ready run";
     POST "/api/v1/delegation/runs/{run_id}/close"   runs::Close, Plain, "Complete or cancel a run";
     POST "/api/v1/delegation/recoveries"            runs::Recover, Starts, "Recover a run, by a signature";
@@ -108,17 +108,20 @@ routes! {
     POST "/api/v1/delegation/lease/release"         leases::Release, Plain, "Give up the presented lease";
     POST "/api/v1/delegation/lease/watch"           leases::Watch, Plain, "Show the presented lease's run";
     POST "/api/v1/delegation/lease/conclude"        leases::Conclude, Plain, "End a supervised attempt";
-    POST "/api/v1/delegation/lease/digest"          digest::SummariseLeased, Plain, "Show what the presented lease's run did";
+    POST "/api/v1/delegation/lease/digest"          digest::ShowLeasedDigest, Plain, "Show what the presented lease's run did";
     POST "/api/v1/delegation/lease/shown"           leases::Shown, Plain, "Record that an elevated grant was shown";
 
-    GET  "/api/v1/delegation/status" status::Look, Plain, "Show what is live, and what waits";
+    GET  "/api/v1/delegation/status" status::ShowStatus, Plain, "Show what is live, and what waits";
     POST "/api/v1/delegation/stop"   halt::Stop, Plain, "Halt all work";
     POST "/api/v1/delegation/resume" halt::Resume, Plain, "Resume, by an admin's signature";
 }
 
 impl Route {
     pub fn creates(self) -> bool {
-        matches!(self.kind, RouteKind::Creates | RouteKind::CreatesAndStarts | RouteKind::CreatesBySignature)
+        matches!(
+            self.kind,
+            RouteKind::Creates | RouteKind::CreatesAndStarts | RouteKind::CreatesBySignature
+        )
     }
 
     pub fn starts_work(self) -> bool {
@@ -134,6 +137,8 @@ impl Route {
     }
 
     pub fn parameters(self) -> impl Iterator<Item = &'static str> {
-        self.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'))
+        self.path
+            .split('/')
+            .filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'))
     }
 }

@@ -1,14 +1,20 @@
 //! Creating, showing, recovering and closing runs.
 
-use super::{Access, Caller, Cx, Op, Paging, approvals::Signed, list, steps::check_evidence};
+use super::{
+    Access, Caller, Cx, Operation, Paging, approvals::Signed, list, steps::check_evidence,
+};
 use crate::{
     decide::{
         chain::{Chain, MAX_DEPTH, Stage},
         runs,
     },
     host,
-    ledger::Among,
-    model::*,
+    ledger::Selection,
+    model::{
+        AbsolutePath, AgentId, Budgets, Cause, Code, Digest, Event, EvidenceRef, Grant, GrantId,
+        Intent, IntentId, Lease, Mode, PrincipalRef, Recovery, Result, Run, RunDetails, RunId,
+        RunOperation, RunState, RunTerms, Secret, Spend, State, TaskRefs, Terms, Time,
+    },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -57,13 +63,26 @@ list!(Runs, "delegation.run_list/v1", runs: RunView);
 impl Cx<'_, '_> {
     pub(super) fn run_view(&self, run_id: &RunId) -> Result<RunView> {
         let run = Rc::unwrap_or_clone(self.tx.need::<Run>(run_id)?);
-        let intents = self.tx.all::<Intent>(Among::With("run_id", run_id))?;
-        let end = if run.state == RunState::Active { self.now } else { run.updated };
+        let intents = self.tx.all::<Intent>(Selection::With("run_id", run_id))?;
+        let end = if run.state == RunState::Active {
+            self.now
+        } else {
+            run.updated
+        };
         let duration_seconds = run.started_at.map_or(0, |start| start.until(end).0);
         Ok(RunView {
             schema: "delegation.run/v1".into(),
-            actor_agent_id: self.tx.need::<Grant>(&run.grant_id)?.terms.actor_agent_id.clone(),
-            usage: Usage { duration_seconds, attempts: run.attempts, spent: run.spent },
+            actor_agent_id: self
+                .tx
+                .need::<Grant>(&run.grant_id)?
+                .terms
+                .actor_agent_id
+                .clone(),
+            usage: Usage {
+                duration_seconds,
+                attempts: run.attempts,
+                spent: run.spent,
+            },
             lease_expires_at: self.tx.lease_expiry(run_id)?,
             deadline: run.deadline(),
             unknown_intents: intents
@@ -90,19 +109,38 @@ impl Cx<'_, '_> {
     }
 
     /// Logs that a known bearer lacked the authority to create or take a run.
-    pub(super) fn log_refused_run(&mut self, operation: RunOperation, run_ref: Option<RunId>, code: Code) {
+    pub(super) fn log_refused_run(
+        &mut self,
+        operation: RunOperation,
+        run_ref: Option<RunId>,
+        code: Code,
+    ) {
         let Ok(chain) = self.bearer() else { return };
         // A run that the bearer may not see is answered as unknown, and that is a refusal too.
         if code.is_refusal() || code == Code::UnknownRun {
-            let (grant_id, principal_ref) = (chain.grant.grant_id.clone(), chain.grant.principal_ref.clone());
-            self.log_refusal(&chain, Event::RunRefused { grant_id, principal_ref, operation, run_ref, code });
+            let (grant_id, principal_ref) = (
+                chain.grant.grant_id.clone(),
+                chain.grant.principal_ref.clone(),
+            );
+            self.log_refusal(
+                &chain,
+                Event::RunRefused {
+                    grant_id,
+                    principal_ref,
+                    operation,
+                    run_ref,
+                    code,
+                },
+            );
         }
     }
 
     pub(super) fn sees_run(&self, run: &Run) -> Result<bool> {
-        let holds_it =
-            matches!(&self.caller, Caller::Bearer(own) if own.runs.iter().any(|(held, _)| held.run_id == run.run_id));
-        Ok(holds_it || self.caller.owns_grant(&Chain::load(self.tx, &run.grant_id)?))
+        let holds_it = matches!(&self.caller, Caller::Bearer(own) if own.runs.iter().any(|(held, _)| held.run_id == run.run_id));
+        Ok(holds_it
+            || self
+                .caller
+                .owns_grant(&Chain::load(self.tx, &run.grant_id)?))
     }
 
     pub(super) fn run(&self, id: &RunId) -> Result<Rc<Run>> {
@@ -124,7 +162,7 @@ pub struct Create {
     pub budget: Budgets,
 }
 
-impl Op for Create {
+impl Operation for Create {
     type Output = RunView;
     const ACCESS: Access = Access::Act;
 
@@ -140,13 +178,27 @@ impl Op for Create {
 
 impl Create {
     fn create(self, cx: &mut Cx) -> Result<RunView> {
-        let Self { run_id, asset, in_main, mode, supervisor_sha256, budget } = self;
+        let Self {
+            run_id,
+            asset,
+            in_main,
+            mode,
+            supervisor_sha256,
+            budget,
+        } = self;
         let chain = cx.working_bearer()?;
-        let (grant, run_id) =
-            (&chain.grant, run_id.or(chain.grant.terms.pins.run_ref.clone()).map_or_else(host::fresh, Ok)?);
+        let (grant, run_id) = (
+            &chain.grant,
+            run_id
+                .or(chain.grant.terms.pins.run_ref.clone())
+                .map_or_else(host::fresh, Ok)?,
+        );
         chain.refs_at(
             Stage::Preparing,
-            &Refs { run_ref: Some(run_id.clone()).filter(|_| chain.runs.is_empty()), ..Refs::default() },
+            &TaskRefs {
+                run_ref: Some(run_id.clone()).filter(|_| chain.runs.is_empty()),
+                ..TaskRefs::default()
+            },
         )?;
         Code::Conflict.unless(
             cx.tx.get::<Run>(&run_id)?.is_none(),
@@ -154,20 +206,55 @@ impl Create {
             "pass another --run-id",
         )?;
         let some = ![budget.max_duration_seconds, budget.max_attempts].contains(&Some(0));
-        Code::Invalid.unless(some, "a run needs some time and one attempt", "pass --max-attempts 1")?;
+        Code::Invalid.unless(
+            some,
+            "a run needs some time and one attempt",
+            "pass --max-attempts 1",
+        )?;
         let cause = format_args!("runs nest at most {MAX_DEPTH} deep");
-        Code::GrantDenied.unless(chain.runs.len() < MAX_DEPTH, cause, "start it from a run higher up")?;
-        let outer = chain.runs.first().and_then(|(outer, _)| outer.terms.asset.as_ref());
-        let assets: Vec<_> = outer.map_or_else(|| grant.terms.assets.iter().collect(), |outer| vec![outer]);
-        let inside =
-            asset.is_none() || asset.iter().chain(&in_main).any(|name| assets.iter().any(|own| own.holds(name)));
-        Code::GrantDenied.unless(inside, "the run's asset is outside the bearer's", "pass an --asset inside it")?;
+        Code::GrantDenied.unless(
+            chain.runs.len() < MAX_DEPTH,
+            cause,
+            "start it from a run higher up",
+        )?;
+        let outer = chain
+            .runs
+            .first()
+            .and_then(|(outer, _)| outer.terms.asset.as_ref());
+        let assets: Vec<_> =
+            outer.map_or_else(|| grant.terms.assets.iter().collect(), |outer| vec![outer]);
+        let inside = asset.is_none()
+            || asset
+                .iter()
+                .chain(&in_main)
+                .any(|name| assets.iter().any(|own| own.encloses(name)));
+        Code::GrantDenied.unless(
+            inside,
+            "the run's asset is outside the bearer's",
+            "pass an --asset inside it",
+        )?;
         let asset = asset.or(<[_; 1]>::try_from(assets).ok().map(|[only]| only.clone()));
         let alone = asset.is_some() || !matches!(mode, Some(Mode::Auto | Mode::Parallel));
-        Code::Invalid.unless(alone, "this mode works on exactly one asset", "pass one --asset")?;
-        let terms = Box::new(RunTerms { asset, in_main, mode, budget, within: chain.lease(), supervisor_sha256 });
+        Code::Invalid.unless(
+            alone,
+            "this mode works on exactly one asset",
+            "pass one --asset",
+        )?;
+        let terms = Box::new(RunTerms {
+            asset,
+            in_main,
+            mode,
+            budget,
+            within: chain.lease(),
+            supervisor_sha256,
+        });
         let (grant_id, principal_ref) = (grant.grant_id.clone(), grant.principal_ref.clone());
-        cx.log(Event::RunCreated { run_id: run_id.clone(), grant_id, principal_ref, terms })?;
+        cx.log(Event::RunCreated {
+            run_id: run_id.clone(),
+            grant_id,
+            principal_ref,
+            terms,
+        })?;
         cx.run_view(&run_id)
     }
 }
@@ -179,7 +266,7 @@ pub struct Recover {
     pub signed: Signed,
 }
 
-impl Op for Recover {
+impl Operation for Recover {
     type Output = RunView;
     const ACCESS: Access = Access::Sign;
 
@@ -206,19 +293,28 @@ pub struct Close {
     pub cancel: bool,
 }
 
-impl Op for Close {
+impl Operation for Close {
     type Output = RunView;
     const ACCESS: Access = Access::Narrow;
 
     fn run(self, cx: &mut Cx) -> Result<RunView> {
-        let Self { run_id, evidence_refs, cancel } = self;
+        let Self {
+            run_id,
+            evidence_refs,
+            cancel,
+        } = self;
         let run = cx.run(&run_id)?;
-        if let Some(chain) =
-            cx.bearer().ok().filter(|chain| chain.grant.grant_id == run.grant_id || !chain.runs.is_empty())
+        if let Some(chain) = cx
+            .bearer()
+            .ok()
+            .filter(|chain| chain.grant.grant_id == run.grant_id || !chain.runs.is_empty())
         {
-            let current = Some(Lease { run_id: run_id.clone(), generation: run.generation });
-            let owns =
-                chain.grant.grant_id == run.grant_id && [current, run.terms.within.clone()].contains(&chain.lease());
+            let current = Some(Lease {
+                run_id: run_id.clone(),
+                generation: run.generation,
+            });
+            let owns = chain.grant.grant_id == run.grant_id
+                && [current, run.terms.within.clone()].contains(&chain.lease());
             Code::LeaseLost.unless(
                 owns,
                 format_args!("this bearer does not hold {run_id}"),
@@ -230,7 +326,14 @@ impl Op for Close {
         if cancel && run.state != RunState::Cancelled {
             runs::after(&run, Cause::Cancelled, None)?;
             cx.end_lease(&run_id)?;
-            cx.change(&run_id, Cause::Cancelled, Details { by, ..Details::default() })?;
+            cx.change(
+                &run_id,
+                Cause::Cancelled,
+                RunDetails {
+                    by,
+                    ..RunDetails::default()
+                },
+            )?;
         } else if !cancel {
             check_evidence(&evidence_refs)?;
             cx.gate.open()?;
@@ -239,7 +342,11 @@ impl Op for Close {
             cx.change(
                 &run_id,
                 Cause::Completed,
-                Details { by, evidence_refs: Some(evidence_refs), ..Details::default() },
+                RunDetails {
+                    by,
+                    evidence_refs: Some(evidence_refs),
+                    ..RunDetails::default()
+                },
             )?;
         }
         cx.run_view(&run_id)
@@ -251,21 +358,42 @@ impl Cx<'_, '_> {
         match &self.caller {
             Caller::Bearer(chain) => {
                 self.unsupervised(run, None)?;
-                let present_lease = Lease { run_id: run.run_id.clone(), generation: run.generation };
+                let present_lease = Lease {
+                    run_id: run.run_id.clone(),
+                    generation: run.generation,
+                };
                 let is_holder = chain.is_lease_bearer && chain.lease() == Some(present_lease);
-                let cause = format_args!("a worker holds {}, and only its lease completes it", run.run_id);
-                let hint =
-                    format_args!("present that lease, or give it up: delegation run close {} --cancel", run.run_id);
+                let cause = format_args!(
+                    "a worker holds {}, and only its lease completes it",
+                    run.run_id
+                );
+                let hint = format_args!(
+                    "present that lease, or give it up: delegation run close {} --cancel",
+                    run.run_id
+                );
                 Code::LeaseLost.unless(is_holder || run.state != RunState::Active, cause, hint)?;
             }
             _ => drop(self.me()?),
         }
         let chain = Chain::load(self.tx, &run.grant_id)?;
-        chain.holds(self.now).or_else(|error| if error.code == Code::GrantExhausted { Ok(()) } else { Err(error) })?;
-        self.open_intents(&run.run_id)?.iter().find(|open| open.call_sha256.is_none()).map_or(Ok(()), |open| {
-            let hint = format_args!("delegation action finish {} --outcome succeeded", open.intent_id);
-            Err(Code::Conflict.because(format_args!("{} has no outcome yet", open.intent_id), hint))
-        })
+        chain.check_usable(self.now).or_else(|error| {
+            if error.code == Code::GrantExhausted {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        })?;
+        self.open_intents(&run.run_id)?
+            .iter()
+            .find(|open| open.call_sha256.is_none())
+            .map_or(Ok(()), |open| {
+                let hint = format_args!(
+                    "delegation action finish {} --outcome succeeded",
+                    open.intent_id
+                );
+                Err(Code::Conflict
+                    .because(format_args!("{} has no outcome yet", open.intent_id), hint))
+            })
     }
 }
 
@@ -280,13 +408,19 @@ pub struct List {
     pub paging: Paging,
 }
 
-impl Op for List {
+impl Operation for List {
     type Output = Runs;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Runs> {
-        let among = self.state.map_or(Among::All, |state| Among::With("state", state.as_str()));
-        let pick = |run: Run| cx.sees_run(&run)?.then(|| cx.run_view(&run.run_id)).transpose();
+        let among = self.state.map_or(Selection::All, |state| {
+            Selection::With("state", state.as_str())
+        });
+        let pick = |run: Run| {
+            cx.sees_run(&run)?
+                .then(|| cx.run_view(&run.run_id))
+                .transpose()
+        };
         Ok(Runs::new(cx, cx.tx.page(among, &self.paging, pick)?))
     }
 }
@@ -297,9 +431,9 @@ pub struct Show {
     pub run_id: RunId,
 }
 
-impl Op for Show {
+impl Operation for Show {
     type Output = RunView;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<RunView> {
         cx.run(&self.run_id)?;

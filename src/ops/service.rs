@@ -1,11 +1,11 @@
 //! The transaction wrapper: take the lock, read the time, settle what is due, identify the caller, run, commit.
 
-use super::{Access, Caller, Credentials, Cx, Op};
+use super::{Access, Caller, Credentials, Cx, Operation};
 use crate::{
     decide::{gate::Gate, replay::Verified},
     host::{self, home::Home},
     ledger::{self, Ledger, Priority, Tx, Verifier},
-    model::*,
+    model::{Code, Halt, KILL_SWITCH, Result, State},
 };
 use std::{path::Path, time::Duration};
 
@@ -27,7 +27,10 @@ impl Service {
     }
 
     pub(super) fn over(ledger: Ledger, home: &Home) -> Self {
-        Self { ledger, home: home.clone() }
+        Self {
+            ledger,
+            home: home.clone(),
+        }
     }
 
     pub(super) fn into_ledger(self) -> Ledger {
@@ -43,18 +46,31 @@ impl Service {
     pub fn create<T>(home: &Home, found: impl FnOnce(Self) -> Result<T>) -> Result<T> {
         ledger::clear_leftovers(&home.ledger(), host::now(), PATIENCE)?;
         host::create_file(&home.ledger(), |draft| {
-            let ledger = Ledger::create(draft, host::fresh()?, home.tenant.clone(), host::now(), PATIENCE)?;
-            found(Self { ledger, home: home.clone() })
+            let ledger = Ledger::create(
+                draft,
+                host::fresh()?,
+                home.tenant.clone(),
+                host::now(),
+                PATIENCE,
+            )?;
+            found(Self {
+                ledger,
+                home: home.clone(),
+            })
         })
     }
 
     /// Runs one operation in its own transaction. Whatever it wrote is on disk before this returns.
-    pub fn call<O: Op>(&mut self, credentials: &Credentials, op: O) -> Result<O::Output> {
+    pub fn call<O: Operation>(&mut self, credentials: &Credentials, op: O) -> Result<O::Output> {
         self.batch(O::ACCESS, |batch| batch.call(credentials, op))?
     }
 
     /// Runs several operations in one transaction, and so at one instant and with one wait for the disk.
-    pub fn batch<T>(&mut self, access: Access, work: impl FnOnce(&mut Batch) -> Result<T>) -> Result<T> {
+    pub fn batch<T>(
+        &mut self,
+        access: Access,
+        work: impl FnOnce(&mut Batch) -> Result<T>,
+    ) -> Result<T> {
         if !access.only_reads() {
             return self.write(access, PATIENCE, work);
         }
@@ -81,14 +97,18 @@ impl Service {
         patience: Duration,
         work: impl FnOnce(&mut Batch) -> Result<T>,
     ) -> Result<T> {
-        let priority =
-            if matches!(access, Access::Stop | Access::Narrow) { Priority::Urgent } else { Priority::Ordinary };
+        let priority = if matches!(access, Access::Stop | Access::Narrow) {
+            Priority::Urgent
+        } else {
+            Priority::Ordinary
+        };
         let nobody = Credentials::default();
         let mut batch = Batch::new(self.ledger.write(priority, patience)?, &self.home);
         let mut cx = batch.cx(&nobody)?;
         cx.settle(cx.due(access)?)?;
         let result = work(&mut batch)?;
-        let latches_stop_in_memory = self.home.is_stopped_in_memory() && batch.tx.get::<Halt>(KILL_SWITCH)?.is_some();
+        let latches_stop_in_memory =
+            self.home.is_stopped_in_memory() && batch.tx.get::<Halt>(KILL_SWITCH)?.is_some();
         batch.tx.commit()?;
         if latches_stop_in_memory {
             self.home.set_stopped_in_memory(false);
@@ -102,7 +122,9 @@ impl Service {
 
     /// `progress` is told now and then how many bytes have been written.
     pub fn backup(&self, target: &Path, progress: impl Fn(u64) + Send) -> Result<()> {
-        host::create_file(target, |draft| host::watch_growth(draft, progress, || self.ledger.copy_to(draft)))
+        host::create_file(target, |draft| {
+            host::watch_growth(draft, progress, || self.ledger.copy_to(draft))
+        })
     }
 
     pub fn export(&mut self, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
@@ -134,7 +156,11 @@ impl<'a> Batch<'a> {
 
     fn cx<'c>(&'c mut self, credentials: &'c Credentials) -> Result<Cx<'c, 'a>> {
         let halted = self.gate.halted || self.tx.get::<Halt>(KILL_SWITCH)?.is_some();
-        let gate = Gate { halted, latest: self.tx.head.at, ..self.gate };
+        let gate = Gate {
+            halted,
+            latest: self.tx.head.at,
+            ..self.gate
+        };
         Ok(Cx {
             tx: &mut self.tx,
             home: self.home,
@@ -147,15 +173,33 @@ impl<'a> Batch<'a> {
     }
 
     /// The inner result is the operation's; an outer error means that the transaction is lost.
-    pub fn call<O: Op>(&mut self, credentials: &Credentials, op: O) -> Result<Result<O::Output>> {
-        let Cx { tx, home, gate, now, .. } = self.cx(credentials)?;
+    pub fn call<O: Operation>(
+        &mut self,
+        credentials: &Credentials,
+        op: O,
+    ) -> Result<Result<O::Output>> {
+        let Cx {
+            tx,
+            home,
+            gate,
+            now,
+            ..
+        } = self.cx(credentials)?;
         let mut refusal = None;
         let result = tx.attempt(|tx| {
             if matches!(O::ACCESS, Access::Propose | Access::Sign) {
                 gate.enabled()?;
             }
             let caller = Caller::identify(tx, credentials, op.access(), now)?;
-            let mut cx = Cx { tx, home, gate, now, caller, credentials, refusal: None };
+            let mut cx = Cx {
+                tx,
+                home,
+                gate,
+                now,
+                caller,
+                credentials,
+                refusal: None,
+            };
             let result = op.run(&mut cx);
             refusal = cx.refusal;
             result

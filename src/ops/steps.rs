@@ -1,10 +1,13 @@
 //! Recording a step that an agent took.
 
-use super::{Access, Cx, Op};
+use super::{Access, Cx, Operation};
 use crate::{
     decide::{budget, chain::Chain},
     host,
-    model::*,
+    model::{
+        AgentId, Code, Event, EvidenceRef, GrantId, Location, Result, Spend, StepAction, StepId,
+        StepRecord, TaskRefs,
+    },
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -34,22 +37,28 @@ pub struct Append {
     pub step_id: Option<StepId>,
     #[command(flatten)]
     #[serde(flatten)]
-    pub refs: Refs,
+    pub refs: TaskRefs,
 }
 
 pub(super) fn check_evidence(refs: &[EvidenceRef]) -> Result<()> {
     let cause = format_args!("evidence is 1 to {MAX_EVIDENCE_REFS} refs");
-    Code::Invalid.unless((1..=MAX_EVIDENCE_REFS).contains(&refs.len()), cause, "pass --evidence-refs KIND:VALUE")
+    Code::Invalid.unless(
+        (1..=MAX_EVIDENCE_REFS).contains(&refs.len()),
+        cause,
+        "pass --evidence-refs KIND:VALUE",
+    )
 }
 
-impl Op for Append {
+impl Operation for Append {
     type Output = StepRecord;
     const ACCESS: Access = Access::Act;
 
     fn run(self, cx: &mut Cx) -> Result<StepRecord> {
         check_evidence(&self.evidence_refs)?;
         cx.gate.enabled()?;
-        let chain = cx.bearer().map_err(|missing| cx.gate.open().err().unwrap_or(missing))?;
+        let chain = cx
+            .bearer()
+            .map_err(|missing| cx.gate.open().err().unwrap_or(missing))?;
         let chain = chain.in_named_run(cx.tx, &self.refs)?;
         let permitted = self.permitted(cx, &chain);
         if let Err(refusal) = &permitted {
@@ -61,42 +70,74 @@ impl Op for Append {
             execution_location: self.execution_location,
             ..cx.record(&chain, self.action, refs, self.evidence_refs)?
         };
-        cx.log(Event::Step { grant_id: record.grant_id.clone(), within: chain.within(), record: record.clone() })?;
+        cx.log(Event::Step {
+            grant_id: record.grant_id.clone(),
+            within: chain.within(),
+            record: record.clone(),
+        })?;
         cx.reach_used_up(&chain.within())?;
         Ok(record)
     }
 }
 
 impl Append {
-    fn permitted(&self, cx: &Cx, chain: &Chain) -> Result<Refs> {
+    fn permitted(&self, cx: &Cx, chain: &Chain) -> Result<TaskRefs> {
         cx.gate.open()?;
-        let (grant, leave_out) = (&chain.grant, "leave the flag out, or present the right bearer");
-        let named = self.grant_id.as_ref().is_none_or(|id| *id == grant.grant_id);
+        let (grant, leave_out) = (
+            &chain.grant,
+            "leave the flag out, or present the right bearer",
+        );
+        let named = self
+            .grant_id
+            .as_ref()
+            .is_none_or(|id| *id == grant.grant_id);
         Code::ChainInvalid.unless(named, "the bearer is not that of --grant-id", leave_out)?;
-        chain.works(cx.now)?;
+        chain.check_usable_with_leases(cx.now)?;
         budget::overrun(chain, Spend::ONE_ACTION).map_or(Ok(()), |(_, error)| Err(error))?;
-        let actor = self.actor_agent_id.as_ref().is_none_or(|id| *id == grant.terms.actor_agent_id);
+        let actor = self
+            .actor_agent_id
+            .as_ref()
+            .is_none_or(|id| *id == grant.terms.actor_agent_id);
         Code::ActorMismatch.unless(actor, "the grant is not for --actor-agent-id", leave_out)?;
         // A step names its flow too, so it cannot be a way round the pin or the allowlist.
         let flow_id = self.step_id.as_ref().and_then(StepId::flow);
-        let refs = chain.refs(&Refs { flow_id: self.refs.flow_id.clone().or(flow_id.clone()), ..self.refs.clone() })?;
+        let refs = chain.refs(&TaskRefs {
+            flow_id: self.refs.flow_id.clone().or(flow_id.clone()),
+            ..self.refs.clone()
+        })?;
         let agrees = flow_id.is_none() || flow_id == refs.flow_id;
-        Code::GrantFlowMismatch.unless(agrees, "--step-id is not a step of --flow-id", "name one flow")?;
+        Code::GrantFlowMismatch.unless(
+            agrees,
+            "--step-id is not a step of --flow-id",
+            "name one flow",
+        )?;
         Ok(refs)
     }
 }
 
 impl Cx<'_, '_> {
     pub(super) fn log_refused_step(&mut self, chain: &Chain, action: StepAction, code: Code) {
-        let (grant_id, principal_ref) = (chain.grant.grant_id.clone(), chain.grant.principal_ref.clone());
-        self.log_refusal(chain, Event::StepRefused { grant_id, principal_ref, within: chain.within(), action, code });
+        let (grant_id, principal_ref) = (
+            chain.grant.grant_id.clone(),
+            chain.grant.principal_ref.clone(),
+        );
+        self.log_refusal(
+            chain,
+            Event::StepRefused {
+                grant_id,
+                principal_ref,
+                within: chain.within(),
+                action,
+                code,
+            },
+        );
     }
 
     pub(super) fn record(
         &self,
         chain: &Chain,
         action: StepAction,
-        refs: Refs,
+        refs: TaskRefs,
         evidence_refs: Vec<EvidenceRef>,
     ) -> Result<StepRecord> {
         Ok(StepRecord {

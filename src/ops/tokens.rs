@@ -1,7 +1,13 @@
 //! Tokens, with which a script lists, proposes and narrows as a principal.
 
-use super::{Access, Cx, Op, Paging, approvals::Signed, list};
-use crate::{ledger::Among, model::*};
+use super::{Access, Cx, Operation, Paging, approvals::Signed, list};
+use crate::{
+    ledger::Selection,
+    model::{
+        Code, ConsentId, Event, Principal, PrincipalRef, Result, State, Status, Terms, Time, Token,
+        TokenId, TokenTerms,
+    },
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -23,8 +29,19 @@ pub struct TokenView {
 list!(Tokens, "delegation.token_list/v1", tokens: TokenView);
 
 fn view(cx: &Cx, token: &Token) -> Result<TokenView> {
-    let Token { token_id, principal_ref, mint, created, expires_at, .. } = token.clone();
-    let revoked_at = token.revoked_at.into_iter().chain(cx.tx.need::<Principal>(&principal_ref)?.revoked_at).min();
+    let Token {
+        token_id,
+        principal_ref,
+        mint,
+        created,
+        expires_at,
+        ..
+    } = token.clone();
+    let revoked_at = token
+        .revoked_at
+        .into_iter()
+        .chain(cx.tx.need::<Principal>(&principal_ref)?.revoked_at)
+        .min();
     let status = Status::of(revoked_at, Some(expires_at), cx.now);
     Ok(TokenView {
         schema: "delegation.token/v1".into(),
@@ -46,7 +63,7 @@ pub struct Issue {
     pub signed: Signed,
 }
 
-impl Op for Issue {
+impl Operation for Issue {
     type Output = TokenView;
     const ACCESS: Access = Access::Sign;
 
@@ -63,13 +80,21 @@ pub struct List {
     pub paging: Paging,
 }
 
-impl Op for List {
+impl Operation for List {
     type Output = Tokens;
-    const ACCESS: Access = Access::Look;
+    const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx) -> Result<Tokens> {
-        let pick = |token: Token| cx.caller.owns(&token.principal_ref).then(|| view(cx, &token)).transpose();
-        Ok(Tokens::new(cx, cx.tx.page(Among::All, &self.paging, pick)?))
+        let pick = |token: Token| {
+            cx.caller
+                .owns(&token.principal_ref)
+                .then(|| view(cx, &token))
+                .transpose()
+        };
+        Ok(Tokens::new(
+            cx,
+            cx.tx.page(Selection::All, &self.paging, pick)?,
+        ))
     }
 }
 
@@ -79,16 +104,21 @@ pub struct Revoke {
     pub token_id: TokenId,
 }
 
-impl Op for Revoke {
+impl Operation for Revoke {
     type Output = TokenView;
     const ACCESS: Access = Access::Narrow;
 
     fn run(self, cx: &mut Cx) -> Result<TokenView> {
-        let token =
-            cx.find::<Token>(&self.token_id, Code::UnknownToken, |token| Ok(cx.caller.owns(&token.principal_ref)))?;
+        let token = cx.find::<Token>(&self.token_id, Code::UnknownToken, |token| {
+            Ok(cx.caller.owns(&token.principal_ref))
+        })?;
         if view(cx, &token)?.revoked_at.is_none() {
             let (token_id, principal_ref) = (token.token_id.clone(), token.principal_ref.clone());
-            cx.log(Event::TokenRevoked { token_id, principal_ref, by: cx.caller.by() })?;
+            cx.log(Event::TokenRevoked {
+                token_id,
+                principal_ref,
+                by: cx.caller.by(),
+            })?;
         }
         view(cx, &*cx.tx.need(&self.token_id)?)
     }

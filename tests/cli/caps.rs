@@ -13,7 +13,9 @@ fn reason(agent: &World, line: &str) -> String {
 }
 
 fn numbered(count: usize, between: &str) -> String {
-    (0..count).map(|number| format!("a{number}{between}")).collect()
+    (0..count)
+        .map(|number| format!("a{number}{between}"))
+        .collect()
 }
 
 #[test]
@@ -37,9 +39,12 @@ fn large_but_ordinary_commands_are_followed_to_their_exclusion() {
     ] {
         assert_eq!(reason(&agent, line), "excluded", "{line:.80}");
     }
-    for line in
-        ["cat $X", "for i in {1..100}; do touch f$i; done", "ls d20?", "for d in s*/; do cd $d; ls; cd ..; done"]
-    {
+    for line in [
+        "cat $X",
+        "for i in {1..100}; do touch f$i; done",
+        "ls d20?",
+        "for d in s*/; do cd $d; ls; cd ..; done",
+    ] {
         assert_eq!(reason(&agent, line), "allowed", "{line}");
     }
 }
@@ -47,10 +52,16 @@ fn large_but_ordinary_commands_are_followed_to_their_exclusion() {
 #[test]
 fn what_lies_past_a_limit_is_marked_unexamined_and_never_allowed() {
     let agent = agent();
-    agent.write("site/long.sh", format!("{}cat .env\n", "# padding\n".repeat(30_000)));
+    agent.write(
+        "site/long.sh",
+        format!("{}cat .env\n", "# padding\n".repeat(30_000)),
+    );
     agent.write("site/latin.sh", b"#!/bin/sh\n# caf\xe9\ncat .env\n");
     agent.write("site/long.patch", " \n".repeat(200_000));
-    agent.write("site/web/package.json", format!("{{{}}}", " ".repeat(300_000)));
+    agent.write(
+        "site/web/package.json",
+        format!("{{{}}}", " ".repeat(300_000)),
+    );
     agent.sh("mkdir many odd; cd many; seq 10001 | xargs touch; ln -s loop ../loop");
     let mut lines = vec![
         format!("for f in {} .env; do cat $f; done", "a ".repeat(1024)),
@@ -81,8 +92,17 @@ fn what_lies_past_a_limit_is_marked_unexamined_and_never_allowed() {
         lines.push("cat odd/*".into());
     }
     for line in lines {
-        assert!(acts(&agent, &line).iter().any(|act| act["unexamined"] == true), "{line:.80}");
-        assert_ne!(agent.log().last().unwrap()["decision"], "allow", "{line:.80}");
+        assert!(
+            acts(&agent, &line)
+                .iter()
+                .any(|act| act["unexamined"] == true),
+            "{line:.80}"
+        );
+        assert_ne!(
+            agent.log().last().unwrap()["decision"],
+            "allow",
+            "{line:.80}"
+        );
     }
 }
 
@@ -96,6 +116,7 @@ fn a_compiled_program_is_not_an_unreadable_script() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_refusal_in_a_folder_whose_name_is_not_utf8_names_the_cause() {
-    let told = agent().sh("d=$(printf 'caf\\351'); mkdir $d; cd $d; delegation check -- ls 2>&1 || [ $? = 77 ]");
+    let told = agent()
+        .sh("d=$(printf 'caf\\351'); mkdir $d; cd $d; delegation check -- ls 2>&1 || [ $? = 77 ]");
     assert!(told.contains("not UTF-8"), "{told}");
 }

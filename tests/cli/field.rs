@@ -12,14 +12,19 @@ fn every_labelled_call_passes_or_stops_as_it_should() {
     let mut groups: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for line in include_str!("../field.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        groups.entry(format!("{} {}", case["files"], case["git_config"])).or_default().push(line);
+        groups
+            .entry(format!("{} {}", case["files"], case["git_config"]))
+            .or_default()
+            .push(line);
     }
     let mut wrong = String::new();
     for lines in groups.values() {
         let world = World::new();
         set_up(&world, &serde_json::from_str(lines[0]).unwrap());
         for line in lines {
-            let line = line.replace("{repo}", &world.path("site")).replace("{home}", &world.path("user"));
+            let line = line
+                .replace("{repo}", &world.path("site"))
+                .replace("{home}", &world.path("user"));
             if let Err(fault) = judge(&world, &serde_json::from_str(&line).unwrap()) {
                 wrong += &format!("{line}\n    {fault}\n");
             }
@@ -34,13 +39,25 @@ fn set_up(world: &World, case: &Value) {
         world.write(&format!("site/{name}"), text.text());
     }
     for (key, value) in case["git_config"].as_object().into_iter().flatten() {
-        assert!(world.program("git").args(["config", key, &value.text()]).status().unwrap().success());
+        assert!(
+            world
+                .program("git")
+                .args(["config", key, &value.text()])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 }
 
 fn judge(world: &World, case: &Value) -> Result<(), String> {
     let agent = world.mint("");
-    let refusal = before(&agent, "claude", &case["tool"].text(), case["input"].clone());
+    let refusal = before(
+        &agent,
+        "claude",
+        &case["tool"].text(),
+        case["input"].clone(),
+    );
     if refusal.is_empty() != (case["want"] == "pass") {
         return Err(format!("the hook said: {refusal:?}"));
     }
@@ -48,7 +65,8 @@ fn judge(world: &World, case: &Value) -> Result<(), String> {
         return Ok(());
     }
     let decided = last_request(world);
-    let is_misjudged = |act: &&Value| !act["destination"].is_null() && act["destination"] != case["destination"];
+    let is_misjudged =
+        |act: &&Value| !act["destination"].is_null() && act["destination"] != case["destination"];
     match decided.iter().find(is_misjudged) {
         Some(act) => Err(format!("it was judged as {act}")),
         None => Ok(()),
@@ -57,7 +75,12 @@ fn judge(world: &World, case: &Value) -> Result<(), String> {
 
 /// The acts of the latest decision.
 pub fn last_request(world: &World) -> Vec<Value> {
-    world.log().iter().rev().find_map(|entry| entry["request"]["acts"].as_array().cloned()).unwrap()
+    world
+        .log()
+        .iter()
+        .rev()
+        .find_map(|entry| entry["request"]["acts"].as_array().cloned())
+        .unwrap()
 }
 
 /// The acts that `check` finds on a line.

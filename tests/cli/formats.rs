@@ -4,7 +4,10 @@ use crate::world::*;
 use std::{collections::BTreeSet, fs};
 
 /// Each released format's folder, and the checkpoint at the end of its log.
-const RELEASED: [(&str, &str); 1] = [("1", "82:86d483f9fde641b55ba3adb244d51cbc4efb540e84c8dd11d51e529c6b069d15")];
+const RELEASED: [(&str, &str); 1] = [(
+    "1",
+    "82:86d483f9fde641b55ba3adb244d51cbc4efb540e84c8dd11d51e529c6b069d15",
+)];
 
 /// The events and intents that no released format has yet.
 const UNRELEASED: [&str; 1] = ["run.refused"];
@@ -13,15 +16,36 @@ const UNRELEASED: [&str; 1] = ["run.refused"];
 fn every_released_ledger_export_and_policy_opens_whole() {
     for (format, checkpoint) in RELEASED {
         let (world, folder) = (World::empty(), format!("{PROJECT}/tests/formats/{format}"));
-        assert_eq!(world.json(&format!("audit verify --file '{folder}/log.jsonl'"))["head"], checkpoint);
-        world.write("home/default/ledger.db", fs::read(format!("{folder}/ledger.db")).unwrap());
+        assert_eq!(
+            world.json(&format!("audit verify --file '{folder}/log.jsonl'"))["head"],
+            checkpoint
+        );
+        world.write(
+            "home/default/ledger.db",
+            fs::read(format!("{folder}/ledger.db")).unwrap(),
+        );
         world.ok(&format!("audit verify --checkpoint {checkpoint}"));
-        assert!(world.run("audit export").out.starts_with(&fs::read_to_string(format!("{folder}/log.jsonl")).unwrap()));
+        assert!(
+            world
+                .run("audit export")
+                .out
+                .starts_with(&fs::read_to_string(format!("{folder}/log.jsonl")).unwrap())
+        );
         let written = world.json(&format!("policy check '{folder}/policy.toml'"))["policy"].clone();
         assert!(written["systems"].is_object() && written == world.json("policy show")["policy"]);
-        assert_eq!(world.json("agent identity show agent_coder_01")["label"], "Coder");
-        for (list, show) in [("grant", "audit evidence"), ("run", "run digest"), ("proposal", "proposal show")] {
-            world.ok(&format!("{list} list -q")).split('\n').for_each(|id| drop(world.ok(&format!("{show} {id}"))));
+        assert_eq!(
+            world.json("agent identity show agent_coder_01")["label"],
+            "Coder"
+        );
+        for (list, show) in [
+            ("grant", "audit evidence"),
+            ("run", "run digest"),
+            ("proposal", "proposal show"),
+        ] {
+            world
+                .ok(&format!("{list} list -q"))
+                .split('\n')
+                .for_each(|id| drop(world.ok(&format!("{show} {id}"))));
         }
         world.ok("stop");
         assert_eq!(world.log().pop().unwrap()["type"], "kill_switch.latched");
@@ -32,17 +56,33 @@ fn every_released_ledger_export_and_policy_opens_whole() {
 #[test]
 fn they_hold_every_kind_of_event_and_proposal() {
     let logs = RELEASED
-        .map(|(format, _)| fs::read_to_string(format!("{PROJECT}/tests/formats/{format}/log.jsonl")).unwrap())
+        .map(|(format, _)| {
+            fs::read_to_string(format!("{PROJECT}/tests/formats/{format}/log.jsonl")).unwrap()
+        })
         .concat();
-    let entries: Vec<Value> = logs.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let entries: Vec<Value> = logs
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     for field in ["/type", "/terms/intent"] {
-        let held: BTreeSet<_> = entries.iter().filter_map(|entry| entry.pointer(field)?.as_str()).collect();
+        let held: BTreeSet<_> = entries
+            .iter()
+            .filter_map(|entry| entry.pointer(field)?.as_str())
+            .collect();
         // The complaint about a word that is not known lists those that are.
         let (world, mut filed) = (World::empty(), entries[1].clone());
         *filed.pointer_mut(field).unwrap() = json!("?");
-        let cause = world
-            .refused(&format!("audit verify --file {}", world.write("log", filed.to_string())), "verification_failed");
+        let cause = world.refused(
+            &format!(
+                "audit verify --file {}",
+                world.write("log", filed.to_string())
+            ),
+            "verification_failed",
+        );
         let known = cause.split('`').skip(3).step_by(2);
-        assert_eq!(held, known.filter(|word| !UNRELEASED.contains(word)).collect());
+        assert_eq!(
+            held,
+            known.filter(|word| !UNRELEASED.contains(word)).collect()
+        );
     }
 }

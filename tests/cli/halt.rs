@@ -8,7 +8,11 @@ const READ: &str = "check --action fs.read";
 fn a_stop_latches_until_an_admin_resumes() {
     let admin = World::new();
     let (agent, member) = (admin.mint("--level full"), admin.colleague("member", ""));
-    for stop in ["delegation stop --key absent", "touch ../home/STOP", "ln -s nowhere ../home/default/STOP"] {
+    for stop in [
+        "delegation stop --key absent",
+        "touch ../home/STOP",
+        "ln -s nowhere ../home/default/STOP",
+    ] {
         let open = agent.ok("action begin -q --action fs.write");
         agent.sh(stop);
         assert_eq!(agent.exits(READ, 69)["reason"], "kill_switch");
@@ -25,7 +29,10 @@ fn a_stop_latches_until_an_admin_resumes() {
     }
     assert_eq!(admin.entries("kill_switch.latched").len(), 3);
     admin.ok("stop --reason 'odd deploy'");
-    assert!(admin.ok("status").contains("odd deploy") && !admin.ok("audit export").contains("odd deploy"));
+    assert!(
+        admin.ok("status").contains("odd deploy")
+            && !admin.ok("audit export").contains("odd deploy")
+    );
     admin.ok(&format!("grant revoke {}", agent.grant));
     admin.ok("audit verify");
 }
@@ -36,7 +43,13 @@ fn a_stop_needs_no_working_ledger_and_one_tenant_resumes_only_itself() {
     world.ok("init --tenant other");
     world.ok("stop --all");
     world.ok("resume");
-    assert_eq!([&world.json("status")["halted"], &world.json("status --tenant other")["halted"]], [false, true]);
+    assert_eq!(
+        [
+            &world.json("status")["halted"],
+            &world.json("status --tenant other")["halted"]
+        ],
+        [false, true]
+    );
     world.ok("stop --tenant mistyped");
     assert_eq!(world.json("status")["halted"], true);
     world.ok("resume");
@@ -55,10 +68,17 @@ fn a_clock_behind_the_log_halts_until_it_is_reset() {
     agent.refused("resume", "clock_regressed");
     agent.ok("resume --reset-clock");
     assert_eq!(agent.decides(READ), "revoked");
-    agent.with("DELEGATION_TOKEN", token).refused("grant list", "unauthenticated");
+    agent
+        .with("DELEGATION_TOKEN", token)
+        .refused("grant list", "unauthenticated");
     agent.mint("").ok(READ);
     assert_eq!(
-        agent.ok(&format!("audit list -q --action fs.read --since {before} --until 2900-01-01")).lines().count(),
+        agent
+            .ok(&format!(
+                "audit list -q --action fs.read --since {before} --until 2900-01-01"
+            ))
+            .lines()
+            .count(),
         2
     );
     agent.ok("audit verify");

@@ -9,14 +9,23 @@ fn racing_processes_spend_exactly_the_cap() {
     let worker = || (0..3).map(|_| agent.run(STEP).exit).collect::<Vec<_>>();
     let exits: Vec<_> = thread::scope(|scope| {
         let workers: Vec<_> = (0..32).map(|_| scope.spawn(worker)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap())
+            .collect()
     });
     let count = |status| exits.iter().filter(|exit| **exit == status).count();
     assert_eq!((count(0), count(77)), (50, 46));
     // The file alone is the whole ledger, however the processes ended.
     let copy = World::empty();
     copy.write("home/default/ledger.db", fs::read(agent.ledger()).unwrap());
-    assert_eq!((copy.entries("step.recorded").len(), copy.entries("step.refused").len()), (50, 46));
+    assert_eq!(
+        (
+            copy.entries("step.recorded").len(),
+            copy.entries("step.refused").len()
+        ),
+        (50, 46)
+    );
     copy.ok("audit verify");
     agent.refused(STEP, "DELEGATION_GRANT_EXHAUSTED");
 }
@@ -51,7 +60,11 @@ fn triggers_refuse_to_alter_the_log_or_undo_a_revocation() {
         "REPLACE INTO grants (grant_id) SELECT grant_id FROM grants",
     ] {
         let refusal = agent.sql().execute(sql, []).unwrap_err();
-        assert_eq!(refusal.sqlite_error_code(), Some(rusqlite::ErrorCode::ConstraintViolation), "{sql}");
+        assert_eq!(
+            refusal.sqlite_error_code(),
+            Some(rusqlite::ErrorCode::ConstraintViolation),
+            "{sql}"
+        );
     }
 }
 
@@ -61,8 +74,18 @@ fn a_damaged_or_newer_file_is_refused_and_left_untouched() {
     let good = fs::read(agent.ledger()).unwrap();
     agent.tamper("PRAGMA user_version = 99");
     let newer = fs::read(agent.ledger()).unwrap();
-    assert!(agent.refused("status", "unavailable").contains("newer version"));
-    for bytes in [newer, vec![], b"{}".to_vec(), good[..good.len() / 3].to_vec(), vec![7; good.len()]] {
+    assert!(
+        agent
+            .refused("status", "unavailable")
+            .contains("newer version")
+    );
+    for bytes in [
+        newer,
+        vec![],
+        b"{}".to_vec(),
+        good[..good.len() / 3].to_vec(),
+        vec![7; good.len()],
+    ] {
         fs::write(agent.ledger(), &bytes).unwrap();
         for line in ["status", "grant mint", STEP] {
             agent.refused(line, "unavailable");

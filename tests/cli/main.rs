@@ -1,5 +1,10 @@
 //! Behaviour, through the real binary: real SQLite, real processes, a real terminal.
-#![allow(clippy::unwrap_used, clippy::expect_used, clippy::indexing_slicing, clippy::panic)]
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic
+)]
 #![allow(clippy::print_stderr, clippy::string_slice)]
 
 mod approvals;

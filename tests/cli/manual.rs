@@ -4,8 +4,16 @@ use crate::world::*;
 use std::{collections::BTreeMap, fs, path::Path};
 
 fn files(folder: &Path) -> BTreeMap<String, String> {
-    let read = |file: fs::DirEntry| (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap());
-    fs::read_dir(folder).unwrap().map(|file| read(file.unwrap())).collect()
+    let read = |file: fs::DirEntry| {
+        (
+            file.file_name().into_string().unwrap(),
+            fs::read_to_string(file.path()).unwrap(),
+        )
+    };
+    fs::read_dir(folder)
+        .unwrap()
+        .map(|file| read(file.unwrap()))
+        .collect()
 }
 
 #[test]
@@ -16,10 +24,15 @@ fn the_reference_is_fresh() {
         delegation completions fish > delegation.fish; delegation completions powershell > _delegation.ps1");
     for folder in ["man", "completions"] {
         if std::env::var_os("UPDATE").is_some() {
-            world.with("PROJECT", PROJECT).sh(&format!("rm -rf \"$PROJECT/{folder}\" && cp -R {folder} \"$PROJECT\""));
+            world.with("PROJECT", PROJECT).sh(&format!(
+                "rm -rf \"$PROJECT/{folder}\" && cp -R {folder} \"$PROJECT\""
+            ));
         }
         let fresh = files(&world.cwd.join(folder)) == files(&Path::new(PROJECT).join(folder));
-        assert!(fresh, "{folder}/ is stale: run `UPDATE=1 cargo test reference`");
+        assert!(
+            fresh,
+            "{folder}/ is stale: run `UPDATE=1 cargo test reference`"
+        );
     }
 }
 
@@ -30,8 +43,15 @@ fn every_command_has_an_example_that_fits_a_terminal() {
         let help = world.ok(&format!("{line} --help"));
         assert!(help.lines().all(|row| row.chars().count() <= 80), "{help}");
         let example = help.split("Example:").nth(1).unwrap_or_default();
-        assert!(line.is_empty() || example.contains(&format!("delegation{line}")), "{help}");
-        let listed = help.split("Commands:\n").nth(1).and_then(|rest| rest.split("\n\n").next()).unwrap_or_default();
+        assert!(
+            line.is_empty() || example.contains(&format!("delegation{line}")),
+            "{help}"
+        );
+        let listed = help
+            .split("Commands:\n")
+            .nth(1)
+            .and_then(|rest| rest.split("\n\n").next())
+            .unwrap_or_default();
         let names = listed.lines().filter(|row| !row.starts_with("   "));
         lines.extend(names.map(|row| format!("{line} {}", row.split_whitespace().next().unwrap())));
     }
@@ -39,8 +59,13 @@ fn every_command_has_an_example_that_fits_a_terminal() {
 
 #[test]
 fn the_quickstart_runs() {
-    let told = World::empty().with("DELEGATION", BINARY).sh(&format!("sh '{PROJECT}/examples/quickstart.sh' 2>&1"));
-    assert!(told.contains("DELEGATION_GRANT_REVOKED") && told.contains("the checkpoint vouches"), "{told}");
+    let told = World::empty()
+        .with("DELEGATION", BINARY)
+        .sh(&format!("sh '{PROJECT}/examples/quickstart.sh' 2>&1"));
+    assert!(
+        told.contains("DELEGATION_GRANT_REVOKED") && told.contains("the checkpoint vouches"),
+        "{told}"
+    );
 }
 
 #[test]
@@ -49,22 +74,45 @@ fn other_tools_confirm_a_link_and_an_approval_by_the_documented_steps() {
         return;
     }
     let page = fs::read_to_string(format!("{PROJECT}/docs/log-format.md")).unwrap();
-    let steps: String = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let steps: String = page
+        .split("```sh\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
     let told = World::new().sh(&steps);
-    assert!(told.contains("linked") && told.contains("Good \"delegation\" signature"), "{told}");
+    assert!(
+        told.contains("linked") && told.contains("Good \"delegation\" signature"),
+        "{told}"
+    );
 }
 
 #[test]
 fn the_gated_push_runs() {
     if !lacks(&["git"]) {
         let told = World::empty().sh(&format!("sh '{PROJECT}/examples/gated-push.sh' 2>&1"));
-        assert!(told.contains("main -> main") && told.contains("[revoked]"), "{told}");
+        assert!(
+            told.contains("main -> main") && told.contains("[revoked]"),
+            "{told}"
+        );
     }
 }
 
 #[test]
 fn the_policy_in_the_docs_is_valid() {
-    let (world, page) = (World::empty(), fs::read_to_string(format!("{PROJECT}/docs/policy.md")).unwrap());
-    let policy: String = page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    assert_eq!(world.json(&format!("policy check {}", world.write("policy.toml", policy)))["notices"], json!([]));
+    let (world, page) = (
+        World::empty(),
+        fs::read_to_string(format!("{PROJECT}/docs/policy.md")).unwrap(),
+    );
+    let policy: String = page
+        .split("```toml\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
+    assert_eq!(
+        world.json(&format!(
+            "policy check {}",
+            world.write("policy.toml", policy)
+        ))["notices"],
+        json!([])
+    );
 }

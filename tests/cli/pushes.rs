@@ -10,16 +10,30 @@ fn repository() -> World {
 }
 
 fn push(agent: &World, line: &str) -> Value {
-    acts(agent, line).into_iter().rfind(|act| act["action"] == "git.push").unwrap()
+    acts(agent, line)
+        .into_iter()
+        .rfind(|act| act["action"] == "git.push")
+        .unwrap()
 }
 
 /// Each ref with `+` before it if it is forced, and `-` if it is deleted. `?` is one that could not be told.
 fn refs(agent: &World, line: &str) -> String {
     let shown = |pushed: &Value| {
         let mark = |field, mark| if pushed[field] == true { mark } else { "" };
-        format!("{}{}{}", mark("force", "+"), mark("delete", "-"), pushed["name"].as_str().unwrap_or("?"))
+        format!(
+            "{}{}{}",
+            mark("force", "+"),
+            mark("delete", "-"),
+            pushed["name"].as_str().unwrap_or("?")
+        )
     };
-    push(agent, line)["refs"].as_array().unwrap().iter().map(shown).collect::<Vec<_>>().join(" ")
+    push(agent, line)["refs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(shown)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -31,7 +45,10 @@ fn a_push_names_each_ref_that_it_changes() {
     for (line, expected) in [
         ("git push", "refs/heads/main"),
         ("git push -u origin HEAD", "refs/heads/main"),
-        ("git push origin topic:main +topic :old", "refs/heads/main +refs/heads/topic -refs/heads/old"),
+        (
+            "git push origin topic:main +topic :old",
+            "refs/heads/main +refs/heads/topic -refs/heads/old",
+        ),
         ("git push origin v1 tag v2", "refs/tags/v1 refs/tags/v2"),
         ("git push --del origin topic", "-refs/heads/topic"),
         ("git push -uf origin topic", "+refs/heads/topic"),
@@ -51,7 +68,13 @@ fn a_push_names_each_ref_that_it_changes() {
     agent.sh("git config push.default upstream; git config branch.topic.merge refs/heads/main");
     assert_eq!(refs(&agent, "git push origin topic"), "refs/heads/main");
     agent.sh("git config remote.origin.push '+refs/heads/*:refs/for/*'");
-    assert_eq!([refs(&agent, "git push"), refs(&agent, "git push origin main")], ["+refs/for/*", "+refs/for/main"]);
+    assert_eq!(
+        [
+            refs(&agent, "git push"),
+            refs(&agent, "git push origin main")
+        ],
+        ["+refs/for/*", "+refs/for/main"]
+    );
     agent.sh("git config remote.origin.mirror true");
     assert_eq!(refs(&agent, "git push"), "+-refs/*");
 }
@@ -62,7 +85,11 @@ fn a_destination_that_the_command_chooses_and_hides_is_marked_unknown() {
         return;
     }
     let agent = repository();
-    let is_unknown = |line| acts(&agent, line).iter().any(|act| act["destination_unknown"] == true);
+    let is_unknown = |line| {
+        acts(&agent, line)
+            .iter()
+            .any(|act| act["destination_unknown"] == true)
+    };
     for line in [
         "git push $REMOTE",
         "git push nowhere",
@@ -77,14 +104,23 @@ fn a_destination_that_the_command_chooses_and_hides_is_marked_unknown() {
     ] {
         assert!(is_unknown(line), "{line}");
     }
-    for line in
-        ["terraform apply", "kubectl apply -f a", "git config user.name a; git push", "git switch topic; git push"]
-    {
+    for line in [
+        "terraform apply",
+        "kubectl apply -f a",
+        "git config user.name a; git push",
+        "git switch topic; git push",
+    ] {
         assert!(!is_unknown(line), "{line}");
     }
     agent.sh("git remote add fork git@example.com:dev/site.git");
-    for line in ["git switch topic; git push", "while true; do git push; git checkout topic; done"] {
+    for line in [
+        "git switch topic; git push",
+        "while true; do git push; git checkout topic; done",
+    ] {
         assert!(is_unknown(line), "{line}");
     }
-    assert_eq!(push(&agent, "git push --rep origin fork")["destination"], "example.com/dev/site");
+    assert_eq!(
+        push(&agent, "git push --rep origin fork")["destination"],
+        "example.com/dev/site"
+    );
 }

@@ -40,7 +40,12 @@ fn a_copy_taken_after_a_server_was_killed_is_refused_without_its_wal() {
         drop(server);
         let alone = copied(&agent, "alone", &[]);
         for line in [READ, STEP, "audit verify", READ] {
-            assert!(alone.refused(line, "unavailable").contains("lacks its latest entries"), "{narrowing}");
+            assert!(
+                alone
+                    .refused(line, "unavailable")
+                    .contains("lacks its latest entries"),
+                "{narrowing}"
+            );
         }
         assert_ne!(copied(&agent, "both", &["-wal"]).run(STEP).exit, 0);
         // The original opens as ever, and is one whole file again afterwards.
@@ -54,13 +59,17 @@ fn a_copy_taken_while_a_reader_holds_the_ledger_never_allows_what_was_revoked() 
     let agent = World::new().mint("--max-actions 0");
     // Closing a descriptor in this process would drop the reader's locks, so another process makes the copy.
     let copy = |home: &str| {
-        agent.sh(&format!("mkdir -p ../{home}/default; cp ../home/default/ledger.db ../{home}/default"));
+        agent.sh(&format!(
+            "mkdir -p ../{home}/default; cp ../home/default/ledger.db ../{home}/default"
+        ));
         agent.with("DELEGATION_HOME", agent.path(home))
     };
     let (idle, reader) = (agent.sql(), agent.sql());
     idle.execute_batch("SELECT count(*) FROM log").unwrap();
     agent.ok(STEP);
-    reader.execute_batch("BEGIN; SELECT count(*) FROM log").unwrap();
+    reader
+        .execute_batch("BEGIN; SELECT count(*) FROM log")
+        .unwrap();
     agent.ok(&revoke(&agent));
     copy("first").refused(READ, "unavailable");
     // Enough follows that the writers try to fold the write-ahead log, and get only as far as the reader.
@@ -82,8 +91,13 @@ fn a_restore_keeps_what_it_replaces_and_leaves_the_ledger_halted() {
     agent.remote(&server).ok(&revoke(&agent));
     drop(server);
 
-    let restored = agent.keyless().json(&format!("restore copy.db --checkpoint {checkpoint}"));
-    assert_eq!((&restored["schema"], &restored["halted"]), (&json!("delegation.restore/v1"), &json!(true)));
+    let restored = agent
+        .keyless()
+        .json(&format!("restore copy.db --checkpoint {checkpoint}"));
+    assert_eq!(
+        (&restored["schema"], &restored["halted"]),
+        (&json!("delegation.restore/v1"), &json!(true))
+    );
     assert!(restored["next"].text().contains("delegation resume"));
     assert!(fs::read(agent.cwd.join("copy.db")).unwrap() == copy);
     assert_eq!(agent.sh("ls"), "copy.db");
@@ -106,7 +120,10 @@ fn a_restore_needs_no_working_ledger() {
     agent.write("home/default/ledger.db", "damaged");
     agent.write("home/default/ledger.db-wal", "left over");
     let kept = agent.json("restore copy.db")["kept"].text();
-    assert_eq!(agent.sh(&format!("cat {kept}/ledger.db {kept}/ledger.db-wal")), "damagedleft over");
+    assert_eq!(
+        agent.sh(&format!("cat {kept}/ledger.db {kept}/ledger.db-wal")),
+        "damagedleft over"
+    );
     agent.ok("audit verify");
     let fresh = agent.with("DELEGATION_HOME", agent.path("fresh"));
     assert_eq!(fresh.json("restore copy.db")["kept"], Value::Null);
@@ -118,10 +135,15 @@ fn a_copy_that_does_not_verify_changes_nothing() {
     let agent = World::new().mint("");
     agent.ok("backup early.db");
     agent.ok(STEP);
-    let (checkpoint, good) = (agent.ok("audit checkpoint"), fs::read(agent.ledger()).unwrap());
+    let (checkpoint, good) = (
+        agent.ok("audit checkpoint"),
+        fs::read(agent.ledger()).unwrap(),
+    );
     let forged = copied(&agent, "forged", &[]);
     let forgery = rusqlite::Connection::open(forged.path("forged/default/ledger.db")).unwrap();
-    forgery.execute_batch("UPDATE grants SET action_count = 0").unwrap();
+    forgery
+        .execute_batch("UPDATE grants SET action_count = 0")
+        .unwrap();
     drop(forgery);
     agent.write("site/cut.db", &good[..good.len() / 2]);
     agent.write("site/empty.db", "");
@@ -129,7 +151,10 @@ fn a_copy_that_does_not_verify_changes_nothing() {
         ("../forged/default/ledger.db", "verification_failed"),
         ("cut.db", "verification_failed"),
         ("empty.db", "verification_failed"),
-        (&format!("early.db --checkpoint {checkpoint}"), "verification_failed"),
+        (
+            &format!("early.db --checkpoint {checkpoint}"),
+            "verification_failed",
+        ),
         ("absent.db", "invalid_input"),
         (".", "invalid_input"),
         ("early.db --tenant other", "invalid_input"),
@@ -198,12 +223,19 @@ fn a_server_allows_nothing_once_its_file_is_gone_and_answers_from_a_restored_one
         for agent in [&late, &early, &late] {
             assert!(!allows(&server, agent), "{mishap}");
         }
-        assert_ne!(server.send(&late, "GET bearer", &Value::Null).0, 200, "{mishap}");
+        assert_ne!(
+            server.send(&late, "GET bearer", &Value::Null).0,
+            200,
+            "{mishap}"
+        );
         assert_ne!(early.run(READ).exit, 0, "{mishap}");
         early.ok("restore backup.db");
         assert!(!allows(&server, &early));
         early.ok("resume");
-        assert!(allows(&server, &early) && !allows(&server, &late), "{mishap}");
+        assert!(
+            allows(&server, &early) && !allows(&server, &late),
+            "{mishap}"
+        );
         early.ok("audit verify");
     }
 }
@@ -221,7 +253,10 @@ fn a_server_takes_up_its_file_when_that_is_put_back_and_a_new_one_after_init() {
 
     agent.sh("rm ../home/default/ledger.db");
     let ledger_id = agent.json("init")["ledger_id"].clone();
-    assert_eq!(server.send(&agent, "GET checkpoint", &Value::Null).1["ledger_id"], ledger_id);
+    assert_eq!(
+        server.send(&agent, "GET checkpoint", &Value::Null).1["ledger_id"],
+        ledger_id
+    );
     assert!(!allows(&server, &agent));
     agent.ok("audit verify");
 }
@@ -243,7 +278,9 @@ fn a_restore_ends_a_remote_run_that_the_copy_does_not_know() {
     let world = World::new().with_token("");
     world.ok("backup copy.db");
     let server = world.serve();
-    let supervisor = world.remote(&server).spawn("run start -- sh -c 'echo > on; exec sleep 100'");
+    let supervisor = world
+        .remote(&server)
+        .spawn("run start -- sh -c 'echo > on; exec sleep 100'");
     world.written("on");
     world.ok("restore copy.db");
     assert_eq!(finish(supervisor).exit, 143);
@@ -255,7 +292,9 @@ struct Auditor(World);
 impl Auditor {
     fn of(copy: World) -> Self {
         let binary = copy.path("delegation");
-        fs::hard_link(BINARY, &binary).or_else(|_| fs::copy(BINARY, &binary).map(drop)).unwrap();
+        fs::hard_link(BINARY, &binary)
+            .or_else(|_| fs::copy(BINARY, &binary).map(drop))
+            .unwrap();
         copy.sh("chmod 755 ..; mkdir ../tmp; chmod 777 . ../tmp; chmod -R a=rX ../copy");
         Self(copy.with("TMPDIR", copy.path("tmp")))
     }
@@ -272,14 +311,33 @@ impl Auditor {
     fn reads_everything_and_changes_nothing(&self) -> String {
         let state = || self.0.sh("ls -R ../copy ../tmp; cksum ../copy/default/*");
         let before = state();
-        for line in ["audit verify", "audit list", "audit why 3", "audit checkpoint", "audit report -o report.html"]
-            .into_iter()
-            .chain(["status", "grant list", "run list", "proposal list", "policy show", "backup again.db"])
-        {
+        for line in [
+            "audit verify",
+            "audit list",
+            "audit why 3",
+            "audit checkpoint",
+            "audit report -o report.html",
+        ]
+        .into_iter()
+        .chain([
+            "status",
+            "grant list",
+            "run list",
+            "proposal list",
+            "policy show",
+            "backup again.db",
+        ]) {
             let ran = self.run(line);
             assert_eq!(ran.exit, 0, "{line}: {ran:?}");
         }
-        for line in [READ, STEP, "exec -- touch made", "consent revoke dcons_daily_work", "stop", "restore again.db"] {
+        for line in [
+            READ,
+            STEP,
+            "exec -- touch made",
+            "consent revoke dcons_daily_work",
+            "stop",
+            "restore again.db",
+        ] {
             assert_eq!(self.run(line).exit, 74, "{line}");
         }
         assert!(self.run("doctor").out.contains("read-only") && !self.0.cwd.join("made").exists());
@@ -291,7 +349,8 @@ impl Auditor {
 impl Drop for Auditor {
     fn drop(&mut self) {
         for folder in ["copy", "copy/default"] {
-            fs::set_permissions(self.0.root.join(folder), PermissionsExt::from_mode(0o700)).unwrap();
+            fs::set_permissions(self.0.root.join(folder), PermissionsExt::from_mode(0o700))
+                .unwrap();
         }
     }
 }
@@ -310,14 +369,18 @@ fn a_read_only_copy_can_be_read_although_something_has_come_due_in_it() {
 fn a_read_only_copy_is_read_with_its_wal() {
     let agent = World::new().mint("");
     agent.remote(&agent.serve()).ok(STEP);
-    let export = Auditor::of(copied(&agent, "copy", &["-wal"])).reads_everything_and_changes_nothing();
+    let export =
+        Auditor::of(copied(&agent, "copy", &["-wal"])).reads_everything_and_changes_nothing();
     assert_eq!(export, agent.run("audit export").out);
 }
 
 #[test]
 fn a_read_only_copy_of_the_first_format_can_be_read() {
     let (world, released) = (World::empty(), Path::new(PROJECT).join("tests/formats/1"));
-    world.write("copy/default/ledger.db", fs::read(released.join("ledger.db")).unwrap());
+    world.write(
+        "copy/default/ledger.db",
+        fs::read(released.join("ledger.db")).unwrap(),
+    );
     let auditor = Auditor::of(world.with("DELEGATION_HOME", world.path("copy")));
     let export = auditor.reads_everything_and_changes_nothing();
     assert!(export.starts_with(&fs::read_to_string(released.join("log.jsonl")).unwrap()));

@@ -73,9 +73,21 @@ fn ids(admin: &World) -> [(&'static str, String, String); 10] {
     let (agent, zeros) = (admin.mint(""), "0".repeat(64));
     let second = admin.colleague("second", "--role admin");
     [
-        ("{agent_id}", "agent_coder_01".into(), "agent_00000000".into()),
-        ("{consent_id}", "dcons_daily_work".into(), "dcons_00000000".into()),
-        ("{intent_id}", agent.ok("action begin -q --action fs.write"), "dint_00009999".into()),
+        (
+            "{agent_id}",
+            "agent_coder_01".into(),
+            "agent_00000000".into(),
+        ),
+        (
+            "{consent_id}",
+            "dcons_daily_work".into(),
+            "dcons_00000000".into(),
+        ),
+        (
+            "{intent_id}",
+            agent.ok("action begin -q --action fs.write"),
+            "dint_00009999".into(),
+        ),
         ("{run_id}", agent.ok("run create -q"), "run_0".into()),
         ("{grant_id}", agent.grant, "dgrnt_00000000".into()),
         (
@@ -83,8 +95,16 @@ fn ids(admin: &World) -> [(&'static str, String, String); 10] {
             admin.json("agent identity register --kind delegate")["proposal_id"].text(),
             "prop_00000000".into(),
         ),
-        ("{token_id}", admin.json("principal token")["token_id"].text(), "dtok_00000000".into()),
-        ("{principal_ref}", second.ok("principal whoami -q"), format!("uid_hash:{zeros}")),
+        (
+            "{token_id}",
+            admin.json("principal token")["token_id"].text(),
+            "dtok_00000000".into(),
+        ),
+        (
+            "{principal_ref}",
+            second.ok("principal whoami -q"),
+            format!("uid_hash:{zeros}"),
+        ),
         ("{seq}", "3".into(), "9999".into()),
         ("{call}", zeros.clone(), zeros),
     ]
@@ -96,29 +116,62 @@ fn each_route_gives_each_credential_only_what_is_theirs() {
     let (ids, member) = (ids(&admin), admin.colleague("member", ""));
     member.ok("agent identity register --kind user_owned --agent-id agent_members_own --approve");
     member.ok("consent propose --delegate-agent-id agent_members_own --approve");
-    admin.with("DELEGATION_HOME", admin.path("new")).ok("init --no-passphrase");
+    admin
+        .with("DELEGATION_HOME", admin.path("new"))
+        .ok("init --no-passphrase");
     let (key, server) = (admin.sh("cut -d' ' -f1,2 ../new/key.pub"), admin.serve());
-    let callers = [admin.clone(), member.mint(""), member.with_token(""), admin.with_token("")];
-    let stranger = admin.with("DELEGATION_TOKEN", "wrong").with("DELEGATION_BEARER", "wrong");
+    let callers = [
+        admin.clone(),
+        member.mint(""),
+        member.with_token(""),
+        admin.with_token(""),
+    ];
+    let stranger = admin
+        .with("DELEGATION_TOKEN", "wrong")
+        .with("DELEGATION_BEARER", "wrong");
     let head = || server.send(&admin, "GET checkpoint", &Value::Null).1;
     let document = server.send(&admin, "GET /openapi.json", &Value::Null).1;
     let mut tried = BTreeSet::new();
     for row in ROUTES.trim().lines() {
-        let [route, body, statuses] = row.split('|').map(str::trim).collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let [route, body, statuses] = row.split('|').map(str::trim).collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
         let send = |who: &World, real: bool| {
             let fill = |text: &str| {
                 let signed = r#""proposal_id":"prop_11111111","head":"1:{call}","signature":"""#;
                 let text = text.replace("$signed", signed).replace("$key", &key);
-                ids.iter().fold(text, |text, (name, id, none)| text.replace(name, if real { id } else { none }))
+                ids.iter().fold(text, |text, (name, id, none)| {
+                    text.replace(name, if real { id } else { none })
+                })
             };
-            let body = if body.is_empty() { Value::Null } else { serde_json::from_str(&fill(body)).unwrap() };
+            let body = if body.is_empty() {
+                Value::Null
+            } else {
+                serde_json::from_str(&fill(body)).unwrap()
+            };
             server.send(who, &fill(route), &body)
         };
         let (method, path) = route.split_once(' ').unwrap();
-        let path = if path.starts_with('/') { path.to_owned() } else { format!("/api/v1/delegation/{path}") };
-        let documented = document["paths"][path][method.to_lowercase()]["responses"].as_object().unwrap();
-        assert!(documented.keys().all(|status| status.parse::<u16>().is_ok()), "{route} documents a range");
-        assert!(statuses.split(' ').all(|status| documented.contains_key(status)), "{route} leaves out a status");
+        let path = if path.starts_with('/') {
+            path.to_owned()
+        } else {
+            format!("/api/v1/delegation/{path}")
+        };
+        let documented = document["paths"][path][method.to_lowercase()]["responses"]
+            .as_object()
+            .unwrap();
+        assert!(
+            documented
+                .keys()
+                .all(|status| status.parse::<u16>().is_ok()),
+            "{route} documents a range"
+        );
+        assert!(
+            statuses
+                .split(' ')
+                .all(|status| documented.contains_key(status)),
+            "{route} leaves out a status"
+        );
         let before = head();
         send(&admin, true);
         send(&stranger, true);
@@ -127,18 +180,49 @@ fn each_route_gives_each_credential_only_what_is_theirs() {
             let (status, answer) = send(who, true);
             assert_eq!(status.to_string(), expected, "{row}: {answer}");
             if status == 404 {
-                assert_eq!(answer, send(who, false).1, "{route} tells a hidden id from a missing one");
-            } else if status == 200 && route.starts_with("GET") && who.variable("DELEGATION_KEY").is_some() {
-                let hidden = ids.iter().take(8).find(|(_, id, _)| answer.to_string().contains(id));
-                assert_eq!(hidden.filter(|_| route != "GET /openapi.json"), None, "{route}");
+                assert_eq!(
+                    answer,
+                    send(who, false).1,
+                    "{route} tells a hidden id from a missing one"
+                );
+            } else if status == 200
+                && route.starts_with("GET")
+                && who.variable("DELEGATION_KEY").is_some()
+            {
+                let hidden = ids
+                    .iter()
+                    .take(8)
+                    .find(|(_, id, _)| answer.to_string().contains(id));
+                assert_eq!(
+                    hidden.filter(|_| route != "GET /openapi.json"),
+                    None,
+                    "{route}"
+                );
             }
         }
-        tried.insert(route.replace(" /", "/").replace(' ', "/api/v1/delegation/").to_lowercase());
+        tried.insert(
+            route
+                .replace(" /", "/")
+                .replace(' ', "/api/v1/delegation/")
+                .to_lowercase(),
+        );
     }
     let methods = |(path, item): (&String, &Value)| {
-        item.as_object().unwrap().keys().map(|method| format!("{method}{path}")).collect::<Vec<_>>()
+        item.as_object()
+            .unwrap()
+            .keys()
+            .map(|method| format!("{method}{path}"))
+            .collect::<Vec<_>>()
     };
-    assert_eq!(tried, document["paths"].as_object().unwrap().iter().flat_map(methods).collect());
+    assert_eq!(
+        tried,
+        document["paths"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .flat_map(methods)
+            .collect()
+    );
 }
 
 /// What a principal sent with their last signature, as anybody who reads the log could send it again.
@@ -160,12 +244,28 @@ fn a_signature_is_good_once_and_for_one_thing() {
     issue["terms"].as_object_mut().unwrap().remove("intent");
     assert_eq!(code(&server, &world, "POST tokens", &issue), "conflict");
     issue["terms"]["secret_sha256"] = "0".repeat(64).into();
-    assert_eq!(code(&server, &world, "POST tokens", &issue), "bad_signature");
+    assert_eq!(
+        code(&server, &world, "POST tokens", &issue),
+        "bad_signature"
+    );
 
     world.mint(PUSH);
     let mut approval = replayed(&world);
-    let used = approval.as_object_mut().unwrap().remove("proposal_id").unwrap().text();
-    assert_eq!(code(&server, &admin, &format!("POST proposals/{used}/approve"), &approval), "proposal_closed");
+    let used = approval
+        .as_object_mut()
+        .unwrap()
+        .remove("proposal_id")
+        .unwrap()
+        .text();
+    assert_eq!(
+        code(
+            &server,
+            &admin,
+            &format!("POST proposals/{used}/approve"),
+            &approval
+        ),
+        "proposal_closed"
+    );
     let waiting = admin.keyless().exits(&format!("grant mint {PUSH}"), 75);
     approval["confirm"] = waiting["confirmation"].clone();
     let route = format!("POST proposals/{}/approve", waiting["proposal_id"].text());

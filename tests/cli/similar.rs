@@ -8,7 +8,11 @@ fn approved_like(line: &str, max: u32) -> World {
     world.sh("git init -q -b topic && git remote add origin git@github.com:acme/site.git && mkdir -p build/a src");
     let agent = world.mint("");
     assert_eq!(begin(&agent, line), "needs_approval");
-    let hint = agent.exits(&format!("proposal approve {} --similar --max {max}", agent.waiting()), 75)["hint"].text();
+    let hint = agent.exits(
+        &format!("proposal approve {} --similar --max {max}", agent.waiting()),
+        75,
+    )["hint"]
+        .text();
     agent.ok(hint.strip_prefix("delegation ").unwrap());
     agent
 }
@@ -34,7 +38,13 @@ fn a_delete_admits_only_its_own_path_and_what_lies_under_it() {
     for line in ["rm -rf build", "rm -r build/a", "cd build && rm -rf a"] {
         assert_eq!(begin(&agent, line), "approved", "{line}");
     }
-    for line in ["rm -rf src", "rm -rf .", "rm -rf build src", "rm -rf build/../src", "rm -rf builder"] {
+    for line in [
+        "rm -rf src",
+        "rm -rf .",
+        "rm -rf build src",
+        "rm -rf build/../src",
+        "rm -rf builder",
+    ] {
         assert_eq!(begin(&agent, line), "needs_approval", "{line}");
     }
 }
@@ -42,17 +52,44 @@ fn a_delete_admits_only_its_own_path_and_what_lies_under_it() {
 #[test]
 fn a_push_admits_only_its_own_branch_and_no_more_force() {
     let agent = approved_like("git push origin topic", 30);
-    for line in ["git push -u origin topic", "git push origin HEAD", "git push origin other:topic"] {
+    for line in [
+        "git push -u origin topic",
+        "git push origin HEAD",
+        "git push origin other:topic",
+    ] {
         assert_eq!(begin(&agent, line), "approved", "{line}");
     }
-    for words in ["main", "topic main", "topic:main", "-f topic", "+topic", ":topic", "--mirror", "--all", "$BRANCH"] {
-        assert_eq!(begin(&agent, &format!("git push origin {words}")), "needs_approval", "{words}");
+    for words in [
+        "main",
+        "topic main",
+        "topic:main",
+        "-f topic",
+        "+topic",
+        ":topic",
+        "--mirror",
+        "--all",
+        "$BRANCH",
+    ] {
+        assert_eq!(
+            begin(&agent, &format!("git push origin {words}")),
+            "needs_approval",
+            "{words}"
+        );
     }
-    let declared = "action begin --action git.push --destination github.com/acme/site -- ./anything";
+    let declared =
+        "action begin --action git.push --destination github.com/acme/site -- ./anything";
     assert_eq!(agent.decides(declared), "needs_approval");
 
     let forced = approved_like("git push --force origin topic", 30);
-    for (words, reason) in [("+topic", "approved"), ("topic", "approved"), ("-f main", "needs_approval")] {
-        assert_eq!(begin(&forced, &format!("git push origin {words}")), reason, "{words}");
+    for (words, reason) in [
+        ("+topic", "approved"),
+        ("topic", "approved"),
+        ("-f main", "needs_approval"),
+    ] {
+        assert_eq!(
+            begin(&forced, &format!("git push origin {words}")),
+            reason,
+            "{words}"
+        );
     }
 }

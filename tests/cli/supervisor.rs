@@ -35,8 +35,14 @@ fn the_child_gets_only_a_lease_and_the_digest_tells_what_it_did() {
         delegation exec --action fs.write -- true; delegation exec --action fs.write --asset .. -- true
         delegation exec --action git.push --destination a.example -- true
         delegation run heartbeat || delegation run close run_a --evidence-refs a:b || echo refused";
-    let ran = world.run(&format!("run start --run-id run_a --max-actions 5 -- sh -c '{script}'"));
-    assert_eq!((ran.exit, &*ran.out), (0, "0\n-rw-------\nrefused\n"), "{ran:?}");
+    let ran = world.run(&format!(
+        "run start --run-id run_a --max-actions 5 -- sh -c '{script}'"
+    ));
+    assert_eq!(
+        (ran.exit, &*ran.out),
+        (0, "0\n-rw-------\nrefused\n"),
+        "{ran:?}"
+    );
     for part in [
         "run_a is complete",
         "actions 1/5",
@@ -47,18 +53,38 @@ fn the_child_gets_only_a_lease_and_the_digest_tells_what_it_did() {
         assert!(ran.err.contains(part), "{part} is not in {}", ran.err);
     }
     assert!(!world.root.join("home/default/runs/run_a").exists());
-    assert_eq!(world.run("run start --run-id run_b -- sh -c 'exit 7'").exit, 7);
-    assert_eq!(world.run("run start --run-id run_c --until 'exit 3' -- true").exit, 3);
-    assert_eq!([world.state("run_b"), world.state("run_c")], ["failed command_failed"; 2]);
+    assert_eq!(
+        world.run("run start --run-id run_b -- sh -c 'exit 7'").exit,
+        7
+    );
+    assert_eq!(
+        world
+            .run("run start --run-id run_c --until 'exit 3' -- true")
+            .exit,
+        3
+    );
+    assert_eq!(
+        [world.state("run_b"), world.state("run_c")],
+        ["failed command_failed"; 2]
+    );
 }
 
 #[test]
 fn an_elevated_run_is_shown_and_logged_whatever_the_flags() {
     let world = World::new();
-    assert_eq!(world.run(&format!("run start {PUSH} -- touch ran")).exit, 75);
+    assert_eq!(
+        world.run(&format!("run start {PUSH} -- touch ran")).exit,
+        75
+    );
     let phrase = world.ok(&format!("grant mint -q --dry-run {PUSH}"));
-    let ran = world.run(&format!("run start -q {PUSH} --confirm '{phrase}' -- test ! -e ran"));
-    assert_eq!((ran.exit, ran.err.matches("ELEVATED").count()), (0, 2), "{ran:?}");
+    let ran = world.run(&format!(
+        "run start -q {PUSH} --confirm '{phrase}' -- test ! -e ran"
+    ));
+    assert_eq!(
+        (ran.exit, ran.err.matches("ELEVATED").count()),
+        (0, 2),
+        "{ran:?}"
+    );
     let evidence = world.json(&format!("audit evidence {}", world.ok("grant list -q")));
     assert_eq!(evidence["shown"].as_array().unwrap().len(), 2);
 }
@@ -67,7 +93,10 @@ fn an_elevated_run_is_shown_and_logged_whatever_the_flags() {
 fn without_a_key_the_command_itself_is_judged() {
     let world = World::new();
     let token = world.ok("principal token -q --mint dcons_daily_work");
-    for starter in [world.mint(""), world.keyless().with("DELEGATION_TOKEN", token)] {
+    for starter in [
+        world.mint(""),
+        world.keyless().with("DELEGATION_TOKEN", token),
+    ] {
         let start = starter.spawn("run start --wait 60s -- xyzzy");
         world.ok(&format!("proposal approve {}", world.waiting()));
         assert_eq!(finish(start).exit, 127);
@@ -77,9 +106,13 @@ fn without_a_key_the_command_itself_is_judged() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_stop_or_the_time_budget_ends_the_whole_tree_and_nothing_else() {
-    for (flags, state) in
-        [("", "halted_kill_switch kill_switch"), ("--max-duration 3s", "failed budget_reached:max_duration_seconds")]
-    {
+    for (flags, state) in [
+        ("", "halted_kill_switch kill_switch"),
+        (
+            "--max-duration 3s",
+            "failed budget_reached:max_duration_seconds",
+        ),
+    ] {
         let world = World::new();
         world.write(
             "site/agent",
@@ -88,15 +121,21 @@ fn a_stop_or_the_time_budget_ends_the_whole_tree_and_nothing_else() {
         let line = format!(
             "sleep 600 >&- 2>&- & echo $! > outside; exec delegation run start --run-id run_a {flags} -- sh agent"
         );
-        let mut supervisor =
-            world.program("sh").args(["-c", &line]).stderr(std::process::Stdio::null()).spawn().unwrap();
+        let mut supervisor = world
+            .program("sh")
+            .args(["-c", &line])
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
         let pids = ["on", "deep", "outside"].map(|name| world.written(name));
         if flags.is_empty() {
             world.sh("touch ../home/STOP");
         }
         assert_eq!(supervisor.wait().unwrap().code(), Some(137));
-        let alive =
-            |pid: &String| std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z"));
+        let alive = |pid: &String| {
+            std::fs::read_to_string(format!("/proc/{pid}/stat"))
+                .is_ok_and(|stat| !stat.contains(") Z"))
+        };
         assert_eq!(pids.each_ref().map(alive), [false, false, true]);
         world.sh(&format!("kill {}; rm -f ../home/STOP", pids[2]));
         assert_eq!(world.state("run_a"), state);
@@ -115,7 +154,13 @@ fn a_live_child_carries_on_once_its_expired_grant_is_renewed() {
     eventually(|| (world.json("run show run_a")["lease_expires_at"] != first).then_some(()));
     assert_eq!(tries(&world), "0");
     assert!(quit(&world, supervisor).err.contains("run_a is complete"));
-    assert_eq!(world.json("run digest run_a")["authority"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        world.json("run digest run_a")["authority"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
     world.ok("audit verify");
 }
 
@@ -123,7 +168,10 @@ fn a_live_child_carries_on_once_its_expired_grant_is_renewed() {
 fn a_suspended_supervisor_takes_its_lease_again_and_a_killed_one_does_not() {
     let world = World::new();
     let mut supervisor = start(&world, "--lease 3s");
-    let (log, first) = (world.log(), world.json("run show run_a")["lease_expires_at"].clone());
+    let (log, first) = (
+        world.log(),
+        world.json("run show run_a")["lease_expires_at"].clone(),
+    );
     eventually(|| (world.json("run show run_a")["lease_expires_at"] != first).then_some(()));
     assert_eq!(world.log(), log);
     // Holding the writers' lock makes sure that it is not stopped with that lock in its hand.
@@ -155,7 +203,10 @@ fn a_full_screen_program_keeps_its_terminal_and_job_control() {
         "trap 'echo size $(stty size)' WINCH; trap 'echo interrupted; exit 5' INT; trap 'echo back' CONT; echo drawn
          while :; do read -t 0.1 key && [ $key = z ] && kill -TSTP $$; [ $key = r ] && stty cols 61; key=-; done 2>&-",
     );
-    let mut shell = world.with("PS1", "ready> ").with("TERM", "dumb").program("bash");
+    let mut shell = world
+        .with("PS1", "ready> ")
+        .with("TERM", "dumb")
+        .program("bash");
     shell.arg("--norc");
     let mut terminal = rexpect::session::spawn_command(shell, Some(60_000)).unwrap();
     for (typed, seen) in [
@@ -181,30 +232,60 @@ fn auto_repeats_until_its_gate_passes_and_halts_at_the_first_obstacle() {
     let world = World::new();
     for (id, flags, step, turns, state) in [
         ("run_a", "", "false", 3, "complete"),
-        ("run_b", "--max-attempts 2", "true", 2, "failed budget_reached:max_attempts"),
-        ("run_c", "", "delegation exec --action fs.write --asset / -- true", 1, "failed action_denied"),
-        ("run_d", "", "delegation exec --action git.push -- true", 1, "waiting_approval approval_required"),
+        (
+            "run_b",
+            "--max-attempts 2",
+            "true",
+            2,
+            "failed budget_reached:max_attempts",
+        ),
+        (
+            "run_c",
+            "",
+            "delegation exec --action fs.write --asset / -- true",
+            1,
+            "failed action_denied",
+        ),
+        (
+            "run_d",
+            "",
+            "delegation exec --action git.push -- true",
+            1,
+            "waiting_approval approval_required",
+        ),
     ] {
         let until = format!("--until '[ $(wc -l < {id}) -eq 3 ]'");
-        let ran =
-            world.run(&format!("run start --run-id {id} --mode auto {until} {flags} -- sh -c 'echo >> {id}; {step}'"));
+        let ran = world.run(&format!(
+            "run start --run-id {id} --mode auto {until} {flags} -- sh -c 'echo >> {id}; {step}'"
+        ));
         assert_eq!((world.state(id), ran.exit == 0), (state.into(), turns == 3));
-        assert_eq!(world.json(&format!("run show {id}"))["usage"]["attempts"], turns);
+        assert_eq!(
+            world.json(&format!("run show {id}"))["usage"]["attempts"],
+            turns
+        );
     }
 }
 
 #[test]
 fn a_mode_that_lacks_something_starts_nothing_or_waits_its_turn() {
     let world = World::new();
-    for (mode, missing) in [("auto", "gate"), ("remote", "server"), ("continuous", "finite budget")] {
+    for (mode, missing) in [
+        ("auto", "gate"),
+        ("remote", "server"),
+        ("continuous", "finite budget"),
+    ] {
         let ran = world.run(&format!("run start --mode {mode} -- touch ran"));
         assert!(ran.exit == 2 && ran.err.contains(missing), "{ran:?}");
     }
     assert_eq!(world.ok("grant list -q"), "");
     world.ok("run start --mode continuous --max-duration 1h -- test ! -e ran");
     let first = start(&world, "");
-    world.within("elsewhere").ok("run start --mode parallel -- true");
-    let second = world.within("site/part").spawn("run start --run-id run_b --mode parallel -- test -e ../quit");
+    world
+        .within("elsewhere")
+        .ok("run start --mode parallel -- true");
+    let second = world
+        .within("site/part")
+        .spawn("run start --run-id run_b --mode parallel -- test -e ../quit");
     world.becomes("run_b", "ready");
     quit(&world, first);
     assert_eq!(finish(second).exit, 0);
@@ -215,7 +296,10 @@ fn cancelling_a_live_run_ends_its_command() {
     let world = World::new();
     let supervisor = start(&world, "");
     world.keyless().ok("run close run_a --cancel");
-    assert_eq!((finish(supervisor).exit, world.state("run_a")), (143, "cancelled cancelled".into()));
+    assert_eq!(
+        (finish(supervisor).exit, world.state("run_a")),
+        (143, "cancelled cancelled".into())
+    );
 }
 
 #[test]

@@ -16,8 +16,10 @@ fn story() -> (World, usize) {
 fn relink(world: &World, entries: &[Value]) -> String {
     let (mut prev, mut export) = ("0".repeat(64), String::new());
     let originals = world.ok("audit export");
-    let originals: Vec<(&str, Value)> =
-        originals.lines().map(|line| (line, serde_json::from_str(line).unwrap())).collect();
+    let originals: Vec<(&str, Value)> = originals
+        .lines()
+        .map(|line| (line, serde_json::from_str(line).unwrap()))
+        .collect();
     for (index, entry) in entries.iter().enumerate() {
         let mut entry = entry.clone();
         (entry["seq"], entry["prev"]) = (json!(index + 1), json!(prev));
@@ -26,7 +28,10 @@ fn relink(world: &World, entries: &[Value]) -> String {
         prev = base16ct::lower::encode_string(&Sha256::digest(&line));
         export += &format!("{line}\n");
     }
-    format!("audit verify --file {}", world.write("forged.jsonl", export))
+    format!(
+        "audit verify --file {}",
+        world.write("forged.jsonl", export)
+    )
 }
 
 #[test]
@@ -42,18 +47,37 @@ fn an_edited_dropped_or_reordered_entry_is_named() {
         world.tamper(&sql.replace('N', &step.to_string()));
         let export = world.write("log.jsonl", world.ok("audit export"));
         assert_eq!(world.exits("audit verify", 65)["seq"], step, "{sql}");
-        assert_eq!(World::empty().exits(&format!("audit verify --file {export}"), 65)["seq"], step, "{sql}");
+        assert_eq!(
+            World::empty().exits(&format!("audit verify --file {export}"), 65)["seq"],
+            step,
+            "{sql}"
+        );
     }
 }
 
 #[test]
 fn an_altered_state_row_is_named() {
     for (sql, place) in [
-        ("UPDATE grants SET revoked_at = NULL", "`grants` differs from the log in `revoked_at`"),
-        ("UPDATE grants SET action_count = 0", "`grants` differs from the log in `action_count`"),
-        ("UPDATE agents SET scope_ceiling = 'org'", "agent_coder_01 of the table `agents`"),
-        ("DELETE FROM consents", "dcons_daily_work of the table `consents` is missing"),
-        ("INSERT INTO tokens (token_id) VALUES ('dtok_made_up_1')", "`tokens` has no entry in the log"),
+        (
+            "UPDATE grants SET revoked_at = NULL",
+            "`grants` differs from the log in `revoked_at`",
+        ),
+        (
+            "UPDATE grants SET action_count = 0",
+            "`grants` differs from the log in `action_count`",
+        ),
+        (
+            "UPDATE agents SET scope_ceiling = 'org'",
+            "agent_coder_01 of the table `agents`",
+        ),
+        (
+            "DELETE FROM consents",
+            "dcons_daily_work of the table `consents` is missing",
+        ),
+        (
+            "INSERT INTO tokens (token_id) VALUES ('dtok_made_up_1')",
+            "`tokens` has no entry in the log",
+        ),
         ("DELETE FROM log_tags WHERE seq = 3", "`log_tags`"),
     ] {
         let (world, _) = story();
@@ -71,42 +95,74 @@ fn a_signature_holds_only_for_its_own_proposal_and_terms() {
     let mut borrowed = log.clone();
     for field in ["signature", "message", "head"] {
         borrowed[approval][field] = log[approval - 2][field].clone();
-        assert_eq!(world.exits(&relink(&world, &borrowed), 65)["seq"], approval + 1);
+        assert_eq!(
+            world.exits(&relink(&world, &borrowed), 65)["seq"],
+            approval + 1
+        );
     }
     let mut widened = log.clone();
     widened[approval - 1]["terms"]["grant"]["max_actions"] = json!(0);
-    assert_eq!(world.exits(&relink(&world, &widened), 65)["seq"], approval + 1);
+    assert_eq!(
+        world.exits(&relink(&world, &widened), 65)["seq"],
+        approval + 1
+    );
     let replayed = [&log[..], &log[approval..=approval]].concat();
-    assert_eq!(world.exits(&relink(&world, &replayed), 65)["seq"], replayed.len());
+    assert_eq!(
+        world.exits(&relink(&world, &replayed), 65)["seq"],
+        replayed.len()
+    );
 }
 
 #[test]
 fn only_what_was_kept_elsewhere_exposes_a_cut_tail_or_a_rewrite() {
     let (world, step) = story();
     let (log, checkpoint) = (world.log(), world.ok("audit checkpoint"));
-    assert_eq!(world.json(&format!("audit verify --checkpoint {checkpoint}"))["anchored"], true);
+    assert_eq!(
+        world.json(&format!("audit verify --checkpoint {checkpoint}"))["anchored"],
+        true
+    );
     let mut rewritten = log.clone();
     rewritten[step]["record"]["evidence_refs"] = json!(["commit:0000000"]);
     for forged in [&log[..log.len() - 1], &rewritten] {
         let verify = relink(&world, forged);
         assert!(world.ok(&verify).contains("unanchored"));
-        assert_eq!(world.exits(&format!("{verify} --checkpoint {checkpoint}"), 65)["seq"], log.len());
+        assert_eq!(
+            world.exits(&format!("{verify} --checkpoint {checkpoint}"), 65)["seq"],
+            log.len()
+        );
     }
     let (another, _) = story();
     another.exits(&format!("audit verify --checkpoint {checkpoint}"), 65);
-    another.exits(&format!("audit verify --trust {}", world.path("home/key.pub")), 65);
+    another.exits(
+        &format!("audit verify --trust {}", world.path("home/key.pub")),
+        65,
+    );
 }
 
 #[test]
 fn an_export_verifies_as_people_save_it_but_not_empty() {
     let (world, _) = story();
     let (export, offline) = (world.ok("audit export"), World::empty());
-    let saved = offline.write("log.jsonl", format!("\u{feff}{}\r\n", export.replace('\n', "\r\n\r\n")));
-    assert_eq!(offline.json(&format!("audit verify --file {saved}"))["head"], world.ok("audit checkpoint"));
+    let saved = offline.write(
+        "log.jsonl",
+        format!("\u{feff}{}\r\n", export.replace('\n', "\r\n\r\n")),
+    );
+    assert_eq!(
+        offline.json(&format!("audit verify --file {saved}"))["head"],
+        world.ok("audit checkpoint")
+    );
     let kept = format!("\u{feff}{}\r", world.ok("audit checkpoint"));
-    assert_eq!(offline.json(&format!("audit verify --file {saved} --checkpoint '{kept}'"))["anchored"], true);
+    assert_eq!(
+        offline.json(&format!(
+            "audit verify --file {saved} --checkpoint '{kept}'"
+        ))["anchored"],
+        true
+    );
     for bad in [String::new(), "x".repeat(2 << 20)] {
-        offline.refused(&format!("audit verify --file {}", offline.write("bad", bad)), "verification_failed");
+        offline.refused(
+            &format!("audit verify --file {}", offline.write("bad", bad)),
+            "verification_failed",
+        );
     }
 }
 
@@ -114,8 +170,14 @@ fn an_export_verifies_as_people_save_it_but_not_empty() {
 fn a_field_that_is_given_twice_is_refused() {
     let (world, _) = story();
     let export = world.ok("audit export");
-    let twice = format!("{},\"type\":\"step.refused\"}}", export.strip_suffix('}').unwrap());
-    let error = world.exits(&format!("audit verify --file {}", world.write("log.jsonl", twice)), 65);
+    let twice = format!(
+        "{},\"type\":\"step.refused\"}}",
+        export.strip_suffix('}').unwrap()
+    );
+    let error = world.exits(
+        &format!("audit verify --file {}", world.write("log.jsonl", twice)),
+        65,
+    );
     assert_eq!(error["seq"], export.lines().count());
 }
 
@@ -129,7 +191,9 @@ fn in_a_long_log_the_first_fault_is_the_one_named() {
     assert_eq!(world.json(&verify)["entries"], log.len());
     let mut terminal = world.terminal(&verify);
     terminal.exp_regex("verifying .*%").unwrap();
-    terminal.exp_string(&format!("verified {} entries", log.len())).unwrap();
+    terminal
+        .exp_string(&format!("verified {} entries", log.len()))
+        .unwrap();
     for index in [1500, 2900] {
         log[index]["at"] = json!("never");
     }
@@ -143,7 +207,9 @@ fn work_without_live_authority_fails_however_well_it_is_linked() {
     agent.ok("action begin --action fs.write");
     agent.ok("check --action fs.read");
     let honest = agent.log();
-    let [step, action, check] = &honest[honest.len() - 3..] else { panic!("three entries were written") };
+    let [step, action, check] = &honest[honest.len() - 3..] else {
+        panic!("three entries were written")
+    };
     let renumbered = |entry: &Value, seq: usize| {
         let mut entry = entry.clone();
         if entry["intent_id"].is_string() {
@@ -154,7 +220,10 @@ fn work_without_live_authority_fails_however_well_it_is_linked() {
     let fails_after = |log: &[Value], forged: &Value, cause: &str| {
         let log = [log, &[renumbered(forged, log.len() + 1)]].concat();
         let error = agent.exits(&relink(&agent, &log), 65);
-        assert!(error["seq"] == log.len() && error["error"].text().contains(cause), "{error}");
+        assert!(
+            error["seq"] == log.len() && error["error"].text().contains(cause),
+            "{error}"
+        );
     };
 
     let at_the_cap = [&honest[..], std::slice::from_ref(step)].concat();

@@ -35,14 +35,19 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Self { exit: output.status.code().unwrap_or(-1), out: text(&output.stdout), err: text(&output.stderr) }
+        Self {
+            exit: output.status.code().unwrap_or(-1),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 }
 
 impl Ran {
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not one JSON document: {self:?}"))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|_| panic!("not one JSON document: {self:?}"))
     }
 }
 
@@ -53,7 +58,9 @@ pub trait Text {
 impl Text for Value {
     #[track_caller]
     fn text(&self) -> String {
-        self.as_str().unwrap_or_else(|| panic!("{self} is not text")).to_owned()
+        self.as_str()
+            .unwrap_or_else(|| panic!("{self} is not text"))
+            .to_owned()
     }
 }
 
@@ -66,11 +73,28 @@ impl World {
         for folder in ["user", "site"] {
             fs::create_dir(root.join(folder)).unwrap();
         }
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let at = |name| root.join(name).display().to_string();
-        let variables = [("PATH", path), ("HOME", at("user")), ("DELEGATION_HOME", at("home"))];
-        let variables = variables.into_iter().map(|(name, value)| (name.into(), value)).collect();
-        Self { _scratch: scratch.into(), cwd: root.join("site"), root, variables, grant: String::new() }
+        let variables = [
+            ("PATH", path),
+            ("HOME", at("user")),
+            ("DELEGATION_HOME", at("home")),
+        ];
+        let variables = variables
+            .into_iter()
+            .map(|(name, value)| (name.into(), value))
+            .collect();
+        Self {
+            _scratch: scratch.into(),
+            cwd: root.join("site"),
+            root,
+            variables,
+            grant: String::new(),
+        }
     }
 
     /// An admin and their agent, with no consent.
@@ -106,7 +130,10 @@ impl World {
     pub fn within(&self, folder: &str) -> Self {
         let cwd = self.root.join(folder);
         fs::create_dir_all(&cwd).unwrap();
-        Self { cwd, ..self.clone() }
+        Self {
+            cwd,
+            ..self.clone()
+        }
     }
 
     pub fn keyless(&self) -> Self {
@@ -115,9 +142,12 @@ impl World {
 
     /// Another enrolled principal, who signs with their own key.
     pub fn colleague(&self, name: &str, flags: &str) -> Self {
-        self.with("DELEGATION_HOME", self.path(name)).ok("init --no-passphrase");
+        self.with("DELEGATION_HOME", self.path(name))
+            .ok("init --no-passphrase");
         let key = self.path(&format!("{name}/key"));
-        self.ok(&format!("principal add --public-key {key}.pub --approve {flags}"));
+        self.ok(&format!(
+            "principal add --public-key {key}.pub --approve {flags}"
+        ));
         self.with("DELEGATION_KEY", key)
     }
 
@@ -133,7 +163,10 @@ impl World {
 
     pub fn holding(&self, minted: &Value) -> Self {
         let grant = minted.get("grant").unwrap_or(minted)["grant_id"].text();
-        Self { grant, ..self.with("DELEGATION_BEARER", minted["bearer"].text()) }
+        Self {
+            grant,
+            ..self.with("DELEGATION_BEARER", minted["bearer"].text())
+        }
     }
 
     pub fn path(&self, name: &str) -> String {
@@ -149,7 +182,10 @@ impl World {
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(&self.variables).current_dir(&self.cwd);
+        command
+            .env_clear()
+            .envs(&self.variables)
+            .current_dir(&self.cwd);
         command
     }
 
@@ -160,7 +196,12 @@ impl World {
     }
 
     pub fn spawn(&self, line: &str) -> Child {
-        self.command(line).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        self.command(line)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     pub fn run(&self, line: &str) -> Ran {
@@ -222,29 +263,45 @@ impl World {
     pub fn decides(&self, line: &str) -> String {
         let ran = self.run(&format!("--json {line}"));
         let decision = ran.json();
-        assert_eq!(ran.exit, json!({ "allow": 0, "propose": 75, "deny": 77 })[decision["decision"].text()], "{ran:?}");
+        assert_eq!(
+            ran.exit,
+            json!({ "allow": 0, "propose": 75, "deny": 77 })[decision["decision"].text()],
+            "{ran:?}"
+        );
         decision["reason"].text()
     }
 
     /// Applies a policy, and returns the card that was shown.
     #[track_caller]
     pub fn apply(&self, policy: &str, flags: &str) -> String {
-        let ran = self.run(&format!("policy apply {} --approve {flags}", self.write("policy.toml", policy)));
+        let ran = self.run(&format!(
+            "policy apply {} --approve {flags}",
+            self.write("policy.toml", policy)
+        ));
         assert_eq!(ran.exit, 0, "{ran:?}");
         ran.err
     }
 
     /// The ids of the proposals that wait, once there is one.
     pub fn waiting(&self) -> String {
-        eventually(|| Some(self.ok("proposal list -q --status waiting_approval")).filter(|ids| !ids.is_empty()))
+        eventually(|| {
+            Some(self.ok("proposal list -q --status waiting_approval"))
+                .filter(|ids| !ids.is_empty())
+        })
     }
 
     pub fn log(&self) -> Vec<Value> {
-        self.ok("audit export").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.ok("audit export")
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     pub fn entries(&self, kind: &str) -> Vec<Value> {
-        self.log().into_iter().filter(|entry| entry["type"] == kind).collect()
+        self.log()
+            .into_iter()
+            .filter(|entry| entry["type"] == kind)
+            .collect()
     }
 
     pub fn shown(&self) -> Value {
@@ -261,7 +318,11 @@ impl World {
     /// A run's state and reason, or nothing while there is no such run.
     pub fn state(&self, id: &str) -> String {
         let run = self.run(&format!("run show {id} --json")).json();
-        [&run["state"], &run["reason"]].iter().filter_map(|word| word.as_str()).collect::<Vec<_>>().join(" ")
+        [&run["state"], &run["reason"]]
+            .iter()
+            .filter_map(|word| word.as_str())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[track_caller]
@@ -272,7 +333,12 @@ impl World {
     /// Waits for a line to be written to a file in the working directory.
     #[track_caller]
     pub fn written(&self, name: &str) -> String {
-        eventually(|| fs::read_to_string(self.cwd.join(name)).ok()?.strip_suffix('\n').map(str::to_owned))
+        eventually(|| {
+            fs::read_to_string(self.cwd.join(name))
+                .ok()?
+                .strip_suffix('\n')
+                .map(str::to_owned)
+        })
     }
 
     pub fn ledger(&self) -> PathBuf {
@@ -286,12 +352,18 @@ impl World {
     /// Runs SQL as somebody who can write the file would: with the triggers out of the way.
     pub fn tamper(&self, sql: &str) {
         let connection = self.sql();
-        connection.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false).unwrap();
+        connection
+            .set_db_config(
+                rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER,
+                false,
+            )
+            .unwrap();
         connection.execute_batch(sql).unwrap();
     }
 
     pub fn terminal(&self, line: &str) -> rexpect::session::PtySession {
-        rexpect::session::spawn_command(self.with("TERM", "xterm").command(line), Some(60_000)).unwrap()
+        rexpect::session::spawn_command(self.with("TERM", "xterm").command(line), Some(60_000))
+            .unwrap()
     }
 }
 
@@ -300,7 +372,11 @@ impl World {
 fn heed_interrupts() {
     static ONCE: std::sync::Once = std::sync::Once::new();
     ONCE.call_once(|| {
-        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, Arc::new(true.into())).unwrap();
+        signal_hook::flag::register_conditional_default(
+            signal_hook::consts::SIGINT,
+            Arc::new(true.into()),
+        )
+        .unwrap();
     });
 }
 
@@ -316,7 +392,10 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = look() {
             return found;
         }
-        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
+        assert!(
+            started.elapsed() < Duration::from_secs(60),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(50));
     }
 }
@@ -324,7 +403,9 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
 /// Whether a test has to pass over for want of another program. In CI none may.
 pub fn lacks(programs: &[&str]) -> bool {
     let path = std::env::var_os("PATH").unwrap();
-    let missing = programs.iter().find(|name| !std::env::split_paths(&path).any(|folder| folder.join(name).exists()));
+    let missing = programs
+        .iter()
+        .find(|name| !std::env::split_paths(&path).any(|folder| folder.join(name).exists()));
     if let Some(name) = missing {
         assert!(std::env::var_os("CI").is_none(), "{name} is not installed");
         eprintln!("passed over: {name} is not installed");

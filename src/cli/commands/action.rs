@@ -6,7 +6,7 @@ use crate::{
         session::Session,
     },
     host::child::{self, Runner},
-    model::*,
+    model::{Result, ShortText, Span},
     ops::{
         actions::{self, Decision},
         outcomes::Finish,
@@ -37,7 +37,7 @@ pub struct Beginning {
     wait: Option<Span>,
     /// Deny it if an earlier action for the same principal had this key
     #[arg(long, value_name = "KEY")]
-    idempotency_key: Option<Note>,
+    idempotency_key: Option<ShortText>,
     #[command(flatten)]
     asking: Asking,
 }
@@ -63,17 +63,28 @@ pub struct Check {
 impl Beginning {
     fn run(self, session: &mut Session, line: String) -> Result<Decision> {
         let ask = self.asking.ask(session, line)?;
-        session.begin(actions::Begin { ask, idempotency_key: self.idempotency_key, call: None }, self.wait)
+        session.begin(
+            actions::Begin {
+                request: ask,
+                idempotency_key: self.idempotency_key,
+                call: None,
+            },
+            self.wait,
+        )
     }
 }
 
 impl Command {
     pub fn run(self, session: &mut Session) -> Exit {
         match self {
-            Self::Begin { beginning, command } => beginning.run(session, shell_line(&command)?)?.print(session.out),
+            Self::Begin { beginning, command } => beginning
+                .run(session, shell_line(&command)?)?
+                .print(session.out),
             Self::Finish(op) => {
                 let finished = session.call(op)?;
-                session.out.result(&finished, || format!("{} {}", finished.intent_id, finished.outcome))
+                session.out.result(&finished, || {
+                    format!("{} {}", finished.intent_id, finished.outcome)
+                })
             }
         }
     }
@@ -91,12 +102,14 @@ impl Exec {
         let decision = self.beginning.run(session, line(&self.command)?)?;
         let refused = decision.print(session.out)?;
         // Only an allowed decision has an intent.
-        let Some(intent_id) = decision.intent_id else { return Ok(refused) };
+        let Some(intent_id) = decision.intent_id() else {
+            return Ok(refused);
+        };
         session.close();
         let mut command = child::command(&self.command);
         let ended = Runner::new(None).and_then(|mut runner| runner.run(&mut command, || {}));
         let ended = ended.unwrap_or_else(|error| unstarted(&command, &error));
-        session.finish(intent_id, decision.nature.class, Some(ended));
+        session.finish(intent_id, decision.rating.class, Some(ended));
         session.close();
         Ok(ended.pass_on())
     }

@@ -1,7 +1,7 @@
 use super::example;
 use crate::{
     cli::{Exit, approve::Proposing, session::Session, terminal::Card},
-    model::*,
+    model::text,
     ops::agents::{self, List, Register, Revoke, Show, Suspend, Update},
 };
 
@@ -43,7 +43,12 @@ impl Command {
             Identity::List(op) => {
                 let list = session.call(op)?;
                 let header = ["AGENT", "KIND", "STATUS", "CEILING", "LABEL"];
-                return session.out.list(&list, list.next_cursor, header, list.identities.iter().map(row));
+                return session.out.list(
+                    &list,
+                    list.next_cursor,
+                    header,
+                    list.identities.iter().map(row),
+                );
             }
             Identity::Show(op) => session.call(op)?,
             Identity::Suspend(op) => session.call(op)?,
@@ -63,6 +68,12 @@ impl Command {
 
 fn row(agent: &agents::Identity) -> [String; 5] {
     let label = agent.label.as_deref().unwrap_or_default();
-    [&agent.agent_id, agent.kind.as_str(), agent.status.as_str(), agent.scope_ceiling.as_str(), label]
-        .map(str::to_owned)
+    [
+        &agent.agent_id,
+        agent.kind.as_str(),
+        agent.status.as_str(),
+        agent.scope_ceiling.as_str(),
+        label,
+    ]
+    .map(str::to_owned)
 }

@@ -10,12 +10,12 @@ use crate::{
         whole_log::{self, Verifying},
     },
     decide::replay::Verified,
-    model::{text::short, *},
+    model::{Code, Entry, GrantId, Proof, Result, text, text::short},
     ops::{
         self,
-        approvals::Challenge,
+        approvals::GetCheckpoint,
         audit::{List, Provenance, Why},
-        evidence::{Fetch, Gather},
+        evidence::{FetchEvidence, GatherEvidence},
         steps::Append,
     },
 };
@@ -41,7 +41,7 @@ pub enum Command {
     Why(Why),
     /// Print one JSON bundle with a grant's terms, signatures, decisions, runs and revocation
     #[command(after_help = example!("delegation audit evidence dgrnt_k3v9m2m7q1d4 > evidence.json"))]
-    Evidence(Gather),
+    Evidence(GatherEvidence),
     /// Print the whole log, one entry on each line, exactly as it was hashed
     #[command(after_help = example!("delegation audit export > log.jsonl"))]
     Export,
@@ -68,9 +68,18 @@ impl Command {
             Self::List { follow: true, op } => follow(session, op),
             Self::List { follow: false, op } => {
                 let list = session.call(op)?;
-                let entries =
-                    list.entries.iter().filter(|_| !out.json).map(|line| read(line)).collect::<Result<Vec<_>>>()?;
-                out.list(&list, list.next_cursor, ["SEQ", "UTC", "EVENT", "DETAIL"], entries.iter().map(row))
+                let entries = list
+                    .entries
+                    .iter()
+                    .filter(|_| !out.json)
+                    .map(|line| read(line))
+                    .collect::<Result<Vec<_>>>()?;
+                out.list(
+                    &list,
+                    list.next_cursor,
+                    ["SEQ", "UTC", "EVENT", "DETAIL"],
+                    entries.iter().map(row),
+                )
             }
             Self::Why(op) => {
                 let provenance = session.call(op)?;
@@ -81,7 +90,7 @@ impl Command {
             Self::Report(report) => report.run(session),
             Self::Export => whole_log::export(session).map(|()| 0),
             Self::Checkpoint => {
-                let position = session.call(Challenge {})?;
+                let position = session.call(GetCheckpoint {})?;
                 let checkpoint = position.checkpoint.to_string();
                 out.created(&position, Some(&checkpoint), || checkpoint.clone())
             }
@@ -99,19 +108,37 @@ fn read(line: &RawValue) -> Result<Entry> {
 
 fn row(entry: &Entry) -> [String; 4] {
     let (what, detail) = describe::event(&entry.event);
-    [entry.seq.to_string(), entry.at.timestamp().strftime("%m-%d %H:%M:%S").to_string(), what.into(), detail]
+    [
+        entry.seq.to_string(),
+        entry.at.timestamp().strftime("%m-%d %H:%M:%S").to_string(),
+        what.into(),
+        detail,
+    ]
 }
 
 /// Prints the bundle with its entries last, a page at a time, so that a long life takes little memory.
 fn evidence(session: &mut Session, grant_id: GrantId) -> Exit {
-    let mut bundle = session.call(Gather { grant_id: grant_id.clone(), by_number: true })?;
+    let mut bundle = session.call(GatherEvidence {
+        grant_id: grant_id.clone(),
+        by_number: true,
+    })?;
     let seqs = bundle.entry_seqs.take().unwrap_or_default();
     let json = text::json(&bundle)?;
     let mut pending = format!("{},\"entries\":[", json.strip_suffix('}').unwrap_or(&json));
     let mut printed = 0;
     while printed < seqs.len() {
-        let wanted = seqs.iter().skip(printed).take(Fetch::MAX_ENTRIES).copied().collect();
-        let page = session.call(Fetch { grant_id: grant_id.clone(), seqs: wanted })?.entries;
+        let wanted = seqs
+            .iter()
+            .skip(printed)
+            .take(FetchEvidence::MAX_ENTRIES)
+            .copied()
+            .collect();
+        let page = session
+            .call(FetchEvidence {
+                grant_id: grant_id.clone(),
+                seqs: wanted,
+            })?
+            .entries;
         Code::Unavailable.unless(!page.is_empty(), "the server sent no entries", "try again")?;
         for line in page {
             if printed > 0 {
@@ -133,7 +160,11 @@ fn follow(session: &mut Session, mut op: List) -> Exit {
     loop {
         for line in session.call(op.clone())?.entries {
             let entry = read(&line)?;
-            let text = if session.out.json { line.get().into() } else { text::visible(row(&entry).join("  ")) };
+            let text = if session.out.json {
+                line.get().into()
+            } else {
+                text::visible(row(&entry).join("  "))
+            };
             if !terminal::stream(text.as_bytes())? {
                 return Ok(0);
             }
@@ -148,28 +179,65 @@ fn follow(session: &mut Session, mut op: List) -> Exit {
 fn why(entry: &Entry, provenance: &Provenance) -> String {
     let (what, detail) = describe::event(&entry.event);
     let named = |id: &str, label: &Option<String>| {
-        format!("{}{}", short(id), label.iter().map(|label| format!(" ({label})")).collect::<String>())
+        format!(
+            "{}{}",
+            short(id),
+            label
+                .iter()
+                .map(|label| format!(" ({label})"))
+                .collect::<String>()
+        )
     };
     let approvals = provenance.approvals.iter().map(|approval| {
         let how = match &approval.proof {
             Proof::Signed { .. } => "signed by".into(),
             Proof::Token { minted_with } => format!("minted with {minted_with} of"),
         };
-        let subject = short(approval.about.subject.id().unwrap_or(&approval.about.intent));
-        format!("{subject}, {how} {} (entry {})", short(&approval.by), approval.seq)
+        let subject = short(
+            approval
+                .about
+                .subject
+                .id()
+                .unwrap_or(&approval.about.intent),
+        );
+        format!(
+            "{subject}, {how} {} (entry {})",
+            short(&approval.by),
+            approval.seq
+        )
     });
     Card::new(format_args!("Entry {}, at {}", entry.seq, entry.at.brief()))
         .line("What", format_args!("{what}: {detail}"))
-        .any("Agent", provenance.agent.as_ref().map(|agent| named(&agent.agent_id, &agent.label)))
-        .any("For", provenance.principal.as_ref().map(|principal| named(&principal.principal_ref, &principal.label)))
+        .any(
+            "Agent",
+            provenance
+                .agent
+                .as_ref()
+                .map(|agent| named(&agent.agent_id, &agent.label)),
+        )
+        .any(
+            "For",
+            provenance
+                .principal
+                .as_ref()
+                .map(|principal| named(&principal.principal_ref, &principal.label)),
+        )
         .any(
             "Grant",
-            provenance
-                .grant
-                .as_ref()
-                .map(|view| format!("{}, {}, now {}", view.grant.grant_id, view.terms.level, view.status)),
+            provenance.grant.as_ref().map(|view| {
+                format!(
+                    "{}, {}, now {}",
+                    view.grant.grant_id, view.terms.level, view.status
+                )
+            }),
         )
-        .any("Consent", provenance.consent.as_ref().map(|consent| &consent.consent_id))
+        .any(
+            "Consent",
+            provenance
+                .consent
+                .as_ref()
+                .map(|consent| &consent.consent_id),
+        )
         .lines("Approvals", approvals)
         .end()
 }
@@ -187,8 +255,20 @@ fn verdict(verified: &Verified) -> String {
         verified.entries,
         text::count(verified.signatures, "signature")
     ))
-    .line("Ledger", format_args!("{}, founded by {}", verified.ledger_id, short(&verified.first_admin)))
-    .any("State", verified.state_checked.then_some("equals the replay of the log"))
+    .line(
+        "Ledger",
+        format_args!(
+            "{}, founded by {}",
+            verified.ledger_id,
+            short(&verified.first_admin)
+        ),
+    )
+    .any(
+        "State",
+        verified
+            .state_checked
+            .then_some("equals the replay of the log"),
+    )
     .line("Anchor", anchor)
     .end()
         + &format!("\n  Head\n  {}", verified.head)

@@ -18,6 +18,8 @@ impl Backup {
         drop(bar);
         let file = self.file.display().to_string();
         let result = serde_json::json!({ "schema": "delegation.backup/v1", "file": file });
-        session.out.result(&result, || format!("copied the ledger to {}", text::visible(&file)))
+        session.out.result(&result, || {
+            format!("copied the ledger to {}", text::visible(&file))
+        })
     }
 }

@@ -2,7 +2,7 @@ use super::example;
 use crate::{
     cli::{Exit, approve::Proposing, card, session::Session, terminal::Card},
     host,
-    model::*,
+    model::{Status, Terms, Time},
     ops::{
         consents::{ConsentRecord, List, Propose, Revoke, Show},
         proposals::{self, ProposalView},
@@ -35,9 +35,21 @@ impl Command {
                 let rows = list.consents.iter().map(|consent| {
                     let (scope, status) = (consent.scope.as_str(), status(consent).as_str());
                     let expires = consent.expires_at.map_or("-".into(), Time::brief);
-                    [&consent.consent_id, &*consent.delegate_agent_id, scope, status, &expires].map(str::to_owned)
+                    [
+                        &consent.consent_id,
+                        &*consent.delegate_agent_id,
+                        scope,
+                        status,
+                        &expires,
+                    ]
+                    .map(str::to_owned)
                 });
-                out.list(&list, list.next_cursor, ["CONSENT", "AGENT", "SCOPE", "STATUS", "EXPIRES"], rows)
+                out.list(
+                    &list,
+                    list.next_cursor,
+                    ["CONSENT", "AGENT", "SCOPE", "STATUS", "EXPIRES"],
+                    rows,
+                )
             }
             Self::Show(op) => {
                 let consent = session.call(op)?;
@@ -45,7 +57,12 @@ impl Command {
             }
             Self::Revoke(op) => {
                 let consent = session.call(op)?;
-                out.result(&consent, || format!("{} is revoked, with every grant under it", consent.consent_id))
+                out.result(&consent, || {
+                    format!(
+                        "{} is revoked, with every grant under it",
+                        consent.consent_id
+                    )
+                })
             }
         }
     }
@@ -57,10 +74,21 @@ fn status(consent: &ConsentRecord) -> Status {
 
 /// The v0 record has no field for approvers, so the card is drawn from the terms that were signed.
 fn show(session: &mut Session, consent: &ConsentRecord) -> String {
-    let title = Card::new(format_args!("{} is {}", consent.consent_id, status(consent)));
-    let proposal = consent.evidence_ref.trim_start_matches("proposal:").parse().ok();
+    let title = Card::new(format_args!(
+        "{} is {}",
+        consent.consent_id,
+        status(consent)
+    ));
+    let proposal = consent
+        .evidence_ref
+        .trim_start_matches("proposal:")
+        .parse()
+        .ok();
     match proposal.map(|proposal_id| session.call(proposals::Show { proposal_id })) {
-        Some(Ok(ProposalView { terms: Terms::Consent(terms), .. })) => card::consent(title, &terms),
+        Some(Ok(ProposalView {
+            terms: Terms::Consent(terms),
+            ..
+        })) => card::consent(title, &terms),
         _ => title.line("Agent", &consent.delegate_agent_id),
     }
     .any("Revoked", consent.revoked_at.map(Time::brief))

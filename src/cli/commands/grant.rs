@@ -1,7 +1,7 @@
 use super::example;
 use crate::{
     cli::{Exit, card, describe, minting::Minting, session::Session},
-    model::*,
+    model::{Status, Time, text},
     ops::grants::{List, Revoke, Revoked, Show},
 };
 
@@ -40,7 +40,8 @@ impl Command {
                         Status::Active => format!("{} left", describe::left(grant.expires_at)),
                         ended => ended.to_string(),
                     };
-                    let (id, agent) = (grant.grant_id.to_string(), grant.actor_agent_id.to_string());
+                    let (id, agent) =
+                        (grant.grant_id.to_string(), grant.actor_agent_id.to_string());
                     Some([
                         id,
                         detail.level.to_string(),
@@ -49,7 +50,12 @@ impl Command {
                         agent,
                     ])
                 });
-                out.list(&grants, grants.list.next_cursor, ["GRANT", "LEVEL", "STATUS", "ACTIONS", "AGENT"], rows)
+                out.list(
+                    &grants,
+                    grants.list.next_cursor,
+                    ["GRANT", "LEVEL", "STATUS", "ACTIONS", "AGENT"],
+                    rows,
+                )
             }
             Self::Show(op) => {
                 let view = session.call(op)?;
@@ -57,10 +63,20 @@ impl Command {
                     describe::grant(&view)
                         .line(
                             "Consent",
-                            format_args!("{} of {}", view.grant.consent_id, text::short(&view.grant.principal_ref)),
+                            format_args!(
+                                "{} of {}",
+                                view.grant.consent_id,
+                                text::short(&view.grant.principal_ref)
+                            ),
                         )
                         .any("Confirmed", &view.authority.confirmation_text)
-                        .lines("Risks", view.authority.risks_shown.iter().map(|risk| format!("- {risk}")))
+                        .lines(
+                            "Risks",
+                            view.authority
+                                .risks_shown
+                                .iter()
+                                .map(|risk| format!("- {risk}")),
+                        )
                         .end()
                 })
             }

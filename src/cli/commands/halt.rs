@@ -5,8 +5,8 @@ use crate::{
         terminal::{self, Card},
     },
     host,
-    model::*,
-    ops::halt::{self, Switch},
+    model::{Code, Error, Terms, text},
+    ops::halt::{self, KillSwitchView},
 };
 
 #[derive(clap::Args)]
@@ -44,7 +44,9 @@ impl Stop {
                 );
             }
             return session.out.result(&switch, || {
-                Card::new(format_args!("All work under {url} is halted")).lines("Stopped", switch.lines()).end()
+                Card::new(format_args!("All work under {url} is halted"))
+                    .lines("Stopped", switch.lines())
+                    .end()
             });
         }
         // A mistyped tenant must not leave the real one running.
@@ -55,11 +57,17 @@ impl Stop {
             Ok(switch) if file.is_ok() || !all => switch,
             latch => {
                 file?;
-                latch.err().iter().for_each(|error| terminal::tell("notice", format_args!("not logged yet: {error}")));
-                Switch::bare(true)
+                latch.err().iter().for_each(|error| {
+                    terminal::tell("notice", format_args!("not logged yet: {error}"))
+                });
+                KillSwitchView::bare(true)
             }
         };
-        let place = if all { session.home.root.clone() } else { session.home.folder() };
+        let place = if all {
+            session.home.root.clone()
+        } else {
+            session.home.folder()
+        };
         session.out.result(&switch, || {
             Card::new(format_args!("All work under {} is halted", place.display()))
                 .lines("Stopped", switch.lines())
@@ -72,21 +80,35 @@ impl Resume {
     pub fn run(self, session: &mut Session) -> Exit {
         let Self { reset_clock } = self;
         let signed = session.sign(host::fresh()?, &Terms::Resume { reset_clock })?;
-        let switch = session.call(halt::Resume { reset_clock, signed }).map_err(|error| match error.code {
-            Code::PrincipalMismatch => session.not_halted_here().err().unwrap_or(error),
-            _ => error,
-        })?;
+        let switch = session
+            .call(halt::Resume {
+                reset_clock,
+                signed,
+            })
+            .map_err(|error| match error.code {
+                Code::PrincipalMismatch => session.not_halted_here().err().unwrap_or(error),
+                _ => error,
+            })?;
         if session.server.is_some() {
             session.home.unstop()?;
         }
-        let ended = if reset_clock { "; every grant and token was ended" } else { "" };
-        session.out.result(&switch, || format!("Work may go on{ended}."))
+        let ended = if reset_clock {
+            "; every grant and token was ended"
+        } else {
+            ""
+        };
+        session
+            .out
+            .result(&switch, || format!("Work may go on{ended}."))
     }
 }
 
-impl Switch {
+impl KillSwitchView {
     pub fn lines(&self) -> Vec<String> {
-        let by = self.stopped_by.as_deref().map_or("the stop file".into(), text::short);
+        let by = self
+            .stopped_by
+            .as_deref()
+            .map_or("the stop file".into(), text::short);
         let when = self.since.map(|since| format!("{} by {by}", since.brief()));
         when.into_iter()
             .chain(self.reason.clone())

@@ -6,7 +6,7 @@ use crate::{
         settings::{Place, Settings},
     },
     host,
-    model::*,
+    model::{Code, Explain, Result, text},
 };
 use std::path::PathBuf;
 
@@ -59,14 +59,15 @@ impl Target {
     /// The settings with the hook in them, not yet saved.
     pub fn installed(&self, session: &Session) -> Result<Settings> {
         let quoted = |path: std::io::Result<PathBuf>| {
-            path.map(|path| text::quoted(&path.to_string_lossy()).into_owned()).explain(
-                Code::Invalid,
-                "cannot name a path",
-                "check it",
-            )
+            path.map(|path| text::quoted(&path.to_string_lossy()).into_owned())
+                .explain(Code::Invalid, "cannot name a path", "check it")
         };
         // Other people's machines have the binary elsewhere.
-        let mut command = if self.shared { "delegation".into() } else { quoted(std::env::current_exe())? };
+        let mut command = if self.shared {
+            "delegation".into()
+        } else {
+            quoted(std::env::current_exe())?
+        };
         command += &format!(" hook run {}", self.harness.name());
         if &*session.home.tenant != "default" {
             command += &format!(" --tenant {}", session.home.tenant);
@@ -74,24 +75,39 @@ impl Target {
         if let Some(file) = &self.bearer_file {
             command += &format!(" --bearer-file {}", quoted(std::path::absolute(file))?);
             if host::variable("DELEGATION_HOME").is_some() && !self.shared {
-                command = format!("DELEGATION_HOME={} {command}", quoted(Ok(session.home.root.clone()))?);
+                command = format!(
+                    "DELEGATION_HOME={} {command}",
+                    quoted(Ok(session.home.root.clone()))?
+                );
             }
         }
         // A binary that is missing or killed must block the call too.
         let settings = self.settings()?;
-        settings.install(&format!("{command} || exit 2")).map(|()| settings)
+        settings
+            .install(&format!("{command} || exit 2"))
+            .map(|()| settings)
     }
 }
 
 impl Command {
     pub fn run(self, session: &mut Session) -> Exit {
         let (target, settings, installed) = match self {
-            Self::Run { harness, bearer_file } => return Ok(hooking::run(session, harness, bearer_file.as_deref())),
-            Self::Install(target) => target.installed(session).map(|settings| (target, settings, true))?,
-            Self::Uninstall(target) => target.settings().map(|settings| (target, settings, false))?,
+            Self::Run {
+                harness,
+                bearer_file,
+            } => return Ok(hooking::run(session, harness, bearer_file.as_deref())),
+            Self::Install(target) => target
+                .installed(session)
+                .map(|settings| (target, settings, true))?,
+            Self::Uninstall(target) => target
+                .settings()
+                .map(|settings| (target, settings, false))?,
         };
-        let (name, file, present) =
-            (target.harness.name(), settings.file.display().to_string(), settings.command().is_some());
+        let (name, file, present) = (
+            target.harness.name(),
+            settings.file.display().to_string(),
+            settings.command().is_some(),
+        );
         if !installed {
             settings.uninstall();
         }
@@ -104,10 +120,14 @@ impl Command {
         } else {
             "was not in"
         };
-        session.out.result(&result, || text::visible(format_args!("The hook {what} {file}")))?;
+        session.out.result(&result, || {
+            text::visible(format_args!("The hook {what} {file}"))
+        })?;
         if installed && !session.out.json && !session.out.quiet {
             terminal::tell("take care", target.harness.blind_spots());
-            session.out.next(format_args!("delegation run start -- {name}"));
+            session
+                .out
+                .next(format_args!("delegation run start -- {name}"));
         }
         Ok(0)
     }

@@ -6,12 +6,12 @@ use crate::{
     },
     decide::gate::Gate,
     host::{home, keys::Key, policy_file::Starter},
-    model::*,
+    model::{Code, PrincipalRef, Result, Role, text},
     ops::{
         Service,
-        approvals::Challenge,
+        approvals::GetCheckpoint,
         policies::Apply,
-        principals::{Add, Standing},
+        principals::{Add, Enrolment},
     },
 };
 
@@ -35,7 +35,7 @@ impl Init {
             "see `delegation status`, or pass another --tenant",
         )?;
         let principal_ref = self.found(session)?;
-        let ledger_id = session.call(Challenge {})?.ledger_id;
+        let ledger_id = session.call(GetCheckpoint {})?.ledger_id;
         let result = serde_json::json!({
             "schema": "delegation.init/v1",
             "vault_id": session.home.tenant,
@@ -49,16 +49,24 @@ impl Init {
                 .line("You", text::short(&principal_ref))
                 .end()
         })?;
-        session.out.next("delegation agent identity register --kind user_owned --approve");
+        session
+            .out
+            .next("delegation agent identity register --kind user_owned --approve");
         Ok(0)
     }
 
     /// Makes the key if there is none, then the ledger.
     pub fn found(&self, session: &mut Session) -> Result<PrincipalRef> {
         session.locally()?;
-        Gate { disabled: !home::gate_is_on(), ..Gate::default() }.enabled()?;
+        Gate {
+            disabled: !home::gate_is_on(),
+            ..Gate::default()
+        }
+        .enabled()?;
         let needs_key = !session.key_path.exists();
-        let passphrase = (needs_key && !self.no_passphrase).then(terminal::new_passphrase).transpose()?;
+        let passphrase = (needs_key && !self.no_passphrase)
+            .then(terminal::new_passphrase)
+            .transpose()?;
         session.home.create()?;
         if needs_key {
             session.key = Some(Key::generate(&session.key_path, passphrase.as_deref())?);
@@ -70,11 +78,24 @@ impl Init {
         session.token = None;
         Service::create(&session.home.clone(), |draft| {
             session.service = Some(draft);
-            let standing = Standing { role: Some(Role::Admin), ..Standing::default() };
-            let founded = session.enact(Add { public_key, standing }).and_then(|_| {
-                let apply = |starter: Starter| session.enact(Apply { member: None, policy: starter.policy()? });
-                self.policy.map(apply).transpose()
-            });
+            let enrolment = Enrolment {
+                role: Some(Role::Admin),
+                ..Enrolment::default()
+            };
+            let founded = session
+                .enact(Add {
+                    public_key,
+                    enrolment,
+                })
+                .and_then(|_| {
+                    let apply = |starter: Starter| {
+                        session.enact(Apply {
+                            member: None,
+                            policy: starter.policy()?,
+                        })
+                    };
+                    self.policy.map(apply).transpose()
+                });
             session.close();
             founded.map(|_| founder)
         })

@@ -130,7 +130,13 @@ pub struct Group<C: clap::Subcommand> {
 
 impl Command {
     pub fn lends_stdout(&self) -> bool {
-        matches!(self, Self::Exec(_) | Self::Run(Group { command: run::Command::Start(_) }))
+        matches!(
+            self,
+            Self::Exec(_)
+                | Self::Run(Group {
+                    command: run::Command::Start(_)
+                })
+        )
     }
 
     pub fn run(self, session: &mut Session) -> Exit {

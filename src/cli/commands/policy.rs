@@ -3,7 +3,7 @@ use crate::{
     cli::{Exit, session::Session, terminal},
     decide::policy::Policies,
     host::policy_file::{self, Starter},
-    model::*,
+    model::{Code, Error, Explain, PrincipalRef, Result, text},
     ops::{
         policies::{Apply, Delete, Show},
         principals::Whoami,
@@ -70,7 +70,9 @@ impl Whose {
     fn member(self, session: &mut Session) -> Result<Option<PrincipalRef>> {
         let member = self.member.map(|member| match &*member {
             "me" => Ok(session.call(Whoami {})?.principal_ref),
-            other => other.parse().explain(Code::Invalid, "--member", "delegation principal list"),
+            other => other
+                .parse()
+                .explain(Code::Invalid, "--member", "delegation principal list"),
         });
         member.transpose()
     }
@@ -79,31 +81,59 @@ impl Whose {
 impl Command {
     pub fn run(self, session: &mut Session) -> Exit {
         match self {
-            Self::Apply { file, starter, approve, whose } => {
-                let policy = starter.map_or_else(|| policy_file::read(&file.unwrap_or_default()), Starter::policy)?;
+            Self::Apply {
+                file,
+                starter,
+                approve,
+                whose,
+            } => {
+                let policy = starter.map_or_else(
+                    || policy_file::read(&file.unwrap_or_default()),
+                    Starter::policy,
+                )?;
                 let member = whose.member(session)?;
                 session.propose(Apply { member, policy }, approve)
             }
-            Self::Delete { whose, .. } => {
-                whose.member(session).and_then(|member| session.propose(Delete { member }, true))
-            }
+            Self::Delete { whose, .. } => whose
+                .member(session)
+                .and_then(|member| session.propose(Delete { member }, true)),
             Self::Show(whose) => {
-                let view = whose.member(session).and_then(|member| session.call(Show { member }))?;
+                let view = whose
+                    .member(session)
+                    .and_then(|member| session.call(Show { member }))?;
                 let toml = toml::to_string(&view.policy).map_err(Error::damaged)?;
-                let toml = toml.trim_end().lines().map(text::visible).collect::<Vec<_>>().join("\n");
-                session
-                    .out
-                    .result(&view, || if toml.is_empty() { "# No policy: everything is denied.".into() } else { toml })
+                let toml = toml
+                    .trim_end()
+                    .lines()
+                    .map(text::visible)
+                    .collect::<Vec<_>>()
+                    .join("\n");
+                session.out.result(&view, || {
+                    if toml.is_empty() {
+                        "# No policy: everything is denied.".into()
+                    } else {
+                        toml
+                    }
+                })
             }
             Self::Check { file } => {
                 let policy = std::sync::Arc::new(policy_file::read(&file)?);
-                let notices = Policies { org: Some(policy.clone()), member: None }.notices();
-                notices.iter().for_each(|notice| terminal::tell("notice", notice));
+                let notices = Policies {
+                    org: Some(policy.clone()),
+                    member: None,
+                }
+                .notices();
+                notices
+                    .iter()
+                    .for_each(|notice| terminal::tell("notice", notice));
                 let result = serde_json::json!({ "schema": "delegation.policy_check/v1", "ok": true, "policy": policy, "notices": notices });
                 let systems = text::count(policy.systems.len() as u64, "system");
-                session
-                    .out
-                    .result(&result, || format!("{} is a valid policy for {systems}", text::visible(file.display())))
+                session.out.result(&result, || {
+                    format!(
+                        "{} is a valid policy for {systems}",
+                        text::visible(file.display())
+                    )
+                })
             }
         }
     }

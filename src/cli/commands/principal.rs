@@ -2,7 +2,7 @@ use super::example;
 use crate::{
     cli::{Exit, approve::Proposing, session::Session, terminal::Card},
     host::{self, keys},
-    model::*,
+    model::{ConsentId, Secret, Span, TOKEN_PREFIX, Terms, Time, TokenTerms},
     ops::{principals, tokens},
 };
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         public_key: PathBuf,
         #[command(flatten)]
-        standing: Proposing<principals::Standing>,
+        enrolment: Proposing<principals::Enrolment>,
     },
     /// List principals
     #[command(after_help = example!("delegation principal list"))]
@@ -55,14 +55,32 @@ impl Command {
     pub fn run(self, session: &mut Session) -> Exit {
         let out = session.out;
         match self {
-            Self::Add { public_key, standing: Proposing { op, approve } } => {
-                session.propose(principals::Add { public_key: keys::read_public(&public_key)?, standing: op }, approve)
-            }
+            Self::Add {
+                public_key,
+                enrolment: Proposing { op, approve },
+            } => session.propose(
+                principals::Add {
+                    public_key: keys::read_public(&public_key)?,
+                    enrolment: op,
+                },
+                approve,
+            ),
             Self::Remove { op, .. } => session.propose(op, true),
             Self::List(op) => {
                 let list = session.call(op)?;
-                let refs = list.principals.iter().map(|one| &*one.principal_ref).collect::<Vec<_>>().join("\n");
-                out.created(&list, Some(&refs), || list.principals.iter().map(show).collect::<Vec<_>>().join("\n"))
+                let refs = list
+                    .principals
+                    .iter()
+                    .map(|one| &*one.principal_ref)
+                    .collect::<Vec<_>>()
+                    .join("\n");
+                out.created(&list, Some(&refs), || {
+                    list.principals
+                        .iter()
+                        .map(show)
+                        .collect::<Vec<_>>()
+                        .join("\n")
+                })
             }
             Self::Whoami => {
                 let me = session.call(principals::Whoami {})?;
@@ -73,9 +91,19 @@ impl Command {
                 let list = session.call(op)?;
                 let rows = list.tokens.iter().map(|token| {
                     let mint = token.mint.as_deref().unwrap_or("-").to_owned();
-                    [token.token_id.to_string(), token.status.to_string(), token.expires_at.brief(), mint]
+                    [
+                        token.token_id.to_string(),
+                        token.status.to_string(),
+                        token.expires_at.brief(),
+                        mint,
+                    ]
                 });
-                out.list(&list, list.next_cursor, ["TOKEN", "STATUS", "EXPIRES", "MINTS"], rows)
+                out.list(
+                    &list,
+                    list.next_cursor,
+                    ["TOKEN", "STATUS", "EXPIRES", "MINTS"],
+                    rows,
+                )
             }
             Self::TokenRevoke(op) => {
                 let token = session.call(op)?;
@@ -87,10 +115,20 @@ impl Command {
 
 /// A ref fills a line, so principals are cards and not a table.
 fn show(principal: &principals::PrincipalView) -> String {
-    let workspace = principal.workspace_id.as_ref().map(|id| format!(" in {id}")).unwrap_or_default();
+    let workspace = principal
+        .workspace_id
+        .as_ref()
+        .map(|id| format!(" in {id}"))
+        .unwrap_or_default();
     Card::new(&principal.principal_ref)
         .any("Label", &principal.label)
-        .line("Role", format_args!("{}, with {} scope{workspace}", principal.role, principal.scope))
+        .line(
+            "Role",
+            format_args!(
+                "{}, with {} scope{workspace}",
+                principal.role, principal.scope
+            ),
+        )
         .any("Removed", principal.removed_at.map(Time::brief))
         .end()
 }
@@ -102,7 +140,7 @@ fn token(session: &mut Session, ttl: Span, mint: Option<ConsentId>) -> Exit {
         #[serde(flatten)]
         view: &'a tokens::TokenView,
     }
-    session.call(crate::ops::approvals::Challenge {})?;
+    session.call(crate::ops::approvals::GetCheckpoint {})?;
     let (token, proposal_id) = (Secret::new(TOKEN_PREFIX, host::random()?), host::fresh()?);
     let terms = TokenTerms {
         token_id: host::fresh()?,
@@ -113,8 +151,21 @@ fn token(session: &mut Session, ttl: Span, mint: Option<ConsentId>) -> Exit {
     };
     let signed = session.sign(proposal_id, &Terms::TokenIssue(terms.clone()))?;
     let view = session.call(tokens::Issue { terms, signed })?;
-    session.out.created(&Issued { token: &token, view: &view }, Some(token.reveal()), || {
-        let card = Card::new(&view.token_id).line("Expires", view.expires_at.brief()).any("Mints", &view.mint);
-        format!("{}\nIts secret is shown once. Put it in DELEGATION_TOKEN:\n{}", card.end(), token.reveal())
-    })
+    session.out.created(
+        &Issued {
+            token: &token,
+            view: &view,
+        },
+        Some(token.reveal()),
+        || {
+            let card = Card::new(&view.token_id)
+                .line("Expires", view.expires_at.brief())
+                .any("Mints", &view.mint);
+            format!(
+                "{}\nIts secret is shown once. Put it in DELEGATION_TOKEN:\n{}",
+                card.end(),
+                token.reveal()
+            )
+        },
+    )
 }

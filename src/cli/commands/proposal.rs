@@ -8,7 +8,7 @@ use crate::{
         terminal,
     },
     host,
-    model::*,
+    model::{Code, ProposalId, ProposalStatus, Result, Span, Terms, text},
     ops::{
         Paging,
         approvals::{Approve, Similar},
@@ -50,13 +50,22 @@ impl Command {
     pub fn run(self, session: &mut Session) -> Exit {
         let out = session.out;
         match self {
-            Self::Approve { proposal_id: None, .. } => inbox(session),
-            Self::Approve { proposal_id: Some(proposal_id), confirm, similar } => {
+            Self::Approve {
+                proposal_id: None, ..
+            } => inbox(session),
+            Self::Approve {
+                proposal_id: Some(proposal_id),
+                confirm,
+                similar,
+            } => {
                 let proposal = session.call(Show { proposal_id })?;
                 terminal::say(&card::proposal(&proposal));
                 Code::ProposalClosed.unless(
                     proposal.status == ProposalStatus::Waiting,
-                    format_args!("{} is {} already, and nothing changed", proposal.about.proposal_id, proposal.status),
+                    format_args!(
+                        "{} is {} already, and nothing changed",
+                        proposal.about.proposal_id, proposal.status
+                    ),
                     "delegation proposal list",
                 )?;
                 let approved = match similar.similar {
@@ -72,12 +81,20 @@ impl Command {
             Self::List { watch: true, .. } => watch(session),
             Self::List { watch: false, op } => {
                 let list = session.call(op)?;
-                out.list(&list, list.next_cursor, HEADER, list.proposals.iter().map(row))
+                out.list(
+                    &list,
+                    list.next_cursor,
+                    HEADER,
+                    list.proposals.iter().map(row),
+                )
             }
             Self::Show(op) => {
                 let proposal = session.call(op)?;
-                let phrase =
-                    proposal.confirmation.iter().map(|phrase| format!("\n  Phrase    {phrase}")).collect::<String>();
+                let phrase = proposal
+                    .confirmation
+                    .iter()
+                    .map(|phrase| format!("\n  Phrase    {phrase}"))
+                    .collect::<String>();
                 out.result(&proposal, || card::proposal(&proposal) + &phrase)
             }
         }
@@ -90,7 +107,12 @@ pub struct Likeness {
     #[arg(long, requires = "proposal_id")]
     similar: bool,
     /// How long similar actions are admitted
-    #[arg(long = "for", value_name = "DURATION", default_value = "1h", requires = "similar")]
+    #[arg(
+        long = "for",
+        value_name = "DURATION",
+        default_value = "1h",
+        requires = "similar"
+    )]
     lasts: Span,
     /// How many actions are admitted, this one included
     #[arg(long, value_name = "N", default_value = "30", requires = "similar")]
@@ -98,18 +120,43 @@ pub struct Likeness {
 }
 
 impl Likeness {
-    fn approve(&self, session: &mut Session, proposal: &ProposalView, confirm: Option<&str>) -> Result<ProposalView> {
+    fn approve(
+        &self,
+        session: &mut Session,
+        proposal: &ProposalView,
+        confirm: Option<&str>,
+    ) -> Result<ProposalView> {
         let (like, lasts, max) = (proposal.about.proposal_id.clone(), self.lasts, self.max);
         let command = format!("delegation proposal approve {like}");
-        let Terms::Action { grant_id, principal_ref, asks: kinds, .. } = proposal.terms.clone() else {
+        let Terms::Action {
+            grant_id,
+            principal_ref,
+            asks: kinds,
+            ..
+        } = proposal.terms.clone()
+        else {
             return Err(Code::Invalid.because("--similar is only for a proposed action", command));
         };
-        let terms = Terms::SimilarActions { grant_id, principal_ref, like, kinds, ttl_seconds: lasts.0, max };
+        let terms = Terms::SimilarActions {
+            grant_id,
+            principal_ref,
+            like,
+            kinds,
+            ttl_seconds: lasts.0,
+            max,
+        };
         session.may_approve(proposal)?;
         terminal::say(&card::similar(&terms).end());
-        let confirm = confirmed(&terms, confirm, &format!("{command} --similar --for {lasts} --max {max}"))?;
+        let confirm = confirmed(
+            &terms,
+            confirm,
+            &format!("{command} --similar --for {lasts} --max {max}"),
+        )?;
         let signed = session.sign(host::fresh()?, &terms)?;
-        session.call(Similar { terms, approval: Approve { signed, confirm } })
+        session.call(Similar {
+            terms,
+            approval: Approve { signed, confirm },
+        })
     }
 }
 
@@ -117,14 +164,24 @@ fn watch(session: &mut Session) -> Exit {
     let mut seen = Vec::new();
     loop {
         let now = waiting(session)?.proposals;
-        for proposal in now.iter().filter(|proposal| !seen.contains(&proposal.about.proposal_id)) {
-            let line = if session.out.json { text::json(proposal)? } else { text::visible(row(proposal).join("  ")) };
+        for proposal in now
+            .iter()
+            .filter(|proposal| !seen.contains(&proposal.about.proposal_id))
+        {
+            let line = if session.out.json {
+                text::json(proposal)?
+            } else {
+                text::visible(row(proposal).join("  "))
+            };
             terminal::ring();
             if !terminal::stream(line.as_bytes())? {
                 return Ok(0);
             }
         }
-        seen = now.into_iter().map(|proposal| proposal.about.proposal_id).collect();
+        seen = now
+            .into_iter()
+            .map(|proposal| proposal.about.proposal_id)
+            .collect();
         std::thread::sleep(POLL);
     }
 }
@@ -132,11 +189,18 @@ fn watch(session: &mut Session) -> Exit {
 const HEADER: [&str; 3] = ["PROPOSAL", "STATUS", "WHAT"];
 
 fn row(proposal: &ProposalView) -> [String; 3] {
-    [proposal.about.proposal_id.to_string(), proposal.status.to_string(), card::brief(proposal)]
+    [
+        proposal.about.proposal_id.to_string(),
+        proposal.status.to_string(),
+        card::brief(proposal),
+    ]
 }
 
 fn waiting(session: &mut Session) -> Result<Proposals> {
-    session.call(List { status: Some(ProposalStatus::Waiting), paging: Paging::newest(1000) })
+    session.call(List {
+        status: Some(ProposalStatus::Waiting),
+        paging: Paging::newest(1000),
+    })
 }
 
 /// Shows each card that this key can sign. The key is unlocked once.
@@ -153,11 +217,21 @@ fn inbox(session: &mut Session) -> Exit {
     let mut exit = 0;
     for proposal in mine {
         terminal::say(&card::proposal(&proposal));
-        let question = if proposal.confirmation.is_some() { "Type its phrase" } else { "Approve? y" };
-        let phrase = proposal.confirmation.iter().map(|phrase| format!(" `{phrase}`")).collect::<String>();
+        let question = if proposal.confirmation.is_some() {
+            "Type its phrase"
+        } else {
+            "Approve? y"
+        };
+        let phrase = proposal
+            .confirmation
+            .iter()
+            .map(|phrase| format!(" `{phrase}`"))
+            .collect::<String>();
         let answer = terminal::ask(&format!("{question}{phrase}, r to reject, Enter to skip"))?;
         let settled = match (&*answer.to_lowercase(), &proposal.confirmation) {
-            ("r" | "reject", _) => session.call(Reject { proposal_id: proposal.about.proposal_id.clone() }),
+            ("r" | "reject", _) => session.call(Reject {
+                proposal_id: proposal.about.proposal_id.clone(),
+            }),
             ("y" | "yes", None) => session.approve(&proposal, None),
             ("", _) | (_, None) => Ok(proposal),
             _ => session.approve(&proposal, Some(&answer)),
@@ -171,7 +245,17 @@ fn inbox(session: &mut Session) -> Exit {
         }
     }
     let outcomes: Vec<_> = list.proposals.iter().map(card::outcome).collect();
-    let nothing = if exit == 0 { "Nothing waits for you." } else { "Nothing was settled." };
-    session.out.result(&list, || if outcomes.is_empty() { nothing.into() } else { outcomes.join("\n") })?;
+    let nothing = if exit == 0 {
+        "Nothing waits for you."
+    } else {
+        "Nothing was settled."
+    };
+    session.out.result(&list, || {
+        if outcomes.is_empty() {
+            nothing.into()
+        } else {
+            outcomes.join("\n")
+        }
+    })?;
     Ok(exit)
 }

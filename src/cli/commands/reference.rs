@@ -2,7 +2,7 @@
 
 use crate::{
     cli::{Cli, Exit, terminal},
-    model::*,
+    model::{Code, Explain},
 };
 use clap::CommandFactory;
 use std::path::Path;

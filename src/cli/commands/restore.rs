@@ -48,8 +48,10 @@ impl Restore {
         let copy = self.verify(session)?;
         // Like `stop`, this takes no key. One that is at hand only names who did it.
         let key = session.key().ok().map(|key| key.public.principal());
-        let (verification, kept) =
-            copy.install(&Credentials { local: Some(Local { key }), ..Credentials::default() })?;
+        let (verification, kept) = copy.install(&Credentials {
+            local: Some(Local { key }),
+            ..Credentials::default()
+        })?;
         let restored = Restored {
             schema: "delegation.restore/v1",
             file: self.file.display().to_string(),
@@ -62,24 +64,50 @@ impl Restore {
     }
 
     fn verify(&self, session: &Session) -> Result<VerifiedCopy> {
-        let trusted = self.trust.iter().map(|key| Ok(keys::read_public(key)?.principal())).collect::<Result<_>>()?;
-        let anchors = Anchors { checkpoint: self.checkpoint.clone(), trusted };
+        let trusted = self
+            .trust
+            .iter()
+            .map(|key| Ok(keys::read_public(key)?.principal()))
+            .collect::<Result<_>>()?;
+        let anchors = Anchors {
+            checkpoint: self.checkpoint.clone(),
+            trusted,
+        };
         let counter = terminal::counter(!session.out.quiet, "entries verified:");
-        VerifiedCopy::of(&self.file, self.incomplete, anchors, &session.home, &mut |_: &Entry| counter.inc(1))
+        VerifiedCopy::of(
+            &self.file,
+            self.incomplete,
+            anchors,
+            &session.home,
+            &mut |_: &Entry| counter.inc(1),
+        )
     }
 }
 
 impl Restored {
     fn card(&self) -> String {
-        let Verified { ledger_id, entries, anchored_to, .. } = &self.verification;
+        let Verified {
+            ledger_id,
+            entries,
+            anchored_to,
+            ..
+        } = &self.verification;
         let anchor = match anchored_to {
             Some(seq) => format!("the checkpoint vouches for entries 1 to {seq}"),
             None => "none: a cut tail or a full rewrite would have passed".into(),
         };
         Card::new(format_args!("Restored {ledger_id}, and halted all work"))
-            .line("From", format_args!("{}, whose {entries} entries verify", self.file))
+            .line(
+                "From",
+                format_args!("{}, whose {entries} entries verify", self.file),
+            )
             .line("Anchor", anchor)
-            .any("Kept", self.kept.iter().map(|folder| format!("what it replaced, in {folder}")))
+            .any(
+                "Kept",
+                self.kept
+                    .iter()
+                    .map(|folder| format!("what it replaced, in {folder}")),
+            )
             .line("Next", self.next)
             .end()
     }

@@ -2,13 +2,15 @@ use super::{example, start::Start};
 use crate::{
     cli::{Exit, minting::Minting, run_text, session::Session},
     decide::runs,
-    host::{self, lease_file::LeaseFile, place},
-    model::*,
+    host::{self, lease_file::LeaseFile, paths},
+    model::{
+        BEARER_PREFIX, Budgets, Code, Lease, Recovery, Result, RunId, Secret, Span, Terms, Usd,
+    },
     ops::{
-        digest::Summarise,
-        grants::{self, GrantView, Presented},
-        leases::{Acquire, Heartbeat, Holding, Release},
-        mint::Outcome,
+        digest::ShowDigest,
+        grants::{self, GrantView, ShowOwn},
+        leases::{Acquire, Heartbeat, HeldLease, Release},
+        mint::MintOutcome,
         runs::{Close, Create, List, Recover, RunView, Show},
     },
 };
@@ -24,7 +26,7 @@ pub enum Command {
     Start(Box<Start>),
     /// Show what a run did, asked and was refused, and how it ended
     #[command(after_help = example!("delegation run digest run_5d1k8p3m0a7c"))]
-    Digest(Summarise),
+    Digest(ShowDigest),
     /// Take a run up again, under the presented bearer's grant or a new one; you sign
     ///
     /// A new grant keeps the old one's terms, in place of the defaults below.
@@ -67,10 +69,10 @@ pub enum Command {
     Acquire(Acquire),
     /// Renew the presented lease
     #[command(hide = true, after_help = example!("delegation run heartbeat"))]
-    Heartbeat(Holding),
+    Heartbeat(HeldLease),
     /// Give up the presented lease, which makes the run ready again
     #[command(hide = true, after_help = example!("delegation run release"))]
-    Release(Holding),
+    Release(HeldLease),
 }
 
 /// What only a run has.
@@ -98,8 +100,10 @@ impl Bounds {
         max_external_actions: Option<u64>,
         max_cost_usd: Option<Usd>,
     ) -> Result<Create> {
-        let asset = folder.map(place::asset).transpose()?;
-        let max_duration_seconds = self.max_duration_seconds.or(self.max_duration.map(|span| span.0));
+        let asset = folder.map(paths::asset).transpose()?;
+        let max_duration_seconds = self
+            .max_duration_seconds
+            .or(self.max_duration.map(|span| span.0));
         let budget = Budgets {
             max_duration_seconds,
             max_attempts: self.max_attempts,
@@ -107,8 +111,14 @@ impl Bounds {
             max_external_actions,
             max_cost_usd,
         };
-        let in_main = asset.as_ref().and_then(place::in_main);
-        Ok(Create { run_id: self.run_id.clone(), asset, in_main, budget, ..Create::default() })
+        let in_main = asset.as_ref().and_then(paths::in_main);
+        Ok(Create {
+            run_id: self.run_id.clone(),
+            asset,
+            in_main,
+            budget,
+            ..Create::default()
+        })
     }
 }
 
@@ -120,26 +130,46 @@ impl Command {
             Self::Recover { run_id, minting } => return recover(session, run_id, *minting),
             Self::Digest(op) => {
                 let digest = session.call(op)?;
-                digest.authority.iter().filter(|_| out.quiet).for_each(GrantView::announce);
+                digest
+                    .authority
+                    .iter()
+                    .filter(|_| out.quiet)
+                    .for_each(GrantView::announce);
                 return out.result(&digest, || run_text::digest(&digest));
             }
             Self::List(op) => {
                 let list = session.call(op)?;
-                return out.list(&list, list.next_cursor, run_text::HEADER, list.runs.iter().map(run_text::row));
+                return out.list(
+                    &list,
+                    list.next_cursor,
+                    run_text::HEADER,
+                    list.runs.iter().map(run_text::row),
+                );
             }
             Self::Close(op) => {
                 let run = session.call(op)?;
                 session
-                    .call(grants::Show { grant_id: run.grant_id.clone() })
+                    .call(grants::Show {
+                        grant_id: run.grant_id.clone(),
+                    })
                     .iter()
                     .filter(|_| !out.json)
                     .for_each(GrantView::announce);
                 run
             }
             Self::Show(op) => session.call(op)?,
-            Self::Create { asset, max_actions, max_external_actions, max_cost_usd, bounds } => {
-                session.call(bounds.create(asset.as_deref(), max_actions, max_external_actions, max_cost_usd)?)?
-            }
+            Self::Create {
+                asset,
+                max_actions,
+                max_external_actions,
+                max_cost_usd,
+                bounds,
+            } => session.call(bounds.create(
+                asset.as_deref(),
+                max_actions,
+                max_external_actions,
+                max_cost_usd,
+            )?)?,
             Self::Acquire(op) => session.call(op)?,
             Self::Heartbeat(holding) => session.call(Heartbeat(holding))?,
             Self::Release(holding) => session.call(Release(holding))?,
@@ -151,14 +181,17 @@ impl Command {
 fn print(session: &Session, run: &RunView, needs_bearer: bool) -> Exit {
     let bearer = run.bearer.as_ref().map(Secret::reveal);
     session.out.created(run, bearer.or(Some(&run.run_id)), || {
-        let shown_once =
-            bearer.filter(|_| needs_bearer).map(|bearer| format!("\nIts lease bearer is shown once:\n{bearer}"));
+        let shown_once = bearer
+            .filter(|_| needs_bearer)
+            .map(|bearer| format!("\nIts lease bearer is shown once:\n{bearer}"));
         run_text::card(run).end() + &shown_once.unwrap_or_default()
     })
 }
 
 fn recover(session: &mut Session, run_id: RunId, mut minting: Minting) -> Exit {
-    let run = session.call(Show { run_id: run_id.clone() })?;
+    let run = session.call(Show {
+        run_id: run_id.clone(),
+    })?;
     // Asked before a grant is minted for it, and by the ledger again afterwards.
     Code::RunInactive.unless(
         runs::can_be_recovered(run.state),
@@ -168,16 +201,30 @@ fn recover(session: &mut Session, run_id: RunId, mut minting: Minting) -> Exit {
     session.key()?;
     let mints = minting.asks_for_a_grant() || session.bearer()?.is_none();
     let grant_id = if mints {
-        minting.go_on_from(session.call(grants::Show { grant_id: run.grant_id })?.terms);
+        minting.go_on_from(
+            session
+                .call(grants::Show {
+                    grant_id: run.grant_id,
+                })?
+                .terms,
+        );
         let minted = minting.mint(session)?;
-        let Outcome::Granted(granted) = minted.outcome else { return minted.print(session.out) };
+        let MintOutcome::Granted(granted) = minted.outcome else {
+            return minted.print(session.out);
+        };
         granted.grant.grant_id
     } else {
-        session.call(Presented {})?.grant.grant_id
+        session.call(ShowOwn {})?.grant.grant_id
     };
-    let (file, bearer) = (LeaseFile::of(&session.home, &run_id), Secret::new(BEARER_PREFIX, host::random()?));
+    let (file, bearer) = (
+        LeaseFile::of(&session.home, &run_id),
+        Secret::new(BEARER_PREFIX, host::random()?),
+    );
     let supervised = file.is_claimed();
-    let from = Lease { run_id, generation: run.generation };
+    let from = Lease {
+        run_id,
+        generation: run.generation,
+    };
     let terms = Recovery {
         from,
         principal_ref: run.principal_ref,
@@ -187,7 +234,15 @@ fn recover(session: &mut Session, run_id: RunId, mut minting: Minting) -> Exit {
     };
     let signed = session.sign(host::fresh()?, &Terms::Recover(terms.clone()));
     let run = signed.and_then(|signed| session.call(Recover { terms, signed }));
-    let run = run.inspect_err(|_| drop(mints.then(|| session.call(grants::Revoke { grant_id }))))?;
+    let run =
+        run.inspect_err(|_| drop(mints.then(|| session.call(grants::Revoke { grant_id }))))?;
     file.hand_over(&bearer)?;
-    print(session, &RunView { bearer: Some(bearer), ..run }, !supervised)
+    print(
+        session,
+        &RunView {
+            bearer: Some(bearer),
+            ..run
+        },
+        !supervised,
+    )
 }

@@ -6,7 +6,7 @@ use crate::{
         terminal::{self, Card},
     },
     host::policy_file::Starter,
-    model::*,
+    model::{AgentKind, Code, Status, is_default},
     ops::{agents, consents, policies, principals::Whoami},
 };
 
@@ -23,8 +23,13 @@ impl Setup {
     /// Does only what has not been done, so it can be run again, and for a second harness.
     pub fn run(self, session: &mut Session) -> Exit {
         let (harness, settings) = (self.target.harness, self.target.installed(session)?);
-        let (name, policy) = (harness.name(), session.call(policies::Show { member: None }));
-        let needs_ledger = policy.as_ref().is_err_and(|error| error.code == Code::Disabled);
+        let (name, policy) = (
+            harness.name(),
+            session.call(policies::Show { member: None }),
+        );
+        let needs_ledger = policy
+            .as_ref()
+            .is_err_and(|error| error.code == Code::Disabled);
         let needs_policy = needs_ledger || is_default(&policy?.policy);
         let card = Card::new(format_args!("Setting up {name}"))
             .any("Ledger", needs_ledger.then(|| format!("new, in {}, with you as its admin", session.home.folder().display())))
@@ -34,13 +39,25 @@ impl Setup {
             .line("Adds", "nothing until you start a run. In one, edits and tests go through, and a push, a deploy or a change to its own settings asks you");
         terminal::say(&card.end());
         if needs_ledger {
-            Init { no_passphrase: self.no_passphrase, policy: Some(Starter::Coding) }.found(session)?;
+            Init {
+                no_passphrase: self.no_passphrase,
+                policy: Some(Starter::Coding),
+            }
+            .found(session)?;
         } else if needs_policy {
-            session.enact(policies::Apply { member: None, policy: Starter::Coding.policy()? })?;
+            session.enact(policies::Apply {
+                member: None,
+                policy: Starter::Coding.policy()?,
+            })?;
         }
         let me = session.call(Whoami {})?.principal_ref;
         let agent_id = harness.agent(&me)?;
-        if session.call(agents::Show { agent_id: agent_id.clone() }).is_err() {
+        if session
+            .call(agents::Show {
+                agent_id: agent_id.clone(),
+            })
+            .is_err()
+        {
             let (kind, label) = (AgentKind::UserOwned, name.parse().ok());
             session.enact(agents::Register {
                 kind,
@@ -50,11 +67,24 @@ impl Setup {
                 label,
             })?;
         }
-        let active =
-            session.call(consents::List { status: Some(Status::Active), paging: crate::ops::Paging::most() })?.consents;
-        let consent_id = match active.into_iter().find(|consent| consent.delegate_agent_id == agent_id) {
+        let active = session
+            .call(consents::List {
+                status: Some(Status::Active),
+                paging: crate::ops::Paging::most(),
+            })?
+            .consents;
+        let consent_id = match active
+            .into_iter()
+            .find(|consent| consent.delegate_agent_id == agent_id)
+        {
             Some(consent) => Some(consent.consent_id),
-            None => session.enact(consents::Propose::plain(agent_id.clone()))?.about.subject.consent_id,
+            None => {
+                session
+                    .enact(consents::Propose::plain(agent_id.clone()))?
+                    .about
+                    .subject
+                    .consent_id
+            }
         };
         settings.save()?;
         let file = settings.file.display().to_string();
@@ -62,9 +92,13 @@ impl Setup {
             "schema": "delegation.setup/v1", "harness": name, "principal_ref": me, "agent_id": agent_id, "consent_id": consent_id, "file": file,
         });
         session.out.created(&result, consent_id.as_deref(), || {
-            Card::new(format_args!("{name} is set up, as {agent_id}")).line("Take care", harness.blind_spots()).end()
+            Card::new(format_args!("{name} is set up, as {agent_id}"))
+                .line("Take care", harness.blind_spots())
+                .end()
         })?;
-        session.out.next(format_args!("delegation run start -- {name}"));
+        session
+            .out
+            .next(format_args!("delegation run start -- {name}"));
         Ok(0)
     }
 }

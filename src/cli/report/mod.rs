@@ -5,7 +5,7 @@ mod story;
 use super::{Exit, session::Session, whole_log::Verifying};
 use crate::{
     host,
-    model::*,
+    model::{Code, Digest, Entry, Error, Result, Time, text},
     ops::{Paging, agents, principals},
 };
 use serde_json::json;
@@ -29,33 +29,60 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, session: &mut Session) -> Exit {
-        let some_time = self.since.zip(self.until).is_none_or(|(since, until)| since < until);
-        Code::Invalid.unless(some_time, "--until is not after --since", "for one day, give the next as --until")?;
+        let some_time = self
+            .since
+            .zip(self.until)
+            .is_none_or(|(since, until)| since < until);
+        Code::Invalid.unless(
+            some_time,
+            "--until is not after --since",
+            "for one day, give the next as --until",
+        )?;
         // An entry is vouched for by the link in the next, so the story stays one behind.
         let (mut story, mut last) = (Story::new(self.since, self.until), None);
-        let hear = |entry: &Entry| last.replace(entry.clone()).iter().for_each(|before| story.hear(before));
+        let hear = |entry: &Entry| {
+            last.replace(entry.clone())
+                .iter()
+                .for_each(|before| story.hear(before))
+        };
         let (verified, state) = self.verifying.replay(session, hear)?;
         let failure = verified.as_ref().err();
         let at_fault = failure.and_then(|error| error.seq);
-        last.iter().filter(|last| Some(last.seq) != at_fault).for_each(|last| story.hear(last));
+        last.iter()
+            .filter(|last| Some(last.seq) != at_fault)
+            .for_each(|last| story.hear(last));
         if let Some(trouble) = failure.filter(|error| error.code != Code::VerificationFailed) {
             return Err(trouble.clone());
         }
         // An export has the digests of labels, and not their text.
-        let labels = if self.verifying.file.is_none() { labels(session) } else { HashMap::new() };
+        let labels = if self.verifying.file.is_none() {
+            labels(session)
+        } else {
+            HashMap::new()
+        };
         let (made, version) = (host::now(), env!("CARGO_PKG_VERSION"));
         let told = story.told(&state, &labels, made)?;
         let about = json!({ "made": made, "version": version, "verified": verified.as_ref().ok(), "failure": failure });
-        let write =
-            if self.output.extension() == Some("html".as_ref()) { host::replace_text } else { host::create_text };
+        let write = if self.output.extension() == Some("html".as_ref()) {
+            host::replace_text
+        } else {
+            host::create_text
+        };
         write(&self.output, &page(&text::json(&(about, told))?)?)?;
 
         let file = self.output.display().to_string();
-        let verified = verified
-            .map_err(|error| Error { hint: format!("{file} shows what came before; {}", error.hint), ..error })?;
-        let result = json!({ "schema": "delegation.report/v1", "file": file, "verification": verified });
+        let verified = verified.map_err(|error| Error {
+            hint: format!("{file} shows what came before; {}", error.hint),
+            ..error
+        })?;
+        let result =
+            json!({ "schema": "delegation.report/v1", "file": file, "verification": verified });
         session.out.created(&result, Some(&file), || {
-            format!("verified {} entries, and wrote {}", verified.entries, text::visible(&file))
+            format!(
+                "verified {} entries, and wrote {}",
+                verified.entries,
+                text::visible(&file)
+            )
         })
     }
 }
@@ -63,11 +90,27 @@ impl Report {
 /// By their digest, so that the page shows a label only if it is the one that was signed. A damaged table gives none.
 fn labels(session: &mut Session) -> HashMap<Digest, String> {
     let paging = Paging::most();
-    let people = session.call(principals::List { paging: paging.clone() }).map(|list| list.principals);
-    let agents = session.call(agents::List { kind: None, status: None, paging }).map(|list| list.identities);
-    let people = people.into_iter().flatten().filter_map(|person| person.label);
+    let people = session
+        .call(principals::List {
+            paging: paging.clone(),
+        })
+        .map(|list| list.principals);
+    let agents = session
+        .call(agents::List {
+            kind: None,
+            status: None,
+            paging,
+        })
+        .map(|list| list.identities);
+    let people = people
+        .into_iter()
+        .flatten()
+        .filter_map(|person| person.label);
     let agents = agents.into_iter().flatten().filter_map(|agent| agent.label);
-    people.chain(agents).map(|label| (Digest::of(&label), label)).collect()
+    people
+        .chain(agents)
+        .map(|label| (Digest::of(&label), label))
+        .collect()
 }
 
 /// In JSON a `<` stands only inside a string, so escaping it keeps the data from closing its element.

@@ -3,8 +3,11 @@
 use crate::{
     cli::{card, describe},
     decide::{chain::Chain, outlook::HeldBack, policy::Policies},
-    model::{text::visible, *},
-    ops::grants::blocked,
+    model::{
+        AgentId, Digest, Disposition, Entry, Event, GRANT_MINT, Grant, GrantId, Halt, KILL_SWITCH,
+        Level, Outcome, PrincipalRef, Proof, Result, State, Status, Tag, TaskRefs, Time, text,
+        text::visible,
+    },
 };
 use serde::Serialize;
 use serde_with::skip_serializing_none;
@@ -37,7 +40,7 @@ impl Lane {
             },
             Event::Step { .. } => Self::Allowed,
             Event::StepRefused { .. } | Event::RunRefused { .. } => Self::Refused,
-            Event::Finished { outcome, .. } if *outcome != Ending::Unknown => Self::Other,
+            Event::Finished { outcome, .. } if *outcome != Outcome::Unknown => Self::Other,
             Event::Filed { .. } | Event::Shown { .. } => Self::Other,
             _ => Self::Turn,
         }
@@ -97,7 +100,11 @@ pub struct Told<'a> {
 
 impl Story {
     pub fn new(since: Option<Time>, until: Option<Time>) -> Self {
-        Self { since, until, ..Self::default() }
+        Self {
+            since,
+            until,
+            ..Self::default()
+        }
     }
 
     fn overlaps(&self, from: Time, to: Time) -> bool {
@@ -107,26 +114,46 @@ impl Story {
     pub fn hear(&mut self, Entry { seq, at, event, .. }: &Entry) {
         match event {
             Event::Approved { about, by, proof } if about.intent == GRANT_MINT => {
-                let by = if let Proof::Token { minted_with } = proof { &**minted_with } else { &**by };
-                self.minted.extend(about.subject.grant_id.clone().map(|id| (id, by.into())));
+                let by = if let Proof::Token { minted_with } = proof {
+                    &**minted_with
+                } else {
+                    &**by
+                };
+                self.minted
+                    .extend(about.subject.grant_id.clone().map(|id| (id, by.into())));
             }
-            Event::Delegated { grant_id, record, .. } => {
-                self.minted.push((grant_id.clone(), record.grant_id.to_string()))
-            }
+            Event::Delegated {
+                grant_id, record, ..
+            } => self
+                .minted
+                .push((grant_id.clone(), record.grant_id.to_string())),
             _ => {}
         }
         if !self.overlaps(*at, *at) {
             return;
         }
         let (lane, tags) = (Lane::of(event), event.tags());
-        let grants: Vec<String> =
-            tags.iter().filter(|(tag, _)| *tag == Tag::Grant).map(|(_, id)| (*id).into()).collect();
-        let own = grants.first().map(|id| self.by_grant.entry(id.clone()).or_default());
-        for count in own.into_iter().chain([&mut self.counts]).filter_map(|counts| counts.get_mut(lane as usize)) {
+        let grants: Vec<String> = tags
+            .iter()
+            .filter(|(tag, _)| *tag == Tag::Grant)
+            .map(|(_, id)| (*id).into())
+            .collect();
+        let own = grants
+            .first()
+            .map(|id| self.by_grant.entry(id.clone()).or_default());
+        for count in own
+            .into_iter()
+            .chain([&mut self.counts])
+            .filter_map(|counts| counts.get_mut(lane as usize))
+        {
             *count += 1;
         }
         self.entries += 1;
-        let marks = if matches!(lane, Lane::Allowed | Lane::Other) { &mut self.routine } else { &mut self.notable };
+        let marks = if matches!(lane, Lane::Allowed | Lane::Other) {
+            &mut self.routine
+        } else {
+            &mut self.notable
+        };
         if marks.len() == MAX_MARKS {
             marks.pop_front();
         }
@@ -135,7 +162,12 @@ impl Story {
     }
 
     /// The newest grants that held or were used in the period, with their ancestors.
-    pub fn told(&self, state: &impl State, texts: &HashMap<Digest, String>, now: Time) -> Result<Told<'_>> {
+    pub fn told(
+        &self,
+        state: &impl State,
+        texts: &HashMap<Digest, String>,
+        now: Time,
+    ) -> Result<Told<'_>> {
         let (mut grants, mut grants_left_out, mut labels) = (Vec::new(), 0, BTreeMap::new());
         let mut parents = HashSet::new();
         for (id, by) in self.minted.iter().rev() {
@@ -151,10 +183,15 @@ impl Story {
             }
             parents.extend(grant.terms.parent_grant_id.clone());
             let (principal, agent) = (&parties.principal, &parties.agent);
-            for (who, digest) in
-                [(&*principal.principal_ref, &principal.label_sha256), (&*agent.agent_id, &agent.label_sha256)]
-            {
-                labels.extend(digest.as_ref().and_then(|digest| Some((who.into(), visible(texts.get(digest)?)))));
+            for (who, digest) in [
+                (&*principal.principal_ref, &principal.label_sha256),
+                (&*agent.agent_id, &agent.label_sha256),
+            ] {
+                labels.extend(
+                    digest
+                        .as_ref()
+                        .and_then(|digest| Some((who.into(), visible(texts.get(digest)?)))),
+                );
             }
             grants.push(Life {
                 id: id.clone(),
@@ -165,7 +202,7 @@ impl Story {
                 level: grant.terms.level,
                 elevated: grant.elevated,
                 status,
-                blocked: blocked(&chain, now).map(visible),
+                blocked: chain.obstacle(now).map(visible),
                 issued: grant.issued_at,
                 expires: grant.expires_at,
                 revoked,
@@ -174,20 +211,52 @@ impl Story {
             });
         }
         let halted_since = state.get::<Halt>(KILL_SWITCH)?.map(|halt| halt.since);
-        Ok(Told { story: self, grants, grants_left_out, labels, halted_since })
+        Ok(Told {
+            story: self,
+            grants,
+            grants_left_out,
+            labels,
+            halted_since,
+        })
     }
 }
 
-fn terms(Grant { terms, action_count, .. }: &Grant, policies: &Policies) -> Vec<(&'static str, String)> {
-    let Refs { task_ref, run_ref, flow_id, .. } = &terms.pins;
+fn terms(
+    Grant {
+        terms,
+        action_count,
+        ..
+    }: &Grant,
+    policies: &Policies,
+) -> Vec<(&'static str, String)> {
+    let TaskRefs {
+        task_ref,
+        run_ref,
+        flow_id,
+        ..
+    } = &terms.pins;
     let lines = [
-        ("Allows", card::unasked(terms, &HeldBack::of(terms, policies))),
+        (
+            "Allows",
+            card::unasked(terms, &HeldBack::of(terms, policies)),
+        ),
         ("In", text::list(&terms.assets)),
         ("To", text::list(&terms.destinations)),
         ("Except", text::list(&terms.exclusions)),
-        ("Pinned to", text::list([task_ref.as_deref(), run_ref.as_deref(), flow_id.as_deref()].into_iter().flatten())),
+        (
+            "Pinned to",
+            text::list(
+                [task_ref.as_deref(), run_ref.as_deref(), flow_id.as_deref()]
+                    .into_iter()
+                    .flatten(),
+            ),
+        ),
         ("Actions", describe::used(*action_count, terms.max_actions)),
         ("Consent", terms.consent_id.to_string()),
     ];
-    lines.into_iter().filter(|(_, line)| !line.is_empty()).map(|(label, line)| (label, visible(line))).collect()
+    lines
+        .into_iter()
+        .filter(|(_, line)| !line.is_empty())
+        .map(|(label, line)| (label, visible(line)))
+        .collect()
 }

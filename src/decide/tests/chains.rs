@@ -7,20 +7,90 @@ fn a_sub_grant_ends_with_any_link_above_it() {
     let wide = |workspace: &str| json!({ "scope_ceiling": "org", "workspace_id": workspace });
     for (state, status, reason, cause) in [
         (json!({}), "active", "allowed", "ok"),
-        (json!({ "grants": { "revoked_at": now } }), "revoked", "revoked", "GRANT_REVOKED"),
-        (json!({ "grants": { "token_id": "dtok_3tga0p4cck87" } }), "revoked", "revoked", "the token that minted"),
-        (json!({ "consents": { "revoked_at": now } }), "revoked", "revoked", "CONSENT_REVOKED"),
-        (json!({ "agents": { "revoked_at": now } }), "revoked", "revoked", "agent_coder_01 was revoked"),
-        (json!({ "principals": { "revoked_at": now } }), "revoked", "revoked", "was removed"),
-        (json!({ "agents": { "suspended": true } }), "active", "denied", "is suspended"),
-        (json!({ "grants": { "expires_at": now } }), "expired", "expired", "GRANT_EXPIRED"),
-        (json!({ "consents": { "expires_at": now } }), "active", "expired", "CONSENT_EXPIRED"),
-        (json!({ "grants": { "expires_at": later }, "consents": { "expires_at": later } }), "active", "allowed", "ok"),
-        (json!({ "grants": { "action_count": 4 } }), "active", "allowed", "ok"),
-        (json!({ "grants": { "action_count": 5 } }), "exhausted", "exhausted", "its cap of 5 actions"),
-        (json!({ "consents": consent("org") }), "active", "denied", "is beyond agent"),
-        (json!({ "consents": consent("org"), "agents": wide("ws_a") }), "active", "allowed", "ok"),
-        (json!({ "consents": consent("org"), "agents": wide("ws_b") }), "active", "denied", "is beyond agent"),
+        (
+            json!({ "grants": { "revoked_at": now } }),
+            "revoked",
+            "revoked",
+            "GRANT_REVOKED",
+        ),
+        (
+            json!({ "grants": { "token_id": "dtok_3tga0p4cck87" } }),
+            "revoked",
+            "revoked",
+            "the token that minted",
+        ),
+        (
+            json!({ "consents": { "revoked_at": now } }),
+            "revoked",
+            "revoked",
+            "CONSENT_REVOKED",
+        ),
+        (
+            json!({ "agents": { "revoked_at": now } }),
+            "revoked",
+            "revoked",
+            "agent_coder_01 was revoked",
+        ),
+        (
+            json!({ "principals": { "revoked_at": now } }),
+            "revoked",
+            "revoked",
+            "was removed",
+        ),
+        (
+            json!({ "agents": { "suspended": true } }),
+            "active",
+            "denied",
+            "is suspended",
+        ),
+        (
+            json!({ "grants": { "expires_at": now } }),
+            "expired",
+            "expired",
+            "GRANT_EXPIRED",
+        ),
+        (
+            json!({ "consents": { "expires_at": now } }),
+            "active",
+            "expired",
+            "CONSENT_EXPIRED",
+        ),
+        (
+            json!({ "grants": { "expires_at": later }, "consents": { "expires_at": later } }),
+            "active",
+            "allowed",
+            "ok",
+        ),
+        (
+            json!({ "grants": { "action_count": 4 } }),
+            "active",
+            "allowed",
+            "ok",
+        ),
+        (
+            json!({ "grants": { "action_count": 5 } }),
+            "exhausted",
+            "exhausted",
+            "its cap of 5 actions",
+        ),
+        (
+            json!({ "consents": consent("org") }),
+            "active",
+            "denied",
+            "is beyond agent",
+        ),
+        (
+            json!({ "consents": consent("org"), "agents": wide("ws_a") }),
+            "active",
+            "allowed",
+            "ok",
+        ),
+        (
+            json!({ "consents": consent("org"), "agents": wide("ws_b") }),
+            "active",
+            "denied",
+            "is beyond agent",
+        ),
         (json!({ "agents": wide("ws_b") }), "active", "allowed", "ok"),
         (
             json!({ "consents": consent("personal"), "principals": { "workspace_id": "ws_b" } }),
@@ -30,36 +100,84 @@ fn a_sub_grant_ends_with_any_link_above_it() {
         ),
     ] {
         let chain = Chain::load(&before(31, &state), SUB_GRANT).unwrap();
-        says(chain.holds(now), cause, &state);
+        says(chain.check_usable(now), cause, &state);
         assert_eq!(chain.status(now).as_str(), status, "{state}");
-        let in_run = Chain { runs: vec![(run(json!({})).into(), 1)], ..chain };
-        let facts = Facts { gate: Gate { clock: now, ..Gate::default() }, ..facts(in_run, policies(CODING, "")) };
-        let answer = verdict(&facts, &Request { cost_usd: None, ..request("fs.read", json!({})) }).answer;
-        let recovers = answer.hint.is_some_and(|hint| hint == "delegation run recover run_a");
-        assert_eq!((&*answer.reason, recovers), (reason, state.get("grants").is_some() && cause != "ok"), "{state}");
+        let in_run = Chain {
+            runs: vec![(run(json!({})).into(), 1)],
+            ..chain
+        };
+        let facts = Facts {
+            gate: Gate {
+                clock: now,
+                ..Gate::default()
+            },
+            ..facts(in_run, policies(CODING, ""))
+        };
+        let answer = verdict(
+            &facts,
+            &Request {
+                cost_usd: None,
+                ..request("fs.read", json!({}))
+            },
+        )
+        .answer;
+        let recovers = answer
+            .hint
+            .is_some_and(|hint| hint == "delegation run recover run_a");
+        assert_eq!(
+            (&*answer.reason, recovers),
+            (reason, state.get("grants").is_some() && cause != "ok"),
+            "{state}"
+        );
     }
 }
 
 #[test]
 fn a_chain_knows_what_it_hangs_from() {
-    let [parent, child] = [GRANT, SUB_GRANT].map(|id| Chain::load(&before(31, &json!({})), id).unwrap());
-    assert!(child.descends_from(&parent.grant.grant_id) && !parent.descends_from(&child.grant.grant_id));
-    assert_eq!(text::list(child.root().proposals()), "prop_ds9esu5irt5o, prop_8mhog2f15gpe");
+    let [parent, child] =
+        [GRANT, SUB_GRANT].map(|id| Chain::load(&before(31, &json!({})), id).unwrap());
+    assert!(
+        child.descends_from(&parent.grant.grant_id) && !parent.descends_from(&child.grant.grant_id)
+    );
+    assert_eq!(
+        text::list(child.root().proposals()),
+        "prop_ds9esu5irt5o, prop_8mhog2f15gpe"
+    );
     let ended = Chain::load(&before(83, &json!({})), SUB_GRANT).unwrap();
-    assert_eq!(ended.revocation(), Some((entry(81).at, Some(people()[0].to_string()))));
-    assert_eq!((ended.parties.revoked_at(), ended.parties.status(noon())), (Some(entry(77).at), Status::Revoked));
-    let looped = before(31, &json!({ "grants": { "terms": { "parent_grant_id": GRANT } } }));
+    assert_eq!(
+        ended.revocation(),
+        Some((entry(81).at, Some(people()[0].to_string())))
+    );
+    assert_eq!(
+        (ended.parties.revoked_at(), ended.parties.status(noon())),
+        (Some(entry(77).at), Status::Revoked)
+    );
+    let looped = before(
+        31,
+        &json!({ "grants": { "terms": { "parent_grant_id": GRANT } } }),
+    );
     says(Chain::load(&looped, GRANT), "too many ancestors", "a loop");
 }
 
 #[test]
 fn it_works_in_its_own_run_and_each_one_around_that() {
-    let lease = |run: &str, generation| Lease { run_id: run.parse().unwrap(), generation };
+    let lease = |run: &str, generation| Lease {
+        run_id: run.parse().unwrap(),
+        generation,
+    };
     let minted_in = |lease| json!({ "grants": { "terms": { "lease": lease } } });
     for (state, presented, expected) in [
         (json!({}), None, json!({})),
-        (minted_in(lease("run_long", 1)), None, json!({ "run_id": "run_long", "generation": 1 })),
-        (minted_in(lease("run_long", 1)), Some(lease("run_long", 1)), json!({ "run_id": "run_long", "generation": 1 })),
+        (
+            minted_in(lease("run_long", 1)),
+            None,
+            json!({ "run_id": "run_long", "generation": 1 }),
+        ),
+        (
+            minted_in(lease("run_long", 1)),
+            Some(lease("run_long", 1)),
+            json!({ "run_id": "run_long", "generation": 1 }),
+        ),
         (
             minted_in(lease("run_long", 1)),
             Some(lease("run_long", 2)),
@@ -72,20 +190,32 @@ fn it_works_in_its_own_run_and_each_one_around_that() {
         ),
     ] {
         let chain = Chain::leased(&before(55, &state), GRANT, presented.as_ref()).unwrap();
-        assert_eq!((json!(chain.within()), chain.is_lease_bearer), (expected, presented.is_some()));
-        assert_eq!(chain.refs(&Refs::default()).unwrap().run_ref, chain.within().run_id);
+        assert_eq!(
+            (json!(chain.within()), chain.is_lease_bearer),
+            (expected, presented.is_some())
+        );
+        assert_eq!(
+            chain.refs(&TaskRefs::default()).unwrap().run_ref,
+            chain.within().run_id
+        );
     }
 }
 
 #[test]
 fn an_action_inherits_pins_and_meets_every_allowlist() {
     let listed = json!({ "allowed_task_ids": ["task_1"], "allowed_flow_ids": ["flow_a"] });
-    let state = before(31, &json!({ "consents": listed, "grants": { "terms": { "pins": { "task_ref": "task_1" } } } }));
+    let state = before(
+        31,
+        &json!({ "consents": listed, "grants": { "terms": { "pins": { "task_ref": "task_1" } } } }),
+    );
     let chain = Chain::load(&state, SUB_GRANT).unwrap();
     for (given, expected) in [
         (json!({ "flow_id": "flow_a" }), "ok"),
         (json!({ "flow_id": "flow_a", "task_ref": "task_1" }), "ok"),
-        (json!({ "flow_id": "flow_a", "task_ref": "task_2" }), "pinned to task_1"),
+        (
+            json!({ "flow_id": "flow_a", "task_ref": "task_2" }),
+            "pinned to task_1",
+        ),
         (json!({ "flow_id": "flow_b" }), "does not allow flow_b"),
         (json!({}), "--flow-id is required"),
     ] {

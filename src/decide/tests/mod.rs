@@ -26,7 +26,9 @@ const NOON: &str = "2030-01-07T12:00:00Z";
 const CODING: &str = include_str!("../../../examples/policies/coding.toml");
 
 fn from<T: serde::de::DeserializeOwned>(mut base: Value, changes: Value) -> T {
-    base.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    base.as_object_mut()
+        .unwrap()
+        .extend(changes.as_object().unwrap().clone());
     serde_json::from_value(base).unwrap()
 }
 
@@ -34,7 +36,9 @@ fn from<T: serde::de::DeserializeOwned>(mut base: Value, changes: Value) -> T {
 fn changed<T: serde::Serialize + serde::de::DeserializeOwned>(row: &T, changes: &Value) -> T {
     fn merge(base: &mut Value, changes: &Value) {
         match changes.as_object() {
-            Some(fields) => fields.iter().for_each(|(name, value)| merge(&mut base[name], value)),
+            Some(fields) => fields
+                .iter()
+                .for_each(|(name, value)| merge(&mut base[name], value)),
             None => *base = changes.clone(),
         }
     }
@@ -46,9 +50,13 @@ fn changed<T: serde::Serialize + serde::de::DeserializeOwned>(row: &T, changes: 
 /// Holds a result to being `ok`, or to an error whose code, cause or hint has these words.
 #[track_caller]
 fn says<T>(result: Result<T>, expected: &str, case: impl std::fmt::Display) {
-    let said = result.err().map(|error| format!("{} {error}; {}", error.code.as_str(), error.hint));
+    let said = result
+        .err()
+        .map(|error| format!("{} {error}; {}", error.code.as_str(), error.hint));
     assert!(
-        said.as_ref().map_or(expected == "ok", |said| expected != "ok" && said.contains(expected)),
+        said.as_ref()
+            .map_or(expected == "ok", |said| expected != "ok"
+                && said.contains(expected)),
         "{case}: {said:?}"
     );
 }
@@ -82,7 +90,10 @@ fn grant(terms: Value, parent: Option<Chain>) -> Chain {
     let parties = Parties {
         consent: from(shared.clone(), json!({})),
         agent: from(shared.clone(), agent),
-        principal: from(shared.clone(), json!({ "public_key": key, "role": "admin" })),
+        principal: from(
+            shared.clone(),
+            json!({ "public_key": key, "role": "admin" }),
+        ),
     };
     let usual = json!({
         "consent_id": "dcons_daily_work", "actor_agent_id": "agent_coder_01", "level": "bounded", "assets": ["/work/site"],
@@ -106,17 +117,31 @@ fn grant(terms: Value, parent: Option<Chain>) -> Chain {
 
 fn policies(org: &str, member: &str) -> Policies {
     let read = |text: &str| (!text.is_empty()).then(|| Arc::new(toml::from_str(text).unwrap()));
-    Policies { org: read(org), member: read(member) }
+    Policies {
+        org: read(org),
+        member: read(member),
+    }
 }
 
 fn facts(chain: Chain, policies: Policies) -> Facts {
-    let gate = Gate { clock: noon(), ..Gate::default() };
-    Facts { gate, chain: Ok(chain), policies, duplicate_of: None }
+    let gate = Gate {
+        clock: noon(),
+        ..Gate::default()
+    };
+    Facts {
+        gate,
+        chain: Ok(chain),
+        policies,
+        duplicate_of: None,
+    }
 }
 
 /// In /work/site and toward github.com/acme/site, unless `changes` says otherwise.
 fn request(action: &str, changes: Value) -> Request {
-    let act = from(json!({ "action": action, "path": "/work/site", "destination": "github.com/acme/site" }), changes);
+    let act = from(
+        json!({ "action": action, "path": "/work/site", "destination": "github.com/acme/site" }),
+        changes,
+    );
     Request {
         acts: vec![act],
         cost_usd: "1".parse().ok(),

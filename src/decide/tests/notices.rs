@@ -10,17 +10,38 @@ fn a_member_hears_of_each_thing_that_was_clamped() {
         systems.fs = { max_blast_radius = 'medium', allow = ['read', 'w*', 's*'], propose = ['sync'], deny = ['write'], autonomous = ['read'] }";
     let fs = |rules: &str| format!("systems.fs = {{ max_blast_radius = 'medium', {rules} }}");
     for (member, expected) in [
-        ("limits = { default_ttl = '1h', max_ttl = '2h', max_actions = 5 }".into(), ""),
+        (
+            "limits = { default_ttl = '1h', max_ttl = '2h', max_actions = 5 }".into(),
+            "",
+        ),
         (
             "limits = { default_ttl = '2h', max_ttl = '3h', max_actions = 6 }".into(),
             "limits.default_ttl, limits.max_ttl, limits.max_actions",
         ),
-        ("scratch = ['/tmp']\ncommands.frob = 'fs.read'".into(), "commands, scratch"),
-        ("actions.'a.b' = { class = 'read', blast_radius = 'low' }".into(), "actions"),
-        ("systems.git.max_blast_radius = 'low'".into(), "systems.git, which the org does not have"),
-        ("systems.fs.max_blast_radius = 'high'".into(), "systems.fs.max_blast_radius stays medium"),
-        (fs("allow = ['read'], propose = ['sync'], autonomous = ['read']"), ""),
-        (fs("allow = ['r*', 'sync']"), r#"systems.fs.allow "r*", systems.fs.allow "sync""#),
+        (
+            "scratch = ['/tmp']\ncommands.frob = 'fs.read'".into(),
+            "commands, scratch",
+        ),
+        (
+            "actions.'a.b' = { class = 'read', blast_radius = 'low' }".into(),
+            "actions",
+        ),
+        (
+            "systems.git.max_blast_radius = 'low'".into(),
+            "systems.git, which the org does not have",
+        ),
+        (
+            "systems.fs.max_blast_radius = 'high'".into(),
+            "systems.fs.max_blast_radius stays medium",
+        ),
+        (
+            fs("allow = ['read'], propose = ['sync'], autonomous = ['read']"),
+            "",
+        ),
+        (
+            fs("allow = ['r*', 'sync']"),
+            r#"systems.fs.allow "r*", systems.fs.allow "sync""#,
+        ),
         (fs("allow = ['w*']"), r#"systems.fs.allow "w*""#),
         (fs("allow = ['w*'], deny = ['write']"), ""),
         (
@@ -33,26 +54,42 @@ fn a_member_hears_of_each_thing_that_was_clamped() {
         ),
     ] {
         let notices = text::list(policies(org, &member).notices());
-        assert_eq!(notices.replace("clamped to the org policy: ", ""), expected, "{member}");
+        assert_eq!(
+            notices.replace("clamped to the org policy: ", ""),
+            expected,
+            "{member}"
+        );
     }
 }
 
 #[test]
 fn the_effective_policy_spells_out_only_what_no_pattern_says() {
-    let fs = |allow: &str| format!("systems.fs = {{ max_blast_radius = 'high', allow = [{allow}] }}");
-    for (org, member, expected) in
-        [("'*'", "'w*'", "w*"), ("'w*'", "'*e'", "write"), ("'read', '*e'", "'*'", "*e, read")]
-    {
-        assert_eq!(text::list(&policies(&fs(org), &fs(member)).effective().systems["fs"].allow), expected);
+    let fs =
+        |allow: &str| format!("systems.fs = {{ max_blast_radius = 'high', allow = [{allow}] }}");
+    for (org, member, expected) in [
+        ("'*'", "'w*'", "w*"),
+        ("'w*'", "'*e'", "write"),
+        ("'read', '*e'", "'*'", "*e, read"),
+    ] {
+        assert_eq!(
+            text::list(&policies(&fs(org), &fs(member)).effective().systems["fs"].allow),
+            expected
+        );
     }
 }
 
 #[test]
 fn what_either_proposes_is_proposed() {
-    let fs =
-        |propose: &str| format!("systems.fs = {{ max_blast_radius = 'high', allow = ['*'], propose = [{propose}] }}");
+    let fs = |propose: &str| {
+        format!(
+            "systems.fs = {{ max_blast_radius = 'high', allow = ['*'], propose = [{propose}] }}"
+        )
+    };
     let both = policies(&fs("'write', 'delete'"), &fs("'read', 'delete'")).effective();
-    assert_eq!(text::list(&both.systems["fs"].propose), "delete, read, write");
+    assert_eq!(
+        text::list(&both.systems["fs"].propose),
+        "delete, read, write"
+    );
 }
 
 #[test]
@@ -61,30 +98,66 @@ fn an_elevations_risks_come_from_its_own_terms() {
     for (changes, expected) in [
         (json!({ "actions": ["fs.read", ADMIN_ACTION] }), ""),
         (json!({ "actions": push, "exclusions": ["git.*"] }), ""),
-        (json!({ "level": "operational", "actions": ["agent.modify", "mission.expand"] }), ""),
-        (json!({ "level": "operational", "actions": ["fs.delete"] }), "It can delete whole folders for good."),
-        (json!({ "actions": ["mission.expand"] }), "It can take on work that you did not ask for."),
-        (json!({ "actions": push }), "git.push will be refused: no --destination is named."),
+        (
+            json!({ "level": "operational", "actions": ["agent.modify", "mission.expand"] }),
+            "",
+        ),
+        (
+            json!({ "level": "operational", "actions": ["fs.delete"] }),
+            "It can delete whole folders for good.",
+        ),
+        (
+            json!({ "actions": ["mission.expand"] }),
+            "It can take on work that you did not ask for.",
+        ),
+        (
+            json!({ "actions": push }),
+            "git.push will be refused: no --destination is named.",
+        ),
         (
             json!({ "actions": push, "destinations": ["a.dev"] }),
             "It can push broken code or secrets, or overwrite history, at a.dev.",
         ),
-        (json!({ "actions": ["desk.reply"] }), "It can do desk.reply in your name, which may not be undoable."),
+        (
+            json!({ "actions": ["desk.reply"] }),
+            "It can do desk.reply in your name, which may not be undoable.",
+        ),
         (
             json!({ "actions": ["fs.write", "git.*"] }),
             "In its assets it can change files and run uninspected code; overwrite uncommitted work.",
         ),
-        (json!({ "level": "full" }), "In its assets it can change any file and run uninspected code."),
-        (json!({ "assets": ["/"] }), "Its assets are the whole machine."),
-        (json!({ "destinations": ["*.a.dev"] }), "*.a.dev also matches places that are made later."),
-        (json!({ "max_cost_usd": "2" }), "Up to $2 may be spent and not recovered."),
-        (json!({ "max_actions": 0 }), "With no cap on actions, a loop can repeat any of this for 1h."),
+        (
+            json!({ "level": "full" }),
+            "In its assets it can change any file and run uninspected code.",
+        ),
+        (
+            json!({ "assets": ["/"] }),
+            "Its assets are the whole machine.",
+        ),
+        (
+            json!({ "destinations": ["*.a.dev"] }),
+            "*.a.dev also matches places that are made later.",
+        ),
+        (
+            json!({ "max_cost_usd": "2" }),
+            "Up to $2 may be spent and not recovered.",
+        ),
+        (
+            json!({ "max_actions": 0 }),
+            "With no cap on actions, a loop can repeat any of this for 1h.",
+        ),
     ] {
-        let modest = grant(json!({ "level": "scoped", "max_actions": 1, "max_cost_usd": "0" }), None);
+        let modest = grant(
+            json!({ "level": "scoped", "max_actions": 1, "max_cost_usd": "0" }),
+            None,
+        );
         let mut risks = risks(&changed(&modest.grant.terms, &changes));
         assert!(risks.pop().unwrap().starts_with("Reads are not confined"));
         assert_eq!(risks.join(" "), expected);
     }
     let bounded = risks(&grant(json!({}), None).grant.terms);
-    assert_eq!(bounded[0], "In its assets it can change any file and run uninspected code.");
+    assert_eq!(
+        bounded[0],
+        "In its assets it can change any file and run uninspected code."
+    );
 }

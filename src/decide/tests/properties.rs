@@ -5,11 +5,40 @@ use proptest::{
     test_runner::{Config, RngSeed},
 };
 
-const ACTIONS: &[&str] =
-    &["fs.read", "fs.write", "fs.delete", "git.write", "git.push", "git.other", "agent.modify", ADMIN_ACTION];
-const PATHS: &[&str] = &["/", "/work", "/work/site", "/work/site/a", "/work/site/a/k.pem", "/tmp/x", "/home/me/.ssh"];
-const PLACES: &[&str] = &["github.com/acme/site", "github.com/acme/docs", "evil.example"];
-const EXCLUSIONS: &[&str] = &["a", "a/", "*.pem", "git.*", "/work/site", "~/.ssh", "github.com/acme/*", "**/k.*"];
+const ACTIONS: &[&str] = &[
+    "fs.read",
+    "fs.write",
+    "fs.delete",
+    "git.write",
+    "git.push",
+    "git.other",
+    "agent.modify",
+    ADMIN_ACTION,
+];
+const PATHS: &[&str] = &[
+    "/",
+    "/work",
+    "/work/site",
+    "/work/site/a",
+    "/work/site/a/k.pem",
+    "/tmp/x",
+    "/home/me/.ssh",
+];
+const PLACES: &[&str] = &[
+    "github.com/acme/site",
+    "github.com/acme/docs",
+    "evil.example",
+];
+const EXCLUSIONS: &[&str] = &[
+    "a",
+    "a/",
+    "*.pem",
+    "git.*",
+    "/work/site",
+    "~/.ssh",
+    "github.com/acme/*",
+    "**/k.*",
+];
 
 fn some(of: &'static [&'static str]) -> impl Strategy<Value = Vec<&'static str>> {
     subsequence(of, 0..=of.len())
@@ -57,7 +86,9 @@ prop_compose! {
 }
 
 fn decision(chain: Chain, policies: &Policies, request: &Request) -> Disposition {
-    verdict(&facts(chain, policies.clone()), request).answer.decision
+    verdict(&facts(chain, policies.clone()), request)
+        .answer
+        .decision
 }
 
 proptest! {

@@ -89,7 +89,7 @@ words! {
         Unknown = "operation_outcome_unknown",
         ExternalUnknown = "external_operation_outcome_unknown",
         Denied = "action_denied",
-        Asked = "approval_required",
+        ApprovalRequired = "approval_required",
         CommandFailed = "command_failed",
         CommandEnded = "command_ended",
         Completed = "completed",
@@ -98,7 +98,7 @@ words! {
     RunOperation { Create = "run_create", Acquire = "run_acquire" }
     Mode { Auto = "auto", Parallel = "parallel", Remote = "remote", Continuous = "continuous" }
     Moment { Start = "start", Close = "close" }
-    Ending { Succeeded = "succeeded", Failed = "failed", Unknown = "unknown", Ended = "ended", Unreported = "unreported" }
+    Outcome { Succeeded = "succeeded", Failed = "failed", Unknown = "unknown", Ended = "ended", Unreported = "unreported" }
     Day { Mon = "mon", Tue = "tue", Wed = "wed", Thu = "thu", Fri = "fri", Sat = "sat", Sun = "sun" }
 }
 

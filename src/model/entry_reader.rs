@@ -14,13 +14,18 @@ const HEAD: [&str; 4] = ["seq", "prev", "at", "type"];
 impl Entry {
     /// Whatever the one pass cannot read, the general way reads or explains.
     pub fn read(line: &[u8]) -> serde_json::Result<Self> {
-        str::from_utf8(line).ok().and_then(in_one_pass).map_or_else(|| serde_json::from_slice(line), Ok)
+        str::from_utf8(line)
+            .ok()
+            .and_then(in_one_pass)
+            .map_or_else(|| serde_json::from_slice(line), Ok)
     }
 }
 
 fn in_one_pass(line: &str) -> Option<Entry> {
     let mut json = serde_json::Deserializer::from_str(line);
-    json.deserialize_map(InOrder).ok().filter(|_| json.end().is_ok())
+    json.deserialize_map(InOrder)
+        .ok()
+        .filter(|_| json.end().is_ok())
 }
 
 struct InOrder;
@@ -37,13 +42,31 @@ impl<'de> Visitor<'de> for InOrder {
             map: &mut A,
             name: &'static str,
         ) -> Result<T, A::Error> {
-            if map.next_key()? == Some(name) { map.next_value() } else { Err(de::Error::missing_field(name)) }
+            if map.next_key()? == Some(name) {
+                map.next_value()
+            } else {
+                Err(de::Error::missing_field(name))
+            }
         }
         let [seq, prev, at, kind] = HEAD;
-        let (seq, prev, at) = (next(&mut map, seq)?, next(&mut map, prev)?, next(&mut map, at)?);
-        let event = (next::<_, &str>(&mut map, kind)?, MapAccessDeserializer::new(Rest(map)));
-        let event = ByType::deserialize(MapAccessDeserializer::new(MapDeserializer::new([event].into_iter())))?;
-        Ok(Entry { seq, prev, at, event })
+        let (seq, prev, at) = (
+            next(&mut map, seq)?,
+            next(&mut map, prev)?,
+            next(&mut map, at)?,
+        );
+        let event = (
+            next::<_, &str>(&mut map, kind)?,
+            MapAccessDeserializer::new(Rest(map)),
+        );
+        let event = ByType::deserialize(MapAccessDeserializer::new(MapDeserializer::new(
+            [event].into_iter(),
+        )))?;
+        Ok(Entry {
+            seq,
+            prev,
+            at,
+            event,
+        })
     }
 }
 
@@ -53,10 +76,15 @@ struct Rest<A>(A);
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for Rest<A> {
     type Error = A::Error;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, A::Error> {
+    fn next_key_seed<K: DeserializeSeed<'de>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, A::Error> {
         match self.0.next_key::<&str>()? {
             Some(key) if HEAD.contains(&key) => Err(de::Error::custom("a field is given twice")),
-            key => key.map(|key| seed.deserialize(BorrowedStrDeserializer::new(key))).transpose(),
+            key => key
+                .map(|key| seed.deserialize(BorrowedStrDeserializer::new(key)))
+                .transpose(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The state that a replay builds. Rows that have not changed lately wait in a temporary file, to keep memory small.
 
-use crate::model::*;
+use crate::model::{Change, Code, Error, Result, Row, State};
 use std::{any::Any, collections::HashMap, fs::File, io::Write, os::unix::fs::FileExt, rc::Rc};
 
 const ROWS_IN_MEMORY: usize = if cfg!(test) { 3 } else { 1024 };
@@ -13,7 +13,7 @@ struct Table<R> {
 }
 
 #[derive(Default)]
-pub struct Scratch {
+pub struct ReplayState {
     tables: Vec<Box<dyn Any>>,
     /// A small log never needs it.
     file: Option<File>,
@@ -22,19 +22,28 @@ pub struct Scratch {
 
 fn unusable(error: std::io::Error) -> Error {
     let hint = "set TMPDIR to a folder with as much free space as the log takes";
-    Code::Unavailable.because(format_args!("the replay cannot use a temporary file: {error}"), hint)
+    Code::Unavailable.because(
+        format_args!("the replay cannot use a temporary file: {error}"),
+        hint,
+    )
 }
 
-impl Scratch {
+impl ReplayState {
     fn table<R: Row>(&self) -> Option<&Table<R>> {
         self.tables.iter().find_map(|table| table.downcast_ref())
     }
 
     fn table_mut<R: Row>(&mut self) -> Result<&mut Table<R>> {
         if self.table::<R>().is_none() {
-            self.tables.push(Box::new(Table::<R> { recent: HashMap::new(), shelved: HashMap::new() }));
+            self.tables.push(Box::new(Table::<R> {
+                recent: HashMap::new(),
+                shelved: HashMap::new(),
+            }));
         }
-        self.tables.iter_mut().find_map(|table| table.downcast_mut()).ok_or_else(|| R::missing("its table"))
+        self.tables
+            .iter_mut()
+            .find_map(|table| table.downcast_mut())
+            .ok_or_else(|| R::missing("its table"))
     }
 
     pub fn keys<R: Row>(&self) -> impl Iterator<Item = &str> {
@@ -50,28 +59,38 @@ impl Scratch {
         for (key, row) in table.recent.drain() {
             let before = bytes.len();
             serde_json::to_writer(&mut bytes, &*row)?;
-            table.shelved.insert(key, (start + before as u64, bytes.len() - before));
+            table
+                .shelved
+                .insert(key, (start + before as u64, bytes.len() - before));
         }
         self.length += bytes.len() as u64;
-        let file = self.file.take().map_or_else(tempfile::tempfile, Ok).map_err(unusable)?;
+        let file = self
+            .file
+            .take()
+            .map_or_else(tempfile::tempfile, Ok)
+            .map_err(unusable)?;
         self.file.insert(file).write_all(&bytes).map_err(unusable)
     }
 }
 
-impl State for Scratch {
+impl State for ReplayState {
     fn get<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>> {
-        let Some(table) = self.table::<R>() else { return Ok(None) };
+        let Some(table) = self.table::<R>() else {
+            return Ok(None);
+        };
         if let Some(row) = table.recent.get(key) {
             return Ok(Some(row.clone()));
         }
-        let (Some((offset, length)), Some(file)) = (table.shelved.get(key), &self.file) else { return Ok(None) };
+        let (Some((offset, length)), Some(file)) = (table.shelved.get(key), &self.file) else {
+            return Ok(None);
+        };
         let mut bytes = vec![0; *length];
         file.read_exact_at(&mut bytes, *offset).map_err(unusable)?;
         Ok(Some(serde_json::from_slice(&bytes)?))
     }
 }
 
-impl Change for Scratch {
+impl Change for ReplayState {
     fn insert<R: Row>(&mut self, row: R) -> Result<()> {
         if self.table_mut::<R>()?.recent.len() >= ROWS_IN_MEMORY {
             self.shelve::<R>()?;
@@ -106,26 +125,45 @@ impl Change for Scratch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::{Digest, IdempotencyKey, IntentId};
 
     #[test]
     fn it_holds_what_a_map_would_wherever_its_rows_are() {
-        let (mut random, mut scratch, mut map) = (fastrand::Rng::with_seed(1), Scratch::default(), HashMap::new());
+        let (mut random, mut scratch, mut map) = (
+            fastrand::Rng::with_seed(1),
+            ReplayState::default(),
+            HashMap::new(),
+        );
         for step in 0..3000 {
             let (key, id) = (Digest::of([random.u8(..20)]), IntentId::at(step));
             match random.u8(..5) {
                 0 | 1 => {
-                    let inserted = scratch.insert(Once { once_sha256: key.clone(), intent_id: id.clone() });
+                    let inserted = scratch.insert(IdempotencyKey {
+                        once_sha256: key.clone(),
+                        intent_id: id.clone(),
+                    });
                     assert_eq!(inserted.is_err(), map.contains_key(&key));
                     map.entry(key).or_insert(id);
                 }
                 2 | 3 => {
-                    let updated = scratch.update(&key, |once: &mut Once| once.intent_id = id.clone());
-                    assert_eq!(updated.is_ok(), map.get_mut(&key).map(|held| *held = id).is_some());
+                    let updated = scratch.update(&key, |once: &mut IdempotencyKey| {
+                        once.intent_id = id.clone()
+                    });
+                    assert_eq!(
+                        updated.is_ok(),
+                        map.get_mut(&key).map(|held| *held = id).is_some()
+                    );
                 }
-                _ => scratch.remove::<Once>(&key).map(|()| _ = map.remove(&key)).unwrap(),
+                _ => scratch
+                    .remove::<IdempotencyKey>(&key)
+                    .map(|()| _ = map.remove(&key))
+                    .unwrap(),
             }
-            assert_eq!(scratch.keys::<Once>().count(), map.len());
-            assert!(map.iter().all(|(key, id)| scratch.need::<Once>(key).unwrap().intent_id == *id));
+            assert_eq!(scratch.keys::<IdempotencyKey>().count(), map.len());
+            assert!(
+                map.iter()
+                    .all(|(key, id)| scratch.need::<IdempotencyKey>(key).unwrap().intent_id == *id)
+            );
         }
         assert!(scratch.length > 0);
     }

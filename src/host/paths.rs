@@ -1,6 +1,6 @@
 //! Paths as the file system will follow them, and the repositories that hold them.
 
-use crate::model::*;
+use crate::model::{AbsolutePath, Act, Code, Destination, Explain, Result};
 use nix::unistd::{User, getuid};
 use std::{
     path::{Component, Path, PathBuf},
@@ -8,7 +8,11 @@ use std::{
 };
 
 pub fn working_directory() -> Result<PathBuf> {
-    std::env::current_dir().explain(Code::Invalid, "cannot read the working directory", "change to one that exists")
+    std::env::current_dir().explain(
+        Code::Invalid,
+        "cannot read the working directory",
+        "change to one that exists",
+    )
 }
 
 pub fn user_home() -> Option<PathBuf> {
@@ -36,7 +40,8 @@ pub fn home_of(user: Option<&str>) -> Option<PathBuf> {
 
 pub fn absolute(path: &Path) -> Result<AbsolutePath> {
     let text = path.to_str().ok_or("its name is not UTF-8");
-    text.and_then(str::parse).explain(Code::Invalid, path.display(), "use another path")
+    text.and_then(str::parse)
+        .explain(Code::Invalid, path.display(), "use another path")
 }
 
 const MAX_PATH_BYTES: usize = 4096;
@@ -48,7 +53,9 @@ pub fn resolve(path: &Path) -> Result<AbsolutePath> {
     let (mut real, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
     loop {
         let mut components = rest.components();
-        let Some(next) = components.next() else { return absolute(&real) };
+        let Some(next) = components.next() else {
+            return absolute(&real);
+        };
         match next {
             Component::ParentDir => drop(real.pop()),
             Component::CurDir => {}
@@ -57,7 +64,11 @@ pub fn resolve(path: &Path) -> Result<AbsolutePath> {
         rest = components.as_path().to_owned();
         // The system cannot be asked whether a longer path is a link, though it can follow one there.
         let cause = format_args!("{} leads to a path that is too long", path.display());
-        Code::Invalid.unless(real.as_os_str().len() < MAX_PATH_BYTES, cause, "use another path")?;
+        Code::Invalid.unless(
+            real.as_os_str().len() < MAX_PATH_BYTES,
+            cause,
+            "use another path",
+        )?;
         if let Ok(target) = real.read_link() {
             links += 1;
             let cause = format_args!("{} goes through too many links", path.display());
@@ -72,7 +83,12 @@ pub fn resolve(path: &Path) -> Result<AbsolutePath> {
 pub fn locate(act: Act, written: &Path) -> Result<Act> {
     let (path, spelled) = (resolve(written)?, absolute(written)?);
     let in_main = in_main(&path);
-    Ok(Act { spelled: Some(spelled).filter(|spelled| *spelled != path), path: Some(path), in_main, ..act })
+    Ok(Act {
+        spelled: Some(spelled).filter(|spelled| *spelled != path),
+        path: Some(path),
+        in_main,
+        ..act
+    })
 }
 
 /// For a path in a linked worktree, the same path in the main checkout.
@@ -84,24 +100,48 @@ pub fn in_main(path: &AbsolutePath) -> Option<AbsolutePath> {
 
 /// A destination on this machine is a path like any other, so its links are followed too.
 pub fn followed<D: std::str::FromStr + std::ops::Deref<Target = str>>(destination: D) -> D {
-    let real = Some(Path::new(&*destination)).filter(|path| path.is_absolute()).and_then(|path| resolve(path).ok());
-    real.and_then(|real| real.parse().ok()).unwrap_or(destination)
+    let real = Some(Path::new(&*destination))
+        .filter(|path| path.is_absolute())
+        .and_then(|path| resolve(path).ok());
+    real.and_then(|real| real.parse().ok())
+        .unwrap_or(destination)
 }
 
 /// The act at the first file under `folder`, its path, that is `wanted` under any of the names that the act gives it.
-pub fn search(act: &Act, folder: &AbsolutePath, wanted: impl Fn(&str) -> bool) -> Result<Option<Act>> {
+pub fn search(
+    act: &Act,
+    folder: &AbsolutePath,
+    wanted: impl Fn(&str) -> bool,
+) -> Result<Option<Act>> {
     // What cannot be listed is passed over, as the command cannot list it either.
-    for (count, entry) in walkdir::WalkDir::new(&**folder).into_iter().flatten().enumerate() {
+    for (count, entry) in walkdir::WalkDir::new(&**folder)
+        .into_iter()
+        .flatten()
+        .enumerate()
+    {
         if count == MAX_SEARCHED {
-            let cause = format_args!("{folder} holds over {MAX_SEARCHED} files, too many to search for excluded ones");
+            let cause = format_args!(
+                "{folder} holds over {MAX_SEARCHED} files, too many to search for excluded ones"
+            );
             return Err(Code::Invalid.because(cause, "name a smaller folder"));
         }
         let below = entry.path().strip_prefix(&**folder).unwrap_or(entry.path());
-        let under = |top: &AbsolutePath| Path::new(&**top).join(below).to_string_lossy().into_owned();
+        let under =
+            |top: &AbsolutePath| Path::new(&**top).join(below).to_string_lossy().into_owned();
         if act.paths().any(|top| wanted(&under(top))) {
-            let name = |top: &Option<AbsolutePath>| top.as_ref().map(|top| absolute(under(top).as_ref())).transpose();
-            let (path, spelled, in_main) = (name(&act.path)?, name(&act.spelled)?, name(&act.in_main)?);
-            return Ok(Some(Act { path, spelled, in_main, ..act.clone() }));
+            let name = |top: &Option<AbsolutePath>| {
+                top.as_ref()
+                    .map(|top| absolute(under(top).as_ref()))
+                    .transpose()
+            };
+            let (path, spelled, in_main) =
+                (name(&act.path)?, name(&act.spelled)?, name(&act.in_main)?);
+            return Ok(Some(Act {
+                path,
+                spelled,
+                in_main,
+                ..act.clone()
+            }));
         }
     }
     Ok(None)
@@ -110,8 +150,16 @@ pub fn search(act: &Act, folder: &AbsolutePath, wanted: impl Fn(&str) -> bool) -
 /// A folder that exists, with links followed.
 pub fn asset(path: &Path) -> Result<AbsolutePath> {
     let hint = "pass a folder that exists as --asset";
-    let real = path.canonicalize().explain(Code::Invalid, format_args!("asset {}", path.display()), hint)?;
-    Code::Invalid.unless(real.is_dir(), format_args!("asset {} is not a folder", path.display()), hint)?;
+    let real = path.canonicalize().explain(
+        Code::Invalid,
+        format_args!("asset {}", path.display()),
+        hint,
+    )?;
+    Code::Invalid.unless(
+        real.is_dir(),
+        format_args!("asset {} is not a folder", path.display()),
+        hint,
+    )?;
     absolute(&real)
 }
 
@@ -124,12 +172,15 @@ pub fn checkout(path: &Path) -> Option<&Path> {
 pub fn main_checkout(worktree: &Path) -> Option<PathBuf> {
     let pointer = |file: &Path| {
         let text = super::read_text(Some(file).filter(|file| file.is_file())?).ok()?;
-        file.parent()?.join(text.trim().trim_start_matches("gitdir: ")).canonicalize().ok()
+        file.parent()?
+            .join(text.trim().trim_start_matches("gitdir: "))
+            .canonicalize()
+            .ok()
     };
     let data = pointer(&worktree.join(".git"))?;
     let main = data.ancestors().nth(3)?;
-    let linked =
-        data.parent()? == main.join(".git/worktrees") && pointer(&data.join("gitdir"))? == worktree.join(".git");
+    let linked = data.parent()? == main.join(".git/worktrees")
+        && pointer(&data.join("gitdir"))? == worktree.join(".git");
     linked.then(|| main.to_owned())
 }
 
@@ -137,21 +188,39 @@ pub fn main_checkout(worktree: &Path) -> Option<PathBuf> {
 pub fn default_asset() -> Result<PathBuf> {
     let here = working_directory()?;
     let top = checkout(&here).filter(|top| Some(*top) != user_home().as_deref());
-    Ok(top.map_or_else(|| here.clone(), |top| main_checkout(top).unwrap_or_else(|| top.to_owned())))
+    Ok(top.map_or_else(
+        || here.clone(),
+        |top| main_checkout(top).unwrap_or_else(|| top.to_owned()),
+    ))
 }
 
 /// What a git command prints, if it succeeds.
 pub fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
     let mut git = Command::new("git");
-    let output = git.arg("-C").arg(folder).args(arguments).stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    let output = git
+        .arg("-C")
+        .arg(folder)
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stderr(Stdio::null())
+        .output()
+        .ok()?;
+    output
+        .status
+        .success()
+        .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 /// An asset's name in every clone: its repository's remote, `#`, and its path in the checkout.
 pub fn origin(asset: &Path) -> Option<String> {
     let top = checkout(asset)?;
     let remotes = git(top, &["remote"])?;
-    let remote = remotes.lines().find(|name| *name == "origin").or(remotes.lines().next())?;
-    let url: Destination = git(top, &["remote", "get-url", "--", remote])?.parse().ok()?;
+    let remote = remotes
+        .lines()
+        .find(|name| *name == "origin")
+        .or(remotes.lines().next())?;
+    let url: Destination = git(top, &["remote", "get-url", "--", remote])?
+        .parse()
+        .ok()?;
     Some(format!("{url}#{}", asset.strip_prefix(top).ok()?.display()))
 }
