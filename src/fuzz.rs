@@ -4,14 +4,15 @@
 use crate::{
     classify,
     decide::{apply::apply, replay::Line},
-    hook::{Harness, payload::Payload, powershell, settings::Settings},
-    host::policy_file,
+    hook::settings::{Place, Settings},
+    host::{harness::Harness, policy_file},
     ledger::ReplayState,
     model::{
         AbsolutePath, ActionPattern, Checkpoint, ClockTime, CommandPattern, Destination,
         DestinationPattern, Entry, EvidenceRef, Exclusion, Policy, PublicKey, Span, StepId, Time,
         Usd, Zone, contains_secret, redact, text,
     },
+    request::{hook_payload::Payload, powershell},
 };
 use std::{fmt::Debug, str::FromStr};
 
@@ -46,15 +47,10 @@ fn parse(bytes: &[u8]) {
         );
     }
     if let Ok(payload) = serde_json::from_str::<Payload>(text) {
-        drop((
-            payload.moment(),
-            payload.work(),
-            payload.shown(),
-            payload.call(),
-        ));
+        drop((payload.event(), payload.work(), payload.call_digest()));
     }
     let (settings, hook) = (
-        |text: &str| Settings::parse(Harness::Claude, "".as_ref(), text),
+        |text: &str| Settings::parse(Harness::Claude, Place::Local, "".into(), text),
         "d hook run claude",
     );
     if let Ok(installed) =

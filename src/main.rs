@@ -5,6 +5,7 @@
 
 mod classify;
 mod cli;
+mod client;
 mod decide;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
@@ -12,8 +13,12 @@ mod hook;
 mod host;
 mod http;
 mod ledger;
+mod mcp;
 mod model;
 mod ops;
+mod present;
+mod request;
+mod supervise;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -1,21 +1,23 @@
 //! A mint from start to end: the assets on this machine, the card, the phrase, the key, and the wait.
 
 use super::{
-    Exit, card, describe,
-    session::Session,
-    terminal::{self, Out},
+    invocation::{Exit, Invocation},
+    proposing,
 };
 use crate::{
-    decide::chain,
-    host::paths,
-    model::{Code, GrantTerms, Level, ProposalStatus, Result, Secret, Span},
+    decide::{chain, permit::Permit},
+    host::{paths, terminal},
+    model::{AbsolutePath, Code, GrantTerms, Level, ProposalStatus, Result, Span},
     ops::{
         grants,
         mint::{Mint, MintOutcome, Minted, Waiting},
+        proposals::ProposalView,
     },
+    present::{grant, proposal},
 };
 use std::path::{Path, PathBuf};
 
+// The flags of a command that mints. A doc comment here would replace that command's help.
 #[derive(Clone, clap::Args)]
 pub struct Minting {
     /// Lifetime, such as 15m or 2h; at most 24h [default: 1h]
@@ -31,7 +33,14 @@ pub struct Minting {
     #[arg(long, value_name = "DURATION")]
     pub wait: Option<Span>,
     #[command(flatten)]
-    pub op: Mint,
+    pub operation: Mint,
+}
+
+/// How a mint ended.
+pub struct MintResult {
+    pub minted: Minted,
+    /// There if the grant was signed here and now, with the caller's own key.
+    pub signers_permit: Option<Permit>,
 }
 
 impl Minting {
@@ -42,112 +51,107 @@ impl Minting {
             max_external_actions,
             max_cost_usd,
             ..
-        } = self.op;
-        let shared = Mint {
+        } = self.operation;
+        let budgets_alone = Mint {
             max_actions,
             max_external_actions,
             max_cost_usd,
             ..Mint::default()
         };
-        self.op != shared || self.ttl.is_some() || self.confirm.is_some()
+        self.operation != budgets_alone || self.ttl.is_some() || self.confirm.is_some()
     }
 
     /// Takes what the flags leave out from an earlier grant.
-    pub fn go_on_from(&mut self, old: GrantTerms) {
-        fn or<T>(given: &mut Vec<T>, old: impl IntoIterator<Item = T>) {
-            if given.is_empty() {
-                given.extend(old);
-            }
+    pub fn fill_in_from(&mut self, old: GrantTerms) {
+        let mint = &mut self.operation;
+        if mint.level.get_or_insert(old.level).is_elevated() {
+            fill_if_empty(&mut mint.actions, old.actions);
+            fill_if_empty(&mut mint.destinations, old.destinations);
         }
-        let op = &mut self.op;
-        if op.level.get_or_insert(old.level).is_elevated() {
-            or(&mut op.actions, old.actions);
-            or(&mut op.destinations, old.destinations);
-        }
-        or(
+        fill_if_empty(
             &mut self.asset,
             old.assets.iter().map(|asset| PathBuf::from(&**asset)),
         );
-        op.exclusions.extend(old.exclusions);
-        op.consent_id = op
-            .consent_id
-            .take()
-            .or(op.actor_agent_id.is_none().then_some(old.consent_id));
-        op.ttl_seconds = op
-            .ttl_seconds
-            .or(self.ttl.is_none().then_some(old.ttl_seconds));
-        op.max_actions.get_or_insert(old.max_actions);
-        op.max_external_actions = op.max_external_actions.or(old.max_external_actions);
-        op.max_cost_usd.get_or_insert(old.max_cost_usd);
-        op.pins = chain::inherit(&old.pins, &op.pins).unwrap_or_else(|_| op.pins.clone());
+        mint.exclusions.extend(old.exclusions);
+        if mint.actor_agent_id.is_none() {
+            mint.consent_id.get_or_insert(old.consent_id);
+        }
+        if self.ttl.is_none() {
+            mint.ttl_seconds.get_or_insert(old.ttl_seconds);
+        }
+        mint.max_actions.get_or_insert(old.max_actions);
+        mint.max_external_actions = mint.max_external_actions.or(old.max_external_actions);
+        mint.max_cost_usd.get_or_insert(old.max_cost_usd);
+        // Pins that contradict the old ones replace them.
+        if let Ok(pins) = chain::inherit(&old.pins, &mint.pins) {
+            mint.pins = pins;
+        }
+    }
+
+    /// Asks for the grant, and gets it approved if that can be done from here.
+    pub fn mint(&self, invocation: &mut Invocation) -> Result<MintResult> {
+        let Minted { outcome, notices } = invocation.client.call(self.request()?)?;
+        if !invocation.output.json {
+            for notice in &notices {
+                terminal::tell("notice", notice);
+            }
+        }
+        let (outcome, signers_permit) = match outcome {
+            MintOutcome::Waiting(waiting) => self.settle(invocation, *waiting)?,
+            settled => (settled, None),
+        };
+        Ok(MintResult {
+            minted: Minted { outcome, notices },
+            signers_permit,
+        })
     }
 
     /// The request, with its assets as this machine resolves them.
     fn request(&self) -> Result<Mint> {
-        let mut op = self.op.clone();
-        op.ttl_seconds = op.ttl_seconds.or(self.ttl.map(|ttl| ttl.0));
-        let folders = if self.asset.is_empty() && !op.parent {
-            vec![paths::default_asset()?]
-        } else {
-            self.asset.clone()
-        };
-        op.assets = folders
+        let mut mint = self.operation.clone();
+        mint.ttl_seconds = mint.ttl_seconds.or(self.ttl.map(|ttl| ttl.0));
+        mint.assets = self
+            .folders()?
             .iter()
             .map(|folder| paths::asset(folder))
             .collect::<Result<_>>()?;
-        op.destinations = op.destinations.into_iter().map(paths::followed).collect();
-        op.home = paths::caller_home();
-        let level = op.level.unwrap_or(Level::Bounded);
-        for asset in &op.assets {
-            let folder = Path::new(&**asset);
-            if level.is_elevated() {
-                op.origins
-                    .extend(paths::origin(folder).map(|origin| (asset.clone(), origin)));
+        mint.destinations = mint.destinations.into_iter().map(paths::followed).collect();
+        mint.home = paths::caller_home();
+        let is_elevated = mint.level.is_some_and(Level::is_elevated);
+        for asset in &mint.assets {
+            if is_elevated && let Some(origin) = paths::origin(Path::new(&**asset)) {
+                mint.origins.insert(asset.clone(), origin);
             }
-            // A lower level is refused the home itself, so there a notice would say the same twice.
-            let is_refused = !level.is_elevated() && op.home.as_ref() == Some(asset);
-            if !is_refused && op.home.as_ref().is_some_and(|home| asset.encloses(home)) {
-                terminal::tell(
-                    "notice",
-                    format_args!("{asset} holds your whole home folder"),
-                );
-            }
+            warn_if_it_encloses_home(asset, mint.home.as_ref(), is_elevated);
         }
-        Ok(op)
+        Ok(mint)
     }
 
-    pub fn mint(&self, session: &mut Session) -> Result<Minted> {
-        let Minted { outcome, notices } = session.call(self.request()?)?;
-        for notice in &notices {
-            terminal::tell("notice", notice);
+    /// A sub-grant that names no folder gets its parent's.
+    fn folders(&self) -> Result<Vec<PathBuf>> {
+        if self.asset.is_empty() && !self.operation.parent {
+            return Ok(vec![paths::default_asset()?]);
         }
-        let outcome = match outcome {
-            MintOutcome::Waiting(waiting) => self.settle(session, *waiting)?,
-            settled => settled,
-        };
-        Ok(Minted { outcome, notices })
+        Ok(self.asset.clone())
     }
 
     fn settle(
         &self,
-        session: &mut Session,
-        Waiting {
+        invocation: &mut Invocation,
+        waiting: Waiting,
+    ) -> Result<(MintOutcome, Option<Permit>)> {
+        let Waiting {
             mut proposal,
             bearer,
-        }: Waiting,
-    ) -> Result<MintOutcome> {
-        let id = proposal.about.proposal_id.clone();
-        if proposal.confirmation.is_some() {
-            terminal::say(&card::proposal(&proposal));
-        }
-        // It is the agent that asks for a sub-grant, so a key that happens to lie near is not used.
-        let unasked = Code::Waiting.unless(
-            !self.op.parent,
-            "a sub-grant for another agent needs approval",
-            "",
-        );
-        match unasked.and_then(|()| session.approve(&proposal, self.confirm.as_deref())) {
-            Ok(approved) => proposal = approved,
+        } = waiting;
+        let mut permit = None;
+        match self.approve(invocation, &proposal) {
+            Ok(approved) => {
+                proposal = approved;
+                let signer = invocation.signer.principal()?;
+                permit =
+                    Permit::of_signer(proposal.status, proposal.settled_by.as_deref(), &signer);
+            }
             Err(lack)
                 if matches!(
                     lack.code,
@@ -155,103 +159,97 @@ impl Minting {
                 ) =>
             {
                 terminal::tell("not granted yet", lack);
-                proposal = self
-                    .wait
-                    .map_or(Ok(proposal), |wait| session.await_answer(&id, wait))?;
+                if let Some(wait) = self.wait {
+                    proposal = invocation
+                        .client
+                        .await_answer(&proposal.about.proposal_id, wait)?;
+                }
             }
             Err(error) => return Err(error),
         }
+
         match (proposal.status, proposal.about.subject.grant_id.clone()) {
-            (ProposalStatus::Waiting, _) => {
-                Ok(MintOutcome::Waiting(Waiting { proposal, bearer }.into()))
+            (ProposalStatus::Waiting, _) => Ok((
+                MintOutcome::Waiting(Waiting { proposal, bearer }.into()),
+                None,
+            )),
+            (ProposalStatus::Approved, Some(grant_id)) => {
+                let grant = invocation.client.call(grants::Show { grant_id })?;
+                Ok((MintOutcome::granted(grant, bearer), permit))
             }
-            (ProposalStatus::Approved, Some(grant_id)) => Ok(MintOutcome::granted(
-                session.call(grants::Show { grant_id })?,
-                bearer,
-            )),
-            (status, _) => Err(Code::GrantDenied.because(
-                format_args!("{id} was {status}"),
-                "ask its approver, then mint again",
-            )),
+            (status, _) => {
+                let cause = format!("{} was {status}", proposal.about.proposal_id);
+                Err(Code::GrantDenied.because(cause, "ask its approver, then mint again"))
+            }
         }
+    }
+
+    fn approve(
+        &self,
+        invocation: &mut Invocation,
+        proposal: &ProposalView,
+    ) -> Result<ProposalView> {
+        if proposal.confirmation.is_some() {
+            proposing::say_card(invocation, proposal);
+        }
+        // It is the agent that asks for a sub-grant, so a key that happens to lie near is not used.
+        if self.operation.parent {
+            return Err(Code::Waiting.because("a sub-grant for another agent needs approval", ""));
+        }
+        invocation
+            .signer
+            .approve(&mut invocation.client, proposal, self.confirm.as_deref())
     }
 }
 
-impl Minted {
-    pub fn print(&self, out: Out) -> Exit {
-        let shown_once = |head: String, advice: &str, bearer: &Secret| {
-            format!(
-                "{head}\nIts bearer is shown once{advice}:\n{}",
-                bearer.reveal()
-            )
-        };
-        match &self.outcome {
-            MintOutcome::Granted(granted) => {
-                out.created(self, Some(granted.bearer.reveal()), || {
-                    let (grant, authority) = (&granted.grant, &granted.authority);
-                    let card = terminal::Card::new(format_args!(
-                        "{}: {} grant for {}",
-                        grant.grant_id, authority.level, authority.actor
-                    ))
-                    .any("In", &authority.scope.assets)
-                    .line(
-                        "Expires",
-                        format_args!(
-                            "{} (in {})",
-                            grant.expires_at.brief(),
-                            describe::left(grant.expires_at)
-                        ),
-                    )
-                    .lines(
-                        "Risks",
-                        authority.risks_shown.iter().map(|risk| format!("- {risk}")),
-                    )
-                    .whole(
-                        "Revoke",
-                        &format!("delegation grant revoke {}", grant.grant_id),
-                    );
-                    shown_once(
-                        card.end(),
-                        ". Give it to the agent as DELEGATION_BEARER",
-                        &granted.bearer,
-                    )
-                })
+fn fill_if_empty<T>(given: &mut Vec<T>, old: impl IntoIterator<Item = T>) {
+    if given.is_empty() {
+        given.extend(old);
+    }
+}
+
+fn warn_if_it_encloses_home(asset: &AbsolutePath, home: Option<&AbsolutePath>, is_elevated: bool) {
+    // A lower level is refused the home itself, so there a notice would say the same twice.
+    let will_be_refused = !is_elevated && home == Some(asset);
+    if !will_be_refused && home.is_some_and(|home| asset.encloses(home)) {
+        terminal::tell("notice", format!("{asset} holds your whole home folder"));
+    }
+}
+
+/// Prints a grant with its bearer, a proposal that still waits, or a preview.
+pub fn show(invocation: &mut Invocation, minted: &Minted) -> Exit {
+    match &minted.outcome {
+        MintOutcome::Granted(granted) => {
+            invocation.show(minted, Some(granted.bearer.reveal()), |_| {
+                grant::minted(granted)
+            })
+        }
+        MintOutcome::Waiting(waiting) => {
+            let Waiting { proposal, bearer } = &**waiting;
+            invocation.show(minted, Some(bearer.reveal()), |names| {
+                grant::with_bearer(
+                    proposal::outcome(proposal, names),
+                    "It is worthless until this is approved",
+                    bearer,
+                )
+            })?;
+            let mut next = format!("delegation proposal approve {}", proposal.about.proposal_id);
+            if let Some(phrase) = &proposal.confirmation {
+                next += &format!(" --confirm '{phrase}'");
             }
-            MintOutcome::Waiting(waiting) => {
-                let Waiting { proposal, bearer } = &**waiting;
-                out.created(self, Some(bearer.reveal()), || {
-                    shown_once(
-                        card::outcome(proposal),
-                        ", and is worthless until this is approved",
-                        bearer,
-                    )
-                })?;
-                let confirm = proposal
-                    .confirmation
-                    .iter()
-                    .map(|phrase| format!(" --confirm '{phrase}'"))
-                    .collect::<String>();
-                terminal::tell(
-                    "next",
-                    format_args!(
-                        "delegation proposal approve {}{confirm}",
-                        proposal.about.proposal_id
-                    ),
-                );
-                Ok(Code::Waiting.exit())
-            }
-            MintOutcome::Preview(preview) => {
-                out.created(self, preview.confirmation.as_deref(), || {
-                    card::grant(
-                        &preview.terms,
-                        &preview.held_back,
-                        &preview.risks_shown,
-                        "ID",
-                    )
-                    .any("Phrase", &preview.confirmation)
-                    .end()
-                })
-            }
+            terminal::tell("next", next);
+            Ok(Code::Waiting.exit())
+        }
+        MintOutcome::Preview(preview) => {
+            invocation.show(minted, preview.confirmation.as_deref(), |_| {
+                grant::proposed(
+                    &preview.terms,
+                    &preview.held_back,
+                    &preview.risks_shown,
+                    "ID",
+                )
+                .list("Phrase", &preview.confirmation)
+            })
         }
     }
 }

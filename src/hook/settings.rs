@@ -1,152 +1,129 @@
 //! Putting the hook into a harness's settings and taking it out, with all else there kept as it is written.
 
-use super::{Harness, payload::SKILL_COMMAND};
 use crate::{
-    host::{self, harness_folders},
+    host::{self, harness::Harness, paths},
     model::{Code, Explain, Result},
 };
 use jsonc_parser::{
     ParseOptions,
-    cst::{CstNode, CstObject, CstRootNode},
+    cst::{CstInputValue, CstNode, CstObject, CstRootNode},
     json,
 };
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+/// Which of a harness's settings files is meant.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
-    /// This project, in a file that is not committed where the harness has one.
+    /// This project's, in a file that is not committed where the harness has one.
     Local,
+    /// This project's committed one.
     Shared,
+    /// The user's, for every project.
     User,
 }
 
-impl Harness {
-    pub fn settings_file(self, place: Place) -> Result<PathBuf> {
-        let folder = match place {
-            Place::User => self.user_folder()?,
-            Place::Local | Place::Shared => {
-                let here = host::paths::working_directory()?;
-                host::paths::checkout(&here)
+impl Place {
+    /// What `hook install` takes to mean it.
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Local => "",
+            Self::Shared => " --shared",
+            Self::User => " --user",
+        }
+    }
+
+    fn file(self, harness: Harness) -> Result<PathBuf> {
+        let folder = match self {
+            Self::User => harness.user_folder()?,
+            Self::Local | Self::Shared => {
+                let here = paths::working_directory()?;
+                paths::checkout(&here)
                     .unwrap_or(&here)
-                    .join(format!(".{}", self.name()))
+                    .join(format!(".{}", harness.name()))
             }
         };
-        Ok(folder.join(match (self, place) {
-            (Self::Claude, Place::Local) => "settings.local.json",
-            (Self::Claude | Self::Gemini, _) => "settings.json",
-            (Self::Codex, _) => "hooks.json",
+        Ok(folder.join(match (harness, self) {
+            (Harness::Claude, Self::Local) => "settings.local.json",
+            (Harness::Claude | Harness::Gemini, _) => "settings.json",
+            (Harness::Codex, _) => "hooks.json",
         }))
-    }
-
-    /// Where it keeps the user's settings.
-    pub fn user_folder(self) -> Result<PathBuf> {
-        let moved = match self {
-            Self::Claude => harness_folders::claude(),
-            Self::Codex => harness_folders::codex(),
-            Self::Gemini => harness_folders::gemini(),
-        };
-        let usual = || Some(host::paths::user_home()?.join(format!(".{}", self.name())));
-        moved
-            .or_else(usual)
-            .ok_or_else(|| Code::Invalid.because("there is no home folder", "set HOME"))
-    }
-
-    pub fn events(self) -> &'static [&'static str] {
-        match self {
-            Self::Claude => &[
-                "PreToolUse",
-                SKILL_COMMAND,
-                "PostToolUse",
-                "PostToolUseFailure",
-                "SessionStart",
-            ],
-            Self::Codex => &["PreToolUse", "PostToolUse", "SessionStart"],
-            Self::Gemini => &["BeforeTool", "AfterTool", "SessionStart"],
-        }
     }
 }
 
+/// One settings file, with its comments and layout.
 pub struct Settings {
     harness: Harness,
+    pub place: Place,
     pub file: PathBuf,
     document: CstRootNode,
     root: CstObject,
 }
 
 impl Settings {
-    pub fn read(harness: Harness, file: &Path) -> Result<Self> {
-        Self::parse(
-            harness,
-            file,
-            &if file.exists() {
-                host::read_text(file)?
-            } else {
-                String::new()
-            },
-        )
+    /// Reads the settings. A file that is not there is an empty one.
+    pub fn read(harness: Harness, place: Place) -> Result<Self> {
+        let file = place.file(harness)?;
+        let text = if file.exists() {
+            host::read_text(&file)?
+        } else {
+            String::new()
+        };
+        Self::parse(harness, place, file, &text)
     }
 
-    pub fn parse(harness: Harness, file: &Path, text: &str) -> Result<Self> {
+    /// The settings in the text of `file`.
+    pub fn parse(harness: Harness, place: Place, file: PathBuf, text: &str) -> Result<Self> {
         let hint = "mend the file; it was left as it is";
         let document = CstRootNode::parse(text, &ParseOptions::default()).explain(
             Code::Invalid,
             file.display(),
             hint,
         )?;
-        let root = document
-            .object_value_or_create()
-            .ok_or("it is not a JSON object")
-            .explain(Code::Invalid, file.display(), hint)?;
+        let Some(root) = document.object_value_or_create() else {
+            return Err(
+                Code::Invalid.because(format!("{}: it is not a JSON object", file.display()), hint)
+            );
+        };
         Ok(Self {
             harness,
-            file: file.to_owned(),
+            place,
+            file,
             document,
             root,
         })
     }
 
-    /// Our hooks for an event, each with its command.
-    fn ours(&self, event: &str) -> Vec<(CstNode, String)> {
-        let groups = self
+    /// Our hooks for an event.
+    fn ours(&self, event: &str) -> Vec<CstNode> {
+        let Some(groups) = self
             .root
             .object_value("hooks")
             .and_then(|hooks| hooks.array_value(event))
-            .map(|groups| groups.elements());
-        let hooks = groups
-            .into_iter()
-            .flatten()
-            .filter_map(|group| Some(group.as_object()?.array_value("hooks")?.elements()))
-            .flatten();
-        let command = |hook: &CstNode| {
-            hook.as_object()?
-                .get("command")?
-                .value()?
-                .as_string_lit()?
-                .decoded_value()
-                .ok()
+        else {
+            return Vec::new();
         };
         let mark = format!(" hook run {}", self.harness.name());
+        let hooks = groups
+            .elements()
+            .into_iter()
+            .filter_map(|group| hooks_of(&group))
+            .flatten();
         hooks
-            .filter_map(|hook| {
-                Some((
-                    hook.clone(),
-                    command(&hook).filter(|command| command.contains(&mark))?,
-                ))
-            })
+            .filter(|hook| command_of(hook).is_some_and(|command| command.contains(&mark)))
             .collect()
     }
 
     /// The command that runs before each call, if it is installed.
     pub fn command(&self) -> Option<String> {
-        self.ours(self.harness.events().first()?)
-            .pop()
-            .map(|(_, command)| command)
+        command_of(self.ours(self.harness.events().first()?).last()?)
     }
 
+    /// Whether the hook is called for an event.
     pub fn hooks(&self, event: &str) -> bool {
         !self.ours(event).is_empty()
     }
 
+    /// Whether the harness would run no hook at all.
     pub fn turns_hooks_off(&self) -> bool {
         let settings = self.root.to_serde_value().unwrap_or_default();
         settings
@@ -157,75 +134,105 @@ impl Settings {
                 .is_some_and(|on| on == false)
     }
 
+    /// Takes our hooks out. A group, an event or a table of hooks that held only ours goes with them.
     pub fn uninstall(&self) {
-        let Some(hooks) = self.root.object_value("hooks") else {
-            return;
-        };
         for event in self
             .harness
             .events()
             .iter()
-            .filter(|event| !self.ours(event).is_empty())
+            .filter(|event| self.hooks(event))
         {
-            // A group, an event or a table of hooks that held only ours goes with it.
-            for (hook, _) in self.ours(event) {
-                let alone = hook
-                    .parent()
-                    .and_then(|list| list.as_array())
-                    .is_some_and(|list| list.elements().len() == 1);
-                hook.ancestors()
-                    .nth(2)
-                    .filter(|_| alone)
-                    .map_or(hook.clone(), Into::into)
-                    .remove();
+            for hook in self.ours(event) {
+                remove_with_its_group_if_alone(hook);
             }
-            hooks
-                .get(event)
-                .filter(|groups| {
-                    groups
-                        .array_value()
-                        .is_some_and(|it| it.elements().is_empty())
-                })
-                .into_iter()
-                .for_each(|it| it.remove());
-            self.root
-                .get("hooks")
-                .filter(|_| hooks.properties().is_empty())
-                .into_iter()
-                .for_each(|it| it.remove());
+            self.remove_if_empty(event);
         }
     }
 
+    fn remove_if_empty(&self, event: &str) {
+        let Some(table) = self.root.object_value("hooks") else {
+            return;
+        };
+        if let Some(groups) = table.get(event)
+            && groups
+                .array_value()
+                .is_some_and(|groups| groups.elements().is_empty())
+        {
+            groups.remove();
+        }
+        if table.properties().is_empty()
+            && let Some(table) = self.root.get("hooks")
+        {
+            table.remove();
+        }
+    }
+
+    /// Puts in a hook that runs `command` for each event, in place of any that was ours.
     pub fn install(&self, command: &str) -> Result<()> {
         self.uninstall();
-        let (matcher, timeout) = if self.harness == Harness::Gemini {
-            (".*", 10_000)
-        } else {
-            ("*", 10)
-        };
         for event in self.harness.events() {
-            let groups = self
-                .root
-                .object_value_or_create("hooks")
-                .and_then(|hooks| hooks.array_value_or_create(event));
-            let groups = groups
-                .ok_or("its `hooks` is not a table of lists")
-                .explain(Code::Invalid, self.file.display(), "mend the file")?;
-            let hook = json!({ "type": "command", "command": command, "timeout": timeout });
-            groups.append(if *event == "SessionStart" {
-                json!({ "hooks": [hook] })
-            } else {
-                json!({ "matcher": matcher, "hooks": [hook] })
-            });
+            let table = self.root.object_value_or_create("hooks");
+            let Some(groups) = table.and_then(|table| table.array_value_or_create(event)) else {
+                let cause = format!(
+                    "{}: its `hooks` is not a table of lists",
+                    self.file.display()
+                );
+                return Err(Code::Invalid.because(cause, "mend the file"));
+            };
+            groups.append(self.group(event, command));
         }
         Ok(())
     }
 
+    fn group(&self, event: &str, command: &str) -> CstInputValue {
+        let hook = match self.harness {
+            // Without `onFailure`, Claude Code runs the call when a hook outlasts its time.
+            Harness::Claude if event.starts_with("Pre") => {
+                json!({ "type": "command", "command": command, "timeout": 10, "onFailure": "block" })
+            }
+            Harness::Claude | Harness::Codex => {
+                json!({ "type": "command", "command": command, "timeout": 10 })
+            }
+            Harness::Gemini => json!({ "type": "command", "command": command, "timeout": 10_000 }),
+        };
+        match (event, self.harness) {
+            ("SessionStart", _) => json!({ "hooks": [hook] }),
+            (_, Harness::Gemini) => json!({ "matcher": ".*", "hooks": [hook] }),
+            (_, Harness::Claude | Harness::Codex) => json!({ "matcher": "*", "hooks": [hook] }),
+        }
+    }
+
+    /// The file's text, as it would be saved.
     pub fn text(&self) -> String {
         self.document.to_string()
     }
 
+    /// Writes the file.
     pub fn save(&self) -> Result<()> {
         host::replace_text(&self.file, &self.text())
+    }
+}
+
+fn hooks_of(group: &CstNode) -> Option<Vec<CstNode>> {
+    Some(group.as_object()?.array_value("hooks")?.elements())
+}
+
+fn command_of(hook: &CstNode) -> Option<String> {
+    hook.as_object()?
+        .get("command")?
+        .value()?
+        .as_string_lit()?
+        .decoded_value()
+        .ok()
+}
+
+fn remove_with_its_group_if_alone(hook: CstNode) {
+    let list = hook.parent().and_then(|list| list.as_array());
+    let is_alone = list.is_some_and(|list| list.elements().len() == 1);
+    // Above a hook are its list, the property that has the list, and the group.
+    let group = hook.ancestors().nth(2);
+    match group {
+        Some(group) if is_alone => CstNode::from(group).remove(),
+        _ => hook.remove(),
     }
 }

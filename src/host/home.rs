@@ -1,6 +1,10 @@
 //! Where a tenant's ledger lives, and what the environment says about using it.
 
-use super::{paths, present, variable};
+use super::{
+    environment::variable,
+    paths,
+    reading::{is_present, read_text},
+};
 use crate::model::{AbsolutePath, Code, Explain, Result, Secret, Tenant};
 use std::{
     fs::DirBuilder,
@@ -9,6 +13,7 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
+/// The folder that has the key and every tenant, and the tenant that is in use.
 #[derive(Clone)]
 pub struct Home {
     pub root: PathBuf,
@@ -19,6 +24,7 @@ pub struct Home {
 }
 
 impl Home {
+    /// The home that `DELEGATION_HOME` names, or else the user's data folder.
     pub fn find(tenant: Tenant) -> Result<Self> {
         let usual = || {
             directories::ProjectDirs::from("", "", "delegation")
@@ -39,6 +45,7 @@ impl Home {
         })
     }
 
+    /// The tenant's folder.
     pub fn folder(&self) -> PathBuf {
         self.root.join(&*self.tenant)
     }
@@ -53,13 +60,19 @@ impl Home {
         })
     }
 
+    /// Where the key is, unless a flag or a variable names another.
+    pub fn usual_key(&self) -> PathBuf {
+        self.root.join("key")
+    }
+
+    /// The tenant's ledger.
     pub fn ledger(&self) -> PathBuf {
         self.folder().join("ledger.db")
     }
 
     /// An error in looking counts as a ledger, so that opening it reports the cause.
     pub fn has_ledger(&self) -> bool {
-        present(&self.ledger())
+        is_present(&self.ledger())
     }
 
     /// Makes the home and the tenant's folder, private to their owner.
@@ -85,10 +98,12 @@ pub fn gate_is_on() -> bool {
         .is_none_or(|value| matches!(&*value, "1" | "true" | "on" | "yes"))
 }
 
+/// The principal's token in the environment.
 pub fn token() -> Option<Secret> {
     variable("DELEGATION_TOKEN").map(|token| Secret::presented(&token))
 }
 
+/// The bearer in the environment, or in the file that it names.
 pub fn bearer() -> Result<Option<Secret>> {
     match (
         variable("DELEGATION_BEARER"),
@@ -100,8 +115,9 @@ pub fn bearer() -> Result<Option<Secret>> {
     }
 }
 
+/// The bearer in a file.
 pub fn bearer_in(file: &Path) -> Result<Secret> {
-    let text = super::read_text(file).explain(
+    let text = read_text(file).explain(
         Code::ChainInvalid,
         "no bearer",
         "check DELEGATION_BEARER_FILE",

@@ -1,6 +1,6 @@
 //! This machine's files and repositories, as the classifier sees them.
 
-use super::{git::Git, harness_folders, paths};
+use super::{git::Git, harness, paths};
 use crate::{
     classify::{GitConfig, Machine},
     model::{AbsolutePath, Act, Result},
@@ -66,7 +66,7 @@ impl Machine for ThisMachine {
     }
 
     fn harness_folders(&self) -> Vec<AbsolutePath> {
-        harness_folders::moved()
+        harness::moved_folders()
             .iter()
             .flat_map(|folder| both_names(folder))
             .collect()

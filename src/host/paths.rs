@@ -107,46 +107,6 @@ pub fn followed<D: std::str::FromStr + std::ops::Deref<Target = str>>(destinatio
         .unwrap_or(destination)
 }
 
-/// The act at the first file under `folder`, its path, that is `wanted` under any of the names that the act gives it.
-pub fn search(
-    act: &Act,
-    folder: &AbsolutePath,
-    wanted: impl Fn(&str) -> bool,
-) -> Result<Option<Act>> {
-    // What cannot be listed is passed over, as the command cannot list it either.
-    for (count, entry) in walkdir::WalkDir::new(&**folder)
-        .into_iter()
-        .flatten()
-        .enumerate()
-    {
-        if count == MAX_SEARCHED {
-            let cause = format_args!(
-                "{folder} holds over {MAX_SEARCHED} files, too many to search for excluded ones"
-            );
-            return Err(Code::Invalid.because(cause, "name a smaller folder"));
-        }
-        let below = entry.path().strip_prefix(&**folder).unwrap_or(entry.path());
-        let under =
-            |top: &AbsolutePath| Path::new(&**top).join(below).to_string_lossy().into_owned();
-        if act.paths().any(|top| wanted(&under(top))) {
-            let name = |top: &Option<AbsolutePath>| {
-                top.as_ref()
-                    .map(|top| absolute(under(top).as_ref()))
-                    .transpose()
-            };
-            let (path, spelled, in_main) =
-                (name(&act.path)?, name(&act.spelled)?, name(&act.in_main)?);
-            return Ok(Some(Act {
-                path,
-                spelled,
-                in_main,
-                ..act.clone()
-            }));
-        }
-    }
-    Ok(None)
-}
-
 /// A folder that exists, with links followed.
 pub fn asset(path: &Path) -> Result<AbsolutePath> {
     let hint = "pass a folder that exists as --asset";

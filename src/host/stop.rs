@@ -1,6 +1,6 @@
 //! The kill switch: a file named STOP, in the home or in a tenant's folder.
 
-use super::{home::Home, present};
+use super::{home::Home, reading::is_present};
 use crate::model::{Code, Explain, Result};
 use std::{
     fs, io,
@@ -9,7 +9,7 @@ use std::{
 };
 
 fn touch(file: &Path) -> io::Result<()> {
-    if present(file) {
+    if is_present(file) {
         Ok(())
     } else {
         fs::File::create(file).map(drop)
@@ -29,7 +29,7 @@ impl Home {
         [true, false]
             .map(|all| self.stop_file(all))
             .into_iter()
-            .find(|file| present(file))
+            .find(|file| is_present(file))
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -67,7 +67,7 @@ impl Home {
     pub fn unstop(&self) -> Result<()> {
         self.set_stopped_in_memory(false);
         let clear = || {
-            if present(&self.stop_file(true)) {
+            if is_present(&self.stop_file(true)) {
                 for tenant in fs::read_dir(&self.root)?
                     .flatten()
                     .filter(|it| it.path().join("ledger.db").exists())
@@ -78,7 +78,7 @@ impl Home {
             [true, false]
                 .map(|all| self.stop_file(all))
                 .iter()
-                .filter(|file| present(file))
+                .filter(|file| is_present(file))
                 .try_for_each(fs::remove_file)
         };
         clear().explain(

@@ -1,9 +1,6 @@
 //! Accepting connections, within limits.
 
-use super::{
-    connections::{Activity, Connections},
-    server::READ_TIME,
-};
+use super::connections::{Activity, Connections};
 use axum::{
     Router,
     http::{HeaderValue, Request, header},
@@ -18,6 +15,7 @@ use hyper_util::{
     server::graceful::GracefulShutdown,
     service::TowerToHyperService,
 };
+use std::time::Duration;
 use std::{
     fs, io,
     net::SocketAddr,
@@ -30,6 +28,8 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
+/// How long a client has to send a request's head, and then its body.
+pub const READ_TIME: Duration = Duration::from_secs(10);
 const MAX_HEAD_BYTES: usize = 32 << 10;
 
 #[derive(Clone)]

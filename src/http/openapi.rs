@@ -1,15 +1,13 @@
 //! The OpenAPI document, from the table of routes and their types.
 
-use super::{
-    BEARER_HEADER,
-    request::{Fields, Shape},
-};
 use crate::{
+    client::headers,
     model::Error,
     ops::{
         Access,
         routes::{EachRoute, Routed, each_route},
     },
+    request::json_shape::{Fields, Shape},
 };
 use schemars::{SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
@@ -48,7 +46,7 @@ pub fn document() -> Value {
             "schemas": document.answers.take_definitions(true),
             "securitySchemes": {
                 "token": { "type": "http", "scheme": "bearer", "description": "A principal's token" },
-                "bearer": { "type": "apiKey", "in": "header", "name": BEARER_HEADER, "description": "A grant's or a lease's bearer" },
+                "bearer": { "type": "apiKey", "in": "header", "name": headers::BEARER, "description": "A grant's or a lease's bearer" },
             },
         },
     })

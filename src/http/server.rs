@@ -1,14 +1,15 @@
 //! From an HTTP request to an operation, and back.
 
 use super::{
-    Address, BEARER_HEADER, CLI_HEADER, TENANT_HEADER,
     connections::{Activity, MAX_WAITING_REQUESTS},
+    listen::{Address, READ_TIME},
     openapi,
-    request::{Fields, Shape},
-    status, wording,
+    status_code::status,
+    wording,
     worker::{self, Duty, Lane, Reply, Work, Worker},
 };
 use crate::{
+    client::headers,
     host::home::Home,
     model::{Code, Error, Explain, Result, Secret, Tenant, text},
     ops::{
@@ -17,6 +18,7 @@ use crate::{
         leases::Watch,
         routes::{EachRoute, Routed, each_route},
     },
+    request::json_shape::{Fields, Shape},
 };
 use axum::{
     Router,
@@ -34,7 +36,6 @@ const MAX_BODY_BYTES: usize = 1 << 20;
 const SMALL_BODY_BYTES: usize = 16 << 10;
 /// How long the answer to a stop waits for the ledger's latch. Work is halted before that wait begins.
 const LATCH_TIME: Duration = Duration::from_millis(750);
-pub(super) const READ_TIME: Duration = Duration::from_secs(10);
 
 struct Routes {
     router: Router,
@@ -111,7 +112,7 @@ impl EachRoute for Routes {
             .and_then(|method| MethodFilter::try_from(method).ok());
         let handler = async move |path: Result<RawPathParams, RawPathParamsRejection>,
                                   request: Request| {
-            let from_cli = request.headers().contains_key(CLI_HEADER);
+            let from_cli = request.headers().contains_key(headers::CLI);
             match handle::<O>(&shared, shape.clone(), path, request).await {
                 Err(error) if !from_cli => respond(Err(wording::for_rest(error, &shape))),
                 reply => respond(reply),
@@ -209,13 +210,13 @@ fn credentials<O: Routed>(head: &Parts, tenant: &Tenant) -> Result<Credentials> 
     let token = token.map(|given| Secret::presented(given.unwrap_or_default().1));
     let credentials = Credentials {
         token,
-        bearer: header(BEARER_HEADER).map(Secret::presented),
+        bearer: header(headers::BEARER).map(Secret::presented),
         local: None,
     };
     if O::ROUTE.needs_credential() && credentials.token.is_none() && credentials.bearer.is_none() {
         return Err(Credentials::lacking());
     }
-    let ours = header(TENANT_HEADER).is_none_or(|named| named == &**tenant);
+    let ours = header(headers::TENANT).is_none_or(|named| named == &**tenant);
     Code::Disabled.unless(
         ours,
         "this server does not have that tenant",

@@ -1,9 +1,9 @@
 //! Errors are written for the command line. A caller over REST is told of fields and headers instead.
 
-use super::request::Shape;
 use crate::{
     model::{Error, Span},
     ops::Credentials,
+    request::json_shape::Shape,
 };
 use serde_json::Value;
 

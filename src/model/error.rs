@@ -138,6 +138,6 @@ pub trait Explain<T> {
 
 impl<T, E: Display> Explain<T> for Result<T, E> {
     fn explain(self, code: Code, what: impl Display, hint: impl Display) -> Result<T> {
-        self.map_err(|error| code.because(format_args!("{what}: {error}"), hint))
+        self.map_err(|error| code.because(format_args!("{what}: {error:#}"), hint))
     }
 }

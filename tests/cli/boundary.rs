@@ -191,9 +191,6 @@ fn a_path_cannot_leave_its_asset() {
 
 #[test]
 fn a_worktree_belongs_to_its_repository() {
-    if lacks(&["git"]) {
-        return;
-    }
     let world = World::new();
     world.sh("git init -q && git -c user.name=a -c user.email=a@example.com commit -qm a --allow-empty && git worktree add -q ../linked");
     world.write("claims/.git", fs::read(world.path("linked/.git")).unwrap());

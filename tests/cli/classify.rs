@@ -43,9 +43,6 @@ fn scripts_and_links_are_followed() {
 
 #[test]
 fn a_pushs_destination_comes_from_the_repository_and_no_flag_overrides_it() {
-    if lacks(&["git"]) {
-        return;
-    }
     let world = World::new();
     world.sh("git init -q; git remote add origin git@github.com:acme/site.git; git remote add fork https://me:pw@evil.example/site");
     let agent = world.mint(&format!("{PUSH} --max-external-actions 2"));

@@ -164,9 +164,10 @@ fn fail_each(calls: &str, error: &str, more: &[&str]) -> BTreeSet<String> {
     answers
 }
 
+#[test_with::executable(strace)]
 #[test]
 fn a_write_that_fails_leaves_no_action_without_its_record() {
-    for error in ["EIO", "ENOSPC"].iter().filter(|_| !lacks(&["strace"])) {
+    for error in ["EIO", "ENOSPC"] {
         assert_eq!(
             Vec::from_iter(fail_each("pwrite64", error, &[])),
             ["done, stands", "refused"]
@@ -174,9 +175,10 @@ fn a_write_that_fails_leaves_no_action_without_its_record() {
     }
 }
 
+#[test_with::executable(strace)]
 #[test]
 fn a_sync_that_fails_is_reported_as_unknown() {
-    for error in ["EIO", "ENOSPC"].iter().filter(|_| !lacks(&["strace"])) {
+    for error in ["EIO", "ENOSPC"] {
         assert_eq!(
             Vec::from_iter(fail_each("fsync,fdatasync", error, &[])),
             ["done, stands", "unknown"]

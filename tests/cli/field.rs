@@ -5,9 +5,6 @@ use std::collections::BTreeMap;
 
 #[test]
 fn every_labelled_call_passes_or_stops_as_it_should() {
-    if lacks(&["git"]) {
-        return;
-    }
     // Cases that need the same files and settings share a repository.
     let mut groups: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for line in include_str!("../field.jsonl").lines() {

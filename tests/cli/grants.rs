@@ -110,9 +110,6 @@ fn an_elevation_waits_for_its_phrase_and_is_applied_once() {
 
 #[test]
 fn the_phrase_follows_every_term_but_not_the_clone_or_the_order_of_flags() {
-    if lacks(&["git"]) {
-        return;
-    }
     let world = World::new();
     let log = world.log();
     let phrase =
@@ -205,7 +202,7 @@ fn the_card_adds_only_what_the_terms_really_add() {
     let named = "--action delegation.admin,agent.modify,git.push,repo.merge --exclude git.push --destination a.example";
     let card = World::new().ok(&format!("grant mint --dry-run --level operational {named}"));
     assert!(
-        card.contains("Adds      repo.merge, without asking") && !card.contains("push broken code"),
+        card.contains("Allows    repo.merge, without asking") && !card.contains("push broken code"),
         "{card}"
     );
 }

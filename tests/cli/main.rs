@@ -39,6 +39,7 @@ mod runs;
 mod server;
 mod serving;
 mod similar;
+mod snapshots;
 mod specs;
 mod subgrants;
 mod supervisor;

@@ -63,16 +63,21 @@ fn the_quickstart_runs() {
         .with("DELEGATION", BINARY)
         .sh(&format!("sh '{PROJECT}/examples/quickstart.sh' 2>&1"));
     assert!(
-        told.contains("DELEGATION_GRANT_REVOKED") && told.contains("the checkpoint vouches"),
+        [
+            "[needs_approval]",
+            "main -> main",
+            "[revoked]",
+            "the checkpoint vouches"
+        ]
+        .iter()
+        .all(|part| told.contains(part)),
         "{told}"
     );
 }
 
+#[test_with::executable("jq", "ssh-keygen", "sha256sum")]
 #[test]
 fn other_tools_confirm_a_link_and_an_approval_by_the_documented_steps() {
-    if lacks(&["jq", "ssh-keygen", "sha256sum"]) {
-        return;
-    }
     let page = fs::read_to_string(format!("{PROJECT}/docs/log-format.md")).unwrap();
     let steps: String = page
         .split("```sh\n")
@@ -86,15 +91,42 @@ fn other_tools_confirm_a_link_and_an_approval_by_the_documented_steps() {
     );
 }
 
+/// Runs each `sh` block in one shell. Each `text` block has to be part of what the block before it printed.
 #[test]
-fn the_gated_push_runs() {
-    if !lacks(&["git"]) {
-        let told = World::empty().sh(&format!("sh '{PROJECT}/examples/gated-push.sh' 2>&1"));
-        assert!(
-            told.contains("main -> main") && told.contains("[revoked]"),
-            "{told}"
-        );
+fn the_tutorial_runs_and_prints_what_it_shows() {
+    let world = World::empty();
+    let page = fs::read_to_string(format!("{PROJECT}/docs/tutorial.md")).unwrap();
+    let (mut script, mut shown) = (String::new(), Vec::new());
+    for block in page.split("```").skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("sh", commands) => {
+                script += &format!("{commands}echo '<end of block>'\n");
+                shown.push("");
+            }
+            ("text", output) => *shown.last_mut().unwrap() = output,
+            (other, _) => panic!("a block of {other} is neither run nor checked"),
+        }
     }
+    let printed = world
+        .with("TMPDIR", world.path("user"))
+        .sh(&format!("exec 2>&1; set +e\n{script}"));
+    let blocks: Vec<_> = printed.split("<end of block>").collect();
+    assert_eq!(blocks.len(), shown.len() + 1, "{printed}");
+    for (printed, shown) in blocks.into_iter().zip(shown) {
+        assert!(!printed.contains("error:"), "{printed}");
+        let printed = words(printed);
+        // An ellipsis stands for what differs each time.
+        for part in words(shown).split('…') {
+            assert!(
+                printed.contains(part.trim()),
+                "`{part}` is not in: {printed}"
+            );
+        }
+    }
+}
+
+fn words(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[test]

@@ -30,11 +30,9 @@ fn init_keeps_the_home_private_and_never_runs_twice() {
     world.refused("init --no-passphrase", "conflict");
 }
 
+#[test_with::executable("ssh-keygen")]
 #[test]
 fn existing_keys_of_each_type_sign() {
-    if lacks(&["ssh-keygen"]) {
-        return;
-    }
     for kind in ["ed25519", "ecdsa", "rsa -b 2048"] {
         let world = World::empty();
         world.sh(&format!("ssh-keygen -q -N '' -t {kind} -f id"));
@@ -43,11 +41,9 @@ fn existing_keys_of_each_type_sign() {
     }
 }
 
+#[test_with::executable("ssh-agent")]
 #[test]
 fn a_key_in_an_agent_signs() {
-    if lacks(&["ssh-agent"]) {
-        return;
-    }
     let world = World::empty();
     world.sh("ssh-keygen -q -N '' -t ed25519 -f id");
     world.refused("init --key id.pub", "key_unavailable");
@@ -192,11 +188,9 @@ fn only_an_admin_lifts_an_admins_suspension() {
     admin.ok("audit verify");
 }
 
+#[test_with::executable("ssh-keygen")]
 #[test]
 fn a_short_rsa_key_is_not_enrolled() {
-    if lacks(&["ssh-keygen"]) {
-        return;
-    }
     let world = World::new();
     world.sh(
         "ssh-keygen -q -t rsa -b 1024 -N '' -f short && ssh-keygen -q -t rsa -b 2048 -N '' -f long",

@@ -38,9 +38,6 @@ fn refs(agent: &World, line: &str) -> String {
 
 #[test]
 fn a_push_names_each_ref_that_it_changes() {
-    if lacks(&["git"]) {
-        return;
-    }
     let agent = repository();
     for (line, expected) in [
         ("git push", "refs/heads/main"),
@@ -81,9 +78,6 @@ fn a_push_names_each_ref_that_it_changes() {
 
 #[test]
 fn a_destination_that_the_command_chooses_and_hides_is_marked_unknown() {
-    if lacks(&["git"]) {
-        return;
-    }
     let agent = repository();
     let is_unknown = |line| {
         acts(&agent, line)

@@ -60,6 +60,7 @@ fn data(world: &World) -> Value {
     .unwrap()
 }
 
+#[test_with::executable(chromium)]
 #[test]
 fn it_shows_the_tree_and_each_life_and_filters_them() {
     let agent = World::new().mint("");
@@ -83,9 +84,6 @@ fn it_shows_the_tree_and_each_life_and_filters_them() {
         agent.json("audit verify")
     );
     assert_eq!(data(&agent)[1]["counts"], json!([2, 1, 1]));
-    if lacks(&["chromium"]) {
-        return;
-    }
     let page = drawn(&agent, "");
     assert!(
         page.contains(&format!("Verified: {} entries", agent.log().len()))
@@ -118,6 +116,7 @@ fn it_shows_the_tree_and_each_life_and_filters_them() {
     assert_eq!(timelines(&drawn(&agent, "to=2020-01-01")), [""; 0]);
 }
 
+#[test_with::executable(chromium)]
 #[test]
 fn hostile_labels_and_paths_stay_text() {
     let (world, quoted) = (World::new(), shlex::try_quote(HOSTILE).unwrap());
@@ -131,24 +130,23 @@ fn hostile_labels_and_paths_stay_text() {
         data(&world)[1]["labels"]["agent_coder_01"],
         HOSTILE.replace('\u{202e}', "\\u{202e}")
     );
-    if !lacks(&["chromium"]) {
-        let page = drawn(&world, "");
-        assert!(
-            page.contains("<bdi>&lt;/script&gt;&lt;img src=x")
-                && page.contains("<dd>&lt;img src=z&gt;"),
-            "{page}"
-        );
-        let outside_attributes = page
-            .split("title=\"")
-            .map(|part| part.split_once('"').unwrap().1)
-            .collect::<String>();
-        assert!(
-            !outside_attributes.contains("<img") && !page.contains('\u{202e}'),
-            "{page}"
-        );
-    }
+    let page = drawn(&world, "");
+    assert!(
+        page.contains("<bdi>&lt;/script&gt;&lt;img src=x")
+            && page.contains("<dd>&lt;img src=z&gt;"),
+        "{page}"
+    );
+    let outside_attributes = page
+        .split("title=\"")
+        .map(|part| part.split_once('"').unwrap().1)
+        .collect::<String>();
+    assert!(
+        !outside_attributes.contains("<img") && !page.contains('\u{202e}'),
+        "{page}"
+    );
 }
 
+#[test_with::executable(chromium)]
 #[test]
 fn a_log_that_fails_still_gets_a_page_that_says_so() {
     let agent = World::new().mint("");
@@ -162,13 +160,11 @@ fn a_log_that_fails_still_gets_a_page_that_says_so() {
         assert_eq!(agent.exits("audit report --output r.html", 65)["seq"], step);
         assert_eq!(data(&agent)[1]["counts"], json!([1, 0, 0]));
     }
-    if !lacks(&["chromium"]) {
-        let page = drawn(&agent, "");
-        assert!(
-            page.contains("Verification failed") && !page.contains("Verified"),
-            "{page}"
-        );
-    }
+    let page = drawn(&agent, "");
+    assert!(
+        page.contains("Verification failed") && !page.contains("Verified"),
+        "{page}"
+    );
 }
 
 #[test]

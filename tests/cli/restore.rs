@@ -175,12 +175,9 @@ fn a_copy_that_lacks_its_wal_is_restored_only_on_request() {
     assert_eq!(agent.exits(READ, 69)["reason"], "kill_switch");
 }
 
+#[test_with::executable(strace)]
 #[test]
-#[cfg(target_os = "linux")]
 fn a_restore_that_is_killed_at_any_step_allows_nothing_and_can_be_run_again() {
-    if lacks(&["strace"]) {
-        return;
-    }
     let agent = World::new().mint("");
     agent.ok("backup copy.db");
     let server = agent.serve();

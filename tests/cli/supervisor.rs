@@ -194,9 +194,6 @@ fn a_suspended_supervisor_takes_its_lease_again_and_a_killed_one_does_not() {
 
 #[test]
 fn a_full_screen_program_keeps_its_terminal_and_job_control() {
-    if lacks(&["bash"]) {
-        return;
-    }
     let world = World::new();
     world.write(
         "site/screen",

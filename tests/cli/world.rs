@@ -399,16 +399,3 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
         std::thread::sleep(Duration::from_millis(50));
     }
 }
-
-/// Whether a test has to pass over for want of another program. In CI none may.
-pub fn lacks(programs: &[&str]) -> bool {
-    let path = std::env::var_os("PATH").unwrap();
-    let missing = programs
-        .iter()
-        .find(|name| !std::env::split_paths(&path).any(|folder| folder.join(name).exists()));
-    if let Some(name) = missing {
-        assert!(std::env::var_os("CI").is_none(), "{name} is not installed");
-        eprintln!("passed over: {name} is not installed");
-    }
-    missing.is_some()
-}

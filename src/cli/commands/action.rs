@@ -1,16 +1,17 @@
-use super::example;
+//! `exec`, `check` and `action`: the commands with which an agent or a script asks before it acts.
+
+use super::example::example;
 use crate::{
-    cli::{
-        Exit,
-        asking::{Asking, line, shell_line, unstarted},
-        session::Session,
-    },
-    host::child::{self, Runner},
+    cli::invocation::{Exit, Invocation},
+    client::Client,
     model::{Result, ShortText, Span},
     ops::{
-        actions::{self, Decision},
+        actions::{Begin, Decision},
         outcomes::Finish,
     },
+    present::decision,
+    request::{Declaration, command_line},
+    supervise,
 };
 use std::ffi::OsString;
 
@@ -39,7 +40,7 @@ pub struct Beginning {
     #[arg(long, value_name = "KEY")]
     idempotency_key: Option<ShortText>,
     #[command(flatten)]
-    asking: Asking,
+    declaration: Declaration,
 }
 
 #[derive(clap::Args)]
@@ -57,15 +58,15 @@ pub struct Check {
     #[arg(last = true)]
     command: Vec<OsString>,
     #[command(flatten)]
-    asking: Box<Asking>,
+    declaration: Box<Declaration>,
 }
 
 impl Beginning {
-    fn run(self, session: &mut Session, line: String) -> Result<Decision> {
-        let ask = self.asking.ask(session, line)?;
-        session.begin(
-            actions::Begin {
-                request: ask,
+    fn begin(self, client: &mut Client, line: String) -> Result<Decision> {
+        let request = client.resolve_command(self.declaration, line)?;
+        client.begin(
+            Begin {
+                request,
                 idempotency_key: self.idempotency_key,
                 call: None,
             },
@@ -75,14 +76,18 @@ impl Beginning {
 }
 
 impl Command {
-    pub fn run(self, session: &mut Session) -> Exit {
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
         match self {
-            Self::Begin { beginning, command } => beginning
-                .run(session, shell_line(&command)?)?
-                .print(session.out),
-            Self::Finish(op) => {
-                let finished = session.call(op)?;
-                session.out.result(&finished, || {
+            Self::Begin { beginning, command } => {
+                let decision = beginning.begin(
+                    &mut invocation.client,
+                    command_line::from_words_or_line(&command)?,
+                )?;
+                decision::print(&decision, invocation.output)
+            }
+            Self::Finish(finish) => {
+                let finished = invocation.client.call(finish)?;
+                invocation.show(&finished, None, |_| {
                     format!("{} {}", finished.intent_id, finished.outcome)
                 })
             }
@@ -91,26 +96,29 @@ impl Command {
 }
 
 impl Check {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let ask = self.asking.ask(session, shell_line(&self.command)?)?;
-        session.check(ask)?.print(session.out)
+    pub(super) fn run(self, Invocation { client, output, .. }: &mut Invocation) -> Exit {
+        let request = client.resolve_command(
+            *self.declaration,
+            command_line::from_words_or_line(&self.command)?,
+        )?;
+        decision::print(&client.check(request)?, *output)
     }
 }
 
 impl Exec {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let decision = self.beginning.run(session, line(&self.command)?)?;
-        let refused = decision.print(session.out)?;
-        // Only an allowed decision has an intent.
-        let Some(intent_id) = decision.intent_id() else {
-            return Ok(refused);
-        };
-        session.close();
-        let mut command = child::command(&self.command);
-        let ended = Runner::new(None).and_then(|mut runner| runner.run(&mut command, || {}));
-        let ended = ended.unwrap_or_else(|error| unstarted(&command, &error));
-        session.finish(intent_id, decision.rating.class, Some(ended));
-        session.close();
-        Ok(ended.pass_on())
+    pub(super) fn run(self, Invocation { client, output, .. }: &mut Invocation) -> Exit {
+        let decision = self
+            .beginning
+            .begin(client, command_line::from_words(&self.command)?)?;
+        let refusal_status = decision::print(&decision, *output)?;
+        match &decision.permit {
+            Some(permit) => {
+                Ok(
+                    supervise::exec::run(client, permit, decision.rating.class, &self.command)
+                        .pass_on(),
+                )
+            }
+            None => Ok(refusal_status),
+        }
     }
 }

@@ -1,8 +1,13 @@
-use super::example;
+//! `agent identity`: who an agent is, and who owns it.
+
+use super::example::example;
 use crate::{
-    cli::{Exit, approve::Proposing, session::Session, terminal::Card},
-    model::text,
-    ops::agents::{self, List, Register, Revoke, Show, Suspend, Update},
+    cli::{
+        invocation::{Exit, Invocation},
+        proposing::{Proposing, propose},
+    },
+    ops::agents::{List, Register, Revoke, Show, Suspend, Update},
+    present::agent,
 };
 
 #[derive(clap::Subcommand)]
@@ -35,45 +40,27 @@ pub enum Identity {
 }
 
 impl Command {
-    pub fn run(self, session: &mut Session) -> Exit {
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
         let Self::Identity(command) = self;
-        let agent = match command {
-            Identity::Register(Proposing { op, approve }) => return session.propose(op, approve),
-            Identity::Update(Proposing { op, approve }) => return session.propose(op, approve),
-            Identity::List(op) => {
-                let list = session.call(op)?;
-                let header = ["AGENT", "KIND", "STATUS", "CEILING", "LABEL"];
-                return session.out.list(
+        let identity = match command {
+            Identity::Register(Proposing { operation, approve }) => {
+                return propose(invocation, operation, approve);
+            }
+            Identity::Update(Proposing { operation, approve }) => {
+                return propose(invocation, operation, approve);
+            }
+            Identity::List(list) => {
+                let list = invocation.client.call(list)?;
+                return invocation.show_page(
                     &list,
+                    agent::table(&list.identities),
                     list.next_cursor,
-                    header,
-                    list.identities.iter().map(row),
                 );
             }
-            Identity::Show(op) => session.call(op)?,
-            Identity::Suspend(op) => session.call(op)?,
-            Identity::Revoke(op) => session.call(op)?,
+            Identity::Show(show) => invocation.client.call(show)?,
+            Identity::Suspend(suspend) => invocation.client.call(suspend)?,
+            Identity::Revoke(revoke) => invocation.client.call(revoke)?,
         };
-        session.out.result(&agent, || {
-            Card::new(format_args!("{} is {}", agent.agent_id, agent.status))
-                .any("Label", &agent.label)
-                .line("Kind", agent.kind)
-                .line("Owner", text::short(&agent.owner_ref))
-                .line("Ceiling", agent.scope_ceiling)
-                .line("Updated", agent.updated.brief())
-                .end()
-        })
+        invocation.show(&identity, None, |names| agent::card(&identity, names))
     }
-}
-
-fn row(agent: &agents::Identity) -> [String; 5] {
-    let label = agent.label.as_deref().unwrap_or_default();
-    [
-        &agent.agent_id,
-        agent.kind.as_str(),
-        agent.status.as_str(),
-        agent.scope_ceiling.as_str(),
-        label,
-    ]
-    .map(str::to_owned)
 }

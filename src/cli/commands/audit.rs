@@ -1,26 +1,24 @@
-use super::example;
+//! `audit`: recording a step, and reading and verifying the log.
+
+use super::{example::example, export, report::Report};
 use crate::{
     cli::{
-        Exit,
-        approve::POLL,
-        describe,
-        report::Report,
-        session::Session,
-        terminal::{self, Card},
-        whole_log::{self, Verifying},
+        invocation::{Exit, Invocation},
+        verifying::Verifying,
     },
-    decide::replay::Verified,
-    model::{Code, Entry, GrantId, Proof, Result, text, text::short},
+    client::POLL,
+    host::terminal::{self, Reader},
+    model::{Entry, Result, text},
     ops::{
-        self,
+        Paging,
         approvals::GetCheckpoint,
-        audit::{List, Provenance, Why},
-        evidence::{FetchEvidence, GatherEvidence},
+        audit::{List, Why},
+        evidence::GatherEvidence,
         steps::Append,
     },
+    present::{Table, entry, verification},
 };
 use serde_json::value::RawValue;
-use std::io::Write;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -34,7 +32,7 @@ pub enum Command {
         #[arg(long)]
         follow: bool,
         #[command(flatten)]
-        op: List,
+        operation: List,
     },
     /// Show who did something, under which grant and consent, and who signed them
     #[command(after_help = example!("delegation audit why 12"))]
@@ -57,46 +55,44 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let out = session.out;
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
         match self {
-            Self::Append(op) => {
-                let record = session.call(op)?;
-                let human = || format!("recorded {} under {}", record.audit_id, record.grant_id);
-                out.created(&record, Some(&record.audit_id), human)
+            Self::Append(step) => {
+                let record = invocation.client.call(step)?;
+                invocation.show(&record, Some(&record.audit_id), |_| {
+                    format!("recorded {} under {}", record.audit_id, record.grant_id)
+                })
             }
-            Self::List { follow: true, op } => follow(session, op),
-            Self::List { follow: false, op } => {
-                let list = session.call(op)?;
-                let entries = list
-                    .entries
-                    .iter()
-                    .filter(|_| !out.json)
-                    .map(|line| read(line))
-                    .collect::<Result<Vec<_>>>()?;
-                out.list(
-                    &list,
-                    list.next_cursor,
-                    ["SEQ", "UTC", "EVENT", "DETAIL"],
-                    entries.iter().map(row),
-                )
-            }
-            Self::Why(op) => {
-                let provenance = session.call(op)?;
+            Self::List {
+                follow: true,
+                operation,
+            } => follow(invocation, operation),
+            Self::List {
+                follow: false,
+                operation,
+            } => list(invocation, operation),
+            Self::Why(why) => {
+                let provenance = invocation.client.call(why)?;
                 let entry = read(&provenance.entry)?;
-                out.result(&provenance, || why(&entry, &provenance))
+                invocation.show(&provenance, None, |names| {
+                    entry::why(&entry, &provenance, names)
+                })
             }
-            Self::Evidence(op) => evidence(session, op.grant_id),
-            Self::Report(report) => report.run(session),
-            Self::Export => whole_log::export(session).map(|()| 0),
+            Self::Evidence(gather) => export::evidence(&mut invocation.client, &gather.grant_id),
+            Self::Report(report) => report.run(invocation),
+            Self::Export => export::log(invocation),
             Self::Checkpoint => {
-                let position = session.call(GetCheckpoint {})?;
-                let checkpoint = position.checkpoint.to_string();
-                out.created(&position, Some(&checkpoint), || checkpoint.clone())
+                let head = invocation.client.call(GetCheckpoint {})?;
+                let checkpoint = head.checkpoint.to_string();
+                invocation.show(&head, Some(&checkpoint), |_| &checkpoint)
             }
             Self::Verify(verifying) => {
-                let verified = verifying.verify(session)?;
-                out.result(&verified, || verdict(&verified))
+                let verified = verifying
+                    .verification(invocation.output)?
+                    .verify(&mut invocation.client)?;
+                invocation.show(&verified, None, |names| {
+                    verification::summary(&verified, names)
+                })
             }
         }
     }
@@ -106,170 +102,36 @@ fn read(line: &RawValue) -> Result<Entry> {
     Ok(Entry::read(line.get().as_bytes())?)
 }
 
-fn row(entry: &Entry) -> [String; 4] {
-    let (what, detail) = describe::event(&entry.event);
-    [
-        entry.seq.to_string(),
-        entry.at.timestamp().strftime("%m-%d %H:%M:%S").to_string(),
-        what.into(),
-        detail,
-    ]
-}
-
-/// Prints the bundle with its entries last, a page at a time, so that a long life takes little memory.
-fn evidence(session: &mut Session, grant_id: GrantId) -> Exit {
-    let mut bundle = session.call(GatherEvidence {
-        grant_id: grant_id.clone(),
-        by_number: true,
-    })?;
-    let seqs = bundle.entry_seqs.take().unwrap_or_default();
-    let json = text::json(&bundle)?;
-    let mut pending = format!("{},\"entries\":[", json.strip_suffix('}').unwrap_or(&json));
-    let mut printed = 0;
-    while printed < seqs.len() {
-        let wanted = seqs
-            .iter()
-            .skip(printed)
-            .take(FetchEvidence::MAX_ENTRIES)
-            .copied()
-            .collect();
-        let page = session
-            .call(FetchEvidence {
-                grant_id: grant_id.clone(),
-                seqs: wanted,
-            })?
-            .entries;
-        Code::Unavailable.unless(!page.is_empty(), "the server sent no entries", "try again")?;
-        for line in page {
-            if printed > 0 {
-                pending.push(',');
-            }
-            pending += line.get();
-            printed += 1;
+fn list(invocation: &mut Invocation, operation: List) -> Exit {
+    let page = invocation.client.call(operation)?;
+    let mut rows = Vec::new();
+    if !invocation.output.json {
+        let names = invocation.names_in(&page);
+        for line in &page.entries {
+            rows.push(entry::row(&read(line)?, &names));
         }
-        if !terminal::written(std::io::stdout().write_all(pending.as_bytes()))? {
-            return Ok(0);
-        }
-        pending.clear();
     }
-    terminal::print(&format!("{pending}]}}"))?;
-    Ok(0)
+    invocation.show_page(&page, Table::new(entry::HEADER, rows), page.next_cursor)
 }
 
-fn follow(session: &mut Session, mut op: List) -> Exit {
+fn follow(invocation: &mut Invocation, mut operation: List) -> Exit {
     loop {
-        for line in session.call(op.clone())?.entries {
-            let entry = read(&line)?;
-            let text = if session.out.json {
+        let page = invocation.client.call(operation.clone())?;
+        let names = invocation.names_in(&page);
+        for line in &page.entries {
+            let entry = read(line)?;
+            let shown = if invocation.output.json {
                 line.get().into()
             } else {
-                text::visible(row(&entry).join("  "))
+                text::visible(entry::row(&entry, &names).join("  "))
             };
-            if !terminal::stream(text.as_bytes())? {
+            if terminal::print_line(shown.as_bytes())? == Reader::Gone {
                 return Ok(0);
             }
-            op.after = Some(entry.seq);
+            operation.after = Some(entry.seq);
         }
-        op.after.get_or_insert(0);
-        op.paging = ops::Paging::newest(1000);
+        operation.after.get_or_insert(0);
+        operation.paging = Paging::newest(1000);
         std::thread::sleep(POLL);
     }
-}
-
-fn why(entry: &Entry, provenance: &Provenance) -> String {
-    let (what, detail) = describe::event(&entry.event);
-    let named = |id: &str, label: &Option<String>| {
-        format!(
-            "{}{}",
-            short(id),
-            label
-                .iter()
-                .map(|label| format!(" ({label})"))
-                .collect::<String>()
-        )
-    };
-    let approvals = provenance.approvals.iter().map(|approval| {
-        let how = match &approval.proof {
-            Proof::Signed { .. } => "signed by".into(),
-            Proof::Token { minted_with } => format!("minted with {minted_with} of"),
-        };
-        let subject = short(
-            approval
-                .about
-                .subject
-                .id()
-                .unwrap_or(&approval.about.intent),
-        );
-        format!(
-            "{subject}, {how} {} (entry {})",
-            short(&approval.by),
-            approval.seq
-        )
-    });
-    Card::new(format_args!("Entry {}, at {}", entry.seq, entry.at.brief()))
-        .line("What", format_args!("{what}: {detail}"))
-        .any(
-            "Agent",
-            provenance
-                .agent
-                .as_ref()
-                .map(|agent| named(&agent.agent_id, &agent.label)),
-        )
-        .any(
-            "For",
-            provenance
-                .principal
-                .as_ref()
-                .map(|principal| named(&principal.principal_ref, &principal.label)),
-        )
-        .any(
-            "Grant",
-            provenance.grant.as_ref().map(|view| {
-                format!(
-                    "{}, {}, now {}",
-                    view.grant.grant_id, view.terms.level, view.status
-                )
-            }),
-        )
-        .any(
-            "Consent",
-            provenance
-                .consent
-                .as_ref()
-                .map(|consent| &consent.consent_id),
-        )
-        .lines("Approvals", approvals)
-        .end()
-}
-
-fn verdict(verified: &Verified) -> String {
-    let anchor = match verified.anchored_to {
-        Some(seq) => format!("the checkpoint vouches for entries 1 to {seq}"),
-        None => {
-            "unanchored: a cut tail or a full rewrite would pass. Keep the head elsewhere, and give it as --checkpoint"
-                .into()
-        }
-    };
-    Card::new(format_args!(
-        "verified {} entries and {}",
-        verified.entries,
-        text::count(verified.signatures, "signature")
-    ))
-    .line(
-        "Ledger",
-        format_args!(
-            "{}, founded by {}",
-            verified.ledger_id,
-            short(&verified.first_admin)
-        ),
-    )
-    .any(
-        "State",
-        verified
-            .state_checked
-            .then_some("equals the replay of the log"),
-    )
-    .line("Anchor", anchor)
-    .end()
-        + &format!("\n  Head\n  {}", verified.head)
 }

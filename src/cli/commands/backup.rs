@@ -1,7 +1,11 @@
+//! `backup`: a copy of the ledger, made while it is in use.
+
 use crate::{
-    cli::{Exit, session::Session, terminal},
+    cli::invocation::{Exit, Invocation},
+    host::terminal,
     model::text,
 };
+use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Backup {
@@ -10,15 +14,14 @@ pub struct Backup {
 }
 
 impl Backup {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let shown = !session.out.quiet;
-        let service = session.service()?;
-        let bar = terminal::progress(shown, "copying", || service.bytes().ok());
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
+        let service = invocation.client.service()?;
+        let bar = terminal::progress(!invocation.output.quiet, "copying", || service.bytes().ok());
         service.backup(&self.file, |bytes| bar.set_position(bytes))?;
         drop(bar);
         let file = self.file.display().to_string();
-        let result = serde_json::json!({ "schema": "delegation.backup/v1", "file": file });
-        session.out.result(&result, || {
+        let result = json!({ "schema": "delegation.backup/v1", "file": file });
+        invocation.show(&result, None, |_| {
             format!("copied the ledger to {}", text::visible(&file))
         })
     }

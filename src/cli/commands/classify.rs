@@ -1,19 +1,29 @@
+//! `classify`: the actions on a command line, with no decision.
+
 use crate::{
-    cli::{Exit, asking::shell_line, session::Session, terminal},
+    cli::invocation::{Exit, Invocation},
     decide::policy::Policies,
-    host::paths,
-    model::{
-        AbsolutePath, Act, ActionId, Class, Code, Destination, Error, Explain, MAX_LINE_BYTES,
-        Result, text,
+    host::{
+        paths,
+        terminal::{self, Reader},
     },
-    ops::policies::Show,
+    model::{
+        AbsolutePath, ActionId, Class, Code, Destination, Error, Explain, MAX_LINE_BYTES, Result,
+        text,
+    },
+    ops::{actions::Briefing, policies},
+    present::Table,
+    request::{Resolver, command_line},
 };
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::{
     ffi::OsString,
-    io::{BufRead, Read},
+    io::{self, BufRead, Read},
     path::PathBuf,
 };
+
+const LINE_HINT: &str = r#"give one {"command": "…"} of at most 1 MiB on each line"#;
 
 #[derive(clap::Args)]
 pub struct Classify {
@@ -49,117 +59,137 @@ struct Found {
     destination: Option<Destination>,
 }
 
+/// Finds actions as a decision would, with the org's own commands and actions if there is a ledger.
+struct Classifier {
+    resolver: Resolver,
+    policies: Policies,
+}
+
 impl Classify {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let org = session
-            .call(Show { member: None })
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
+        let org = invocation
+            .client
+            .call(policies::Show { member: None })
             .map(|view| view.policy)
             .unwrap_or_default();
-        let (taught, policies) = (
-            org.commands.clone(),
-            Policies {
+        let resolver = Resolver {
+            folder: paths::working_directory()?.join(self.cwd.unwrap_or_default()),
+            own_paths: invocation.client.own_paths(),
+            briefing: Briefing {
+                commands: org.commands.clone(),
+                ..Briefing::default()
+            },
+        };
+        let classifier = Classifier {
+            resolver,
+            policies: Policies {
                 org: Some(org.into()),
                 member: None,
             },
-        );
-        let here = paths::working_directory()?.join(self.cwd.unwrap_or_default());
-        let classify = |Line { command, cwd }| {
-            let acts = session
-                .classify(&command, &here.join(cwd.unwrap_or_default()), &taught)?
-                .into_iter();
-            let found = |Act {
-                             action,
-                             path,
-                             destination,
-                             ..
-                         }| Found {
-                class: policies.rating(&action).class,
-                action,
-                path,
-                destination,
-            };
-            let actions: Vec<_> = acts.map(found).collect();
-            Ok(Classified {
-                schema: "delegation.classification/v1",
-                class: actions
-                    .iter()
-                    .map(|it| it.class)
-                    .max()
-                    .unwrap_or(Class::Unknown),
-                actions,
-            })
         };
         if self.jsonl {
-            return each_line(classify);
+            return classifier.answer_each_line();
         }
-        let result = classify(Line {
-            command: shell_line(&self.command)?,
+        let result = classifier.classify(Line {
+            command: command_line::from_words_or_line(&self.command)?,
             cwd: None,
         })?;
-        let row = |it: &Found| {
-            [
-                it.class.as_str(),
-                &it.action,
-                it.destination
-                    .as_deref()
-                    .or(it.path.as_deref())
-                    .unwrap_or_default(),
-            ]
-            .map(str::to_owned)
-        };
-        let table = || {
-            terminal::table(
-                Some(["CLASS", "ACTION", "WHERE"]),
-                result.actions.iter().map(row),
-            )
-        };
-        session
-            .out
-            .created(&result, Some(result.class.as_str()), || {
-                format!("{}\n{}", result.class, table())
-            })
+        invocation.show(&result, Some(result.class.as_str()), |_| {
+            format!("{}\n{}", result.class, table(&result.actions))
+        })
     }
 }
 
-/// A line that cannot be read gets a result too, so that the two streams stay in step.
-fn each_line(classify: impl Fn(Line) -> Result<Classified>) -> Exit {
-    let (mut input, mut line, mut exit) = (std::io::stdin().lock(), Vec::new(), 0);
-    let hint = r#"give one {"command": "…"} of at most 1 MiB on each line"#;
-    while input
+fn table(actions: &[Found]) -> Table {
+    let row = |found: &Found| {
+        let place = found
+            .destination
+            .as_deref()
+            .or(found.path.as_deref())
+            .unwrap_or_default();
+        [
+            found.class.to_string(),
+            found.action.to_string(),
+            place.into(),
+        ]
+    };
+    Table::new(["CLASS", "ACTION", "WHERE"], actions.iter().map(row))
+}
+
+impl Classifier {
+    fn classify(&self, Line { command, cwd }: Line) -> Result<Classified> {
+        let folder = self.resolver.folder.join(cwd.unwrap_or_default());
+        let mut actions = Vec::new();
+        for act in self.resolver.acts_in(&command, &folder)? {
+            let class = self.policies.rating(&act.action).class;
+            actions.push(Found {
+                class,
+                action: act.action,
+                path: act.path,
+                destination: act.destination,
+            });
+        }
+        let class = actions
+            .iter()
+            .map(|found| found.class)
+            .max()
+            .unwrap_or(Class::Unknown);
+        Ok(Classified {
+            schema: "delegation.classification/v1",
+            class,
+            actions,
+        })
+    }
+
+    /// A line that cannot be read gets a result too, so that the two streams stay in step.
+    fn answer_each_line(&self) -> Exit {
+        let mut input = io::stdin().lock();
+        let mut exit = 0;
+        while let Some(line) = next_line(&mut input).explain(Code::Invalid, "stdin", LINE_HINT)? {
+            let json = line
+                .strip_prefix("\u{feff}".as_bytes())
+                .unwrap_or(&line)
+                .trim_ascii();
+            if json.is_empty() {
+                continue;
+            }
+            let line = serde_json::from_slice(json).explain(
+                Code::Invalid,
+                "the line cannot be read",
+                LINE_HINT,
+            );
+            let answer = match line.and_then(|line| self.classify(line)) {
+                Ok(result) => text::json(&result)?,
+                Err(Error {
+                    error, code, hint, ..
+                }) => {
+                    exit = code.exit();
+                    text::json(
+                        &json!({ "class": Class::Unknown, "actions": [], "error": error, "code": code, "hint": hint }),
+                    )?
+                }
+            };
+            if terminal::print_line(answer.as_bytes())? == Reader::Gone {
+                break;
+            }
+        }
+        Ok(exit)
+    }
+}
+
+/// A line that is too long is cut, so it does not parse, and the rest of it is skipped.
+fn next_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    if input
         .by_ref()
         .take(MAX_LINE_BYTES as u64)
-        .read_until(b'\n', &mut line)
-        .explain(Code::Invalid, "stdin", hint)?
-        > 0
+        .read_until(b'\n', &mut line)?
+        == 0
     {
-        if !line.ends_with(b"\n") {
-            input
-                .skip_until(b'\n')
-                .explain(Code::Invalid, "stdin", hint)?;
-        }
-        let json = line
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(&line)
-            .trim_ascii();
-        let result = match serde_json::from_slice(json)
-            .explain(Code::Invalid, "the line cannot be read", hint)
-            .and_then(&classify)
-        {
-            _ if json.is_empty() => None,
-            Ok(result) => Some(text::json(&result)?),
-            Err(Error {
-                error, code, hint, ..
-            }) => {
-                exit = code.exit();
-                Some(text::json(
-                    &serde_json::json!({ "class": Class::Unknown, "actions": [], "error": error, "code": code, "hint": hint }),
-                )?)
-            }
-        };
-        if !result.map_or(Ok(true), |result| terminal::stream(result.as_bytes()))? {
-            break;
-        }
-        line.clear();
+        return Ok(None);
     }
-    Ok(exit)
+    if !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok(Some(line))
 }

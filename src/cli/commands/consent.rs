@@ -1,12 +1,18 @@
-use super::example;
+//! `consent`: which agent may be given grants to act for a person.
+
+use super::example::example;
 use crate::{
-    cli::{Exit, approve::Proposing, card, session::Session, terminal::Card},
-    host,
-    model::{Status, Terms, Time},
+    cli::{
+        invocation::{Exit, Invocation},
+        proposing::{Proposing, propose},
+    },
+    client::Client,
+    model::{ConsentTerms, Terms},
     ops::{
         consents::{ConsentRecord, List, Propose, Revoke, Show},
-        proposals::{self, ProposalView},
+        proposals,
     },
+    present::consent,
 };
 
 #[derive(clap::Subcommand)]
@@ -26,41 +32,29 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let out = session.out;
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
         match self {
-            Self::Propose(Proposing { op, approve }) => session.propose(op, approve),
-            Self::List(op) => {
-                let list = session.call(op)?;
-                let rows = list.consents.iter().map(|consent| {
-                    let (scope, status) = (consent.scope.as_str(), status(consent).as_str());
-                    let expires = consent.expires_at.map_or("-".into(), Time::brief);
-                    [
-                        &consent.consent_id,
-                        &*consent.delegate_agent_id,
-                        scope,
-                        status,
-                        &expires,
-                    ]
-                    .map(str::to_owned)
-                });
-                out.list(
-                    &list,
-                    list.next_cursor,
-                    ["CONSENT", "AGENT", "SCOPE", "STATUS", "EXPIRES"],
-                    rows,
-                )
+            Self::Propose(Proposing { operation, approve }) => {
+                propose(invocation, operation, approve)
             }
-            Self::Show(op) => {
-                let consent = session.call(op)?;
-                out.result(&consent, || show(session, &consent))
+            Self::List(list) => {
+                let list = invocation.client.call(list)?;
+                invocation.show_page(&list, consent::table(&list.consents), list.next_cursor)
             }
-            Self::Revoke(op) => {
-                let consent = session.call(op)?;
-                out.result(&consent, || {
+            Self::Show(show) => {
+                let record = invocation.client.call(show)?;
+                let terms = signed_terms(&mut invocation.client, &record);
+                let names = invocation.names_in(&terms);
+                invocation.show(&record, None, |_| {
+                    consent::card(&record, terms.as_ref(), &names)
+                })
+            }
+            Self::Revoke(revoke) => {
+                let record = invocation.client.call(revoke)?;
+                invocation.show(&record, None, |_| {
                     format!(
                         "{} is revoked, with every grant under it",
-                        consent.consent_id
+                        record.consent_id
                     )
                 })
             }
@@ -68,29 +62,15 @@ impl Command {
     }
 }
 
-fn status(consent: &ConsentRecord) -> Status {
-    Status::of(consent.revoked_at, consent.expires_at, host::now())
-}
-
-/// The v0 record has no field for approvers, so the card is drawn from the terms that were signed.
-fn show(session: &mut Session, consent: &ConsentRecord) -> String {
-    let title = Card::new(format_args!(
-        "{} is {}",
-        consent.consent_id,
-        status(consent)
-    ));
-    let proposal = consent
+/// The terms of the proposal that made a consent, if the caller may see it.
+fn signed_terms(client: &mut Client, consent: &ConsentRecord) -> Option<ConsentTerms> {
+    let proposal_id = consent
         .evidence_ref
         .trim_start_matches("proposal:")
         .parse()
-        .ok();
-    match proposal.map(|proposal_id| session.call(proposals::Show { proposal_id })) {
-        Some(Ok(ProposalView {
-            terms: Terms::Consent(terms),
-            ..
-        })) => card::consent(title, &terms),
-        _ => title.line("Agent", &consent.delegate_agent_id),
+        .ok()?;
+    match client.call(proposals::Show { proposal_id }).ok()?.terms {
+        Terms::Consent(terms) => Some(terms),
+        _ => None,
     }
-    .any("Revoked", consent.revoked_at.map(Time::brief))
-    .end()
 }

@@ -1,14 +1,17 @@
+//! `doctor`: checks the ledger, the key, permissions, the clock and the hooks, and says how to mend each.
+
 use crate::{
-    cli::{Exit, session::Session, terminal::Card, whole_log::Verifying},
-    hook::{
-        Harness,
-        settings::{Place, Settings},
-    },
+    cli::invocation::{Exit, Invocation},
+    client::{Client, whole_log::Verification},
+    hook::settings::{Place, Settings},
+    host::harness::Harness,
     model::{Code, Error, Result, text},
     ops::{approvals::GetCheckpoint, principals::Whoami, status::ShowStatus},
+    present::Card,
 };
 use clap::ValueEnum;
 use serde::Serialize;
+use serde_json::json;
 use std::{os::unix::fs::PermissionsExt, path::Path};
 
 const UNSEEN: &str = "A hook sees a tool call, not the code that it runs: a build, test or script can do whatever you can. \
@@ -24,194 +27,187 @@ struct Check {
     hint: Option<String>,
 }
 
-pub fn run(session: &mut Session) -> Exit {
-    let ledger = ledger(session).map_err(|error| match error.code {
-        Code::Disabled => Error {
-            hint: "delegation setup claude, or delegation init".into(),
-            ..error
-        },
-        _ => error,
-    });
-    // The other three would only say again that there is no ledger.
-    let others = match &ledger {
-        Err(error) if error.code == Code::Disabled => Vec::new(),
-        _ => vec![
-            ("key", key(session)),
-            ("permissions", permissions(session)),
-            ("clock", gate(session)),
-        ],
-    };
-    let hooks = Harness::value_variants()
-        .iter()
-        .map(|harness| (harness.name(), hook(*harness)));
-    let check = |(name, result)| match result {
-        Ok(detail) => Check {
-            name,
-            ok: true,
-            detail,
-            code: None,
-            hint: None,
-        },
-        Err(Error {
-            error, code, hint, ..
-        }) => Check {
-            name,
-            ok: false,
-            detail: error,
-            code: Some(code),
-            hint: Some(hint),
-        },
-    };
-    let checks: Vec<_> = [("ledger", ledger)]
-        .into_iter()
-        .chain(others)
-        .chain(hooks)
-        .map(check)
-        .collect();
-    let exit = checks
-        .iter()
-        .find_map(|check| check.code)
-        .map_or(0, Code::exit);
-    let result = serde_json::json!({ "schema": "delegation.doctor/v1", "ok": exit == 0, "checks": checks, "unseen": UNSEEN });
-    session.out.result(&result, || {
-        let card = checks.iter().fold(
-            Card::new(if exit == 0 {
-                "All is well"
-            } else {
-                "Something needs mending"
-            }),
-            |card, check| {
-                card.line(
-                    if check.ok { "ok" } else { "FAILED" },
-                    format_args!("{}: {}", check.name, check.detail),
-                )
-                .any("  next", &check.hint)
+impl Check {
+    fn new(name: &'static str, result: Result<String>) -> Self {
+        match result {
+            Ok(detail) => Self {
+                name,
+                ok: true,
+                detail,
+                code: None,
+                hint: None,
             },
-        );
-        card.line("Unseen", UNSEEN).end()
-    })?;
-    Ok(exit)
-}
-
-fn ledger(session: &mut Session) -> Result<String> {
-    match session.server {
-        Some(_) => Ok(format!(
-            "the server answers for {}",
-            session.call(GetCheckpoint {})?.ledger_id
-        )),
-        None => {
-            let verified = Verifying::default().verify(session)?;
-            session.service()?.writable()?;
-            Ok(format!("{} entries verify", verified.entries))
+            Err(Error {
+                error, code, hint, ..
+            }) => Self {
+                name,
+                ok: false,
+                detail: error,
+                code: Some(code),
+                hint: Some(hint),
+            },
         }
     }
 }
 
-fn key(session: &mut Session) -> Result<String> {
+pub(super) fn run(invocation: &mut Invocation) -> Exit {
+    let mut checks = Vec::new();
+    match check_ledger(invocation) {
+        // The other three would only say again that there is no ledger.
+        Err(error) if error.code == Code::Disabled => {
+            let hint = "delegation setup claude, or delegation init".into();
+            checks.push(Check::new("ledger", Err(Error { hint, ..error })));
+        }
+        ledger => checks.extend([
+            Check::new("ledger", ledger),
+            Check::new("key", check_key(invocation)),
+            Check::new("permissions", check_permissions(invocation)),
+            Check::new("clock", check_gate(&mut invocation.client)),
+        ]),
+    }
+    for harness in Harness::value_variants() {
+        checks.push(Check::new(harness.name(), check_hook(*harness)));
+    }
+
+    let exit = checks
+        .iter()
+        .find_map(|check| check.code)
+        .map_or(0, Code::exit);
+    let result = json!({ "schema": "delegation.doctor/v1", "ok": exit == 0, "checks": checks, "unseen": UNSEEN });
+    invocation.show(&result, None, |_| card(&checks))?;
+    Ok(exit)
+}
+
+fn card(checks: &[Check]) -> Card {
+    let is_well = checks.iter().all(|check| check.ok);
+    let mut card = Card::new(if is_well {
+        "All is well"
+    } else {
+        "Something needs mending"
+    });
+    for check in checks {
+        let mark = if check.ok { "ok" } else { "FAILED" };
+        card = card
+            .line(mark, format!("{}: {}", check.name, check.detail))
+            .list("  next", &check.hint);
+    }
+    card.line("Unseen", UNSEEN)
+}
+
+fn check_ledger(Invocation { client, output, .. }: &mut Invocation) -> Result<String> {
+    if client.is_remote() {
+        return Ok(format!(
+            "the server answers for {}",
+            client.call(GetCheckpoint {})?.ledger_id
+        ));
+    }
+    let verified = Verification {
+        shows_progress: !output.quiet,
+        ..Verification::default()
+    }
+    .verify(client)?;
+    client.service()?.writable()?;
+    Ok(format!("{} entries verify", verified.entries))
+}
+
+fn check_key(Invocation { client, signer, .. }: &mut Invocation) -> Result<String> {
     // A server's key belongs offline. A key that was named and is missing is still a fault.
-    let is_usual_path = session.key_path == session.home.root.join("key");
-    if is_usual_path && session.key_path.symlink_metadata().is_err() {
+    if signer.path() == client.home.usual_key() && signer.path().symlink_metadata().is_err() {
         return Ok(
             "there is none here, as on a server; to approve, pass --key FILE or set DELEGATION_KEY"
                 .into(),
         );
     }
-    let lock = if session.key()?.is_unprotected() {
+    let lock = if signer.key()?.is_unprotected() {
         "has no passphrase, so an agent that reads it can approve"
     } else {
         "is locked"
     };
     Ok(format!(
         "it is enrolled as {}, and {lock}",
-        session.call(Whoami {})?.role
+        client.call(Whoami {})?.role
     ))
 }
 
-fn permissions(session: &Session) -> Result<String> {
-    let private_key =
-        Some(&session.key_path).filter(|key| key.extension().is_none_or(|it| it != "pub"));
-    for path in [&session.home.root, &session.home.folder()]
-        .into_iter()
-        .chain(private_key)
+fn check_permissions(Invocation { client, signer, .. }: &Invocation) -> Result<String> {
+    let mut private = vec![client.home.root.clone(), client.home.folder()];
+    if signer
+        .path()
+        .extension()
+        .is_none_or(|extension| extension != "pub")
     {
-        let (open, name) = (
-            path.metadata()
-                .is_ok_and(|it| it.permissions().mode() & 0o077 != 0),
-            path.to_string_lossy(),
-        );
-        Code::Unavailable.unless(
-            !open,
-            format_args!("other users can reach {name}"),
-            format_args!("chmod go= {}", text::quoted(&name)),
-        )?;
+        private.push(signer.path().into());
+    }
+    for path in private {
+        if path
+            .metadata()
+            .is_ok_and(|file| file.permissions().mode() & 0o077 != 0)
+        {
+            let name = path.to_string_lossy();
+            let hint = format!("chmod go= {}", text::quoted(&name));
+            return Err(Code::Unavailable.because(format!("other users can reach {name}"), hint));
+        }
     }
     Ok("the home and the key are yours alone".into())
 }
 
-fn gate(session: &mut Session) -> Result<String> {
-    session.not_halted_here()?;
-    let overview = session.call(ShowStatus {})?;
-    Code::Disabled.unless(
-        overview.enabled,
-        "delegation is turned off",
-        "unset DELEGATION_ENABLED",
-    )?;
-    let stopped = overview.kill_switch.is_some() || session.home.is_stopped();
-    let code = if stopped {
-        Code::KillSwitch
-    } else {
-        Code::ClockRegressed
-    };
-    code.unless(
-        !overview.halted,
-        format_args!("work is halted: {}", code.as_str()),
-        "delegation status",
-    )?;
+fn check_gate(client: &mut Client) -> Result<String> {
+    client.check_own_stop_file()?;
+    let overview = client.call(ShowStatus {})?;
+    if !overview.enabled {
+        return Err(Code::Disabled.because("delegation is turned off", "unset DELEGATION_ENABLED"));
+    }
+    if overview.halted {
+        let was_stopped = overview.kill_switch.is_some() || client.home.is_stopped();
+        let code = if was_stopped {
+            Code::KillSwitch
+        } else {
+            Code::ClockRegressed
+        };
+        return Err(code.because(
+            format!("work is halted: {}", code.as_str()),
+            "delegation status",
+        ));
+    }
     Ok("it is not behind the log, and work is not halted".into())
 }
 
-fn hook(harness: Harness) -> Result<String> {
-    let all = [Place::Local, Place::Shared, Place::User]
-        .map(|place| Settings::read(harness, &harness.settings_file(place)?));
-    let (all, install) = (
-        all.into_iter().collect::<Result<Vec<_>>>()?,
-        format!("delegation hook install {}", harness.name()),
-    );
-    let Some((file, command)) = all
+fn check_hook(harness: Harness) -> Result<String> {
+    let mut all = Vec::new();
+    for place in [Place::Local, Place::Shared, Place::User] {
+        all.push(Settings::read(harness, place)?);
+    }
+    let install = format!("delegation hook install {}", harness.name());
+    let Some((hooked, command)) = all
         .iter()
-        .find_map(|settings| Some((settings.file.display(), settings.command()?)))
+        .find_map(|settings| Some((settings, settings.command()?)))
     else {
         return Ok(format!(
             "not governed in this folder; to change that: {install}"
         ));
     };
+    let file = hooked.file.display();
+
     if let Some(off) = all.iter().find(|settings| settings.turns_hooks_off()) {
         return Err(Code::Invalid.because(
-            format_args!("{} turns hooks off", off.file.display()),
+            format!("{} turns hooks off", off.file.display()),
             "take that setting out",
         ));
     }
     let binary = shlex::Shlex::new(&command)
         .find(|word| !word.starts_with("DELEGATION_"))
         .unwrap_or_default();
-    let gone = binary.starts_with('/') && !Path::new(&binary).exists();
-    Code::Invalid.unless(
-        !gone,
-        format_args!("the hook runs {binary}, which is gone, so every call is blocked"),
-        &install,
-    )?;
-    let is_hooked = |event: &str| all.iter().any(|settings| settings.hooks(event));
-    if let Some(event) = harness.events().iter().find(|event| !is_hooked(event)) {
-        let flags = all
-            .iter()
-            .zip(["", " --shared", " --user"])
-            .find(|(settings, _)| settings.command().is_some());
-        return Err(Code::Invalid.because(
-            format_args!(
+    if binary.starts_with('/') && !Path::new(&binary).exists() {
+        let cause = format!("the hook runs {binary}, which is gone, so every call is blocked");
+        return Err(Code::Invalid.because(cause, install));
+    }
+    for event in harness.events() {
+        if !all.iter().any(|settings| settings.hooks(event)) {
+            let cause = format!(
                 "the hook in {file} is not called for {event}, so what happens there is not seen"
-            ),
-            format_args!("{install}{}", flags.map_or("", |(_, flag)| flag)),
-        ));
+            );
+            return Err(Code::Invalid.because(cause, format!("{install}{}", hooked.place.flag())));
+        }
     }
     Ok(format!("hooked in {file}, but {}", harness.blind_spots()))
 }

@@ -1,8 +1,14 @@
-use super::example;
+//! `grant`: minting, showing and revoking short-lived authority.
+
+use super::example::example;
 use crate::{
-    cli::{Exit, card, describe, minting::Minting, session::Session},
-    model::{Status, Time, text},
+    cli::{
+        invocation::{Exit, Invocation},
+        minting::{self, Minting},
+    },
+    model::Time,
     ops::grants::{List, Revoke, Revoked, Show},
+    present::{grant, proposal},
 };
 
 #[derive(clap::Subcommand)]
@@ -27,70 +33,28 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let out = session.out;
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
         match self {
-            Self::Mint(minting) => minting.mint(session)?.print(out),
-            Self::List(op) => {
-                let grants = session.call(op)?;
-                let rows = grants.list.grants.iter().filter_map(|grant| {
-                    let detail = grants.details.get(&grant.grant_id)?;
-                    let state = match detail.status {
-                        Status::Active if detail.blocked.is_some() => "blocked".into(),
-                        Status::Active => format!("{} left", describe::left(grant.expires_at)),
-                        ended => ended.to_string(),
-                    };
-                    let (id, agent) =
-                        (grant.grant_id.to_string(), grant.actor_agent_id.to_string());
-                    Some([
-                        id,
-                        detail.level.to_string(),
-                        state,
-                        describe::used(grant.action_count, grant.max_actions),
-                        agent,
-                    ])
-                });
-                out.list(
-                    &grants,
-                    grants.list.next_cursor,
-                    ["GRANT", "LEVEL", "STATUS", "ACTIONS", "AGENT"],
-                    rows,
-                )
+            Self::Mint(flags) => {
+                let minted = flags.mint(invocation)?.minted;
+                minting::show(invocation, &minted)
             }
-            Self::Show(op) => {
-                let view = session.call(op)?;
-                out.result(&view, || {
-                    describe::grant(&view)
-                        .line(
-                            "Consent",
-                            format_args!(
-                                "{} of {}",
-                                view.grant.consent_id,
-                                text::short(&view.grant.principal_ref)
-                            ),
-                        )
-                        .any("Confirmed", &view.authority.confirmation_text)
-                        .lines(
-                            "Risks",
-                            view.authority
-                                .risks_shown
-                                .iter()
-                                .map(|risk| format!("- {risk}")),
-                        )
-                        .end()
-                })
+            Self::List(list) => {
+                let grants = invocation.client.call(list)?;
+                invocation.show_page(&grants, grant::table(&grants), grants.list.next_cursor)
             }
-            Self::Revoke(op) => {
-                let revoked = session.call(op)?;
-                out.result(&revoked, || match &revoked {
+            Self::Show(show) => {
+                let view = invocation.client.call(show)?;
+                invocation.show(&view, None, |names| grant::full_card(&view, names))
+            }
+            Self::Revoke(revoke) => {
+                let revoked = invocation.client.call(revoke)?;
+                invocation.show(&revoked, None, |names| match &revoked {
                     Revoked::Grant(grant) => {
-                        format!(
-                            "{} is revoked, since {}",
-                            grant.grant_id,
-                            grant.revoked_at.map(Time::brief).unwrap_or_default()
-                        )
+                        let since = grant.revoked_at.map(Time::brief).unwrap_or_default();
+                        format!("{} is revoked, since {since}", grant.grant_id)
                     }
-                    Revoked::Proposal(proposal) => card::outcome(proposal),
+                    Revoked::Proposal(withdrawn) => proposal::outcome(withdrawn, names),
                 })
             }
         }

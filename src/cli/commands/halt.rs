@@ -1,12 +1,11 @@
+//! `stop` and `resume`: the kill switch.
+
 use crate::{
-    cli::{
-        Exit,
-        session::Session,
-        terminal::{self, Card},
-    },
-    host,
-    model::{Code, Error, Terms, text},
+    cli::invocation::{Exit, Invocation},
+    host::{self, lease_file::LeaseFile, terminal},
+    model::{Code, Error, Terms},
     ops::halt::{self, KillSwitchView},
+    present::status,
 };
 
 #[derive(clap::Args)]
@@ -15,7 +14,7 @@ pub struct Stop {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
-    op: halt::Stop,
+    operation: halt::Stop,
 }
 
 #[derive(clap::Args)]
@@ -26,93 +25,86 @@ pub struct Resume {
 }
 
 impl Stop {
-    /// The file and the ledger's latch each halt by themselves, so one of the two is enough.
-    pub fn run(self, session: &mut Session) -> Exit {
-        if let Some(url) = host::variable("DELEGATION_URL") {
-            // If the server cannot be told, this machine at least stops.
-            let switch = session.call(self.op).or_else(|error| match error.code {
-                Code::Unavailable => session.home.stop(true).and(Err(Error {
-                    hint: "this machine is halted, but the server may not be; stop it there".into(),
-                    ..error
-                })),
-                _ => Err(error),
-            })?;
-            if switch.since.is_none() {
-                terminal::tell(
-                    "notice",
-                    "not logged yet: the server made its stop file, but has not written its ledger",
-                );
-            }
-            return session.out.result(&switch, || {
-                Card::new(format_args!("All work under {url} is halted"))
-                    .lines("Stopped", switch.lines())
-                    .end()
-            });
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
+        match host::variable("DELEGATION_URL") {
+            Some(url) => self.stop_server(invocation, &url),
+            None => self.stop_here(invocation),
         }
+    }
+
+    fn stop_server(self, invocation: &mut Invocation, url: &str) -> Exit {
+        let switch = match invocation.client.call(self.operation) {
+            // If the server cannot be told, this machine at least stops.
+            Err(error) if error.code == Code::Unavailable => {
+                invocation.client.home.stop(true)?;
+                let hint =
+                    "this machine is halted, but the server may not be; stop it there".into();
+                return Err(Error { hint, ..error });
+            }
+            answer => answer?,
+        };
+        if switch.since.is_none() {
+            terminal::tell(
+                "notice",
+                "not logged yet: the server made its stop file, but has not written its ledger",
+            );
+        }
+        invocation.show(&switch, None, |names| status::halted(url, &switch, names))
+    }
+
+    /// The stop file and the ledger's latch each halt a tenant by themselves, so one of the two is enough.
+    fn stop_here(self, invocation: &mut Invocation) -> Exit {
+        let home = invocation.client.home.clone();
         // A mistyped tenant must not leave the real one running.
-        let all = self.all || !session.home.has_ledger();
-        let file = session.home.stop(all);
-        host::lease_file::LeaseFile::wake_supervisors(&session.home);
-        let switch = match session.call(self.op) {
-            Ok(switch) if file.is_ok() || !all => switch,
-            latch => {
-                file?;
-                latch.err().iter().for_each(|error| {
-                    terminal::tell("notice", format_args!("not logged yet: {error}"))
-                });
+        let all = self.all || !home.has_ledger();
+        let stop_file = home.stop(all);
+        LeaseFile::wake_supervisors(&home);
+        let switch = match (stop_file, invocation.client.call(self.operation)) {
+            // Only the file reaches the other tenants.
+            (Err(no_file), Ok(_)) if all => return Err(no_file),
+            (_, Ok(latched)) => latched,
+            (Err(no_file), Err(_)) => return Err(no_file),
+            (Ok(_), Err(not_latched)) => {
+                terminal::tell("notice", format!("not logged yet: {not_latched}"));
                 KillSwitchView::bare(true)
             }
         };
         let place = if all {
-            session.home.root.clone()
+            home.root.clone()
         } else {
-            session.home.folder()
+            home.folder()
         };
-        session.out.result(&switch, || {
-            Card::new(format_args!("All work under {} is halted", place.display()))
-                .lines("Stopped", switch.lines())
-                .end()
+        invocation.show(&switch, None, |names| {
+            status::halted(place.display(), &switch, names)
         })
     }
 }
 
 impl Resume {
-    pub fn run(self, session: &mut Session) -> Exit {
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
         let Self { reset_clock } = self;
-        let signed = session.sign(host::fresh()?, &Terms::Resume { reset_clock })?;
-        let switch = session
-            .call(halt::Resume {
-                reset_clock,
-                signed,
-            })
-            .map_err(|error| match error.code {
-                Code::PrincipalMismatch => session.not_halted_here().err().unwrap_or(error),
-                _ => error,
-            })?;
-        if session.server.is_some() {
-            session.home.unstop()?;
+        let Invocation { client, signer, .. } = invocation;
+        let signed = signer.sign(client, host::fresh()?, &Terms::Resume { reset_clock })?;
+        let resumed = client.call(halt::Resume {
+            reset_clock,
+            signed,
+        });
+        // A member cannot resume a server, but can remove their own machine's stop file, and is told so.
+        if resumed
+            .as_ref()
+            .is_err_and(|error| error.code == Code::PrincipalMismatch)
+        {
+            client.check_own_stop_file()?;
         }
-        let ended = if reset_clock {
-            "; every grant and token was ended"
+        let switch = resumed?;
+        if client.is_remote() {
+            client.home.unstop()?;
+        }
+        let message = if reset_clock {
+            "Work may go on; every grant and token was ended."
         } else {
-            ""
+            "Work may go on."
         };
-        session
-            .out
-            .result(&switch, || format!("Work may go on{ended}."))
-    }
-}
-
-impl KillSwitchView {
-    pub fn lines(&self) -> Vec<String> {
-        let by = self
-            .stopped_by
-            .as_deref()
-            .map_or("the stop file".into(), text::short);
-        let when = self.since.map(|since| format!("{} by {by}", since.brief()));
-        when.into_iter()
-            .chain(self.reason.clone())
-            .chain(["to go on, an admin runs: delegation resume".into()])
-            .collect()
+        invocation.show(&switch, None, |_| message)
     }
 }

@@ -1,14 +1,18 @@
-use super::example;
+//! `hook`: installing the hook, taking it out, and running it.
+
+use super::example::example;
 use crate::{
-    cli::{Exit, hooking, session::Session, terminal},
+    cli::invocation::{Exit, Invocation},
     hook::{
-        Harness,
+        self,
         settings::{Place, Settings},
     },
-    host,
+    host::{self, harness::Harness, home::Home, terminal},
     model::{Code, Explain, Result, text},
+    present::hook_reply,
 };
-use std::path::PathBuf;
+use serde_json::json;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -45,90 +49,100 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn settings(&self) -> Result<Settings> {
-        let place = if self.user {
-            Place::User
-        } else if self.shared {
-            Place::Shared
-        } else {
-            Place::Local
+    fn settings(&self) -> Result<Settings> {
+        let place = match (self.user, self.shared) {
+            (true, _) => Place::User,
+            (_, true) => Place::Shared,
+            _ => Place::Local,
         };
-        Settings::read(self.harness, &self.harness.settings_file(place)?)
+        Settings::read(self.harness, place)
     }
 
     /// The settings with the hook in them, not yet saved.
-    pub fn installed(&self, session: &Session) -> Result<Settings> {
-        let quoted = |path: std::io::Result<PathBuf>| {
-            path.map(|path| text::quoted(&path.to_string_lossy()).into_owned())
-                .explain(Code::Invalid, "cannot name a path", "check it")
-        };
+    pub(super) fn with_hook(&self, home: &Home) -> Result<Settings> {
+        let settings = self.settings()?;
+        settings.install(&self.shell_command(home).explain(
+            Code::Invalid,
+            "cannot name a path",
+            "check it",
+        )?)?;
+        Ok(settings)
+    }
+
+    /// The line that the harness is to run.
+    fn shell_command(&self, home: &Home) -> std::io::Result<String> {
+        let quoted = |path: &Path| text::quoted(&path.to_string_lossy()).into_owned();
         // Other people's machines have the binary elsewhere.
-        let mut command = if self.shared {
+        let binary = if self.shared {
             "delegation".into()
         } else {
-            quoted(std::env::current_exe())?
+            quoted(&std::env::current_exe()?)
         };
-        command += &format!(" hook run {}", self.harness.name());
-        if &*session.home.tenant != "default" {
-            command += &format!(" --tenant {}", session.home.tenant);
+        let mut command = format!("{binary} hook run {}", self.harness.name());
+        if &*home.tenant != "default" {
+            command += &format!(" --tenant {}", home.tenant);
         }
         if let Some(file) = &self.bearer_file {
-            command += &format!(" --bearer-file {}", quoted(std::path::absolute(file))?);
+            command += &format!(" --bearer-file {}", quoted(&std::path::absolute(file)?));
+            // An editor does not have this shell's variables.
             if host::variable("DELEGATION_HOME").is_some() && !self.shared {
-                command = format!(
-                    "DELEGATION_HOME={} {command}",
-                    quoted(Ok(session.home.root.clone()))?
-                );
+                command = format!("DELEGATION_HOME={} {command}", quoted(&home.root));
             }
         }
         // A binary that is missing or killed must block the call too.
+        Ok(format!("{command} || exit 2"))
+    }
+
+    fn install(&self, invocation: &mut Invocation) -> Exit {
+        let settings = self.with_hook(&invocation.client.home)?;
+        settings.save()?;
+        self.show(invocation, &settings, "is in")?;
+        if invocation.output.is_for_a_person() {
+            terminal::tell("take care", self.harness.blind_spots());
+        }
+        invocation
+            .output
+            .next(hook_reply::start_command(self.harness));
+        Ok(0)
+    }
+
+    fn uninstall(&self, invocation: &mut Invocation) -> Exit {
         let settings = self.settings()?;
-        settings
-            .install(&format!("{command} || exit 2"))
-            .map(|()| settings)
+        if settings.command().is_none() {
+            return self.show(invocation, &settings, "was not in");
+        }
+        settings.uninstall();
+        settings.save()?;
+        self.show(invocation, &settings, "is out of")
+    }
+
+    fn show(&self, invocation: &mut Invocation, settings: &Settings, state: &str) -> Exit {
+        let file = settings.file.display().to_string();
+        let result = json!({
+            "schema": "delegation.hook/v1",
+            "harness": self.harness.name(),
+            "file": file,
+            "installed": settings.command().is_some(),
+        });
+        invocation.show(&result, None, |_| {
+            text::visible(format!("The hook {state} {file}"))
+        })
     }
 }
 
 impl Command {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let (target, settings, installed) = match self {
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
+        match self {
             Self::Run {
                 harness,
                 bearer_file,
-            } => return Ok(hooking::run(session, harness, bearer_file.as_deref())),
-            Self::Install(target) => target
-                .installed(session)
-                .map(|settings| (target, settings, true))?,
-            Self::Uninstall(target) => target
-                .settings()
-                .map(|settings| (target, settings, false))?,
-        };
-        let (name, file, present) = (
-            target.harness.name(),
-            settings.file.display().to_string(),
-            settings.command().is_some(),
-        );
-        if !installed {
-            settings.uninstall();
+            } => Ok(hook::run(
+                &mut invocation.client,
+                harness,
+                bearer_file.as_deref(),
+            )),
+            Self::Install(target) => target.install(invocation),
+            Self::Uninstall(target) => target.uninstall(invocation),
         }
-        present.then(|| settings.save()).transpose()?;
-        let result = serde_json::json!({ "schema": "delegation.hook/v1", "harness": name, "file": file, "installed": installed });
-        let what = if installed {
-            "is in"
-        } else if present {
-            "is out of"
-        } else {
-            "was not in"
-        };
-        session.out.result(&result, || {
-            text::visible(format_args!("The hook {what} {file}"))
-        })?;
-        if installed && !session.out.json && !session.out.quiet {
-            terminal::tell("take care", target.harness.blind_spots());
-            session
-                .out
-                .next(format_args!("delegation run start -- {name}"));
-        }
-        Ok(0)
     }
 }

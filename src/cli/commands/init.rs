@@ -1,19 +1,19 @@
+//! `init`: a new ledger, with the caller's key as its first admin.
+
 use crate::{
-    cli::{
-        Exit,
-        session::Session,
-        terminal::{self, Card},
-    },
+    cli::invocation::{Exit, Invocation},
     decide::gate::Gate,
-    host::{home, keys::Key, policy_file::Starter},
-    model::{Code, PrincipalRef, Result, Role, text},
+    host::{home, policy_file::Starter, terminal},
+    model::{Code, PrincipalRef, Result, Role},
     ops::{
         Service,
         approvals::GetCheckpoint,
-        policies::Apply,
+        policies,
         principals::{Add, Enrolment},
     },
+    present::Card,
 };
+use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -26,78 +26,98 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let ledger = session.home.ledger();
-        let cause = format_args!("{} exists already, and was left as it is", ledger.display());
-        Code::Conflict.unless(
-            !session.home.has_ledger(),
-            cause,
-            "see `delegation status`, or pass another --tenant",
-        )?;
-        let principal_ref = self.found(session)?;
-        let ledger_id = session.call(GetCheckpoint {})?.ledger_id;
-        let result = serde_json::json!({
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
+        let home = invocation.client.home.clone();
+        if home.has_ledger() {
+            let cause = format!(
+                "{} exists already, and was left as it is",
+                home.ledger().display()
+            );
+            return Err(
+                Code::Conflict.because(cause, "see `delegation status`, or pass another --tenant")
+            );
+        }
+        let principal_ref = self.found_ledger(invocation)?;
+        let ledger_id = invocation.client.call(GetCheckpoint {})?.ledger_id;
+        let key = invocation.signer.path().to_owned();
+        let result = json!({
             "schema": "delegation.init/v1",
-            "vault_id": session.home.tenant,
+            "vault_id": home.tenant,
             "ledger_id": ledger_id,
             "principal_ref": principal_ref,
         });
-        session.out.created(&result, Some(&principal_ref), || {
-            Card::new(format_args!("Made {ledger_id}, with you as its admin"))
-                .line("Ledger", ledger.display())
-                .line("Key", session.key_path.display())
-                .line("You", text::short(&principal_ref))
-                .end()
+        invocation.show(&result, Some(&principal_ref), |names| {
+            Card::new(format!("Made {ledger_id}, with you as its admin"))
+                .line("Ledger", home.ledger().display())
+                .line("Key", key.display())
+                .line("You", names.of(&principal_ref))
         })?;
-        session
-            .out
+        invocation
+            .output
             .next("delegation agent identity register --kind user_owned --approve");
         Ok(0)
     }
 
-    /// Makes the key if there is none, then the ledger.
-    pub fn found(&self, session: &mut Session) -> Result<PrincipalRef> {
-        session.locally()?;
+    /// Makes the key if there is none, and then the ledger, which appears only once it has its admin.
+    pub(super) fn found_ledger(&self, invocation: &mut Invocation) -> Result<PrincipalRef> {
+        invocation.client.require_local()?;
         Gate {
             disabled: !home::gate_is_on(),
             ..Gate::default()
         }
         .enabled()?;
-        let needs_key = !session.key_path.exists();
-        let passphrase = (needs_key && !self.no_passphrase)
-            .then(terminal::new_passphrase)
-            .transpose()?;
-        session.home.create()?;
-        if needs_key {
-            session.key = Some(Key::generate(&session.key_path, passphrase.as_deref())?);
-            terminal::tell("new key", session.key_path.display());
-        }
-        let public_key = session.key()?.public.clone();
-        let founder = public_key.principal();
+        self.make_home_and_key(invocation)?;
         // A token in the environment belongs to some other ledger.
-        session.token = None;
-        Service::create(&session.home.clone(), |draft| {
-            session.service = Some(draft);
-            let enrolment = Enrolment {
-                role: Some(Role::Admin),
-                ..Enrolment::default()
-            };
-            let founded = session
-                .enact(Add {
-                    public_key,
-                    enrolment,
-                })
-                .and_then(|_| {
-                    let apply = |starter: Starter| {
-                        session.enact(Apply {
-                            member: None,
-                            policy: starter.policy()?,
-                        })
-                    };
-                    self.policy.map(apply).transpose()
-                });
-            session.close();
-            founded.map(|_| founder)
+        invocation.client.token = None;
+        Service::create(&invocation.client.home.clone(), |draft| {
+            invocation.client.use_service(draft);
+            let founded = self.enrol_and_set_policy(invocation);
+            invocation.client.close();
+            founded
         })
+    }
+
+    fn make_home_and_key(&self, Invocation { client, signer, .. }: &mut Invocation) -> Result<()> {
+        if signer.path().exists() {
+            return client.home.create();
+        }
+        // This is asked first, so that a person who breaks off leaves nothing behind.
+        let passphrase = if self.no_passphrase {
+            None
+        } else {
+            Some(terminal::ask_new_passphrase()?)
+        };
+        client.home.create()?;
+        signer.generate(passphrase.as_deref())?;
+        terminal::tell("new key", signer.path().display());
+        Ok(())
+    }
+
+    fn enrol_and_set_policy(
+        &self,
+        Invocation { client, signer, .. }: &mut Invocation,
+    ) -> Result<PrincipalRef> {
+        let public_key = signer.key()?.public.clone();
+        let enrolment = Enrolment {
+            role: Some(Role::Admin),
+            ..Enrolment::default()
+        };
+        signer.file_and_approve(
+            client,
+            Add {
+                public_key,
+                enrolment,
+            },
+        )?;
+        if let Some(starter) = self.policy {
+            signer.file_and_approve(
+                client,
+                policies::Apply {
+                    member: None,
+                    policy: starter.policy()?,
+                },
+            )?;
+        }
+        signer.principal()
     }
 }

@@ -2,11 +2,15 @@
 
 mod action;
 mod agent;
+mod approve;
 mod audit;
 mod backup;
+mod bounds;
 mod classify;
 mod consent;
 mod doctor;
+mod example;
+mod export;
 mod grant;
 mod halt;
 mod hook;
@@ -14,22 +18,21 @@ mod init;
 mod policy;
 mod principal;
 mod proposal;
+mod recover;
 mod reference;
+mod report;
 mod restore;
 mod run;
 mod serve;
 mod setup;
 mod start;
 mod status;
+mod supervised;
 
-use super::{Exit, session::Session};
+use super::invocation::{Exit, Invocation};
+use crate::mcp;
+use example::example;
 use std::path::PathBuf;
-
-/// The example under a command's help.
-macro_rules! example {
-    ($($line:literal),+) => { concat!("Example:", $("\n  ", $line),+) };
-}
-use example;
 
 // Only the command that was named is built. A doc comment on a struct of its flags would replace its help line.
 #[derive(clap::Subcommand)]
@@ -129,6 +132,7 @@ pub struct Group<C: clap::Subcommand> {
 }
 
 impl Command {
+    /// Whether it runs a program that owns stdout.
     pub fn lends_stdout(&self) -> bool {
         matches!(
             self,
@@ -139,33 +143,34 @@ impl Command {
         )
     }
 
-    pub fn run(self, session: &mut Session) -> Exit {
+    /// Runs it. `program` builds the definition of every command, which the reference is made from.
+    pub fn run(self, invocation: &mut Invocation, program: fn() -> clap::Command) -> Exit {
         match self {
-            Self::Init(init) => init.run(session),
-            Self::Setup(setup) => setup.run(session),
-            Self::Hook(group) => group.command.run(session),
-            Self::Classify(classify) => classify.run(session),
-            Self::Serve(serve) => serve.run(session),
-            Self::Mcp => super::mcp::serve(session).map(|()| 0),
-            Self::Doctor => doctor::run(session),
-            Self::Status => status::run(session),
-            Self::Run(group) => group.command.run(session),
-            Self::Exec(exec) => exec.run(session),
-            Self::Check(check) => check.run(session),
-            Self::Stop(stop) => stop.run(session),
-            Self::Resume(resume) => resume.run(session),
-            Self::Policy(group) => group.command.run(session),
-            Self::Action(group) => group.command.run(session),
-            Self::Grant(group) => group.command.run(session),
-            Self::Proposal(group) => group.command.run(session),
-            Self::Audit(group) => group.command.run(session),
-            Self::Agent(group) => group.command.run(session),
-            Self::Consent(group) => group.command.run(session),
-            Self::Principal(group) => group.command.run(session),
-            Self::Backup(backup) => backup.run(session),
-            Self::Restore(restore) => restore.run(session),
-            Self::Completions { shell } => reference::completions(shell),
-            Self::Man { folder } => reference::man(&folder),
+            Self::Init(init) => init.run(invocation),
+            Self::Setup(setup) => setup.run(invocation),
+            Self::Hook(group) => group.command.run(invocation),
+            Self::Classify(classify) => classify.run(invocation),
+            Self::Serve(serve) => serve.run(invocation),
+            Self::Mcp => mcp::serve(&invocation.client).map(|()| 0),
+            Self::Doctor => doctor::run(invocation),
+            Self::Status => status::run(invocation),
+            Self::Run(group) => group.command.run(invocation),
+            Self::Exec(exec) => exec.run(invocation),
+            Self::Check(check) => check.run(invocation),
+            Self::Stop(stop) => stop.run(invocation),
+            Self::Resume(resume) => resume.run(invocation),
+            Self::Policy(group) => group.command.run(invocation),
+            Self::Action(group) => group.command.run(invocation),
+            Self::Grant(group) => group.command.run(invocation),
+            Self::Proposal(group) => group.command.run(invocation),
+            Self::Audit(group) => group.command.run(invocation),
+            Self::Agent(group) => group.command.run(invocation),
+            Self::Consent(group) => group.command.run(invocation),
+            Self::Principal(group) => group.command.run(invocation),
+            Self::Backup(backup) => backup.run(invocation),
+            Self::Restore(restore) => restore.run(invocation),
+            Self::Completions { shell } => reference::completions(program(), shell),
+            Self::Man { folder } => reference::man(program(), &folder),
         }
     }
 }

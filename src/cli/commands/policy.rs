@@ -1,15 +1,29 @@
-use super::example;
+//! `policy`: the ceiling over every grant.
+
+use super::example::example;
 use crate::{
-    cli::{Exit, session::Session, terminal},
+    cli::{
+        invocation::{Exit, Invocation},
+        proposing::propose,
+    },
+    client::Client,
     decide::policy::Policies,
-    host::policy_file::{self, Starter},
-    model::{Code, Error, Explain, PrincipalRef, Result, text},
+    host::{
+        policy_file::{self, Starter},
+        terminal,
+    },
+    model::{Code, Explain, PrincipalRef, Result, text},
     ops::{
         policies::{Apply, Delete, Show},
         principals::Whoami,
     },
+    present::policy,
 };
-use std::path::PathBuf;
+use serde_json::json;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -67,19 +81,21 @@ pub struct Whose {
 }
 
 impl Whose {
-    fn member(self, session: &mut Session) -> Result<Option<PrincipalRef>> {
-        let member = self.member.map(|member| match &*member {
-            "me" => Ok(session.call(Whoami {})?.principal_ref),
-            other => other
-                .parse()
-                .explain(Code::Invalid, "--member", "delegation principal list"),
-        });
-        member.transpose()
+    fn member(self, client: &mut Client) -> Result<Option<PrincipalRef>> {
+        match self.member.as_deref() {
+            None => Ok(None),
+            Some("me") => Ok(Some(client.call(Whoami {})?.principal_ref)),
+            Some(other) => Ok(Some(other.parse().explain(
+                Code::Invalid,
+                "--member",
+                "delegation principal list",
+            )?)),
+        }
     }
 }
 
 impl Command {
-    pub fn run(self, session: &mut Session) -> Exit {
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
         match self {
             Self::Apply {
                 file,
@@ -87,54 +103,44 @@ impl Command {
                 approve,
                 whose,
             } => {
-                let policy = starter.map_or_else(
-                    || policy_file::read(&file.unwrap_or_default()),
-                    Starter::policy,
-                )?;
-                let member = whose.member(session)?;
-                session.propose(Apply { member, policy }, approve)
+                let policy = match starter {
+                    Some(starter) => starter.policy()?,
+                    None => policy_file::read(&file.unwrap_or_default())?,
+                };
+                let member = whose.member(&mut invocation.client)?;
+                propose(invocation, Apply { member, policy }, approve)
             }
-            Self::Delete { whose, .. } => whose
-                .member(session)
-                .and_then(|member| session.propose(Delete { member }, true)),
+            Self::Delete { whose, .. } => {
+                let member = whose.member(&mut invocation.client)?;
+                propose(invocation, Delete { member }, true)
+            }
             Self::Show(whose) => {
-                let view = whose
-                    .member(session)
-                    .and_then(|member| session.call(Show { member }))?;
-                let toml = toml::to_string(&view.policy).map_err(Error::damaged)?;
-                let toml = toml
-                    .trim_end()
-                    .lines()
-                    .map(text::visible)
-                    .collect::<Vec<_>>()
-                    .join("\n");
-                session.out.result(&view, || {
-                    if toml.is_empty() {
-                        "# No policy: everything is denied.".into()
-                    } else {
-                        toml
-                    }
-                })
+                let member = whose.member(&mut invocation.client)?;
+                let view = invocation.client.call(Show { member })?;
+                let toml = policy::as_toml(&view.policy)?;
+                invocation.show(&view, None, |_| toml)
             }
-            Self::Check { file } => {
-                let policy = std::sync::Arc::new(policy_file::read(&file)?);
-                let notices = Policies {
-                    org: Some(policy.clone()),
-                    member: None,
-                }
-                .notices();
-                notices
-                    .iter()
-                    .for_each(|notice| terminal::tell("notice", notice));
-                let result = serde_json::json!({ "schema": "delegation.policy_check/v1", "ok": true, "policy": policy, "notices": notices });
-                let systems = text::count(policy.systems.len() as u64, "system");
-                session.out.result(&result, || {
-                    format!(
-                        "{} is a valid policy for {systems}",
-                        text::visible(file.display())
-                    )
-                })
-            }
+            Self::Check { file } => check(invocation, &file),
         }
     }
+}
+
+fn check(invocation: &mut Invocation, file: &Path) -> Exit {
+    let policy = Arc::new(policy_file::read(file)?);
+    let notices = Policies {
+        org: Some(policy.clone()),
+        member: None,
+    }
+    .notices();
+    for notice in &notices {
+        terminal::tell("notice", notice);
+    }
+    let result = json!({ "schema": "delegation.policy_check/v1", "ok": true, "policy": policy, "notices": notices });
+    let systems = text::count(policy.systems.len() as u64, "system");
+    invocation.show(&result, None, |_| {
+        format!(
+            "{} is a valid policy for {systems}",
+            text::visible(file.display())
+        )
+    })
 }

@@ -1,9 +1,15 @@
-use super::example;
+//! `principal`: people's keys, names and tokens.
+
+use super::example::example;
 use crate::{
-    cli::{Exit, approve::Proposing, session::Session, terminal::Card},
+    cli::{
+        invocation::{Exit, Invocation},
+        proposing::{Proposing, propose},
+    },
     host::{self, keys},
-    model::{ConsentId, Secret, Span, TOKEN_PREFIX, Terms, Time, TokenTerms},
-    ops::{principals, tokens},
+    model::{ConsentId, Secret, Span, TOKEN_PREFIX, Terms, TokenTerms},
+    ops::{approvals::GetCheckpoint, principals, tokens},
+    present::principal,
 };
 use std::path::PathBuf;
 
@@ -28,7 +34,7 @@ pub enum Command {
     #[command(after_help = example!("delegation principal remove \"$REF\""))]
     Remove {
         #[command(flatten)]
-        op: principals::Remove,
+        operation: principals::Remove,
         /// Removing always signs, so this changes nothing
         #[arg(long, hide = true)]
         approve: bool,
@@ -51,121 +57,86 @@ pub enum Command {
     TokenRevoke(tokens::Revoke),
 }
 
+/// A new token, with the secret that the ledger never sees.
+#[derive(serde::Serialize)]
+struct Issued {
+    token: Secret,
+    #[serde(flatten)]
+    view: tokens::TokenView,
+}
+
 impl Command {
-    pub fn run(self, session: &mut Session) -> Exit {
-        let out = session.out;
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
         match self {
             Self::Add {
                 public_key,
-                enrolment: Proposing { op, approve },
-            } => session.propose(
+                enrolment:
+                    Proposing {
+                        operation: enrolment,
+                        approve,
+                    },
+            } => propose(
+                invocation,
                 principals::Add {
                     public_key: keys::read_public(&public_key)?,
-                    enrolment: op,
+                    enrolment,
                 },
                 approve,
             ),
-            Self::Remove { op, .. } => session.propose(op, true),
-            Self::List(op) => {
-                let list = session.call(op)?;
-                let refs = list
+            Self::Remove { operation, .. } => propose(invocation, operation, true),
+            Self::List(list) => {
+                let list = invocation.client.call(list)?;
+                let refs: Vec<&str> = list
                     .principals
                     .iter()
                     .map(|one| &*one.principal_ref)
-                    .collect::<Vec<_>>()
-                    .join("\n");
-                out.created(&list, Some(&refs), || {
-                    list.principals
-                        .iter()
-                        .map(show)
-                        .collect::<Vec<_>>()
-                        .join("\n")
-                })
+                    .collect();
+                let cards: Vec<_> = list
+                    .principals
+                    .iter()
+                    .map(|one| principal::card(one).to_string())
+                    .collect();
+                invocation.show(&list, Some(&refs.join("\n")), |_| cards.join("\n"))
             }
             Self::Whoami => {
-                let me = session.call(principals::Whoami {})?;
-                out.created(&me, Some(&me.principal_ref), || show(&me))
+                let me = invocation.client.call(principals::Whoami {})?;
+                invocation.show(&me, Some(&me.principal_ref), |_| principal::card(&me))
             }
-            Self::Token { ttl, mint } => token(session, ttl, mint),
-            Self::Tokens(op) => {
-                let list = session.call(op)?;
-                let rows = list.tokens.iter().map(|token| {
-                    let mint = token.mint.as_deref().unwrap_or("-").to_owned();
-                    [
-                        token.token_id.to_string(),
-                        token.status.to_string(),
-                        token.expires_at.brief(),
-                        mint,
-                    ]
-                });
-                out.list(
+            Self::Token { ttl, mint } => issue_token(invocation, ttl, mint),
+            Self::Tokens(list) => {
+                let list = invocation.client.call(list)?;
+                invocation.show_page(
                     &list,
+                    principal::token_table(&list.tokens),
                     list.next_cursor,
-                    ["TOKEN", "STATUS", "EXPIRES", "MINTS"],
-                    rows,
                 )
             }
-            Self::TokenRevoke(op) => {
-                let token = session.call(op)?;
-                out.result(&token, || format!("{} is revoked", token.token_id))
+            Self::TokenRevoke(revoke) => {
+                let token = invocation.client.call(revoke)?;
+                invocation.show(&token, None, |_| format!("{} is revoked", token.token_id))
             }
         }
     }
 }
 
-/// A ref fills a line, so principals are cards and not a table.
-fn show(principal: &principals::PrincipalView) -> String {
-    let workspace = principal
-        .workspace_id
-        .as_ref()
-        .map(|id| format!(" in {id}"))
-        .unwrap_or_default();
-    Card::new(&principal.principal_ref)
-        .any("Label", &principal.label)
-        .line(
-            "Role",
-            format_args!(
-                "{}, with {} scope{workspace}",
-                principal.role, principal.scope
-            ),
-        )
-        .any("Removed", principal.removed_at.map(Time::brief))
-        .end()
-}
-
-fn token(session: &mut Session, ttl: Span, mint: Option<ConsentId>) -> Exit {
-    #[derive(serde::Serialize)]
-    struct Issued<'a> {
-        token: &'a Secret,
-        #[serde(flatten)]
-        view: &'a tokens::TokenView,
-    }
-    session.call(crate::ops::approvals::GetCheckpoint {})?;
-    let (token, proposal_id) = (Secret::new(TOKEN_PREFIX, host::random()?), host::fresh()?);
+fn issue_token(invocation: &mut Invocation, ttl: Span, mint: Option<ConsentId>) -> Exit {
+    let Invocation { client, signer, .. } = invocation;
+    // With no ledger there is no key either, and the missing ledger is the one to report.
+    client.call(GetCheckpoint {})?;
+    let token = Secret::new(TOKEN_PREFIX, host::random()?);
     let terms = TokenTerms {
         token_id: host::fresh()?,
-        principal_ref: session.key()?.public.principal(),
+        principal_ref: signer.principal()?,
         secret_sha256: token.digest(),
         ttl_seconds: ttl.0,
         mint,
     };
-    let signed = session.sign(proposal_id, &Terms::TokenIssue(terms.clone()))?;
-    let view = session.call(tokens::Issue { terms, signed })?;
-    session.out.created(
-        &Issued {
-            token: &token,
-            view: &view,
-        },
-        Some(token.reveal()),
-        || {
-            let card = Card::new(&view.token_id)
-                .line("Expires", view.expires_at.brief())
-                .any("Mints", &view.mint);
-            format!(
-                "{}\nIts secret is shown once. Put it in DELEGATION_TOKEN:\n{}",
-                card.end(),
-                token.reveal()
-            )
-        },
-    )
+    let signed = signer.sign(client, host::fresh()?, &Terms::TokenIssue(terms.clone()))?;
+    let issued = Issued {
+        token,
+        view: client.call(tokens::Issue { terms, signed })?,
+    };
+    invocation.show(&issued, Some(issued.token.reveal()), |_| {
+        principal::new_token(&issued.view, &issued.token)
+    })
 }

@@ -1,13 +1,15 @@
+//! `restore`: puts a verified copy in the ledger's place.
+
 use crate::{
     cli::{
-        Exit,
-        session::Session,
-        terminal::{self, Card},
+        invocation::{Exit, Invocation},
+        verifying,
     },
-    decide::replay::{Anchors, Verified},
-    host::keys,
+    decide::replay::Verified,
+    host::terminal,
     model::{Checkpoint, Entry, Result},
     ops::{Credentials, Local, restore::VerifiedCopy},
+    present::Card,
 };
 use serde::Serialize;
 use std::path::PathBuf;
@@ -43,13 +45,15 @@ struct Restored {
 }
 
 impl Restore {
-    pub fn run(self, session: &mut Session) -> Exit {
-        session.locally()?;
-        let copy = self.verify(session)?;
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
+        invocation.client.require_local()?;
+        let copy = self.verify(invocation)?;
         // Like `stop`, this takes no key. One that is at hand only names who did it.
-        let key = session.key().ok().map(|key| key.public.principal());
+        let local = Local {
+            key: invocation.signer.principal().ok(),
+        };
         let (verification, kept) = copy.install(&Credentials {
-            local: Some(Local { key }),
+            local: Some(local),
             ..Credentials::default()
         })?;
         let restored = Restored {
@@ -60,32 +64,27 @@ impl Restore {
             halted: true,
             next: NEXT,
         };
-        session.out.result(&restored, || restored.card())
+        invocation
+            .output
+            .result(&restored, None, || restored.card())?;
+        Ok(0)
     }
 
-    fn verify(&self, session: &Session) -> Result<VerifiedCopy> {
-        let trusted = self
-            .trust
-            .iter()
-            .map(|key| Ok(keys::read_public(key)?.principal()))
-            .collect::<Result<_>>()?;
-        let anchors = Anchors {
-            checkpoint: self.checkpoint.clone(),
-            trusted,
-        };
-        let counter = terminal::counter(!session.out.quiet, "entries verified:");
+    fn verify(&self, invocation: &Invocation) -> Result<VerifiedCopy> {
+        let anchors = verifying::anchors(self.checkpoint.clone(), &self.trust)?;
+        let counter = terminal::counter(!invocation.output.quiet, "entries verified:");
         VerifiedCopy::of(
             &self.file,
             self.incomplete,
             anchors,
-            &session.home,
+            &invocation.client.home,
             &mut |_: &Entry| counter.inc(1),
         )
     }
 }
 
 impl Restored {
-    fn card(&self) -> String {
+    fn card(&self) -> Card {
         let Verified {
             ledger_id,
             entries,
@@ -96,19 +95,18 @@ impl Restored {
             Some(seq) => format!("the checkpoint vouches for entries 1 to {seq}"),
             None => "none: a cut tail or a full rewrite would have passed".into(),
         };
-        Card::new(format_args!("Restored {ledger_id}, and halted all work"))
+        Card::new(format!("Restored {ledger_id}, and halted all work"))
             .line(
                 "From",
-                format_args!("{}, whose {entries} entries verify", self.file),
+                format!("{}, whose {entries} entries verify", self.file),
             )
             .line("Anchor", anchor)
-            .any(
+            .list(
                 "Kept",
                 self.kept
                     .iter()
                     .map(|folder| format!("what it replaced, in {folder}")),
             )
             .line("Next", self.next)
-            .end()
     }
 }

@@ -1,7 +1,11 @@
+//! `serve`: the ledger over REST.
+
 use crate::{
-    cli::{Exit, session::Session, terminal},
+    cli::invocation::{Exit, Invocation},
+    host::terminal,
     http,
 };
+use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -11,25 +15,24 @@ pub struct Serve {
 }
 
 impl Serve {
-    pub fn run(self, session: &mut Session) -> Exit {
-        session.locally()?;
+    pub(super) fn run(self, Invocation { client, output, .. }: &mut Invocation) -> Exit {
+        client.require_local()?;
         // A ledger that is there must open. One that is not leaves the gate off until `init`.
-        match session.home.has_ledger() {
-            true => session.service().map(drop)?,
-            false => terminal::tell(
+        if client.home.has_ledger() {
+            client.service()?;
+            client.close();
+        } else {
+            terminal::tell(
                 "notice",
                 "there is no ledger, so all is refused until `delegation init` is run here",
-            ),
+            );
         }
-        session.close();
-        let out = session.out;
         let announce = |url: &str| {
-            _ = out.created(
-                &serde_json::json!({ "schema": "delegation.serve/v1", "url": url }),
-                Some(url),
-                || format!("listening on {url}"),
-            )
+            let result = json!({ "schema": "delegation.serve/v1", "url": url });
+            // A server whose stdout is closed still serves.
+            let _ = output.result(&result, Some(url), || format!("listening on {url}"));
         };
-        http::server::serve(&session.home, &self.listen, announce).map(|()| 0)
+        http::server::serve(&client.home, &self.listen, announce)?;
+        Ok(0)
     }
 }

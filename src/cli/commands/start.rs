@@ -1,32 +1,27 @@
-//! `run start`: the authority, the run, the mode's checks, the supervisor and the digest.
+//! `run start`: checks what the mode needs, gets the authority, and has the command permitted.
 
-use super::run::Bounds;
+use super::{bounds::Bounds, supervised};
 use crate::{
     cli::{
-        Exit,
-        approve::POLL,
-        asking::{self, Asking},
-        describe,
-        minting::Minting,
-        run_text,
-        session::Session,
-        supervisor::Supervisor,
-        terminal,
+        invocation::{Exit, Invocation},
+        minting::{self, MintResult, Minting},
     },
-    hook::Harness,
-    host::{self, lease_file::LeaseFile, paths},
-    model::{BEARER_PREFIX, Budgets, Code, Mode, Moment, Result, Secret, Span, text},
+    client::Client,
+    decide::permit::Permit,
+    host::{self, harness::Harness, paths},
+    model::{AgentId, BEARER_PREFIX, Budgets, Code, Mode, Result, Secret, Span, text},
     ops::{
         actions::Begin,
         agents,
         approvals::GetCheckpoint,
-        digest::{ShowDigest, ShowLeasedDigest},
-        grants::{GrantView, ShowOwn},
-        leases::{Acquire, Heartbeat, HeldLease, Shown},
+        grants::ShowOwn,
         mint::MintOutcome,
         principals::Whoami,
-        runs::{Create, RunView, Show},
+        runs::{Create, Show},
     },
+    present::decision,
+    request::{Declaration, command_line},
+    supervise::{self, Finished, Job},
 };
 use std::ffi::OsString;
 
@@ -53,168 +48,189 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn run(mut self, session: &mut Session) -> Exit {
-        let gate = self.until.iter().all(|until| !until.trim().is_empty());
-        Code::Invalid.unless(
-            gate,
-            "--until is empty, and would pass for anything",
-            "pass a command, such as 'cargo test'",
-        )?;
+    pub(super) fn run(mut self, invocation: &mut Invocation) -> Exit {
+        let client = &mut invocation.client;
         // Inside a run, a new grant is a sub-grant, so that the work stays charged to that run.
-        self.minting.op.parent |= self.minting.asks_for_a_grant()
-            && session.call(ShowOwn {}).is_ok_and(|it| it.run_id.is_some());
-        let mints = self.minting.asks_for_a_grant() || session.bearer()?.is_none();
-        let mut create = self.create(mints)?;
-        self.mode_has_what_it_needs(session, &create.budget)?;
-        if let Some(run_id) = create.run_id.clone().filter(|run_id| {
-            session
-                .call(Show {
-                    run_id: run_id.clone(),
-                })
-                .is_ok()
-        }) {
-            return Err(Code::Conflict.because(
-                format_args!("{run_id} exists already"),
-                "pass another --run-id",
-            ));
+        if self.minting.asks_for_a_grant() && is_inside_a_run(client) {
+            self.minting.operation.parent = true;
         }
+        let mints = self.minting.asks_for_a_grant() || client.presented_bearer()?.is_none();
+        let create = self.create(mints)?;
+        self.check_it_can_start(client, &create)?;
+
         if mints {
-            self.act_as_the_harness(session);
-            let minted = self.minting.mint(session)?;
+            self.act_as_the_harness(client);
+            let MintResult {
+                minted,
+                signers_permit,
+            } = self.minting.mint(invocation)?;
             let MintOutcome::Granted(granted) = minted.outcome else {
-                return minted.print(session.out);
+                return minting::show(invocation, &minted);
             };
-            session.bearer = Some(granted.bearer);
-        }
-        // Only a key makes the command the principal's own.
-        let mut intent = None;
-        if !session.has_signed {
-            let ask = Asking::default().ask(session, self.line()?)?;
-            let decision = session.begin(
-                Begin {
-                    request: ask,
-                    idempotency_key: None,
-                    call: None,
-                },
-                self.minting.wait,
-            )?;
-            match decision.intent_id() {
-                Some(id) => intent = Some((id, decision.rating.class, session.bearer()?)),
-                None => return decision.print(session.out),
+            invocation.client.bearer = Some(granted.bearer);
+            if let Some(permit) = signers_permit {
+                let finished = self.create_and_supervise(invocation, create, &permit);
+                invocation.client.close();
+                return Ok(exit_status(finished?));
             }
         }
+        self.judge_and_supervise(invocation, create)
+    }
+
+    /// Without a key, the command is an action like any other of the bearer's.
+    fn judge_and_supervise(&self, invocation: &mut Invocation, create: Create) -> Exit {
+        let client = &mut invocation.client;
+        let request = client.resolve_command(Declaration::default(), self.line()?)?;
+        let decision = client.begin(
+            Begin {
+                request,
+                idempotency_key: None,
+                call: None,
+            },
+            self.minting.wait,
+        )?;
+        let Some(permit) = &decision.permit else {
+            return decision::print(&decision, invocation.output);
+        };
+        let own_bearer = client.presented_bearer()?;
+
+        let finished = self.create_and_supervise(invocation, create, permit);
+        invocation.client.bearer = own_bearer;
+        let ended = finished.as_ref().ok().map(|finished| finished.ended);
+        supervise::exec::record_end(&mut invocation.client, permit, decision.rating.class, ended);
+        invocation.client.close();
+        Ok(exit_status(finished?))
+    }
+
+    fn create_and_supervise(
+        &self,
+        invocation: &mut Invocation,
+        create: Create,
+        permit: &Permit,
+    ) -> Result<Finished> {
         let supervisor = Secret::new(BEARER_PREFIX, host::random()?);
-        create.supervisor_sha256 = Some(supervisor.digest());
-        let worked = session
-            .call(create)
-            .and_then(|run| self.supervise(session, run, supervisor));
-        if let Some((id, class, bearer)) = intent {
-            session.bearer = bearer;
-            session.finish(id, class, worked.as_ref().ok().map(|outcome| outcome.ended));
-        }
-        session.close();
-        worked.map(|outcome| match outcome.ended.status {
-            0 if outcome.forced => Code::KillSwitch.exit(),
-            status if outcome.forced => status,
-            _ => outcome.ended.pass_on(),
-        })
+        let run = invocation.client.call(Create {
+            supervisor_sha256: Some(supervisor.digest()),
+            ..create
+        })?;
+        let job = Job {
+            permit,
+            command: &self.command,
+            until: self.until.as_deref(),
+        };
+        supervised::run(invocation, &run.run_id, supervisor, self.lease, &job)
     }
 
     /// After `setup` for several harnesses, each has a consent, and the command says which is meant.
-    fn act_as_the_harness(&mut self, session: &mut Session) {
-        let name = self
-            .command
-            .first()
-            .and_then(|program| std::path::Path::new(program).file_name()?.to_str());
-        let harness =
-            name.and_then(|name| <Harness as clap::ValueEnum>::from_str(name, false).ok());
-        let agent = harness.and_then(|harness| {
-            harness
-                .agent(&session.call(Whoami {}).ok()?.principal_ref)
-                .ok()
-        });
-        let op = &mut self.minting.op;
-        if op.consent_id.is_none() && op.actor_agent_id.is_none() && !op.parent {
-            op.actor_agent_id = agent.filter(|id| {
-                session
-                    .call(agents::Show {
-                        agent_id: id.clone(),
-                    })
-                    .is_ok()
-            });
+    fn act_as_the_harness(&mut self, client: &mut Client) {
+        let mint = &self.minting.operation;
+        if mint.consent_id.is_none() && mint.actor_agent_id.is_none() && !mint.parent {
+            self.minting.operation.actor_agent_id = self.harness_agent(client);
         }
     }
 
+    fn harness_agent(&self, client: &mut Client) -> Option<AgentId> {
+        let harness = Harness::of_program(self.command.first()?)?;
+        let agent_id = harness
+            .agent(&client.call(Whoami {}).ok()?.principal_ref)
+            .ok()?;
+        Some(client.call(agents::Show { agent_id }).ok()?.agent_id)
+    }
+
     fn create(&self, mints: bool) -> Result<Create> {
-        let Minting { asset, op, .. } = &self.minting;
+        let Minting {
+            asset,
+            operation: mint,
+            ..
+        } = &self.minting;
         let here = paths::working_directory()?;
         let folder = match &asset[..] {
             [only] => Some(&**only),
             // Each worktree is an asset of its own, which is what lets them work side by side.
             [] if self.mode == Some(Mode::Parallel) => paths::checkout(&here),
-            several => Code::Invalid
-                .unless(
-                    mints || several.is_empty(),
-                    "a run has one asset",
-                    "pass one --asset",
-                )
-                .map(|()| None)?,
+            [] => None,
+            // They are the new grant's assets, and the run may change them all.
+            _ if mints => None,
+            _ => return Err(Code::Invalid.because("a run has one asset", "pass one --asset")),
         };
-        let mut create = self.bounds.create(
-            folder,
-            op.max_actions.filter(|cap| *cap > 0 || !mints),
-            op.max_external_actions,
-            op.max_cost_usd,
-        )?;
+        let spending = Budgets {
+            // For a grant, zero means no cap.
+            max_actions: mint.max_actions.filter(|cap| *cap > 0 || !mints),
+            max_external_actions: mint.max_external_actions,
+            max_cost_usd: mint.max_cost_usd,
+            ..Budgets::default()
+        };
+        let mut create = Create {
+            mode: self.mode,
+            ..self.bounds.create(folder, spending)?
+        };
         if self.mode == Some(Mode::Auto) && create.budget.max_duration_seconds.is_none() {
             create.budget.max_attempts.get_or_insert(AUTO_ATTEMPTS);
         }
-        Ok(Create {
-            mode: self.mode,
-            ..create
-        })
+        Ok(create)
     }
 
-    fn mode_has_what_it_needs(&self, session: &mut Session, budget: &Budgets) -> Result<()> {
-        let needs = |has: bool, what: &str, hint: &str| {
-            Code::Invalid.unless(
-                has,
-                format_args!("this mode needs {what}, so nothing was started"),
+    /// Whatever can be refused without a grant is refused before one is minted.
+    fn check_it_can_start(&self, client: &mut Client, create: &Create) -> Result<()> {
+        if self
+            .until
+            .as_ref()
+            .is_some_and(|until| until.trim().is_empty())
+        {
+            let hint = "pass a command, such as 'cargo test'";
+            return Err(
+                Code::Invalid.because("--until is empty, and would pass for anything", hint)
+            );
+        }
+        if let Some((what, hint)) = self.what_the_mode_lacks(client, &create.budget) {
+            return Err(Code::Invalid.because(
+                format!("this mode needs {what}, so nothing was started"),
                 hint,
-            )
-        };
-        match self.mode {
-            Some(Mode::Auto) => needs(
-                self.until.is_some(),
-                "a gate that says when it is done",
-                "pass --until COMMAND",
-            ),
-            Some(Mode::Remote) => needs(
-                session.server.is_some() && session.call(GetCheckpoint {}).is_ok(),
-                "a reachable server",
-                "set DELEGATION_URL, or leave out --mode to run here",
-            ),
-            Some(Mode::Continuous) => {
-                let finite = budget.max_duration_seconds.or(budget.max_actions).is_some()
-                    || budget.max_cost_usd.is_some();
-                needs(
-                    finite,
-                    "a finite budget",
-                    "pass --max-duration, --max-actions or --max-cost-usd",
-                )?;
-                needs(
-                    session.home.can_see_stop_file(),
-                    "a kill switch that it can read",
-                    "delegation status",
-                )
+            ));
+        }
+        if let Some(run_id) = &create.run_id
+            && client
+                .call(Show {
+                    run_id: run_id.clone(),
+                })
+                .is_ok()
+        {
+            return Err(
+                Code::Conflict.because(format!("{run_id} exists already"), "pass another --run-id")
+            );
+        }
+        Ok(())
+    }
+
+    /// What is missing, and how to give it.
+    fn what_the_mode_lacks(&self, client: &mut Client, budget: &Budgets) -> Option<(&str, &str)> {
+        let is_finite = budget.max_duration_seconds.is_some()
+            || budget.max_actions.is_some()
+            || budget.max_cost_usd.is_some();
+        match self.mode? {
+            Mode::Auto if self.until.is_none() => {
+                Some(("a gate that says when it is done", "pass --until COMMAND"))
             }
-            Some(Mode::Parallel) | None => Ok(()),
+            Mode::Remote if !client.is_remote() || client.call(GetCheckpoint {}).is_err() => {
+                Some((
+                    "a reachable server",
+                    "set DELEGATION_URL, or leave out --mode to run here",
+                ))
+            }
+            Mode::Continuous if !is_finite => Some((
+                "a finite budget",
+                "pass --max-duration, --max-actions or --max-cost-usd",
+            )),
+            Mode::Continuous if !client.home.can_see_stop_file() => {
+                Some(("a kill switch that it can read", "delegation status"))
+            }
+            Mode::Auto | Mode::Remote | Mode::Continuous | Mode::Parallel => None,
         }
     }
 
     /// All that will be run, as one line to judge.
     fn line(&self) -> Result<String> {
-        let command = asking::line(&self.command)?;
+        let command = command_line::from_words(&self.command)?;
         Ok(match (self.until.as_deref().map(text::quoted), self.mode) {
             (Some(until), Some(Mode::Auto)) => {
                 format!("until {command}; sh -c {until}; do :; done")
@@ -223,103 +239,19 @@ impl Start {
             (None, _) => command,
         })
     }
-
-    fn supervise(
-        &self,
-        session: &mut Session,
-        run: RunView,
-        supervisor: Secret,
-    ) -> Result<crate::cli::supervisor::Worked> {
-        let file = LeaseFile::of(&session.home, &run.run_id).claim()?;
-        let mut run = self.acquire(session, run)?;
-        session.bearer = run.bearer.take();
-        session
-            .bearer
-            .iter()
-            .try_for_each(|bearer| file.hand_over(bearer))?;
-        let holding = HeldLease {
-            run_id: None,
-            supervisor: Some(supervisor),
-        };
-        session.call(Heartbeat(holding.clone()))?;
-        let (grant, out, run_id) = (session.call(ShowOwn {})?, session.out, run.run_id.clone());
-        if !out.json && !out.quiet {
-            let card = describe::grant(&grant).line("Run", &run_id);
-            terminal::say(
-                &card
-                    .whole(
-                        "Revoke",
-                        &format!("delegation grant revoke {}", grant.grant.grant_id),
-                    )
-                    .end(),
-            );
-        }
-        shown(session, &grant, Moment::Start, &holding)?;
-        let mut supervisor = Supervisor {
-            session,
-            run,
-            holding: holding.clone(),
-            file,
-            lease: self.lease,
-        };
-        let outcome = supervisor.work(&self.command, self.until.as_deref())?;
-        drop(supervisor);
-        let report = |session: &mut Session| {
-            // After a recovery from another machine this lease is lost, but a token may still see the run.
-            let digest = session.call(ShowLeasedDigest(holding.clone()));
-            let digest = digest.or_else(|_| session.call(ShowDigest { run_id }))?;
-            out.created(&digest, Some(&digest.run.run_id), || {
-                run_text::digest(&digest)
-            })?;
-            digest.authority.last().map_or(Ok(()), |grant| {
-                shown(session, grant, Moment::Close, &holding)
-            })
-        };
-        // The command has run, so its status is the one to report.
-        report(session)
-            .err()
-            .iter()
-            .for_each(|error| terminal::tell("warning", error));
-        Ok(outcome)
-    }
-
-    /// A parallel run whose asset is in use waits its turn.
-    fn acquire(&self, session: &mut Session, run: RunView) -> Result<RunView> {
-        let (acquire, mut told) = (
-            Acquire {
-                run_id: run.run_id,
-                lease: Some(self.lease),
-            },
-            false,
-        );
-        loop {
-            match session.call(acquire.clone()) {
-                Err(busy) if busy.code == Code::AssetBusy && !told => {
-                    terminal::tell("waiting its turn", busy)
-                }
-                Err(busy) if busy.code == Code::AssetBusy => std::thread::sleep(POLL),
-                settled => return settled,
-            }
-            told = true;
-        }
-    }
 }
 
-/// Whatever the flags, an elevated grant is shown, and the log says so. With `--json` the digest at the close has it.
-fn shown(
-    session: &mut Session,
-    grant: &GrantView,
-    moment: Moment,
-    holding: &HeldLease,
-) -> Result<()> {
-    if session.out.quiet || (session.out.json && moment == Moment::Start) {
-        grant.announce();
+fn is_inside_a_run(client: &mut Client) -> bool {
+    client
+        .call(ShowOwn {})
+        .is_ok_and(|own| own.run_id.is_some())
+}
+
+/// Work that was ended from outside never reports success.
+fn exit_status(Finished { ended, forced }: Finished) -> u8 {
+    match (forced, ended.status) {
+        (true, 0) => Code::KillSwitch.exit(),
+        (true, status) => status,
+        (false, _) => ended.pass_on(),
     }
-    let logged = grant.terms.level.is_elevated().then(|| {
-        session.call(Shown {
-            moment,
-            holding: holding.clone(),
-        })
-    });
-    logged.transpose().map(drop)
 }

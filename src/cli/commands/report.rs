@@ -1,0 +1,128 @@
+//! `audit report`: verifies the log, and writes one page about it.
+
+use crate::{
+    cli::{
+        invocation::{Exit, Invocation},
+        verifying::Verifying,
+    },
+    client::{Client, whole_log::Replayed},
+    host,
+    model::{Code, Digest, Error, Result, Time, text},
+    ops::{Paging, agents, principals},
+    present::{
+        Names,
+        report::{self, Findings, Period, Story},
+    },
+};
+use serde_json::json;
+use std::{collections::HashMap, path::PathBuf};
+
+#[derive(clap::Args)]
+pub struct Report {
+    /// The page to write; one that is there is replaced only if its name ends in .html
+    #[arg(long, short, value_name = "FILE.html")]
+    output: PathBuf,
+    /// Show only what held or happened at or after this time or date; the whole log is still verified
+    #[arg(long, value_name = "TIME")]
+    since: Option<Time>,
+    /// Show only what held or happened before this time or date
+    #[arg(long, value_name = "TIME")]
+    until: Option<Time>,
+    #[command(flatten)]
+    verifying: Verifying,
+}
+
+impl Report {
+    pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
+        let verification = self.verifying.verification(invocation.output)?;
+        let mut story = Story::new(self.period()?, Names::default());
+        let Replayed { verified, state } =
+            verification.replay(&mut invocation.client, |entry| story.hear(entry))?;
+        match &verified {
+            Ok(_) => story.finish(None),
+            // A log that fails is still drawn, as far as it was good.
+            Err(failure) if failure.code == Code::VerificationFailed => story.finish(failure.seq),
+            Err(trouble) => return Err(trouble.clone()),
+        }
+        // An export has the digests of labels, and not their text.
+        let labels = if self.verifying.file.is_none() {
+            labels(&mut invocation.client)
+        } else {
+            HashMap::new()
+        };
+        self.write(&report::page(&Findings {
+            verified: &verified,
+            story: &story,
+            state: &state,
+            labels: &labels,
+        })?)?;
+
+        let file = self.output.display().to_string();
+        let verified = verified.map_err(|error| Error {
+            hint: format!("{file} shows what came before; {}", error.hint),
+            ..error
+        })?;
+        let result =
+            json!({ "schema": "delegation.report/v1", "file": file, "verification": verified });
+        let summary = format!(
+            "verified {} entries, and wrote {}",
+            verified.entries,
+            text::visible(&file)
+        );
+        invocation.output.result(&result, Some(&file), || summary)?;
+        Ok(0)
+    }
+
+    fn period(&self) -> Result<Period> {
+        if let (Some(since), Some(until)) = (self.since, self.until)
+            && since >= until
+        {
+            return Err(Code::Invalid.because(
+                "--until is not after --since",
+                "for one day, give the next as --until",
+            ));
+        }
+        Ok(Period {
+            since: self.since,
+            until: self.until,
+        })
+    }
+
+    /// Only a page is replaced, so that a slip cannot overwrite the export that is being read.
+    fn write(&self, page: &str) -> Result<()> {
+        if self
+            .output
+            .extension()
+            .is_some_and(|extension| extension == "html")
+        {
+            host::replace_text(&self.output, page)
+        } else {
+            host::create_text(&self.output, page)
+        }
+    }
+}
+
+/// Every label, by its digest. A damaged table gives none.
+fn labels(client: &mut Client) -> HashMap<Digest, String> {
+    let mut labels = Vec::new();
+    if let Ok(list) = client.call(principals::List {
+        paging: Paging::most(),
+    }) {
+        labels.extend(
+            list.principals
+                .into_iter()
+                .filter_map(|person| person.label),
+        );
+    }
+    if let Ok(list) = client.call(agents::List {
+        kind: None,
+        status: None,
+        paging: Paging::most(),
+    }) {
+        labels.extend(list.identities.into_iter().filter_map(|agent| agent.label));
+    }
+    labels
+        .into_iter()
+        .map(|label| (Digest::of(&label), label))
+        .collect()
+}

@@ -1,0 +1,99 @@
+//! The second half of `run start`: a run that has been made is taken, shown, supervised and digested.
+
+use crate::{
+    cli::invocation::Invocation,
+    host::{lease_file::LeaseFile, terminal},
+    model::{Moment, Result, RunId, Secret, Span},
+    ops::{
+        digest::{ShowDigest, ShowLeasedDigest},
+        grants::{GrantView, ShowOwn},
+        leases::{Heartbeat, HeldLease, Shown},
+    },
+    present::{
+        grant::{self, Elevation},
+        run,
+    },
+    supervise::{self, Finished, Job, LeaseKeeper, Supervisor},
+};
+
+/// Does the job as the run. `supervisor` is the secret whose digest the run was made with.
+pub(super) fn run(
+    invocation: &mut Invocation,
+    run_id: &RunId,
+    supervisor: Secret,
+    lease: Span,
+    job: &Job,
+) -> Result<Finished> {
+    let client = &mut invocation.client;
+    let file = LeaseFile::of(&client.home, run_id).claim()?;
+    let mut run = supervise::acquire(client, run_id, lease)?;
+    client.bearer = run.bearer.take();
+    if let Some(bearer) = &client.bearer {
+        file.hand_over(bearer)?;
+    }
+    let held = HeldLease {
+        run_id: None,
+        supervisor: Some(supervisor),
+    };
+    client.call(Heartbeat(held.clone()))?;
+    show_authority(invocation, run_id, &held)?;
+
+    let keeper = LeaseKeeper {
+        held: held.clone(),
+        file,
+        length: lease,
+    };
+    let finished = Supervisor::new(&mut invocation.client, &keeper, &run)?.work(job);
+    drop(keeper);
+
+    // The command has run, so its status is the one to report.
+    if let Err(error) = show_digest(invocation, run_id, &held) {
+        terminal::tell("warning", error);
+    }
+    Ok(finished)
+}
+
+fn show_authority(invocation: &mut Invocation, run_id: &RunId, held: &HeldLease) -> Result<()> {
+    let view = invocation.client.call(ShowOwn {})?;
+    if invocation.output.is_for_a_person() {
+        let card = grant::card(&view, &invocation.names_in(&view)).line("Run", run_id);
+        terminal::say(grant::with_revoke_command(card, &view.grant.grant_id));
+    } else {
+        Elevation::of(&view).announce();
+    }
+    log_showing(invocation, &view, Moment::Start, held)
+}
+
+fn show_digest(invocation: &mut Invocation, run_id: &RunId, held: &HeldLease) -> Result<()> {
+    let digest = match invocation.client.call(ShowLeasedDigest(held.clone())) {
+        Ok(digest) => digest,
+        // After a recovery from another machine this lease is lost, but a token may still see the run.
+        Err(_) => invocation.client.call(ShowDigest {
+            run_id: run_id.clone(),
+        })?,
+    };
+    invocation.show(&digest, Some(run_id), |names| run::digest(&digest, names))?;
+    let Some(view) = digest.authority.last() else {
+        return Ok(());
+    };
+    if invocation.output.quiet {
+        Elevation::of(view).announce();
+    }
+    log_showing(invocation, view, Moment::Close, held)
+}
+
+/// Whatever the flags, an elevated grant is shown at a run's start and close, and the log says so.
+fn log_showing(
+    invocation: &mut Invocation,
+    view: &GrantView,
+    moment: Moment,
+    held: &HeldLease,
+) -> Result<()> {
+    if view.terms.level.is_elevated() {
+        invocation.client.call(Shown {
+            moment,
+            holding: held.clone(),
+        })?;
+    }
+    Ok(())
+}

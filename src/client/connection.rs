@@ -1,0 +1,195 @@
+//! Sends an operation to the ledger with the caller's credentials.
+
+use super::remote::Remote;
+use crate::{
+    decide::gate::Gate,
+    host::{
+        self,
+        home::{self, Home},
+        keys::Key,
+        paths,
+    },
+    model::{AbsolutePath, Code, PrincipalRef, Result, Secret, text},
+    ops::{Access, Credentials, Local, Service, routes::Routed},
+};
+use std::{path::PathBuf, sync::Arc};
+
+/// A way to the ledger, and who is calling it.
+pub struct Client {
+    /// Where this machine keeps ledgers and stop files.
+    pub home: Home,
+    /// A principal's token, from the environment.
+    pub token: Option<Secret>,
+    /// A bearer to present in place of the environment's.
+    pub bearer: Option<Secret>,
+    key_path: PathBuf,
+    /// Whether being able to open the ledger's file makes this the local user.
+    is_local_user: bool,
+    server: Option<Arc<Remote>>,
+    /// The local ledger, once it has been opened.
+    service: Option<Service>,
+}
+
+impl Client {
+    /// A client of the server that `DELEGATION_URL` names, or else of the ledger in `home`.
+    pub fn new(home: Home, key_path: PathBuf) -> Result<Self> {
+        let server = match host::variable("DELEGATION_URL") {
+            Some(url) => Some(Arc::new(Remote::new(&url)?)),
+            None => None,
+        };
+        Ok(Self {
+            home,
+            token: home::token(),
+            bearer: None,
+            key_path,
+            is_local_user: true,
+            server,
+            service: None,
+        })
+    }
+
+    /// A client of the same ledger that has only what its token or bearer gives it, as on a server.
+    pub fn by_credentials_alone(&self) -> Self {
+        Self {
+            home: self.home.clone(),
+            token: self.token.clone(),
+            bearer: None,
+            key_path: self.key_path.clone(),
+            is_local_user: false,
+            server: self.server.clone(),
+            service: None,
+        }
+    }
+
+    /// Runs one operation. Whatever it wrote is on disk before this returns.
+    pub fn call<O: Routed>(&mut self, operation: O) -> Result<O::Output> {
+        let mut credentials = Credentials {
+            bearer: self.bearer_for(O::ACCESS)?,
+            token: self.token.clone(),
+            local: None,
+        };
+        if let Some(server) = &self.server {
+            self.check_this_machine::<O>()?;
+            return match server.call(&self.home.tenant, &credentials, &operation) {
+                Err(error) if is_bearers(O::ACCESS) && error == Credentials::lacking() => {
+                    Err(Credentials::no_bearer())
+                }
+                answer => answer,
+            };
+        }
+        if self.is_local_user {
+            let acts_as_bearer = is_bearers(O::ACCESS) && credentials.bearer.is_some();
+            let key = if acts_as_bearer {
+                None
+            } else {
+                self.named_principal(O::ACCESS)?
+            };
+            credentials.local = Some(Local { key });
+        }
+        self.service()?.call(&credentials, operation)
+    }
+
+    /// The bearer that it presents.
+    pub fn presented_bearer(&self) -> Result<Option<Secret>> {
+        match &self.bearer {
+            Some(own) => Ok(Some(own.clone())),
+            None => home::bearer(),
+        }
+    }
+
+    /// A bearer file that cannot be read stops only the operations that are the bearer's.
+    fn bearer_for(&self, access: Access) -> Result<Option<Secret>> {
+        match self.presented_bearer() {
+            Err(_) if !is_bearers(access) => Ok(None),
+            bearer => bearer,
+        }
+    }
+
+    /// Whose key the caller points at. A broken key must not stand in the way of looking or revoking.
+    fn named_principal(&self, access: Access) -> Result<Option<PrincipalRef>> {
+        if !self.key_path.exists() {
+            return Ok(None);
+        }
+        match Key::read(&self.key_path) {
+            Ok(key) => Ok(Some(key.public.principal())),
+            Err(broken) if access == Access::Propose => Err(broken),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// A server cannot see this machine's `DELEGATION_ENABLED` or stop file, so they are heeded here.
+    fn check_this_machine<O: Routed>(&self) -> Result<()> {
+        if O::ROUTE.starts_work() || matches!(O::ACCESS, Access::Propose | Access::Sign) {
+            Gate {
+                disabled: !home::gate_is_on(),
+                ..Gate::default()
+            }
+            .enabled()?;
+        }
+        if O::ROUTE.starts_work() {
+            self.check_own_stop_file()?;
+        }
+        Ok(())
+    }
+
+    /// A server's client heeds a stop file of its own, which no ledger latches.
+    pub fn check_own_stop_file(&self) -> Result<()> {
+        match self.home.stopped_by() {
+            Some(file) if self.is_remote() => {
+                let hint = format!("rm {}", text::quoted(&file.to_string_lossy()));
+                Err(Code::KillSwitch
+                    .because("a stop file has halted all work on this machine", hint))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the ledger is a server's.
+    pub fn is_remote(&self) -> bool {
+        self.server.is_some()
+    }
+
+    /// Refuses a command that needs the ledger's own file, if the ledger is a server's.
+    pub fn require_local(&self) -> Result<()> {
+        if self.is_remote() {
+            let hint = "run it on the server, without DELEGATION_URL";
+            return Err(Code::Invalid.because("this works on the ledger's own file", hint));
+        }
+        Ok(())
+    }
+
+    /// The local ledger, which is opened on first use.
+    pub fn service(&mut self) -> Result<&mut Service> {
+        self.require_local()?;
+        let service = match self.service.take() {
+            Some(open) => open,
+            None => Service::open(&self.home)?,
+        };
+        Ok(self.service.insert(service))
+    }
+
+    /// Calls this ledger until `close`, in place of the home's.
+    pub fn use_service(&mut self, service: Service) {
+        self.service = Some(service);
+    }
+
+    /// Lets go of the ledger, which leaves its file whole. The next call opens it again.
+    pub fn close(&mut self) {
+        self.service = None;
+    }
+
+    /// The home, and the key wherever it is.
+    pub fn own_paths(&self) -> Vec<AbsolutePath> {
+        let mut own = self.home.own_paths().to_vec();
+        if !self.key_path.starts_with(&self.home.root)
+            && let Ok(key) = std::path::absolute(&self.key_path)
+        {
+            own.extend(paths::resolve(&key));
+        }
+        own
+    }
+}
+
+fn is_bearers(access: Access) -> bool {
+    matches!(access, Access::Act | Access::ReadOwn)
+}

@@ -1,0 +1,8 @@
+//! The HTTP headers that a client and a server agree on, beside `Authorization`.
+
+/// Carries a grant's or a lease's bearer.
+pub const BEARER: &str = "x-delegation-bearer";
+/// A client that means another tenant than `default` says so, and is refused by a server of the wrong one.
+pub const TENANT: &str = "x-delegation-tenant";
+/// The command line sends this, to have errors name its flags and variables rather than fields and headers.
+pub const CLI: &str = "x-delegation-cli";

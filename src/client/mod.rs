@@ -1,0 +1,14 @@
+//! The one way to call an operation, on the local file or on a server, and to sign for one.
+
+mod actions;
+mod connection;
+pub mod headers;
+mod remote;
+mod signer;
+mod unix_socket;
+mod waiting;
+pub mod whole_log;
+
+pub use connection::Client;
+pub use signer::{Signer, confirmed_phrase};
+pub use waiting::POLL;

@@ -1,0 +1,158 @@
+//! A principal's key, and the approvals that it signs. The key never leaves this process.
+
+use super::connection::Client;
+use crate::{
+    decide::approval::{self, Approvers},
+    host::{keys::Key, terminal},
+    model::{Code, PrincipalRef, ProposalId, Result, Terms},
+    ops::{
+        approvals::{Approve, GetCheckpoint, Signed},
+        principals::Whoami,
+        proposals::ProposalView,
+        routes::Routed,
+    },
+};
+use std::path::{Path, PathBuf};
+
+/// The key at a path. It is read when it is first needed, and stays unlocked once it has signed.
+pub struct Signer {
+    path: PathBuf,
+    key: Option<Key>,
+}
+
+impl Signer {
+    /// A signer for a key that need not exist yet.
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, key: None }
+    }
+
+    /// Where the key is looked for.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Makes a new key at its path.
+    pub fn generate(&mut self, passphrase: Option<&str>) -> Result<()> {
+        self.key = Some(Key::generate(&self.path, passphrase)?);
+        Ok(())
+    }
+
+    /// The key, locked or not.
+    pub fn key(&mut self) -> Result<&mut Key> {
+        let key = match self.key.take() {
+            Some(key) => key,
+            None if self.path.exists() => Key::read(&self.path)?,
+            None => {
+                let cause = format!("there is no key at {}", self.path.display());
+                return Err(
+                    Code::KeyUnavailable.because(cause, "pass --key FILE, or set DELEGATION_KEY")
+                );
+            }
+        };
+        Ok(self.key.insert(key))
+    }
+
+    /// The principal whose key it is.
+    pub fn principal(&mut self) -> Result<PrincipalRef> {
+        Ok(self.key()?.public.principal())
+    }
+
+    /// Signs these very terms, as this process holds them, at the log's present head.
+    pub fn sign(
+        &mut self,
+        client: &mut Client,
+        proposal_id: ProposalId,
+        terms: &Terms,
+    ) -> Result<Signed> {
+        let head = client.call(GetCheckpoint {})?;
+        self.check_token_is_own(client)?;
+        let message = approval::message(&head.ledger_id, &proposal_id, terms, &head.checkpoint)?;
+        let signature = self.key()?.sign(&message, terminal::ask_passphrase)?;
+        Ok(Signed {
+            proposal_id,
+            head: head.checkpoint,
+            signature,
+        })
+    }
+
+    /// A script that was given one person's token must not sign with another's key that happens to lie near.
+    fn check_token_is_own(&mut self, client: &mut Client) -> Result<()> {
+        if client.token.is_some()
+            && let Ok(holder) = client.call(Whoami {})
+            && holder.principal_ref != self.principal()?
+        {
+            let cause = format!(
+                "DELEGATION_TOKEN is one principal's, and {} another's",
+                self.path.display()
+            );
+            return Err(Code::PrincipalMismatch.because(
+                cause,
+                "unset the token, or pass its principal's key as --key",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Refuses early, before any prompt, a key that the proposal does not name.
+    pub fn check_may_approve(&mut self, proposal: &ProposalView) -> Result<()> {
+        let me = self.principal()?;
+        if let Approvers::OneOf(named) = &proposal.approvers
+            && !named.contains(&me)
+        {
+            let id = &proposal.about.proposal_id;
+            let cause = format!("only {} can approve {id}", proposal.approvers);
+            return Err(Code::PrincipalMismatch
+                .because(cause, format!("they run: delegation proposal approve {id}")));
+        }
+        Ok(())
+    }
+
+    /// Approves a proposal. Where it has a phrase, that is `confirm` or is asked for, before the key is.
+    pub fn approve(
+        &mut self,
+        client: &mut Client,
+        proposal: &ProposalView,
+        confirm: Option<&str>,
+    ) -> Result<ProposalView> {
+        let id = &proposal.about.proposal_id;
+        self.check_may_approve(proposal)?;
+        let confirm = confirmed_phrase(
+            &proposal.terms,
+            confirm,
+            &format!("delegation proposal approve {id}"),
+        )?;
+        let signed = self.sign(client, id.clone(), &proposal.terms)?;
+        client.call(Approve { signed, confirm })
+    }
+
+    /// Files a proposal and approves it.
+    pub fn file_and_approve(
+        &mut self,
+        client: &mut Client,
+        operation: impl Routed<Output = ProposalView>,
+    ) -> Result<ProposalView> {
+        let proposal = client.call(operation)?;
+        self.approve(client, &proposal, None)
+    }
+}
+
+/// The terms' phrase, if they have one, once it has been given or typed. `command` is the one that takes it.
+pub fn confirmed_phrase(
+    terms: &Terms,
+    given: Option<&str>,
+    command: &str,
+) -> Result<Option<String>> {
+    let Some(phrase) = terms.phrase()? else {
+        return Ok(None);
+    };
+    let hint = format!("{command} --confirm '{phrase}'");
+    let typed = match given {
+        Some(given) => given.to_owned(),
+        None if terminal::is_attended() => terminal::ask(&format!("To approve, type `{phrase}`"))?,
+        None => return Err(Code::Waiting.because("this takes a typed phrase", hint)),
+    };
+    if typed != phrase {
+        return Err(Code::Waiting.because("that is not the phrase for these terms", hint));
+    }
+    Ok(Some(typed))
+}

@@ -1,0 +1,105 @@
+//! Going through the whole log: a ledger's, a server's or an export's.
+
+use super::connection::Client;
+use crate::{
+    decide::replay::{Anchors, Verified},
+    host::terminal,
+    model::{Code, Entry, Explain, Result, Role},
+    ops::{
+        self, Feed, Paging, ReplayState, Verifier, approvals::GetCheckpoint, audit,
+        principals::Whoami,
+    },
+};
+use std::{fs::File, io::BufReader, path::Path};
+
+const BUFFER_BYTES: usize = 1 << 18;
+const PAGE: u64 = 2000;
+
+/// Gives each line of the log to `feed`, in order.
+pub fn each_line(client: &mut Client, feed: Feed) -> Result<()> {
+    if !client.is_remote() {
+        return client.service()?.export(feed);
+    }
+    if client.token.is_none() || client.call(Whoami {})?.role != Role::Admin {
+        let cause = "a server gives its whole log only to an admin's token";
+        return Err(Code::PrincipalMismatch.because(cause, "delegation audit list"));
+    }
+    let mut after = 0;
+    loop {
+        let list = audit::List {
+            after: Some(after),
+            paging: Paging::newest(PAGE),
+            ..Default::default()
+        };
+        let page = client.call(list)?.entries;
+        for line in &page {
+            feed(line.get().as_bytes())?;
+        }
+        if (page.len() as u64) < PAGE {
+            return Ok(());
+        }
+        after += PAGE;
+    }
+}
+
+/// How many entries the log has, if that can be told.
+pub fn length(client: &mut Client) -> Option<u64> {
+    Some(client.call(GetCheckpoint {}).ok()?.checkpoint.seq)
+}
+
+/// What to verify, and against what.
+#[derive(Default)]
+pub struct Verification<'a> {
+    /// An export to verify, in place of the ledger.
+    pub export: Option<&'a Path>,
+    pub anchors: Anchors,
+    pub shows_progress: bool,
+}
+
+/// What a replay found.
+pub struct Replayed {
+    pub verified: Result<Verified>,
+    /// The state, as far as the log was good.
+    pub state: ReplayState,
+}
+
+impl Verification<'_> {
+    /// Replays the log, and shows each entry that passes to `seen`. A server's log is verified here, without taking its word.
+    pub fn replay(self, client: &mut Client, mut seen: impl FnMut(&Entry)) -> Result<Replayed> {
+        let export = match self.export {
+            Some(path) => {
+                Some(File::open(path).explain(Code::Invalid, path.display(), "check the path")?)
+            }
+            None => None,
+        };
+        // An export's progress is counted in bytes, and a ledger's in entries.
+        let progress = terminal::progress(self.shows_progress, "verifying", || match &export {
+            Some(file) => Some(file.metadata().ok()?.len()),
+            None => length(client),
+        });
+        let mut count_and_show = |entry: &Entry| {
+            if export.is_none() {
+                progress.inc(1);
+            }
+            seen(entry);
+        };
+        let mut verifier = Verifier::new(self.anchors, &mut count_and_show);
+        let verified = if let Some(file) = &export {
+            let lines = BufReader::with_capacity(BUFFER_BYTES, progress.wrap_read(file));
+            verifier.lines(|feed| ops::each_exported(lines, feed))
+        } else if client.is_remote() {
+            verifier.lines(|feed| each_line(client, feed))
+        } else {
+            client.service()?.verify(&mut verifier)
+        };
+        Ok(Replayed {
+            verified,
+            state: verifier.replay.state,
+        })
+    }
+
+    /// Replays the log, for the result alone.
+    pub fn verify(self, client: &mut Client) -> Result<Verified> {
+        self.replay(client, |_| {})?.verified
+    }
+}

@@ -1,0 +1,100 @@
+//! Writing files so that they appear whole or not at all.
+
+use super::paths;
+use crate::model::{Code, Error, Explain, Result};
+use anyhow::Context;
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    sync::mpsc::{self, RecvTimeoutError},
+    time::Duration,
+};
+use tempfile::NamedTempFile;
+
+const IF_UNWRITABLE: &str = "check its folder and the free space";
+
+/// Makes a private file that appears whole or not at all, and never replaces one. `fill` is given it empty.
+pub fn create_file<T>(path: &Path, fill: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    let cannot = |error| cannot_create(path, &error);
+    let path = std::path::absolute(path).map_err(cannot)?;
+    let folder = path.parent().unwrap_or(&path);
+    let draft = NamedTempFile::new_in(folder).map_err(cannot)?;
+    let filled = fill(draft.path())?;
+    draft.as_file().sync_all().map_err(cannot)?;
+    draft
+        .persist_noclobber(&path)
+        .map_err(|failure| cannot(failure.error))?;
+    File::open(folder)
+        .and_then(|folder| folder.sync_all())
+        .map_err(cannot)?;
+    Ok(filled)
+}
+
+fn cannot_create(path: &Path, error: &io::Error) -> Error {
+    if error.kind() == io::ErrorKind::AlreadyExists {
+        return Code::Conflict.because(
+            format!("{} exists already", path.display()),
+            "choose another name",
+        );
+    }
+    Code::Unavailable.because(
+        format!("cannot write {}: {error}", path.display()),
+        IF_UNWRITABLE,
+    )
+}
+
+/// Makes a private file with this text, and never replaces one.
+pub fn create_text(path: &Path, text: &str) -> Result<()> {
+    create_file(path, |draft| {
+        fs::write(draft, text).explain(Code::Unavailable, path.display(), "check the free space")
+    })
+}
+
+/// Replaces a file at one stroke, through any link, keeping its permissions. A new one is private.
+pub fn replace_text(path: &Path, text: &str) -> Result<()> {
+    let real = PathBuf::from(&*paths::resolve(&paths::working_directory()?.join(path))?);
+    replace(&real, text).explain(
+        Code::Unavailable,
+        format_args!("cannot write {}", path.display()),
+        IF_UNWRITABLE,
+    )
+}
+
+fn replace(file: &Path, text: &str) -> anyhow::Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder).context("making its folder")?;
+    let draft = NamedTempFile::new_in(folder).context("making a draft beside it")?;
+    fs::write(&draft, text)?;
+    if let Ok(old) = file.metadata() {
+        draft
+            .as_file()
+            .set_permissions(old.permissions())
+            .context("keeping its permissions")?;
+    }
+    draft
+        .persist(file)
+        .map_err(|failure| failure.error)
+        .context("putting the draft in its place")?;
+    Ok(())
+}
+
+/// Runs `fill`, and meanwhile tells `progress` how long the file at `path` has become.
+pub fn watch_growth<T>(path: &Path, progress: impl Fn(u64) + Send, fill: impl FnOnce() -> T) -> T {
+    let (filling, filled) = mpsc::channel::<()>();
+    let watch = move || {
+        loop {
+            progress(path.metadata().map_or(0, |file| file.len()));
+            if filled.recv_timeout(Duration::from_millis(100)) != Err(RecvTimeoutError::Timeout) {
+                return;
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        // Without a thread there is no progress to show, and the work is done all the same.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, watch);
+        let result = fill();
+        drop(filling);
+        result
+    })
+}

@@ -1,0 +1,204 @@
+//! An entry of the log. It is described here alone, for `audit list`, `audit why` and the report.
+
+use super::{card::Card, decision::JudgedAct, names::Names, proposal};
+use crate::{
+    model::{Decided, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalRef, RunChange, text},
+    ops::audit::{Approval, Provenance},
+};
+
+/// An entry in a few words.
+pub struct Described {
+    /// What happened, in one word.
+    pub what: &'static str,
+    /// What it happened to.
+    pub detail: String,
+}
+
+/// What an event says.
+pub fn describe(event: &Event, names: &Names) -> Described {
+    let by = |id: &str, who: &str| format!("{id} by {}", names.of(who));
+    let (what, detail) = match event {
+        Event::Created { ledger_id, .. } => ("created", ledger_id.to_string()),
+        Event::Filed { terms, .. } => ("proposed", proposal::summary(terms, names)),
+        Event::Approved {
+            about,
+            by: signer,
+            proof,
+        } => match proof {
+            Proof::Signed { .. } => ("signed", by(&approved_subject(about, names), signer)),
+            Proof::Token { minted_with } => {
+                ("minted", by(&approved_subject(about, names), minted_with))
+            }
+        },
+        Event::Rejected { about, by: who } => ("rejected", by(&about.proposal_id, &who.by)),
+        Event::Expired { about } => ("expired", about.proposal_id.to_string()),
+        Event::AgentSuspended {
+            agent_id, by: who, ..
+        } => ("suspended", by(agent_id, &who.by)),
+        Event::AgentRevoked { agent_id, by: who } => ("revoked", by(agent_id, &who.by)),
+        Event::ConsentRevoked {
+            consent_id,
+            by: who,
+            ..
+        } => ("revoked", by(consent_id, &who.by)),
+        Event::GrantRevoked {
+            grant_id, by: who, ..
+        } => ("revoked", by(grant_id, &who.by)),
+        Event::TokenRevoked {
+            token_id, by: who, ..
+        } => ("revoked", by(token_id, &who.by)),
+        Event::Step {
+            grant_id, record, ..
+        } => (
+            "step",
+            format!(
+                "{grant_id} {} {}",
+                record.action,
+                text::list(&record.evidence_refs)
+            ),
+        ),
+        Event::StepRefused {
+            grant_id,
+            action,
+            code,
+            ..
+        } => (
+            "refused",
+            format!("{grant_id} {action} ({})", code.as_str()),
+        ),
+        Event::RunRefused {
+            grant_id,
+            operation,
+            code,
+            ..
+        } => (
+            "refused",
+            format!("{grant_id} {operation} ({})", code.as_str()),
+        ),
+        Event::Delegated {
+            grant_id, record, ..
+        } => ("delegated", by(grant_id, &record.grant_id)),
+        Event::Decided(decided) => decision(decided),
+        Event::Finished {
+            intent_id, outcome, ..
+        } => ("finished", format!("{intent_id} {outcome}")),
+        Event::RunCreated {
+            run_id, grant_id, ..
+        } => ("run", format!("{run_id} under {grant_id}")),
+        Event::RunChanged(change) | Event::RunRevoked(change) | Event::BudgetReached(change) => {
+            ("run", run_change(change))
+        }
+        Event::Shown {
+            run_id,
+            level,
+            moment,
+            ..
+        } => ("shown", format!("{run_id} {level} grant, at its {moment}")),
+        Event::Halted { by: who, .. } => (
+            "halted",
+            by("all work", who.as_deref().unwrap_or("the stop file")),
+        ),
+    };
+    Described { what, detail }
+}
+
+/// An approval that only names a grant must not read like the one that made it.
+fn approved_subject(about: &ProposalRef, names: &Names) -> String {
+    if about.subject.grant_id.is_some() && about.intent != GRANT_MINT {
+        return format!("{} {}", about.intent, about.proposal_id);
+    }
+    names.of(about.subject.id().unwrap_or(&about.intent))
+}
+
+fn decision(decided: &Decided) -> (&'static str, String) {
+    let judged = format!(
+        "{} {}",
+        decided.grant_id.as_deref().unwrap_or("-"),
+        JudgedAct::of_entry(decided)
+    );
+    match (decided.decision, &decided.proposal_id) {
+        (Disposition::Allow, _) if decided.intent_id.is_none() => ("checked", judged),
+        (Disposition::Allow, None) => ("allowed", judged),
+        (Disposition::Allow, Some(proposal_id)) => {
+            ("allowed", format!("{judged} (approved in {proposal_id})"))
+        }
+        (Disposition::Propose, None) => ("checked", format!("{judged} (would ask)")),
+        (Disposition::Propose, Some(proposal_id)) => {
+            ("asked", format!("{judged} (in {proposal_id})"))
+        }
+        (Disposition::Deny, _) => ("denied", format!("{judged} ({})", decided.reason)),
+    }
+}
+
+fn run_change(change: &RunChange) -> String {
+    let RunChange {
+        run_id,
+        cause,
+        state,
+        ..
+    } = change;
+    match change.details.budget {
+        Some(budget) => format!("{run_id} {cause}:{budget}, now {state}"),
+        None => format!("{run_id} {cause}, now {state}"),
+    }
+}
+
+/// The headings over `row`.
+pub const HEADER: [&str; 4] = ["SEQ", "UTC", "EVENT", "DETAIL"];
+
+/// An entry's row in a list.
+pub fn row(entry: &Entry, names: &Names) -> [String; 4] {
+    let Described { what, detail } = describe(&entry.event, names);
+    let time = entry.at.timestamp().strftime("%m-%d %H:%M:%S").to_string();
+    [entry.seq.to_string(), time, what.into(), detail]
+}
+
+/// An entry, with the chain of authority behind it.
+pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
+    let Described { what, detail } = describe(&entry.event, names);
+    let agent = provenance.agent.as_ref().map(|agent| match &agent.label {
+        Some(label) => format!("{label} ({})", agent.agent_id),
+        None => agent.agent_id.to_string(),
+    });
+    let grant = provenance.grant.as_ref().map(|view| {
+        format!(
+            "{}, {}, now {}",
+            view.grant.grant_id, view.terms.level, view.status
+        )
+    });
+    Card::new(format!("Entry {}, at {}", entry.seq, entry.at.brief()))
+        .line("What", format!("{what}: {detail}"))
+        .list("Agent", agent)
+        .list(
+            "For",
+            provenance
+                .principal
+                .as_ref()
+                .map(|principal| names.of(&principal.principal_ref)),
+        )
+        .list("Grant", grant)
+        .list(
+            "Consent",
+            provenance
+                .consent
+                .as_ref()
+                .map(|consent| &consent.consent_id),
+        )
+        .lines(
+            "Approvals",
+            provenance.approvals.iter().map(|one| approval(one, names)),
+        )
+}
+
+fn approval(approval: &Approval, names: &Names) -> String {
+    let how = match &approval.proof {
+        Proof::Signed { .. } => "signed by".into(),
+        Proof::Token { minted_with } => format!("minted with {minted_with} of"),
+    };
+    let subject = approved_subject(&approval.about, names);
+    format!(
+        "{subject}, {how} {} (entry {})",
+        names.of(&approval.by),
+        approval.seq
+    )
+}

@@ -1,0 +1,24 @@
+//! What people and agents read. Each thing is described once, as data, and then drawn as text or on the report's page.
+
+pub mod agent;
+mod card;
+pub mod consent;
+pub mod decision;
+pub mod entry;
+pub mod grant;
+pub mod hook_reply;
+mod names;
+mod output;
+pub mod policy;
+pub mod principal;
+pub mod proposal;
+pub mod report;
+pub mod run;
+pub mod status;
+mod table;
+pub mod verification;
+
+pub use card::Card;
+pub use names::Names;
+pub use output::Output;
+pub use table::Table;

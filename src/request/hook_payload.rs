@@ -1,0 +1,149 @@
+//! What a harness sends to its hook.
+
+use super::{tool_table::ToolCall, work::Work};
+use crate::{
+    host::harness::SKILL_COMMAND,
+    model::{Code, Digest, Explain, Outcome, Result},
+};
+use serde::Deserialize;
+use serde_json::Value;
+use std::{io::Read, path::PathBuf};
+
+const MAX_BYTES: u64 = 16 << 20;
+
+/// One event from a harness. The three harnesses use the same names for these fields.
+#[derive(Deserialize)]
+pub struct Payload {
+    hook_event_name: Option<String>,
+    /// The folder that the call is made in.
+    pub cwd: Option<PathBuf>,
+    session_id: Option<String>,
+    tool_use_id: Option<String>,
+    tool_name: Option<String>,
+    #[serde(default)]
+    tool_input: Value,
+    #[serde(default)]
+    tool_response: Value,
+    #[serde(default)]
+    mcp_context: Value,
+}
+
+/// Why the hook is called.
+pub enum HookEvent {
+    SessionStart,
+    BeforeCall,
+    AfterCall(Outcome),
+}
+
+impl Payload {
+    /// Reads one payload, of at most 16 MiB.
+    pub fn read(input: impl Read) -> Result<Self> {
+        let hint = "send one JSON object of at most 16 MiB, or run: delegation doctor";
+        let mut text = String::new();
+        input.take(MAX_BYTES).read_to_string(&mut text).explain(
+            Code::Invalid,
+            "the hook's input",
+            hint,
+        )?;
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).explain(
+            Code::Invalid,
+            "the hook's input",
+            hint,
+        )
+    }
+
+    /// The harness's own name for the event.
+    pub fn event_name(&self) -> &str {
+        self.hook_event_name.as_deref().unwrap_or("PreToolUse")
+    }
+
+    /// Why the hook is called. An event that is not known is an error, and so blocks the call.
+    pub fn event(&self) -> Result<HookEvent> {
+        match self.event_name() {
+            "SessionStart" => Ok(HookEvent::SessionStart),
+            "PreToolUse" | "BeforeTool" | SKILL_COMMAND => Ok(HookEvent::BeforeCall),
+            "PostToolUse" | "AfterTool" => Ok(HookEvent::AfterCall(self.outcome())),
+            "PostToolUseFailure" => Ok(HookEvent::AfterCall(Outcome::Failed)),
+            other => Err(Code::Invalid.because(
+                format!("the hook does not know the event {other}"),
+                "delegation doctor",
+            )),
+        }
+    }
+
+    /// Whether an event will follow to say how the call ended. None does for a command in a skill.
+    pub fn end_is_reported(&self) -> bool {
+        self.event_name() != SKILL_COMMAND
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.has_failed() {
+            Outcome::Failed
+        } else if self.runs_in_background() {
+            // It has only started, and no event will tell how it ends.
+            Outcome::Unreported
+        } else if self.is_tool("Bash") && self.tool_response.is_string() {
+            // Codex CLI gives a command's output, and not its status.
+            Outcome::Ended
+        } else {
+            Outcome::Succeeded
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.response("error").is_some()
+            || self.response("exit_code").is_some_and(|code| code != 0)
+            || self.has_failed_in_gemini()
+    }
+
+    /// Gemini CLI tells of a command's failure only in the last lines of its text.
+    fn has_failed_in_gemini(&self) -> bool {
+        let text = self
+            .response("llmContent")
+            .and_then(Value::as_str)
+            .unwrap_or_default();
+        let tells_failure =
+            |line: &str| line.starts_with("Exit Code: ") || line.starts_with("Signal: ");
+        self.is_tool("run_shell_command") && text.lines().rev().take(4).any(tells_failure)
+    }
+
+    fn runs_in_background(&self) -> bool {
+        let call = self.tool_call("");
+        self.response("backgroundTaskId").is_some()
+            || self.is_tool("Monitor")
+            || call.is_set("run_in_background")
+            || call.is_set("is_background")
+    }
+
+    fn response(&self, field: &str) -> Option<&Value> {
+        self.tool_response
+            .get(field)
+            .filter(|value| !value.is_null())
+    }
+
+    fn is_tool(&self, name: &str) -> bool {
+        self.tool_name.as_deref() == Some(name)
+    }
+
+    /// What ties a call's end to its beginning. Gemini CLI has no id for one, so there the input stands in.
+    pub fn call_digest(&self) -> Result<Digest> {
+        let input = self.tool_use_id.is_none().then_some(&self.tool_input);
+        Digest::of_json(&(&self.session_id, &self.tool_use_id, &self.tool_name, input))
+    }
+
+    /// What the tool call would do.
+    pub fn work(&self) -> Result<Work> {
+        match &self.tool_name {
+            Some(name) => self.tool_call(name).work(),
+            None => Err(Code::Invalid.because("the payload names no tool", "delegation doctor")),
+        }
+    }
+
+    fn tool_call<'a>(&'a self, name: &'a str) -> ToolCall<'a> {
+        ToolCall {
+            name,
+            input: &self.tool_input,
+            mcp_context: &self.mcp_context,
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Turns a command or a tool call into a request, as this machine resolves it.
+//!
+//! Data flows one way. A surface parses its input into `Work`, a `Resolver` finds the acts and their real paths, and the
+//! request then goes to `ops` to be decided. Nothing here calls an operation.
+
+pub mod command_line;
+mod declaration;
+mod exclusion_search;
+mod harness_notes;
+pub mod hook_payload;
+pub mod json_shape;
+pub mod powershell;
+mod resolver;
+mod tool_table;
+mod work;
+
+pub use declaration::Declaration;
+pub use resolver::Resolver;

@@ -1,0 +1,91 @@
+//! Takes a run's lease, and keeps it for as long as the command works.
+
+use crate::{
+    client::{Client, POLL},
+    host::{self, home, lease_file::LeaseFile, terminal},
+    model::{Cause, Code, Result, RunId, RunState, Span},
+    ops::{
+        leases::{Acquire, Heartbeat, HeldLease, Watch, Watched},
+        runs::RunView,
+    },
+};
+
+/// Takes a ready run. A parallel run whose asset is in use waits its turn.
+pub fn acquire(client: &mut Client, run_id: &RunId, length: Span) -> Result<RunView> {
+    let mut has_told = false;
+    loop {
+        match client.call(Acquire {
+            run_id: run_id.clone(),
+            lease: Some(length),
+        }) {
+            Err(busy) if busy.code == Code::AssetBusy => {
+                if !has_told {
+                    terminal::tell("waiting its turn", busy);
+                    has_told = true;
+                }
+                std::thread::sleep(POLL);
+            }
+            settled => return settled,
+        }
+    }
+}
+
+/// A lease that this process holds as the run's supervisor.
+pub struct LeaseKeeper {
+    /// The supervisor's proof that the lease is its own.
+    pub held: HeldLease,
+    /// The file from which the command reads its bearer, and into which a recovery writes the next.
+    pub file: LeaseFile,
+    /// How long the lease lasts after each heartbeat.
+    pub length: Span,
+}
+
+/// What the ledger says should become of the command.
+#[derive(PartialEq)]
+pub enum Order {
+    GoOn,
+    End,
+}
+
+impl LeaseKeeper {
+    /// Looks at the run, and renews the lease if that is due.
+    pub fn keep(&self, client: &mut Client) -> Order {
+        let run = match self.watch(client) {
+            // No heartbeat comes first: it is a write, and could wait long for a ledger that cannot be written.
+            Ok(Watched { halted: true, .. }) => return Order::End,
+            Ok(Watched { run, .. }) => run,
+            Err(error) if error.code == Code::KillSwitch => return Order::End,
+            // With no ledger the lease lapses by itself, and the command is allowed nothing.
+            Err(_) => return Order::GoOn,
+        };
+        if self.is_due(&run) {
+            // A heartbeat that fails is tried again at the next look.
+            let _ = client.call(Heartbeat(self.held.clone()));
+        }
+        if run.state == RunState::Cancelled {
+            Order::End
+        } else {
+            Order::GoOn
+        }
+    }
+
+    fn watch(&self, client: &mut Client) -> Result<Watched> {
+        let watched = client.call(Watch(self.held.clone()));
+        let was_recovered = watched
+            .as_ref()
+            .is_err_and(|error| error.code == Code::LeaseLost);
+        if was_recovered && let Ok(bearer) = home::bearer_in(&self.file.path()) {
+            client.bearer = Some(bearer);
+            return client.call(Watch(self.held.clone()));
+        }
+        watched
+    }
+
+    /// A lease is renewed when a third of it has gone, and taken again if it lapsed while this process slept.
+    fn is_due(&self, run: &RunView) -> bool {
+        match run.lease_expires_at {
+            Some(expiry) => host::now().plus(self.length.0 * 2 / 3 + 1) >= expiry,
+            None => run.reason.as_deref() == Some(Cause::Lapsed.as_str()),
+        }
+    }
+}

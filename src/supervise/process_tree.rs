@@ -1,0 +1,130 @@
+//! Every process that descends from this one, and how they are all ended.
+
+use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, wait};
+use std::time::{Duration, Instant};
+
+/// How long they have between SIGTERM and SIGKILL.
+const GRACE: Duration = Duration::from_millis(800);
+const GIVE_UP: Duration = Duration::from_secs(5);
+
+/// The descendants of this process.
+pub struct ProcessTree {
+    /// Children that this process had before it was ours, as after `server & exec delegation …`.
+    strangers: Vec<i32>,
+}
+
+/// A live process.
+struct Process {
+    pid: i32,
+    parent: i32,
+}
+
+impl ProcessTree {
+    /// On Linux, a descendant whose parent ends is handed to us, so none can leave by `setsid` or a double fork.
+    pub fn adopt() -> Self {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_child_subreaper(Some(getpid()));
+        let everything = Self {
+            strangers: Vec::new(),
+        };
+        Self {
+            strangers: everything.members(),
+        }
+    }
+
+    fn members(&self) -> Vec<i32> {
+        let processes = processes();
+        let mut members = Vec::new();
+        let mut parents = vec![getpid().as_raw_pid()];
+        while let Some(parent) = parents.pop() {
+            for child in processes.iter().filter(|process| process.parent == parent) {
+                if !self.strangers.contains(&child.pid) && !members.contains(&child.pid) {
+                    members.push(child.pid);
+                    parents.push(child.pid);
+                }
+            }
+        }
+        members
+    }
+
+    /// Collects those that have ended.
+    pub fn reap(&self) {
+        while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
+    }
+
+    /// Asks them all to end, then kills whatever is left or has been started since.
+    pub fn end(&self) {
+        let started = Instant::now();
+        let members = self.members();
+        send(&members, Signal::TERM);
+        // One that is suspended would not act on the request.
+        send(&members, Signal::CONT);
+        loop {
+            let left = self.members();
+            if left.is_empty() || started.elapsed() > GIVE_UP {
+                return;
+            }
+            if started.elapsed() > GRACE {
+                send(&left, Signal::KILL);
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+/// A process that has gone meanwhile needs no signal, so a failure is no fault.
+fn send(pids: &[i32], signal: Signal) {
+    for pid in pids.iter().copied().filter_map(Pid::from_raw) {
+        let _ = kill_process(pid, signal);
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn processes() -> Vec<Process> {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| read_process(&entry)).collect()
+}
+
+#[cfg(target_os = "linux")]
+fn read_process(entry: &std::fs::DirEntry) -> Option<Process> {
+    let pid = entry.file_name().to_str()?.parse().ok()?;
+    let stat = std::fs::read(entry.path().join("stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    let (_name, after_name) = stat.rsplit_once(") ")?;
+    let fields: Vec<&str> = after_name.split(' ').collect();
+    let (state, parent, threads) = (fields.first()?, fields.get(1)?, fields.get(17)?);
+    // A process whose first thread has ended looks dead while its others run on.
+    if *state == "Z" && *threads == "1" {
+        return None;
+    }
+    Some(Process {
+        pid,
+        parent: parent.parse().ok()?,
+    })
+}
+
+#[cfg(not(target_os = "linux"))]
+fn processes() -> Vec<Process> {
+    use std::process::{Command, Stdio};
+
+    let Ok(ps) = Command::new("/bin/ps")
+        .args(["-axo", "pid=,ppid=,state="])
+        .stdout(Stdio::piped())
+        .spawn()
+    else {
+        return Vec::new();
+    };
+    let own_pid = ps.id().to_string();
+    let listing = ps
+        .stdout
+        .and_then(|stdout| std::io::read_to_string(stdout).ok())
+        .unwrap_or_default();
+    let read_process = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [pid, parent, state] if pid != own_pid && !state.starts_with('Z') => Some(Process {
+            pid: pid.parse().ok()?,
+            parent: parent.parse().ok()?,
+        }),
+        _ => None,
+    };
+    listing.lines().filter_map(read_process).collect()
+}
