@@ -24,8 +24,9 @@ class Home:
         self.site.mkdir(parents=True, exist_ok=True)
         self.env = {"PATH": os.environ["PATH"], "HOME": str(root), "DELEGATION_HOME": str(root / "home")}
 
-    def run(self, line: str) -> str:
-        return subprocess.check_output([BINARY, "-q", *line.split()], env=self.env, cwd=self.site, text=True).strip()
+    def run(self, line: str, bearer: str = "") -> str:
+        env = self.env | {"DELEGATION_BEARER": bearer}
+        return subprocess.check_output([BINARY, "-q", *line.split()], env=env, cwd=self.site, text=True).strip()
 
     def mint(self) -> Json:
         minted: Json = json.loads(self.run("grant mint --json --consent-id dcons_bench_0000 --max-actions 0"))
@@ -80,6 +81,15 @@ class Home:
         for step in ("advance_step", "complete_task"):
             each("POST audit", {"action": step, "evidence_refs": ["commit:9fceb02"]})
         together(sockets, [(f"DELETE grants/{grant['grant']['grant_id']}", token, {}) for grant in grants[::10]])
+
+
+def plant(folder: Path, files: int) -> None:
+    """Writes that many small files, a hundred to a folder."""
+    for number in range(files):
+        parent = folder / f"part{number // 100}"
+        if number % 100 == 0:
+            parent.mkdir(parents=True)
+        (parent / f"file{number}.txt").write_text(f"line {number}\n" * 20)
 
 
 def together(sockets: list[socket.socket], requests: list[tuple[str, str, Json]]) -> list[Json]:

@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median, quantiles
 
-from home import BINARY, PROJECT, Home
+from home import BINARY, PROJECT, Home, plant, together
 from timing import Job, interleaved, missed, ours, ratio, report
 
 ROUNDS = 300
@@ -143,8 +143,31 @@ def server(folder: Path) -> None:
     report("server, memory", peak * 1024 / 1e6, "MB", most=50)
 
 
+def strain(folder: Path) -> None:
+    """Single requests that are as heavy as an agent can make them."""
+    home = filled(Path(tempfile.mkdtemp(dir=folder)), 1)
+    mint = "grant mint --consent-id dcons_bench_0000 --max-actions 0"
+    bearer = home.run(mint + "".join(f" --exclude *.key{n}" for n in range(60)))
+    for _ in range(8):
+        bearer = home.run("grant mint --parent", bearer)
+    acts = [{"action": "fs.write", "path": f"{home.site}/{'d/' * 400}{n}"} for n in range(1000)]
+    lease = home.run("run acquire --lease 10m " + home.run("run create", plain := home.run(mint)), plain)
+    with home.served() as (url, _), socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2]))) as connection:
+        started = time.perf_counter()
+        together([connection], [("POST check", f"X-Delegation-Bearer: {bearer}", {"acts": acts})])
+        report("1,000 deep paths, 60 exclusions, depth 8", time.perf_counter() - started, "s", most=1)
+        begin = ("POST actions", f"X-Delegation-Bearer: {lease}", {"action": "fs.write", "asset": f"{home.site}/a"})
+        for _ in range(2000):
+            together([connection], [begin])
+    report("ending a lease with 2,000 open actions", ours(home, "run release", lease).seconds(), "s", most=1)
+    evidence = ours(home, "audit evidence " + json.loads(home.run("run list --json"))["runs"][0]["grant_id"])
+    report("evidence of those 4,000 entries, memory", evidence.megabytes(), "MB", most=50)
+    plant(home.site / "tree", 100_000)
+    report("searching 100,000 files for exclusions", ours(home, "check -- grep -r x tree", bearer).seconds(), "s", most=1)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (process, writers, server, scale, verify)}
+    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--keep", type=Path, help="keep the ledgers in this folder, and use those that it has")
