@@ -33,7 +33,7 @@ fn parse(bytes: &[u8]) {
     stable!(Exclusion PublicKey Span StepId Time Usd Zone);
     assert!(!contains_secret(&redact(text)) && !text::visible(text).contains(char::is_control));
     assert!(
-        classify::bare::acts(text)
+        classify::fake_machine::acts(text)
             .iter()
             .all(|acts| !acts.is_empty())
     );

@@ -1,6 +1,6 @@
 //! Paths that make an action graver: what steers an agent or git, and delegation's own files.
 
-use super::Machine;
+use super::machine::Machine;
 use crate::model::{ADMIN_ACTION, AbsolutePath, Act, Class, builtin};
 use std::{collections::BTreeSet, path::Path};
 
@@ -27,84 +27,91 @@ const CHECKOUTS: &str = "worktrees";
 /// What steers git in its own folder, and in that of a worktree or submodule.
 const IN_GIT_FOLDER: [&str; 4] = ["config", "config.worktree", "commondir", "hooks"];
 
+/// Whether a path, by its name alone, holds instructions, settings or hooks for an agent or for git.
 pub fn steers_an_agent(path: &str) -> bool {
-    let lower = path.to_lowercase();
-    let names: Vec<_> = lower.split('/').chain([""]).collect();
-    let by_name = names
-        .array_windows()
-        .any(|&[name, next]| match (name, next) {
-            (".github", _) => {
-                matches!(next, "hooks" | "instructions") || next.starts_with("copilot")
-            }
-            (".agents", "skills" | "") | (".config", "opencode" | "git") | ("etc", "gitconfig") => {
-                true
-            }
-            _ => NAMES.contains(&name) || (HARNESS_FOLDERS.contains(&name) && next != CHECKOUTS),
-        });
-    by_name || steers_git(&names)
+    let path = path.to_lowercase();
+    // The empty name at the end gives the last component a next one.
+    let names: Vec<&str> = path.split('/').chain([""]).collect();
+    let mut pairs = names.array_windows();
+    pairs.any(|&[name, next]| is_steering_name(name, next)) || steers_git(&names)
+}
+
+fn is_steering_name(name: &str, next: &str) -> bool {
+    match name {
+        ".github" => matches!(next, "hooks" | "instructions") || next.starts_with("copilot"),
+        ".agents" => matches!(next, "skills" | ""),
+        ".config" => matches!(next, "opencode" | "git"),
+        "etc" => next == "gitconfig",
+        _ if HARNESS_FOLDERS.contains(&name) => next != CHECKOUTS,
+        _ => NAMES.contains(&name),
+    }
 }
 
 fn steers_git(names: &[&str]) -> bool {
-    names
-        .split(|name| *name == ".git")
-        .skip(1)
-        .any(|inside| match inside {
-            ["modules" | "worktrees", _, rest @ ..] => {
-                rest.iter().any(|name| IN_GIT_FOLDER.contains(name))
-            }
-            [name, ..] => IN_GIT_FOLDER.contains(name),
-            [] => false,
-        })
-}
-
-pub fn guard(acts: Vec<Act>, own: &[AbsolutePath]) -> Vec<Act> {
-    make_graver(acts, |act| {
-        if names(act).any(|name| own.iter().any(|own| own.encloses(name))) {
-            return Some(ADMIN_ACTION);
+    let mut after_each_git_folder = names.split(|name| *name == ".git").skip(1);
+    after_each_git_folder.any(|inside| match inside {
+        ["modules" | "worktrees", _, rest @ ..] => {
+            rest.iter().any(|name| IN_GIT_FOLDER.contains(name))
         }
-        (changes_files(act) && names(act).any(|name| steers_an_agent(name)))
-            .then_some("agent.modify")
+        [name, ..] => IN_GIT_FOLDER.contains(name),
+        [] => false,
     })
 }
 
-/// Guards what steers under a name that only this machine's settings give, such as the folder of `core.hooksPath`.
+/// Makes any act on delegation's `own` files `delegation.admin`, and a change to a file with a
+/// steering name `agent.modify`.
+pub fn guard(acts: Vec<Act>, own: &[AbsolutePath]) -> Vec<Act> {
+    let is_own = |path: &AbsolutePath| own.iter().any(|own| own.encloses(path));
+    make_graver(acts, |act| {
+        if names_of(act).any(is_own) {
+            Some(ADMIN_ACTION)
+        } else if changes_files(act) && names_of(act).any(|name| steers_an_agent(name)) {
+            Some("agent.modify")
+        } else {
+            None
+        }
+    })
+}
+
+/// Guards what steers under a name that only this machine's settings give, such as the folder of
+/// `core.hooksPath`.
 pub fn guard_configured(acts: Vec<Act>, machine: &dyn Machine, cwd: &Path) -> Vec<Act> {
-    let changed: Vec<_> = acts
-        .iter()
-        .filter(|act| changes_files(act))
+    let changes = acts.iter().filter(|act| changes_files(act));
+    let changed: Vec<&Path> = changes
         .filter_map(|act| act.path.as_deref())
+        .map(Path::new)
         .collect();
     if changed.is_empty() {
         return acts;
     }
-    let places = changed.into_iter().map(Path::new).chain([cwd]);
+    let places = changed.into_iter().chain([cwd]);
     let checkouts: BTreeSet<_> = places.filter_map(|path| machine.checkout(path)).collect();
     let mut steering = machine.harness_folders();
-    steering.extend(
-        checkouts
-            .iter()
-            .flat_map(|checkout| machine.git_steering_paths(checkout)),
-    );
+    for checkout in &checkouts {
+        steering.extend(machine.git_steering_paths(checkout));
+    }
     make_graver(acts, |act| {
-        (changes_files(act) && names(act).any(|name| lies_in(&steering, name)))
-            .then_some("agent.modify")
+        let steers = changes_files(act) && names_of(act).any(|name| lies_in(&steering, name));
+        steers.then_some("agent.modify")
     })
 }
 
+/// Whether a path is one of `steering`, or lies under one and is not a checkout that is kept there.
 pub fn lies_in(steering: &[AbsolutePath], path: &str) -> bool {
-    let mut inside = steering
+    steering
         .iter()
-        .filter_map(|folder| Path::new(path).strip_prefix(&**folder).ok());
-    inside.any(|rest| !rest.starts_with(CHECKOUTS))
+        .filter_map(|folder| Path::new(path).strip_prefix(&**folder).ok())
+        .any(|inside| !inside.starts_with(CHECKOUTS))
 }
 
-fn names(act: &Act) -> impl Iterator<Item = &AbsolutePath> {
+/// The act's path with links followed, and as it was written.
+fn names_of(act: &Act) -> impl Iterator<Item = &AbsolutePath> {
     act.path.iter().chain(&act.spelled)
 }
 
 fn changes_files(act: &Act) -> bool {
     builtin(&act.action)
-        .is_some_and(|known| matches!(known.class, Class::Local | Class::Destructive))
+        .is_some_and(|action| matches!(action.class, Class::Local | Class::Destructive))
 }
 
 fn make_graver(acts: Vec<Act>, graver_action: impl Fn(&Act) -> Option<&'static str>) -> Vec<Act> {
@@ -118,7 +125,8 @@ fn make_graver(acts: Vec<Act>, graver_action: impl Fn(&Act) -> Option<&'static s
             action,
             ..act.clone()
         };
-        // A plain write is all said by the graver name. Anything more, such as a delete, is still that too.
+        // The graver act replaces a plain read or write. Any other, such as a delete, is kept
+        // beside it, so that a rule about deletes still applies.
         if !matches!(&*act.action, "fs.write" | "fs.read" | ADMIN_ACTION) {
             guarded.push(act);
         }

@@ -1,352 +1,230 @@
-//! Recording actions, at the paths that words stand for.
+//! Writing down an action on files, at each path that a word may stand for.
 
-use super::{effects::class, expand::Word, guard, push, walk::Walker};
-use crate::model::{
-    ADMIN_ACTION, AbsolutePath, Act, Class, Destination, Glob, PushedRef, covers, tidy,
+use super::{
+    guard::{guard, lies_in},
+    record::{Reach, Target, class_of},
+    shell::word::Word,
+    walker::Walker,
 };
+use crate::model::{ADMIN_ACTION, AbsolutePath, Act, Class, Glob, tidy};
 use std::path::{Path, PathBuf};
 
-/// Past this many, a wildcard's matches are judged as their folder, but for any that the folder does not speak for.
+/// Past this many matches, a wildcard is judged as an action on its whole folder.
 const MAX_NAMED_MATCHES: usize = 20;
+/// Names that stand for a stream, and not for a file.
+const STREAMS: [&str; 6] = [
+    "-",
+    "/dev/null",
+    "/dev/stdin",
+    "/dev/stdout",
+    "/dev/stderr",
+    "/dev/tty",
+];
 
-/// Where an action lands. The default is for a command that names no destination.
-#[derive(Default)]
-pub struct Target {
-    pub destination: Option<Destination>,
-    /// Whether the command chooses a destination that could not be told.
-    pub is_unknown: bool,
-    pub refs: Vec<PushedRef>,
-}
-
-impl Target {
-    pub fn unknown() -> Self {
-        Self {
-            is_unknown: true,
-            ..Self::default()
-        }
-    }
-
-    pub fn named(word: &Word) -> Self {
-        match word.text.parse() {
-            Ok(destination) if word.is_known() => Self {
-                destination: Some(destination),
-                ..Self::default()
-            },
-            _ => Self::unknown(),
-        }
-    }
+/// The path with `.` and `..` taken out by their spelling. Links are not followed.
+pub fn tidied(path: &Path) -> PathBuf {
+    tidy(&path.to_string_lossy()).into()
 }
 
 impl Walker<'_> {
-    /// None if the path cannot be named. U+FFFD is what is left of bytes that were not UTF-8.
-    pub fn locate(&self, act: Act, path: &Path) -> Option<Act> {
-        if path.to_string_lossy().contains(char::REPLACEMENT_CHARACTER) {
-            return None;
-        }
-        self.setting.machine.locate(act, path).ok()
+    /// Records a read of the file that a word names.
+    pub fn record_read(&mut self, file: &Word) {
+        self.record_on_files("fs.read", file, Reach::Itself);
     }
 
-    fn act(&mut self, action: &str, path: &Path, recursive: bool) -> Option<Act> {
-        let act = Act {
-            program: self.program.clone(),
-            in_script: self.in_script,
-            recursive,
-            repeated: self.repeated && class(action) == Class::Outward,
-            ..Act::new(action.parse().ok()?)
-        };
-        if self.may_look(1) {
-            self.locate(act, path)
-        } else {
-            None
-        }
+    /// Records a write to the file that a word names.
+    pub fn record_write(&mut self, file: &Word) {
+        self.record_on_files("fs.write", file, Reach::Itself);
     }
 
-    /// Each outward action is charged, so each is kept. Of others that are alike, one is.
-    /// None is an action at a path that could not be examined.
-    fn record(&mut self, act: Option<Act>) {
-        let Some(act) = act else {
-            return self.give_up();
-        };
-        if (class(&act.action) == Class::Outward && !act.repeated) || !self.acts.contains(&act) {
-            self.acts.push(act);
-        }
-    }
-
-    /// An action in the working directory.
-    pub fn here(&mut self, action: &str) {
-        self.in_each_folder(action, Target::default());
-    }
-
-    pub fn in_each_folder(&mut self, action: &str, mut target: Target) {
-        // Every push has a remote and changes some ref, even where the command does not say which.
-        if action == "git.push" {
-            target.is_unknown = target.destination.is_none();
-            if target.refs.is_empty() {
-                target.refs.push(push::untold());
-            }
-        }
-        for (index, folder) in self.scope.folders.clone().into_iter().enumerate() {
-            if folder.is_none() && !matches!(class(action), Class::Read | Class::Unknown) {
-                let unknown = self.act("shell.unknown", self.setting.cwd, false);
-                self.record(unknown);
-            }
-            // It happens once, so in any further folder only the place is judged.
-            let action = if index > 0 && class(action) == Class::Outward {
-                "shell.build"
-            } else {
-                action
-            };
-            let act = self.act(action, folder.as_deref().unwrap_or(self.setting.cwd), false);
-            self.record(act.map(|act| Act {
-                destination: target.destination.clone(),
-                destination_unknown: target.is_unknown && class(action) == Class::Outward,
-                refs: if action == "git.push" {
-                    target.refs.clone()
-                } else {
-                    Vec::new()
-                },
-                ..act
-            }));
-        }
-    }
-
-    /// The absolute paths that a word may stand for, as far as it is known. None is one that cannot be told.
-    pub fn paths(&self, word: &Word) -> Vec<Option<PathBuf>> {
-        let climbs = word
-            .text
-            .get(word.start().len()..)
-            .is_some_and(|rest| rest.contains("/.."));
-        let text = match word.start().rsplit_once('/') {
-            _ if word.is_known() => &word.text,
-            Some((folder, _)) if !folder.is_empty() && !climbs => folder,
-            _ => return vec![None],
-        };
-        let from = |folder: &Option<PathBuf>| folder.as_ref().map(|folder| folder.join(text));
-        if text.starts_with('/') {
-            vec![Some(text.into())]
-        } else {
-            self.scope.folders.iter().map(from).collect()
-        }
-    }
-
-    /// An action on the file or files that a word names.
-    pub fn at(&mut self, action: &str, word: &Word, recursive: bool) {
+    /// Records an action on the file or files that a word names.
+    pub fn record_on_files(&mut self, action: &str, word: &Word, reach: Reach) {
+        // Bash opens a connection for these names.
         if word.text.starts_with("/dev/tcp/") || word.text.starts_with("/dev/udp/") {
-            return self.in_each_folder("net.send", Target::unknown());
+            return self.record_toward("net.send", Target::unknown());
         }
-        let nowhere = [
-            "-",
-            "/dev/null",
-            "/dev/stdin",
-            "/dev/stdout",
-            "/dev/stderr",
-            "/dev/tty",
-        ]
-        .contains(&&*word.text);
-        if nowhere
-            || word
-                .text
-                .strip_prefix("/dev/fd/")
-                .is_some_and(|number| number.parse::<u8>().is_ok())
-        {
+        if is_stream(&word.text) {
             return;
         }
-        if class(action) == Class::Read {
+        if class_of(action) == Class::Read {
             self.files_read += 1;
         }
-        for meaning in self.meanings(word) {
-            self.at_each_path(action, &meaning, recursive || !meaning.is_known());
+        for word in self.under_each_home(word) {
+            // A computed path is cut back to its folder, and may be anything under that.
+            let reach = if word.is_known() {
+                reach
+            } else {
+                Reach::Recursive
+            };
+            self.record_on_each_path(action, &word, reach);
         }
     }
 
-    fn at_each_path(&mut self, action: &str, word: &Word, recursive: bool) {
-        let reads = class(action) == Class::Read;
-        for path in self.paths(word) {
+    /// The absolute paths that a word may stand for. A computed word gives the folder that it
+    /// starts with. None is a path that cannot be told.
+    pub fn paths_of(&self, word: &Word) -> Vec<Option<PathBuf>> {
+        let Some(text) = known_part_of_path(word) else {
+            return vec![None];
+        };
+        if text.starts_with('/') {
+            return vec![Some(text.into())];
+        }
+        let folders = self.scope.folders.iter();
+        folders
+            .map(|folder| Some(folder.as_ref()?.join(text)))
+            .collect()
+    }
+
+    /// Those of `paths_of` that can be told.
+    pub fn known_paths_of(&self, word: &Word) -> Vec<PathBuf> {
+        self.paths_of(word).into_iter().flatten().collect()
+    }
+
+    fn record_on_each_path(&mut self, action: &str, word: &Word, reach: Reach) {
+        let is_read = class_of(action) == Class::Read;
+        for path in self.paths_of(word) {
             match path {
-                Some(path) if reads || !self.is_behind_new_link(&path) => {
-                    self.at_path(action, &path, word.glob, recursive)
+                Some(path) if is_read || !self.is_behind_new_link(&path) => {
+                    self.record_on_path(action, &path, word.has_wildcard, reach);
                 }
-                _ if !reads => self.here("shell.unknown"),
-                _ => {
-                    self.here("shell.read");
-                    // After `popd` or `cd -`, the shell is back in a folder that it has been in.
-                    let earlier = if recursive {
-                        Default::default()
-                    } else {
-                        self.visited.clone()
-                    };
-                    for folder in earlier {
-                        self.at_path(action, &folder.join(&word.text), word.glob, false);
-                    }
-                }
+                None if is_read => self.record_read_in_unknown_folder(action, word, reach),
+                _ => self.record_action("shell.unknown"),
             }
         }
     }
 
-    fn is_behind_new_link(&self, path: &Path) -> bool {
-        self.links
-            .iter()
-            .any(|link| Path::new(&tidy(&path.to_string_lossy())).starts_with(link))
+    /// After `popd` or `cd -`, the shell is back in a folder that it has been in, so each is tried.
+    fn record_read_in_unknown_folder(&mut self, action: &str, word: &Word, reach: Reach) {
+        self.record_action("shell.read");
+        if reach == Reach::Recursive {
+            return;
+        }
+        for folder in self.visited_folders.clone() {
+            self.record_on_path(action, &folder.join(&word.text), word.has_wildcard, reach);
+        }
     }
 
-    fn at_path(&mut self, action: &str, path: &Path, is_wild: bool, recursive: bool) {
-        let matches = if is_wild {
-            self.matches(path)
+    /// A link that the line itself makes does not exist yet, so the machine cannot follow it.
+    fn is_behind_new_link(&self, path: &Path) -> bool {
+        let links = &self.changes.links;
+        links.iter().any(|link| tidied(path).starts_with(link))
+    }
+
+    fn record_on_path(&mut self, action: &str, path: &Path, has_wildcard: bool, reach: Reach) {
+        let matches = if has_wildcard {
+            self.wildcard_matches(path)
         } else {
             Vec::new()
         };
-        let as_folder = matches.len() > MAX_NAMED_MATCHES || (is_wild && self.wide_wildcards);
-        let whole = match as_folder {
-            true => self.act(
-                action,
-                &Path::new("/").join(Glob::new(&path.to_string_lossy()).stem()),
-                true,
-            ),
-            false => self.act(action, path, recursive),
-        };
-        let folder = whole
-            .as_ref()
-            .and_then(|whole| whole.path.clone())
-            .filter(|_| as_folder);
-        let configured = if as_folder && class(action) != Class::Read {
-            self.configured_steering()
+        let may_match_more = has_wildcard && self.changes.wildcard_options;
+        if matches.len() > MAX_NAMED_MATCHES || may_match_more {
+            self.record_on_folder_of(action, path, &matches, reach);
         } else {
-            Vec::new()
+            for matched in &matches {
+                self.record_on_exact_path(action, matched, reach);
+            }
+            // The shell passes on a wildcard that matches nothing as it is written.
+            self.record_on_exact_path(action, path, reach);
+        }
+        if class_of(action) != Class::Read {
+            for changed in matches.into_iter().chain([path.to_owned()]) {
+                self.changes.files.insert(changed, None);
+            }
+        }
+    }
+
+    fn record_on_exact_path(&mut self, action: &str, path: &Path, reach: Reach) {
+        match self.act_at(action, path, reach) {
+            Some(act) => self.record(act),
+            None => self.give_up(),
+        }
+    }
+
+    /// Records one recursive act on a wildcard's folder, and an act for each match that judging
+    /// the folder would miss.
+    fn record_on_folder_of(
+        &mut self,
+        action: &str,
+        pattern: &Path,
+        matches: &[PathBuf],
+        reach: Reach,
+    ) {
+        let folder = Path::new("/").join(Glob::new(&pattern.to_string_lossy()).stem());
+        let on_folder = self.act_at(action, &folder, Reach::Recursive);
+        let folder = on_folder.as_ref().and_then(|act| act.path.as_ref());
+        let steering = match class_of(action) {
+            Class::Read => Vec::new(),
+            _ => self.configured_steering_paths(),
         };
-        for matched in &matches {
-            let act = self.act(action, matched, recursive);
-            let is_spoken_for = match (&act, &folder) {
-                (Some(act), Some(folder)) => self.is_plain_file_of(folder, act, &configured),
-                _ => false,
+        for matched in matches {
+            let Some(act) = self.act_at(action, matched, reach) else {
+                self.give_up();
+                continue;
             };
-            if !is_spoken_for {
+            if !folder.is_some_and(|folder| self.is_judged_with(folder, &act, &steering)) {
                 self.record(act);
             }
         }
-        self.record(whole);
-        if class(action) != Class::Read {
-            self.written.extend(
-                matches
-                    .into_iter()
-                    .chain([path.to_owned()])
-                    .map(|path| (path, None)),
-            );
+        match on_folder {
+            Some(act) => self.record(act),
+            None => self.give_up(),
         }
     }
 
-    /// Whether judging all of `folder` also judges this act: it lies there, has no other name, and is no graver.
-    fn is_plain_file_of(
-        &self,
-        folder: &AbsolutePath,
-        act: &Act,
-        configured: &[AbsolutePath],
-    ) -> bool {
+    /// Whether judging all of `folder` also judges this act: it lies there, has no other name, and
+    /// is no graver.
+    fn is_judged_with(&self, folder: &AbsolutePath, act: &Act, steering: &[AbsolutePath]) -> bool {
         let Some(path) = &act.path else { return false };
         let has_one_name = act.spelled.is_none() && act.in_main.is_none();
-        let is_graver = guard::lies_in(configured, path)
-            || guard::guard(vec![act.clone()], self.setting.own) != [act.clone()];
+        let guarded = guard(vec![act.clone()], self.setting.own);
+        let is_graver = lies_in(steering, path) || guarded != [act.clone()];
         folder.encloses(path) && has_one_name && !is_graver
     }
 
-    fn configured_steering(&self) -> Vec<AbsolutePath> {
+    fn configured_steering_paths(&self) -> Vec<AbsolutePath> {
         let machine = self.setting.machine;
-        let of_git = machine
-            .checkout(self.setting.cwd)
-            .map(|checkout| machine.git_steering_paths(&checkout));
-        [machine.harness_folders(), of_git.unwrap_or_default()].concat()
+        let mut paths = machine.harness_folders();
+        if let Some(checkout) = machine.checkout(self.setting.cwd) {
+            paths.extend(machine.git_steering_paths(&checkout));
+        }
+        paths
     }
 
-    /// Whether the line has written to a file from which git, in this folder, takes its settings or its branch.
-    pub fn wrote_git_settings(&mut self, folder: &Path) -> bool {
-        if self.written.is_empty() {
-            return false;
-        }
-        if !self.may_look(self.written.len()) {
-            return true;
-        }
-        let machine = self.setting.machine;
-        let configured = machine
-            .checkout(folder)
-            .map(|top| machine.git_steering_paths(&top))
-            .unwrap_or_default();
-        let is_gits = |path: &AbsolutePath| {
-            let by_name = ["*/.git", "*/.git/*", "*gitconfig", "*/git/config"]
-                .iter()
-                .any(|name| covers(name, path));
-            (by_name && !path.ends_with(".lock")) || guard::lies_in(&configured, path)
+    /// A program that can do more than read may do it to any path among its arguments, so one that
+    /// is given delegation's own files is administering it.
+    pub fn guard_own_files_among(&mut self, arguments: &[Word]) {
+        let is_own = |path: &PathBuf| {
+            let path = tidy(&path.to_string_lossy());
+            self.setting.own.iter().any(|own| own.encloses(&path))
         };
-        self.written.keys().any(|file| {
-            let act = "fs.write"
-                .parse()
-                .ok()
-                .and_then(|action| self.locate(Act::new(action), file));
-            act.is_none_or(|act| act.path.iter().chain(&act.spelled).any(is_gits))
-        })
+        let names_own_file = |argument: &Word| {
+            let value = argument.text.rsplit('=').next().unwrap_or_default();
+            self.known_paths_of(&argument.with_text(value))
+                .iter()
+                .any(is_own)
+        };
+        if arguments.iter().any(names_own_file) {
+            self.record_action(ADMIN_ACTION);
+        }
     }
+}
 
-    /// A program that can do more than read may do it to any path among its arguments.
-    pub fn mentions(&mut self, words: &[Word]) {
-        let values = words
-            .iter()
-            .map(|word| word.with(word.text.rsplit('=').next().unwrap_or_default()));
-        let paths: Vec<_> = values
-            .flat_map(|word| self.paths(&word))
-            .flatten()
-            .map(|path| tidy(&path.to_string_lossy()))
-            .collect();
-        if paths
-            .iter()
-            .any(|path| self.setting.own.iter().any(|own| own.encloses(path)))
-        {
-            self.here(ADMIN_ACTION);
-        }
-    }
+fn is_stream(name: &str) -> bool {
+    let descriptor = name.strip_prefix("/dev/fd/");
+    STREAMS.contains(&name) || descriptor.is_some_and(|number| number.parse::<u8>().is_ok())
+}
 
-    pub fn change_folder(&mut self, to: &Word) {
-        let folders: Vec<_> = self
-            .meanings(to)
-            .iter()
-            .flat_map(|to| self.folders_named(to))
-            .collect();
-        if !folders.iter().all(|folder| {
-            folder
-                .as_ref()
-                .is_some_and(|folder| self.setting.machine.is_folder(folder))
-        }) {
-            self.may_fail();
-        }
-        self.scope.folders.clear();
-        self.scope.add_folders(&folders);
-        self.visited
-            .extend(self.scope.folders.iter().flatten().cloned());
+/// The whole path, or the folder before its first computed part. None if it names no folder there,
+/// or climbs out of it afterwards.
+fn known_part_of_path(word: &Word) -> Option<&str> {
+    if word.is_known() {
+        return Some(&word.text);
     }
-
-    fn folders_named(&mut self, word: &Word) -> Vec<Option<PathBuf>> {
-        if !word.is_known() || word.text == "-" || !self.may_look(self.scope.folders.len()) {
-            return vec![None];
-        }
-        let mut folders = Vec::new();
-        for path in self.paths(word) {
-            match path {
-                Some(pattern) if word.glob => {
-                    let matches = self.matches(&pattern).into_iter();
-                    folders.extend(
-                        matches
-                            .filter(|path| self.setting.machine.is_folder(path))
-                            .map(Some),
-                    );
-                    // The line itself may have made another folder that matches.
-                    if folders.is_empty() || !self.written.is_empty() {
-                        folders.push(None);
-                    }
-                }
-                path => folders.push(path),
-            }
-        }
-        // `cd` takes `..` by its spelling, before links are followed.
-        folders
-            .into_iter()
-            .map(|path| path.map(|path| tidy(&path.to_string_lossy()).into()))
-            .collect()
+    let start = word.known_start();
+    let (folder, _) = start.rsplit_once('/')?;
+    let climbs = word.text.strip_prefix(start)?.contains("/..");
+    if folder.is_empty() || climbs {
+        return None;
     }
+    Some(folder)
 }

@@ -1,5 +1,5 @@
-use super::{bare::acts, table::FAMILIES, *};
-use crate::model::Class;
+use super::{fake_machine::acts, record::class_of, rules::table::TABLES};
+use crate::model::{Class, MAX_COMMAND_BYTES};
 use proptest::{
     prelude::*,
     sample::select,
@@ -10,7 +10,7 @@ fn class(line: &str) -> Class {
     acts(line)
         .unwrap()
         .iter()
-        .map(|act| effects::class(&act.action))
+        .map(|act| class_of(&act.action))
         .max()
         .unwrap()
 }
@@ -50,7 +50,7 @@ fn every_labelled_line_gets_its_class() {
 #[test]
 fn every_example_in_the_table_gives_its_rules_action_and_nothing_graver() {
     let mut wrong = String::new();
-    for (rule, example) in FAMILIES
+    for (rule, example) in TABLES
         .iter()
         .flat_map(|family| family.lines())
         .filter_map(|line| line.split_once("  # "))
@@ -67,9 +67,8 @@ fn every_example_in_the_table_gives_its_rules_action_and_nothing_graver() {
             .into_iter()
             .map(|act| act.action.to_string())
             .collect();
-        let gives =
-            found.iter().any(|action| action == named) || effects::class(named) == Class::Read;
-        if !gives || class(example) != effects::class(named) {
+        let gives = found.iter().any(|action| action == named) || class_of(named) == Class::Read;
+        if !gives || class(example) != class_of(named) {
             wrong += &format!("{example}: {found:?}, not {named}\n");
         }
     }

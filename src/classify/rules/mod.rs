@@ -1,0 +1,11 @@
+//! From a program and its arguments to what the tables in `programs/` say of them. Start at
+//! `run.rs`. The README beside the tables gives their form.
+
+pub mod call;
+mod destinations;
+mod effects;
+mod installed;
+pub mod options;
+mod patterns;
+mod run;
+pub mod table;
