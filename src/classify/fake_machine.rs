@@ -40,6 +40,9 @@ impl Machine for FakeMachine {
     fn list(&self, _: &Path) -> Option<Vec<OsString>> {
         None
     }
+    fn exists(&self, _: &Path) -> bool {
+        false
+    }
     fn is_folder(&self, _: &Path) -> bool {
         false
     }

@@ -19,6 +19,8 @@ pub trait Machine {
     fn unreadable_start(&self, file: &Path) -> Option<String>;
     /// The names in a folder. None if it is not one.
     fn list(&self, folder: &Path) -> Option<Vec<OsString>>;
+    /// Whether there is a file, folder or link at the path.
+    fn exists(&self, path: &Path) -> bool;
     /// Whether the path leads to a folder.
     fn is_folder(&self, path: &Path) -> bool;
     /// The top of the checkout that holds a folder.

@@ -6,7 +6,8 @@
 //! 1. `shell/` follows the syntax and expands the words, down to a program and its arguments.
 //! 2. `rules/` looks that program up in the tables of `programs/`.
 //! 3. `verbs/`, `languages/` and `git/` do what a table cannot spell out.
-//! 4. `record.rs` and `paths.rs` write down each action, with its place.
+//! 4. `record.rs` and `paths.rs` write down each action, with its place. `possible_reads.rs` adds
+//!    the files that a command may read though no rule says so.
 //! 5. `guard.rs` makes an action graver if its path steers an agent, or is delegation's own.
 //!
 //! Nothing here runs a command, and files are seen only through `Machine`.
@@ -19,6 +20,7 @@ mod languages;
 mod line;
 mod machine;
 mod paths;
+mod possible_reads;
 mod record;
 mod rules;
 mod shell;

@@ -58,6 +58,9 @@ impl Walker<'_> {
             };
             self.record_on_each_path(action, &word, reach);
         }
+        if !word.is_known() {
+            self.record_possible_paths(word);
+        }
     }
 
     /// The absolute paths that a word may stand for. A computed word gives the folder that it
@@ -142,7 +145,7 @@ impl Walker<'_> {
 
     /// Records one recursive act on a wildcard's folder, and an act for each match that judging
     /// the folder would miss.
-    fn record_on_folder_of(
+    pub fn record_on_folder_of(
         &mut self,
         action: &str,
         pattern: &Path,

@@ -140,6 +140,9 @@ impl Walker<'_> {
 
     /// Adds an act. Each outward one outside a loop is charged, so only those are kept twice.
     pub fn record(&mut self, act: Act) {
+        if !matches!(&*act.action, "shell.read" | "fs.read") {
+            self.actions_beyond_reading += 1;
+        }
         let is_charged = class_of(&act.action) == Class::Outward && !act.repeated;
         if is_charged || !self.acts.contains(&act) {
             self.acts.push(act);

@@ -53,6 +53,10 @@ impl Machine for ThisMachine {
         Some(names)
     }
 
+    fn exists(&self, path: &Path) -> bool {
+        path.symlink_metadata().is_ok()
+    }
+
     fn is_folder(&self, path: &Path) -> bool {
         path.is_dir()
     }

@@ -4,7 +4,7 @@ use super::{call::Call, table::Rule};
 use crate::classify::{record::Reach, walker::Walker};
 
 /// One effect. An action has a dot in its name, and a verb has none.
-enum Effect<'a> {
+pub enum Effect<'a> {
     /// `git.write`
     InFolder { action: &'a str },
     /// `fs.read:all` or `fs.read*:all`
@@ -20,6 +20,11 @@ enum Effect<'a> {
 }
 
 impl<'a> Effect<'a> {
+    /// The effects of a rule, in order.
+    pub fn all_of(rule: &Rule) -> impl Iterator<Item = Self> {
+        rule.effects.split(' ').map(Self::parse)
+    }
+
     fn parse(text: &'a str) -> Self {
         if let Some((action, selector)) = text.split_once('@') {
             return Self::Toward { action, selector };
@@ -52,7 +57,7 @@ impl<'a> Effect<'a> {
 impl Walker<'_> {
     /// Carries out each effect of a rule, in order.
     pub fn apply_rule(&mut self, rule: &Rule, call: &Call) {
-        for effect in rule.effects.split(' ').map(Effect::parse) {
+        for effect in Effect::all_of(rule) {
             match effect {
                 Effect::InFolder { action } => self.record_action(action),
                 Effect::OnFiles {

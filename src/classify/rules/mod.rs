@@ -4,6 +4,7 @@
 pub mod call;
 mod destinations;
 mod effects;
+mod file_arguments;
 mod installed;
 pub mod options;
 mod patterns;

@@ -24,6 +24,8 @@ pub struct Arguments {
     options: Vec<GivenOption>,
     /// The words that are neither options nor their values.
     pub operands: Vec<Word>,
+    /// The words that give a value to an option declared as `=text`, such as a commit's message.
+    pub text_values: Vec<Word>,
     /// Whether an undeclared option stands before an early operand, which may be its value.
     pub is_ambiguous: bool,
 }
@@ -200,9 +202,10 @@ impl Parser<'_> {
             let second_value = self.rest.nth(1).cloned();
             self.add_option(name, second_value);
         } else if attached.is_none() && (self.takes_value(name) || is_taken_to_have_value) {
-            let value = self.rest.next().cloned();
+            let value = self.take_next_as_value(name);
             self.add_option(name, value);
         } else {
+            self.note_if_text(name, word);
             self.add_option(name, attached);
             // `-rf` may be one option or two, so it counts as both.
             if !is_declared && !word.text.starts_with("--") {
@@ -220,8 +223,9 @@ impl Parser<'_> {
                 .get(position + letter.len_utf8()..)
                 .unwrap_or_default();
             let value = if self.takes_value(&name) && (tail.is_empty() || lacks_dash) {
-                self.rest.next().cloned()
+                self.take_next_as_value(&name)
             } else if self.takes_value(&name) || self.declares(&name, "?") {
+                self.note_if_text(&name, word);
                 Some(word.with_text(tail))
             } else {
                 None
@@ -235,13 +239,25 @@ impl Parser<'_> {
         }
     }
 
+    fn take_next_as_value(&mut self, name: &str) -> Option<Word> {
+        let value = self.rest.next()?;
+        self.note_if_text(name, value);
+        Some(value.clone())
+    }
+
+    fn note_if_text(&mut self, name: &str, word: &Word) {
+        if self.declares(name, "=text") {
+            self.parsed.text_values.push(word.clone());
+        }
+    }
+
     fn add_option(&mut self, name: &str, value: Option<Word>) {
         let name = name.to_owned();
         self.parsed.options.push(GivenOption { name, value });
     }
 
     fn takes_value(&self, name: &str) -> bool {
-        self.declares(name, "=")
+        self.declares(name, "=") || self.declares(name, "=text")
     }
 
     fn declares(&self, name: &str, suffix: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use super::{
     call::Call,
+    file_arguments::{is_wrapper, possible_files},
     options::{Arguments, UnknownOption},
     table::{Entry, Rule},
 };
@@ -24,7 +25,8 @@ impl Walker<'_> {
         }
         let name = program.text.rsplit('/').next().unwrap_or_default();
         if !program.is_known() || (program.has_wildcard && name != "[") {
-            return self.record_unknown_code();
+            self.record_unknown_code();
+            return self.record_files_among(words);
         }
         self.program = name.parse().ok();
 
@@ -45,6 +47,9 @@ impl Walker<'_> {
             self.run_script(program, words, Interpreter::ByFirstLine);
         } else if taught.is_none() {
             self.run_unlisted(name, words);
+            self.record_files_among(words);
+        } else {
+            self.record_files_among(words);
         }
         // `change_folder` has noted the folder in which a failed `cd` leaves the shell.
         if !matches!(name, "cd" | "pushd") {
@@ -69,6 +74,7 @@ impl Walker<'_> {
     /// Records what the tables say that a program does with these arguments.
     pub fn run_listed(&mut self, entry: Entry, name: &str, words: &[Word]) {
         let first_act = self.acts.len();
+        let actions_before = self.actions_beyond_reading;
         let program = self.program.clone();
         let folders = self.scope.folders.clone();
 
@@ -80,17 +86,29 @@ impl Walker<'_> {
         if arguments.is_ambiguous && self.gravest_class_since(first_act) < Some(Class::Outward) {
             self.apply_outward_reading(entry, name, words);
         }
+        self.program = program;
 
-        // An option such as `git -C` moves the program, and not the shell.
+        // The rule of a program that only reads says which files. Any other program may open more,
+        // and a wrapper may do so for its command, as `dotenv -e FILE printenv` does.
+        let only_reads = self.actions_beyond_reading == actions_before;
+        let files = match rules.last() {
+            Some(rule) if !only_reads || is_wrapper(rule) => {
+                possible_files(rule, &Call::new(name, words, &arguments, rule))
+            }
+            _ => Vec::new(),
+        };
+        // An option such as `git -C` moves the program, and not the shell. A file may be named
+        // from either folder.
         if rules.iter().any(|rule| rule.effects.contains("chdir:")) {
+            self.record_files_among(&files);
             self.scope.folders = folders;
         }
-        self.program = program;
-        match self.gravest_class_since(first_act) {
-            None => self.record_action("shell.read"),
-            Some(Class::Read) => {}
-            Some(_) => self.guard_own_files_among(words),
+        if self.acts.len() == first_act {
+            self.record_action("shell.read");
+        } else if self.gravest_class_since(first_act) > Some(Class::Read) {
+            self.guard_own_files_among(words);
         }
+        self.record_files_among(&files);
     }
 
     /// `tool --zone list delete` deletes, if `--zone` takes a value. So the arguments are read that

@@ -26,6 +26,7 @@ static PROGRAMS: LazyLock<Vec<(&str, Entry)>> = LazyLock::new(list_programs);
 
 /// What holds for a command that no rule matches.
 const UNKNOWN: Rule = Rule {
+    pattern: "",
     effects: "shell.unknown",
     operands_taken: 0,
 };
@@ -40,10 +41,20 @@ pub struct Entry {
 
 /// A rule that has matched a command.
 pub struct Rule {
+    pattern: &'static str,
     /// What stands after its `=>`.
     pub effects: &'static str,
     /// How many operands its pattern took, such as a subcommand.
     pub operands_taken: usize,
+}
+
+impl Rule {
+    /// Whether its pattern has this very word, which makes the word a subcommand.
+    pub fn spells_out(&self, word: &str) -> bool {
+        self.pattern
+            .split([' ', '|'])
+            .any(|token| token == word && !token.contains('*'))
+    }
 }
 
 impl Entry {
@@ -62,6 +73,7 @@ impl Entry {
             match fit(pattern.trim_start_matches('+'), arguments) {
                 Fit::Yes { operands_taken } => {
                     matched.push(Rule {
+                        pattern,
                         effects,
                         operands_taken,
                     });

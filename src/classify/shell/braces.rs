@@ -6,24 +6,37 @@ use crate::classify::walker::limits::{MAX_BRACE_BYTES, MAX_BRACE_WORDS};
 /// No range of two 64-bit numbers and a step is written with more characters.
 const MAX_RANGE_TEXT: usize = 64;
 
-/// The words that a word's braces give. None if they are too many or too long to list.
-pub fn expand_word(word: &Word) -> Option<Vec<Word>> {
+/// What becomes of a range of numbers.
+#[derive(Clone, Copy)]
+enum Numbers {
+    Listed,
+    /// It gives one computed word, which stands for any of them.
+    Unlisted,
+}
+
+/// The words that a word's braces give. If they are more than `room`, ranges of numbers are left
+/// unlisted. None if they are too many or too long even so.
+pub fn expand_word(word: &Word, room: usize) -> Option<Vec<Word>> {
     if !word.has_braces {
         return Some(vec![word.clone()]);
     }
+    let texts = match expand(&word.text, Numbers::Listed) {
+        Some(texts) if texts.len() <= room => texts,
+        _ => expand(&word.text, Numbers::Unlisted)?,
+    };
     let expanded = |text: &String| Word {
         has_braces: false,
         ..word.with_text(text)
     };
-    Some(expand(&word.text)?.iter().map(expanded).collect())
+    Some(texts.iter().map(expanded).collect())
 }
 
-fn expand(text: &str) -> Option<Vec<String>> {
+fn expand(text: &str, numbers: Numbers) -> Option<Vec<String>> {
     let mut done = Vec::new();
     let mut pending = vec![text.to_owned()];
     let mut bytes = 0;
     while let Some(text) = pending.pop() {
-        let Some(group) = first_group(&text) else {
+        let Some(group) = first_group(&text, numbers) else {
             done.push(text);
             continue;
         };
@@ -46,7 +59,7 @@ struct Group<'a> {
 }
 
 /// The first pair of braces to close that holds a list or a range.
-fn first_group(text: &str) -> Option<Group<'_>> {
+fn first_group(text: &str, numbers: Numbers) -> Option<Group<'_>> {
     // For each brace that is still open: where it stands, and then where its commas do.
     let mut open: Vec<Vec<usize>> = Vec::new();
     for (position, byte) in text.bytes().enumerate() {
@@ -56,7 +69,7 @@ fn first_group(text: &str) -> Option<Group<'_>> {
             (b'}', Some(_)) => {
                 let mut marks = open.pop()?;
                 marks.push(position);
-                if let Some(choices) = choices_between(&marks, text) {
+                if let Some(choices) = choices_between(&marks, text, numbers) {
                     return Some(Group {
                         before: text.get(..*marks.first()?)?,
                         choices,
@@ -71,26 +84,26 @@ fn first_group(text: &str) -> Option<Group<'_>> {
 }
 
 /// `marks` are the positions of two braces and of the commas between them.
-fn choices_between(marks: &[usize], text: &str) -> Option<Vec<String>> {
+fn choices_between(marks: &[usize], text: &str, numbers: Numbers) -> Option<Vec<String>> {
     let parts: Vec<&str> = marks
         .array_windows()
         .filter_map(|&[from, to]| text.get(from + 1..to))
         .collect();
     match parts[..] {
-        [only] => range(only),
+        [only] => range(only, numbers),
         _ => Some(parts.into_iter().map(str::to_owned).collect()),
     }
 }
 
 /// The values of `1..9`, `09..01..2` or `a..f`. None if the text is no range.
-fn range(text: &str) -> Option<Vec<String>> {
+fn range(text: &str, numbers: Numbers) -> Option<Vec<String>> {
     if text.len() > MAX_RANGE_TEXT {
         return None;
     }
     let (from, rest) = text.split_once("..")?;
     let (to, step) = rest.split_once("..").unwrap_or((rest, "1"));
     let step = step.parse::<i64>().ok()?.saturating_abs().max(1);
-    letter_range(from, to, step).or_else(|| number_range(from, to, step))
+    letter_range(from, to, step).or_else(|| number_range(from, to, step, numbers))
 }
 
 fn letter_range(from: &str, to: &str, step: i64) -> Option<Vec<String>> {
@@ -107,15 +120,18 @@ fn letter_range(from: &str, to: &str, step: i64) -> Option<Vec<String>> {
     )
 }
 
-fn number_range(from: &str, to: &str, step: i64) -> Option<Vec<String>> {
+fn number_range(from: &str, to: &str, step: i64, numbers: Numbers) -> Option<Vec<String>> {
     let is_padded = |end: &str| end.len() > 1 && end.trim_start_matches('-').starts_with('0');
     let width = if is_padded(from) || is_padded(to) {
         from.len().max(to.len())
     } else {
         0
     };
-    let numbers = count(from.parse().ok()?, to.parse().ok()?, step);
-    Some(numbers.map(|number| format!("{number:0width$}")).collect())
+    let values = count(from.parse().ok()?, to.parse().ok()?, step);
+    Some(match numbers {
+        Numbers::Listed => values.map(|number| format!("{number:0width$}")).collect(),
+        Numbers::Unlisted => vec![Word::unlisted_range().text],
+    })
 }
 
 /// It stops one number past the limit, which is enough for `expand` to refuse the range.

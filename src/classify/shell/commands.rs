@@ -71,14 +71,28 @@ impl Walker<'_> {
     fn call_with_assignments(&mut self, commands: &[Vec<Word>], assignments: &[Node], text: &str) {
         let before = self.scope.clone();
         let could_fail_before = self.scope_on_failure.is_some();
+        let names = assignments
+            .iter()
+            .filter_map(|assignment| assignment.child_by_field_name("name"));
+        let names: Vec<&str> = names.map(|name| source(name, text)).collect();
         for assignment in assignments {
             self.walk_assignment(*assignment, text);
         }
+        let values: Vec<Word> = names
+            .iter()
+            .filter_map(|name| self.scope.variable(name))
+            .cloned()
+            .collect();
+        let actions_before = self.actions_beyond_reading;
         for words in commands {
             self.call_function_or_program(words);
         }
         if assignments.is_empty() {
             return;
+        }
+        // `ENV_FILE=.env ./start` names a file as plainly as an argument does.
+        if self.actions_beyond_reading > actions_before {
+            self.record_files_among(&values);
         }
         // An assignment may or may not outlast the command, unless that is an ordinary program.
         self.scope.merge(&before);
@@ -86,10 +100,8 @@ impl Walker<'_> {
         if !name.is_some_and(|name| self.leaves_variables_alone(name)) {
             return;
         }
-        for assignment in assignments {
-            if let Some(variable) = assignment.child_by_field_name("name") {
-                self.restore_variable(source(variable, text), &before, could_fail_before);
-            }
+        for name in names {
+            self.restore_variable(name, &before, could_fail_before);
         }
     }
 

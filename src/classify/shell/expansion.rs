@@ -6,22 +6,30 @@ use super::{
     syntax::{children, operators, source},
     word::{WILDCARDS, Word, holds_a_marker},
 };
-use crate::classify::walker::Walker;
+use crate::classify::walker::{Walker, limits::MAX_BRACE_WORDS};
 use tree_sitter::Node;
+
+/// The operators of `${name:-word}` and its like, whose word may become the value.
+const GIVE_THEIR_WORD: [&str; 6] = [":-", "-", ":=", "=", ":+", "+"];
 
 impl Walker<'_> {
     /// One argument as it is written, which may become several words or none.
     pub fn expand_argument(&mut self, node: Node, text: &str) -> Vec<Word> {
+        self.expand_argument_within(node, text, MAX_BRACE_WORDS)
+    }
+
+    /// The same, with ranges of numbers left unlisted if they would give more words than `room`.
+    pub fn expand_argument_within(&mut self, node: Node, text: &str, room: usize) -> Vec<Word> {
         let written = source(node, text);
         let word = self.expand_word(node, text);
-        let Some(choices) = braces::expand_word(&word) else {
+        let Some(expanded) = braces::expand_word(&word, room) else {
             self.give_up();
             return vec![Word::computed()];
         };
-        self.work.multiplied |= choices.len() > 1;
-        self.charge_for_items(choices.len());
+        self.work.multiplied |= expanded.len() > 1;
+        self.charge_for_items(expanded.len());
 
-        let mut words: Vec<Word> = choices.iter().flat_map(Word::items).collect();
+        let mut words: Vec<Word> = expanded.iter().flat_map(Word::items).collect();
         let keeps_empty_word = written.contains(['"', '\'']) && !word.is_list();
         if !keeps_empty_word {
             words.retain(|word| !word.text.is_empty());
@@ -66,7 +74,7 @@ impl Walker<'_> {
         // With separators of the line's own choosing, the value could split anywhere.
         let separators = self.scope.variable("IFS");
         if separators.is_some_and(|separators| !separators.text.trim().is_empty()) {
-            return Word::computed();
+            return Word::one_of(&[value.unquoted()]);
         }
         value.unquoted()
     }
@@ -125,12 +133,14 @@ impl Walker<'_> {
         match (node.kind(), &children(node)[..]) {
             ("simple_expansion" | "expansion", [name]) if has_no_operator(node, *name, text) => {
                 self.walk_commands_inside(*name, text);
-                self.expand_variable(source(*name, text))
+                self.expand_name(*name, text)
             }
             ("expansion", [name, ..]) if source(*name, text) == "HOME" => {
                 self.walk_commands_inside(node, text);
                 Word::computed().into_doubtful_home()
             }
+            ("expansion", [name, rest @ ..]) => self.expand_with_operator(node, *name, rest, text),
+            ("array", elements) => self.expand_array(elements, text),
             ("command_substitution", statements) => {
                 self.expand_substitution(node, statements, text)
             }
@@ -143,6 +153,46 @@ impl Walker<'_> {
                 Word::computed()
             }
         }
+    }
+
+    /// The value of `name` or `name[index]`. Any element of an array may be the one that is meant.
+    fn expand_name(&mut self, name: Node, text: &str) -> Word {
+        match source(name, text).split_once('[') {
+            Some((array, _)) => Word::one_of(&[self.expand_variable(array)]),
+            None => self.expand_variable(source(name, text)),
+        }
+    }
+
+    /// An expansion such as `${name:-word}` or `${name%end}` is computed, and may be the variable's
+    /// value or the word.
+    fn expand_with_operator(&mut self, node: Node, name: Node, rest: &[Node], text: &str) -> Word {
+        let operator = operators(node).get(1).copied().unwrap_or_default();
+        let mut values = Vec::new();
+        let is_length = source(node, text).trim_start().starts_with("${#");
+        if !is_length {
+            values.push(self.expand_name(name, text));
+        }
+        if !GIVE_THEIR_WORD.contains(&operator) {
+            self.walk_commands_inside(node, text);
+            return Word::one_of(&values);
+        }
+        self.walk_commands_inside(name, text);
+        for word in rest {
+            values.push(self.expand_word(*word, text));
+        }
+        let value = Word::one_of(&values);
+        if operator.ends_with('=') {
+            self.assign(source(name, text), value.clone());
+        }
+        value
+    }
+
+    fn expand_array(&mut self, elements: &[Node], text: &str) -> Word {
+        let mut values = Vec::new();
+        for element in elements {
+            values.extend(self.expand_argument(*element, text));
+        }
+        Word::one_of(&values)
     }
 
     /// Walks the commands of a substitution, and gives their output.

@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 impl Walker<'_> {
     /// Moves the shell to each folder that the word may name.
     pub fn change_folder(&mut self, to: &Word) {
+        if !to.is_known() {
+            self.record_possible_paths(to);
+        }
         let mut folders = Vec::new();
         for word in self.under_each_home(to) {
             folders.extend(self.folders_named_by(&word));

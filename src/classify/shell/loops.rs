@@ -1,13 +1,19 @@
 //! Loops. A body is walked again until a further turn could show nothing new.
 
 use super::{syntax::source, word::Word};
-use crate::classify::walker::{Scope, Walker, limits::MAX_LOOP_VALUES};
+use crate::classify::walker::{
+    Scope, Walker,
+    limits::{MAX_LOOP_VALUES, MAX_NESTED_TURNS},
+};
 use tree_sitter::Node;
 
 /// What one turn of a loop can change for the next.
 #[derive(PartialEq)]
 struct TurnStart {
+    /// Possible values can grow without end, as with `x=$x/a`, so they are left out of this.
     scope: Scope,
+    /// How many of the unsettled variables that have been used have a possible value.
+    variables_with_choices: usize,
     push_destination_changed: bool,
     branch_changed: bool,
     files_written: usize,
@@ -34,13 +40,20 @@ impl Walker<'_> {
             }
         }
         let values = self.loop_values(&listed, text);
+        self.work.loop_lengths.push(values.len());
         self.repeat_until_settled(|this| this.walk_each_value(name, &values, body, text));
+        self.work.loop_lengths.pop();
     }
 
     fn loop_values(&mut self, listed: &[Node], text: &str) -> Vec<Word> {
+        let outer_lengths = self.work.loop_lengths.iter();
+        let turns_left =
+            outer_lengths.fold(MAX_NESTED_TURNS, |turns, length| turns / length.max(&1));
+        let most_values = turns_left.min(MAX_LOOP_VALUES);
         let mut values = Vec::new();
         for node in listed {
-            values.extend(self.expand_argument(*node, text));
+            let room = most_values.saturating_sub(values.len());
+            values.extend(self.expand_argument_within(*node, text, room));
         }
         if values.len() > MAX_LOOP_VALUES {
             self.give_up();
@@ -86,8 +99,11 @@ impl Walker<'_> {
     }
 
     fn turn_start(&self) -> TurnStart {
+        let used = self.unsettled_variables_used.iter();
+        let with_choices = used.filter(|name| !self.scope.possible_values(name).is_empty());
         TurnStart {
-            scope: self.scope.clone(),
+            scope: self.scope.without_possible_values(),
+            variables_with_choices: with_choices.count(),
             push_destination_changed: self.changes.push_destination,
             branch_changed: self.changes.branch,
             files_written: self.changes.files.len(),

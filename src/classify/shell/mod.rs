@@ -1,6 +1,7 @@
 //! Bash itself: which commands a line can run, and with which words. Start at `statements.rs`.
 
 mod braces;
+pub mod choices;
 mod commands;
 mod escapes;
 mod expansion;

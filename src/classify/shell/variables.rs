@@ -59,7 +59,15 @@ impl Walker<'_> {
         if is_plain && target.kind() == "variable_name" {
             self.assign(name, value);
         } else {
-            self.assign(name, Word::computed());
+            // The value becomes one more element, or is added to the end of the old one.
+            let old = self.expand_variable(name);
+            let mut values = vec![old.clone(), value.clone()];
+            if old.is_known() {
+                let mut lengthened = old;
+                lengthened.append(&value);
+                values.push(lengthened);
+            }
+            self.assign(name, Word::one_of(&values));
         }
     }
 
@@ -73,8 +81,8 @@ impl Walker<'_> {
             let word = self.expand_word(*part, text);
             // `-n` makes one name stand for another, so a later assignment could set any variable.
             let makes_an_alias = word.text.starts_with('-') && word.text.contains('n');
-            if let Some((name, _)) = word.text.split_once('=') {
-                self.assign(name, Word::computed());
+            if let Some((name, value)) = word.text.split_once('=') {
+                self.assign(name, Word::one_of(&[word.with_text(value)]));
             } else if !word.is_known() || makes_an_alias {
                 self.record_unknown_code();
             } else if node.kind() == "unset_command" {
@@ -125,7 +133,11 @@ impl Walker<'_> {
             ("PATH", _) => Word::literal("/usr/bin"),
             // These are numbers, and any one number is judged like another.
             ("$" | "?" | "RANDOM", _) => Word::literal("0"),
-            _ => Word::computed(),
+            ("*", _) => Word::one_of(&[self.expand_variable("@")]),
+            _ => {
+                self.unsettled_variables_used.insert(name.to_owned());
+                Word::from_choices(self.scope.possible_values(name))
+            }
         }
     }
 }

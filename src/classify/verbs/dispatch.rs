@@ -56,7 +56,7 @@ impl Walker<'_> {
             "chdir" => self.enter_folders(picked),
             "assign" => self.assign_from_input(picked),
             "forget-folder" => self.scope.forget_folder(),
-            "change-arguments" => self.scope.set_arguments(None),
+            "change-arguments" => self.scope.unsettle_arguments(picked),
 
             // These only note a change that later commands depend on.
             "change-identity" => self.changes.ledger_or_identity = true,
@@ -72,6 +72,7 @@ impl Walker<'_> {
             // ../git/
             "checkout" => self.record_checkout(picked),
             "work-tree" => self.enter_work_tree(picked, call),
+            "git-objects" => self.record_object_reads(picked, call),
             "git-config" => self.record_config_change(call),
 
             // ../languages/

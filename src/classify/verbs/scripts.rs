@@ -116,7 +116,7 @@ impl Walker<'_> {
             return;
         };
         self.scope
-            .forget_variables(|name| text.contains(&format!("{name}=")));
+            .unsettle_variables(|name| text.contains(&format!("{name}=")));
         if text
             .split_whitespace()
             .any(|word| matches!(word, "cd" | "pushd"))
@@ -129,6 +129,7 @@ impl Walker<'_> {
     pub fn run_script(&mut self, file: &Word, arguments: &[Word], interpreter: Interpreter) {
         self.record_read(file);
         self.guard_own_files_among(arguments);
+        self.record_files_among(arguments);
         self.in_other_folders_with(file, |this| this.run_script(file, arguments, interpreter));
 
         // A generated `configure` is a build step, and like a Makefile it is not followed.

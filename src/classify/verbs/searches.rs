@@ -94,6 +94,11 @@ impl Walker<'_> {
                 let items = input.text.split_whitespace();
                 items.map(|item| input.with_text(item)).collect()
             }
+            Some(input) if input.has_unlisted_range() || !input.choices.is_empty() => {
+                let mut items = input.clone().unquoted().items();
+                items.push(Word::found_in(&Word::literal(".")));
+                items
+            }
             _ => vec![Word::found_in(&Word::literal("."))],
         }
     }

@@ -18,9 +18,10 @@ impl Walker<'_> {
         }
     }
 
-    /// Gives each variable a computed value, as `read` does.
+    /// Gives each variable a computed value, which may be any word of the input, as `read` does.
     pub fn assign_from_input(&mut self, names: &[Word]) {
-        let mut value = Word::computed();
+        let input = self.input.text.clone().unwrap_or_default();
+        let mut value = Word::one_of(&[input.unquoted()]);
         let may_be_piped_from_file = self.input.piped && self.files_read > 0;
         value.holds_file_contents = self.input.file.is_some() || may_be_piped_from_file;
         for name in names {

@@ -10,7 +10,8 @@ impl Walker<'_> {
     /// Runs a wrapper's command, as in `env A=b command` or `npx tool@1.2`.
     pub fn run_wrapped(&mut self, words: &[Word]) {
         self.in_subshell(|this| {
-            let mut command = this.assign_leading_variables(words);
+            let actions_before = this.actions_beyond_reading;
+            let (values, mut command) = this.assign_leading_variables(words);
             if let Some(after_dashes) = command.strip_prefix(&[Word::literal("--")]) {
                 command = after_dashes;
             }
@@ -19,20 +20,26 @@ impl Walker<'_> {
                 *program = program.with_text(&without_version(&program.text));
             }
             this.run_program(&command);
+            if this.actions_beyond_reading > actions_before {
+                this.record_files_among(&values);
+            }
         });
     }
 
-    /// Carries out each `NAME=value` at the start, and returns the words after them.
-    fn assign_leading_variables<'w>(&mut self, mut words: &'w [Word]) -> &'w [Word] {
+    /// Carries out each `NAME=value` at the start, and returns the values and the words after them.
+    fn assign_leading_variables<'w>(&mut self, mut words: &'w [Word]) -> (Vec<Word>, &'w [Word]) {
+        let mut values = Vec::new();
         while let Some((word, rest)) = words.split_first()
             && let Some((name, value)) = word.text.split_once('=')
         {
             let mut value = Word::literal(value);
             value.holds_file_contents = word.holds_file_contents;
-            self.assign(name, value);
+            value.choices = word.choices.clone();
+            self.assign(name, value.clone());
+            values.push(value);
             words = rest;
         }
-        words
+        (values, words)
     }
 
     /// Runs the command in `uv run tool --flag`. Its options were sorted as the wrapper's own, so
@@ -57,7 +64,10 @@ impl Walker<'_> {
         };
         match Entry::of(&format!("{}.{}", call.name, subcommand.text)) {
             Some(entry) => self.run_listed(entry, call.name, arguments),
-            None => self.record_action("shell.unknown"),
+            None => {
+                self.record_action("shell.unknown");
+                self.record_files_among(arguments);
+            }
         }
     }
 
@@ -69,7 +79,10 @@ impl Walker<'_> {
         let package = module.text.split('.').next().unwrap_or_default();
         match Entry::of(&module.text).or_else(|| Entry::of(package)) {
             Some(entry) => self.run_listed(entry, &module.text, arguments),
-            None => self.run_tasks(std::slice::from_ref(module)),
+            None => {
+                self.run_tasks(std::slice::from_ref(module));
+                self.record_files_among(arguments);
+            }
         }
     }
 

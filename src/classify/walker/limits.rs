@@ -18,6 +18,8 @@ const MAX_LOOKS: usize = 30_000;
 pub const LOOKS_PER_GIT_CALL: usize = 100;
 /// How many values of a `for` loop are followed.
 pub const MAX_LOOP_VALUES: usize = 1024;
+/// Past this many turns of nested loops in all, a range of numbers is not listed.
+pub const MAX_NESTED_TURNS: usize = 4096;
 /// How many words one word's braces may give.
 pub const MAX_BRACE_WORDS: usize = 4096;
 /// How many bytes one word's braces may give in all.

@@ -1,6 +1,6 @@
 //! The shell's own state: its working directory, its variables and its functions.
 
-use crate::classify::shell::word::Word;
+use crate::classify::shell::{choices::Choices, word::Word};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -18,6 +18,8 @@ pub struct Scope {
     pub has_too_many_folders: bool,
     /// The variables that have the same value on every way here. `@` holds all the arguments.
     variables: Rc<BTreeMap<String, Word>>,
+    /// For a variable that is not among those, the values that it has on some way here.
+    possible_values: Rc<BTreeMap<String, Choices>>,
     /// The text of each function's body.
     functions: Rc<BTreeMap<String, String>>,
 }
@@ -32,6 +34,7 @@ impl Scope {
             folders: vec![Some(folder.to_owned())],
             has_too_many_folders: false,
             variables: Rc::default(),
+            possible_values: Rc::default(),
             functions: Rc::default(),
         }
     }
@@ -73,19 +76,66 @@ impl Scope {
         self.variables.iter()
     }
 
+    /// The values that the line may have given to a variable which it has not settled.
+    pub fn possible_values(&self, name: &str) -> Choices {
+        let mut choices = self.possible_values.get(name).cloned().unwrap_or_default();
+        // After `shift`, any argument may stand in any place.
+        if is_argument(name)
+            && name != "0"
+            && let Some(arguments) = self.possible_values.get("@")
+        {
+            choices.add_all(arguments);
+        }
+        choices
+    }
+
+    /// The scope with only what is certain in it.
+    pub fn without_possible_values(&self) -> Self {
+        Self {
+            possible_values: Rc::default(),
+            ..self.clone()
+        }
+    }
+
+    fn add_possible_values(&mut self, name: &str, choices: &Choices) {
+        if !choices.is_empty() && self.possible_values.get(name) != Some(choices) {
+            let values = Rc::make_mut(&mut self.possible_values);
+            values.entry(name.to_owned()).or_default().add_all(choices);
+        }
+    }
+
     /// Stores a value. `Walker::assign` also judges what setting that variable does.
     pub fn set_variable(&mut self, name: &str, value: Word) {
         Rc::make_mut(&mut self.variables).insert(name.to_owned(), value);
+        if self.possible_values.contains_key(name) {
+            Rc::make_mut(&mut self.possible_values).remove(name);
+        }
     }
 
-    /// From here on, the variables with such a name are computed.
-    pub fn forget_variables(&mut self, is_forgotten: impl Fn(&str) -> bool) {
-        Rc::make_mut(&mut self.variables).retain(|name, _| !is_forgotten(name));
+    /// From here on, the variables with such a name are computed, and may still have their value.
+    pub fn unsettle_variables(&mut self, is_unsettled: impl Fn(&str) -> bool) {
+        for (name, value) in Rc::clone(&self.variables).iter() {
+            if is_unsettled(name) {
+                Rc::make_mut(&mut self.variables).remove(name);
+                self.add_possible_values(name, &value.as_choices());
+            }
+        }
+    }
+
+    /// After `set` or `shift`, each argument may be any earlier one, or any of `words`.
+    pub fn unsettle_arguments(&mut self, words: &[Word]) {
+        self.unsettle_variables(is_argument);
+        self.add_possible_values("@", &Word::one_of(words).choices);
+    }
+
+    fn clear_arguments(&mut self) {
+        Rc::make_mut(&mut self.variables).retain(|name, _| !is_argument(name));
+        Rc::make_mut(&mut self.possible_values).retain(|name, _| !is_argument(name));
     }
 
     /// Sets `$@`, `$1` and those after it. With None, they are computed. `$0` is forgotten.
     pub fn set_arguments(&mut self, arguments: Option<&[Word]>) {
-        self.forget_variables(is_argument);
+        self.clear_arguments();
         let Some(arguments) = arguments else { return };
         for (index, argument) in arguments.iter().enumerate() {
             self.set_variable(&(index + 1).to_string(), argument.clone());
@@ -95,7 +145,12 @@ impl Scope {
 
     /// Takes back the arguments of a function's caller.
     pub fn restore_arguments(&mut self, caller: &Self) {
-        self.forget_variables(is_argument);
+        self.clear_arguments();
+        for (name, choices) in caller.possible_values.iter() {
+            if is_argument(name) {
+                self.add_possible_values(name, choices);
+            }
+        }
         for (name, value) in caller.variables() {
             if is_argument(name) {
                 self.set_variable(name, value.clone());
@@ -125,17 +180,29 @@ impl Scope {
     pub fn merge(&mut self, other: &Self) {
         self.has_too_many_folders |= other.has_too_many_folders;
         self.add_folders(&other.folders);
-        keep_common(&mut self.variables, &other.variables);
-        keep_common(&mut self.functions, &other.functions);
+        self.merge_variables(other);
+        if !Rc::ptr_eq(&self.functions, &other.functions) {
+            Rc::make_mut(&mut self.functions)
+                .retain(|name, body| other.functions.get(name) == Some(body));
+        }
     }
-}
 
-fn keep_common<V: Clone + PartialEq>(
-    ours: &mut Rc<BTreeMap<String, V>>,
-    theirs: &Rc<BTreeMap<String, V>>,
-) {
-    if !Rc::ptr_eq(ours, theirs) {
-        Rc::make_mut(ours).retain(|name, value| theirs.get(name) == Some(value));
+    fn merge_variables(&mut self, other: &Self) {
+        if !Rc::ptr_eq(&self.variables, &other.variables) {
+            let ours = Rc::clone(&self.variables);
+            let differs = |name: &str| ours.get(name) != other.variable(name);
+            self.unsettle_variables(differs);
+            for (name, value) in other.variables() {
+                if differs(name) {
+                    self.add_possible_values(name, &value.as_choices());
+                }
+            }
+        }
+        if !Rc::ptr_eq(&self.possible_values, &other.possible_values) {
+            for (name, choices) in other.possible_values.iter() {
+                self.add_possible_values(name, choices);
+            }
+        }
     }
 }
 

@@ -34,8 +34,12 @@ pub struct Walker<'a> {
     pub call_stack: Vec<String>,
     /// Every folder that the shell has been in.
     pub visited_folders: BTreeSet<PathBuf>,
+    /// The variables that the line has used while their value was not settled.
+    pub unsettled_variables_used: BTreeSet<String>,
     /// How many times the line has read a file.
     pub files_read: usize,
+    /// How many actions other than plain reads it has taken, with those that were found twice.
+    pub actions_beyond_reading: usize,
     /// What the line has changed so far.
     pub changes: Changes,
     /// The work done so far.
@@ -81,6 +85,10 @@ pub struct Work {
     pub steps: usize,
     /// How many times the file system has been consulted.
     pub looks: usize,
+    /// The paths that have been looked for among arguments, and whether each has a wildcard.
+    pub paths_tried: BTreeSet<(PathBuf, bool)>,
+    /// How many values each enclosing `for` loop has, outermost first.
+    pub loop_lengths: Vec<usize>,
     /// Whether a loop, braces or a wildcard has made many things of one.
     pub multiplied: bool,
     /// Whether an unexamined act has been recorded.
@@ -139,7 +147,9 @@ impl<'a> Walker<'a> {
             in_script: false,
             call_stack: Vec::new(),
             visited_folders: BTreeSet::from([setting.cwd.to_owned()]),
+            unsettled_variables_used: BTreeSet::new(),
             files_read: 0,
+            actions_beyond_reading: 0,
             changes: Changes::default(),
             work: Work::default(),
         }
