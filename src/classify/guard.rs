@@ -27,7 +27,8 @@ const CHECKOUTS: &str = "worktrees";
 /// What steers git in its own folder, and in that of a worktree or submodule.
 const IN_GIT_FOLDER: [&str; 4] = ["config", "config.worktree", "commondir", "hooks"];
 
-/// Whether a path, by its name alone, holds instructions, settings or hooks for an agent or for git.
+/// Whether a path, by its name alone, holds instructions, settings or hooks for an agent or for
+/// git.
 pub fn steers_an_agent(path: &str) -> bool {
     let path = path.to_lowercase();
     // The empty name at the end gives the last component a next one.

@@ -1,4 +1,5 @@
-//! From a command line to the actions on it. What cannot be told is `shell.unknown`, never harmless.
+//! From a command line to the actions on it. What cannot be told is `shell.unknown`, never
+//! harmless.
 //!
 //! Start at `line.rs`. One `Walker` (`walker/`) is carried through these steps, and each file adds
 //! the methods for its own step:

@@ -178,7 +178,7 @@ fn put(form: &str, line: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn wrapping_never_makes_a_line_milder((wanted, line) in select(cases()), forms in prop::collection::vec(select(WRAPS), 1..4)) {

@@ -15,15 +15,19 @@ const HOOKS: &str = "pre-commit prepare-commit-msg commit-msg post-commit pre-me
 /// The folder that git runs in, and its arguments.
 type Question = (PathBuf, Vec<String>);
 
+/// Git, with the answers that it has given so far.
 #[derive(Default)]
 pub struct Git {
     answers: RefCell<BTreeMap<Question, Option<String>>>,
 }
 
+/// One line of git's settings.
 pub struct Setting {
     /// The file that it was read from, as git names it.
     file: Option<PathBuf>,
+    /// Its section and name, such as `core.hookspath`.
     pub key: String,
+    /// Its value, which is `true` for a key that stands alone.
     pub value: String,
 }
 
@@ -45,6 +49,7 @@ impl Git {
             .clone()
     }
 
+    /// Every setting that holds in a folder, in the order that git reads them.
     pub fn settings(&self, folder: &Path) -> Vec<Setting> {
         let listing = self
             .ask(folder, &["config", "--list", "--show-origin", "-z"])

@@ -15,7 +15,7 @@ use std::{
 /// Enough of a file to hold its `#!` line.
 const START_BYTES: u64 = 256;
 
-/// It remembers what git said, so each request needs its own.
+/// The real files and repositories. It remembers what git said, so each request needs its own.
 #[derive(Default)]
 pub struct ThisMachine {
     git: Git,
@@ -28,7 +28,10 @@ impl Machine for ThisMachine {
 
     /// Reading a pipe or a device might never end.
     fn read(&self, file: &Path) -> Option<String> {
-        super::read_text(Some(file).filter(|file| file.is_file())?).ok()
+        if !file.is_file() {
+            return None;
+        }
+        super::read_text(file).ok()
     }
 
     fn unreadable_start(&self, file: &Path) -> Option<String> {
@@ -113,32 +116,47 @@ impl Machine for ThisMachine {
 
     /// Git is asked, as only it knows all its includes and rewrites.
     fn push_urls(&self, folder: &Path, remote: &str) -> Vec<String> {
-        let git = |arguments: &[&str]| self.git.ask(folder, arguments);
-        let unnamed = || {
-            let rewritten = git(&["config", "--get-regexp", r"^url\..*\.pushinsteadof$"]).is_some();
-            let is_address = remote.contains(['/', ':']) && !rewritten;
-            is_address
-                .then(|| git(&["ls-remote", "--get-url", "--", remote]).unwrap_or(remote.into()))
-        };
-        let urls = git(&["remote", "get-url", "--push", "--all", "--", remote])
-            .or_else(unnamed)
+        let of_remote = self.git.ask(
+            folder,
+            &["remote", "get-url", "--push", "--all", "--", remote],
+        );
+        let urls = of_remote
+            .or_else(|| self.url_of_address(folder, remote))
             .unwrap_or_default();
-        let on_this_machine = |url: &str| {
-            let path = url.strip_prefix("file://").or(Some(url).filter(|url| {
-                !url.split('/')
-                    .next()
-                    .is_some_and(|first| first.contains(':'))
-            }))?;
-            Some(
-                paths::resolve(&paths::checkout(folder).unwrap_or(folder).join(path))
-                    .ok()?
-                    .to_string(),
-            )
-        };
         urls.lines()
-            .map(|url| on_this_machine(url).unwrap_or(url.into()))
+            .map(|url| resolved_if_local(folder, url).unwrap_or(url.into()))
             .collect()
     }
+}
+
+impl ThisMachine {
+    /// Where a push to an address goes, after git's rewrites. None if that cannot be told.
+    fn url_of_address(&self, folder: &Path, address: &str) -> Option<String> {
+        // Git has no command that applies `pushInsteadOf` to an address.
+        let push_rewrites = ["config", "--get-regexp", r"^url\..*\.pushinsteadof$"];
+        if !address.contains(['/', ':']) || self.git.ask(folder, &push_rewrites).is_some() {
+            return None;
+        }
+        let rewritten = self
+            .git
+            .ask(folder, &["ls-remote", "--get-url", "--", address]);
+        Some(rewritten.unwrap_or(address.into()))
+    }
+}
+
+/// The real path of a remote that is a folder on this machine.
+fn resolved_if_local(folder: &Path, url: &str) -> Option<String> {
+    let has_host = url
+        .split('/')
+        .next()
+        .is_some_and(|first| first.contains(':'));
+    let path = match url.strip_prefix("file://") {
+        Some(path) => path,
+        None if has_host => return None,
+        None => url,
+    };
+    let top = paths::checkout(folder).unwrap_or(folder);
+    Some(paths::resolve(&top.join(path)).ok()?.to_string())
 }
 
 /// A path as it is spelled, and with its links followed.

@@ -17,9 +17,9 @@ fn every_labelled_call_passes_or_stops_as_it_should() {
             .or_default()
             .push(line);
     }
+    let world = World::new().mint("");
     let mut wrong = String::new();
     for lines in groups.values() {
-        let world = World::new();
         set_up(&world, &serde_json::from_str(lines[0]).unwrap());
         for line in lines {
             let line = line
@@ -33,7 +33,37 @@ fn every_labelled_call_passes_or_stops_as_it_should() {
     assert!(wrong.is_empty(), "{wrong}");
 }
 
+#[test]
+fn everyday_calls_in_an_ordinary_repository_start_no_git() {
+    if lacks(&["git"]) {
+        return;
+    }
+    let world = World::new();
+    world.sh("git init -q -b main; git remote add origin git@example.com:acme/site.git");
+    let agent = world.mint("");
+    let started = agent.root.join("git-was-started");
+    let decoy = agent.write(
+        "bin/git",
+        format!("#!/bin/sh\n: > '{}'\n", started.display()),
+    );
+    agent.sh(&format!("chmod +x '{decoy}'"));
+    let agent = agent.with("PATH", agent.path("bin"));
+
+    let build = json!({ "command": "cargo test 2>&1 | tail" });
+    assert_eq!(before(&agent, "claude", "Bash", build), "");
+    let write = json!({ "file_path": agent.path("site/a.txt"), "content": "a" });
+    assert_eq!(before(&agent, "claude", "Write", write), "");
+    assert!(!started.exists());
+
+    // A push has to ask git, which shows that the decoy would have been found.
+    before(&agent, "claude", "Bash", json!({ "command": "git push" }));
+    assert!(started.exists());
+}
+
+/// Replaces the project with a new repository that has the case's files and settings.
 fn set_up(world: &World, case: &Value) {
+    std::fs::remove_dir_all(&world.cwd).unwrap();
+    std::fs::create_dir(&world.cwd).unwrap();
     world.sh("git init -q -b main");
     for (name, text) in case["files"].as_object().into_iter().flatten() {
         world.write(&format!("site/{name}"), text.text());
@@ -51,13 +81,7 @@ fn set_up(world: &World, case: &Value) {
 }
 
 fn judge(world: &World, case: &Value) -> Result<(), String> {
-    let agent = world.mint("");
-    let refusal = before(
-        &agent,
-        "claude",
-        &case["tool"].text(),
-        case["input"].clone(),
-    );
+    let refusal = before(world, "claude", &case["tool"].text(), case["input"].clone());
     if refusal.is_empty() != (case["want"] == "pass") {
         return Err(format!("the hook said: {refusal:?}"));
     }

@@ -62,7 +62,8 @@ impl Walker<'_> {
         refs
     }
 
-    /// A refspec on the command line. The settings can send one with no `:` to a ref of another name.
+    /// A refspec on the command line. The settings can send one with no `:` to a ref of another
+    /// name.
     fn ref_of_argument(
         &mut self,
         refspec: &Word,

@@ -32,7 +32,8 @@ impl Walker<'_> {
         }
     }
 
-    /// The repositories that `gh` or `glab` acts on: those that it is given, or else the checkout's.
+    /// The repositories that `gh` or `glab` acts on: those that it is given, or else the
+    /// checkout's.
     fn forge_repositories(&mut self, call: &Call) -> Vec<Word> {
         let host = if call.name == "glab" {
             "gitlab.com"

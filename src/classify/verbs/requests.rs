@@ -18,7 +18,8 @@ impl Walker<'_> {
         }
     }
 
-    /// A request that only fetches still sends any file that is put in a header, a cookie or a login.
+    /// A request that only fetches still sends any file that is put in a header, a cookie or a
+    /// login.
     pub fn record_files_in_request(&mut self, addresses: &[Word], call: &Call) {
         let files = files_named_in_request(call);
         for file in &files {
