@@ -182,12 +182,12 @@ fn a_layer_uses_only_those_below_it() {
         row.unwrap_or_else(|| panic!("{} is in no layer", module[0]))
     };
     let imports = imports();
-    let (verdict, chain) = (
+    let (verdict, gate) = (
         ["decide", "verdict"].map(String::from),
-        ["decide", "chain"].map(String::from),
+        ["decide", "gate"].map(String::from),
     );
     assert!(
-        imports[&verdict[..]].contains(&chain[..]),
+        imports[&verdict[..]].contains(&gate[..]),
         "the imports were not read"
     );
     let mut upward = Vec::new();

@@ -164,7 +164,7 @@ impl Walker<'_> {
         for path in self.paths(word) {
             match path {
                 Some(path) if reads || !self.is_behind_new_link(&path) => {
-                    self.at_path(action, &path, word.glob, recursive)
+                    self.at_path(action, &path, word, recursive)
                 }
                 _ if !reads => self.here("shell.unknown"),
                 _ => {
@@ -176,7 +176,7 @@ impl Walker<'_> {
                         self.visited.clone()
                     };
                     for folder in earlier {
-                        self.at_path(action, &folder.join(&word.text), word.glob, false);
+                        self.at_path(action, &folder.join(&word.text), word, false);
                     }
                 }
             }
@@ -189,7 +189,8 @@ impl Walker<'_> {
             .any(|link| Path::new(&tidy(&path.to_string_lossy())).starts_with(link))
     }
 
-    fn at_path(&mut self, action: &str, path: &Path, is_wild: bool, recursive: bool) {
+    fn at_path(&mut self, action: &str, path: &Path, word: &Word, recursive: bool) {
+        let is_wild = word.glob;
         let matches = if is_wild {
             self.matches(path)
         } else {
@@ -223,7 +224,13 @@ impl Walker<'_> {
                 self.record(act);
             }
         }
-        self.record(whole);
+        // What a search finds lies under its folder. Any other computed part may hold `..`.
+        let is_found = word.found && word.text.chars().count() == word.start().chars().count() + 1;
+        let path_computed = class(action) == Class::Destructive && !word.is_known() && !is_found;
+        self.record(whole.map(|act| Act {
+            path_computed,
+            ..act
+        }));
         if class(action) != Class::Read {
             self.written.extend(
                 matches

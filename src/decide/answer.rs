@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::fmt::Display;
 
+/// Allow, propose or deny, with the reason and the next step.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Answer {
@@ -18,6 +19,7 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// The layer has no objection.
     pub fn allow(message: impl Display) -> Self {
         Self {
             decision: Disposition::Allow,
@@ -28,42 +30,44 @@ impl Answer {
         }
     }
 
+    /// A person has to approve first.
     pub fn propose(message: impl Display) -> Self {
-        let waits = Code::Waiting.because(message, "to ask, run it through `delegation exec`");
-        Self {
-            decision: Disposition::Propose,
-            ..Self::deny("needs_approval", waits)
-        }
+        let waiting = Code::Waiting.because(message, "to ask, run it through `delegation exec`");
+        Self::objection(Disposition::Propose, "needs_approval", waiting)
     }
 
+    /// The layer refuses, and no approval can lift that.
     pub fn deny(reason: impl Display, error: Error) -> Self {
-        let Error {
-            error: message,
-            code,
-            hint,
-            ..
-        } = error;
+        Self::objection(Disposition::Deny, reason, error)
+    }
+
+    fn objection(decision: Disposition, reason: impl Display, error: Error) -> Self {
         Self {
-            decision: Disposition::Deny,
+            decision,
             reason: reason.to_string(),
-            code: Some(code),
-            message,
-            hint: Some(hint),
+            code: Some(error.code),
+            message: error.error,
+            hint: Some(error.hint),
         }
     }
 
-    /// Of equally strict answers, the first.
+    /// The item with the strictest answer. Of equally strict ones, it is the first.
     pub fn strictest<T>(
-        answers: impl IntoIterator<Item = T>,
-        of: impl Fn(&T) -> &Self,
+        items: impl IntoIterator<Item = T>,
+        answer_of: impl Fn(&T) -> &Self,
     ) -> Option<T> {
-        answers
-            .into_iter()
-            .min_by_key(|answer| std::cmp::Reverse(of(answer).decision))
+        items.into_iter().reduce(|strictest, next| {
+            if answer_of(&next).decision > answer_of(&strictest).decision {
+                next
+            } else {
+                strictest
+            }
+        })
     }
 }
 
 impl From<Error> for Answer {
+    /// A denial, with the reason that the manual gives for the error's code.
     fn from(error: Error) -> Self {
         let reason = match error.code {
             Code::Disabled => "disabled",

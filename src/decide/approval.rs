@@ -2,13 +2,18 @@
 
 use super::{admit::enrolled, chain::Chain};
 use crate::model::{
-    Agent, Checkpoint, Code, Consent, Digest, Error, Halt, KILL_SWITCH, LedgerId, PolicyInForce,
-    Principal, PrincipalRef, Proof, Proposal, ProposalId, ProposalStatus, PublicKey, Result, Role,
-    State, Status, Terms, Time, Token, text,
+    Agent, AgentId, Checkpoint, Code, Consent, Digest, Error, GrantId, GrantTerms, Halt,
+    KILL_SWITCH, LedgerId, PolicyInForce, Principal, PrincipalRef, Proof, Proposal, ProposalId,
+    ProposalStatus, PublicKey, Result, Role, State, Status, Terms, Time, Token, TokenId, text,
 };
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
+/// The namespace of our SSH signatures, so that one made for another purpose is no good here.
 pub const NAMESPACE: &str = "delegation";
+
+/// The ledger's first proposal, at entry 2, enrols the admin who signs it.
+pub const FOUNDING_SEQ: u64 = 2;
 
 /// The text that a principal signs. The proposal's id makes it good once, and the ledger's id in one place.
 pub fn message(
@@ -23,17 +28,22 @@ pub fn message(
     ))
 }
 
-/// The key that made `signature`, if it is a good one over `message`.
+/// The principal whose key made `signature`, if it is a good one over `message`.
 pub fn signer(message: &str, signature: &str) -> Result<PrincipalRef> {
-    let verified = || {
-        let signature = ssh_key::SshSig::from_pem(signature).ok()?;
-        let key = ssh_key::PublicKey::from(signature.public_key().clone());
-        key.verify(NAMESPACE, message.as_bytes(), &signature).ok()?;
-        key.to_openssh().ok()?.parse::<PublicKey>().ok()
-    };
-    verified().map(|key| key.principal()).ok_or_else(unsigned)
+    match signing_key(message, signature) {
+        Some(key) => Ok(key.principal()),
+        None => Err(unsigned()),
+    }
 }
 
+fn signing_key(message: &str, signature: &str) -> Option<PublicKey> {
+    let signature = ssh_key::SshSig::from_pem(signature).ok()?;
+    let key = ssh_key::PublicKey::from(signature.public_key().clone());
+    key.verify(NAMESPACE, message.as_bytes(), &signature).ok()?;
+    key.to_openssh().ok()?.parse().ok()
+}
+
+/// The refusal of a signature that does not verify.
 pub fn unsigned() -> Error {
     Code::BadSignature.because(
         "the signature is not one over this approval",
@@ -51,165 +61,198 @@ pub enum Approvers {
 }
 
 impl Approvers {
+    /// Who may approve these terms now.
     pub fn of(state: &impl State, terms: &Terms) -> Result<Self> {
-        let only = |principal: &PrincipalRef| Self::OneOf(vec![principal.clone()]);
-        Ok(match terms {
+        match terms {
             Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } | Terms::Resume { .. } => {
-                Self::Admin
+                Ok(Self::Admin)
             }
-            Terms::PolicyChange { member: None, .. } => Self::Admin,
-            // A member cannot undo what an admin has put on them.
-            Terms::PolicyChange {
-                member: Some(member),
-                ..
-            } => match state.get::<PolicyInForce>(member)? {
-                Some(current) if current.signed_by != *member => Self::Admin,
-                _ => Self::AdminOr(member.clone()),
-            },
-            Terms::Action { grant_id, .. } | Terms::SimilarActions { grant_id, .. } => {
-                let chain = Chain::load(state, grant_id)?;
-                // A sub-grant under another consent does not shed the approvers of the consent above it.
-                let named = chain
-                    .links()
-                    .map(|link| &link.parties.consent.terms.approvers)
-                    .filter(|named| !named.is_empty());
-                named.last().map_or_else(
-                    || only(&chain.grant.principal_ref),
-                    |named| Self::OneOf(named.clone()),
-                )
-            }
-            Terms::TokenIssue(token) => only(&token.principal_ref),
-            Terms::AgentRegister { owner, .. } => owner.as_ref().map_or(Self::Admin, only),
+            Terms::TokenIssue(token) => Ok(Self::only(&token.principal_ref)),
+            Terms::AgentRegister { owner, .. } => Ok(Self::owner_or_else_admin(owner.as_ref())),
             Terms::AgentUpdate {
                 agent_id,
                 reactivate,
                 ..
-            } => {
-                let agent = state.need::<Agent>(agent_id)?;
-                match &agent.owner {
-                    _ if *reactivate && agent.suspended_by_admin => Self::Admin,
-                    Some(owner) => only(owner),
-                    None => Self::Admin,
-                }
+            } => Self::of_agent_update(state, agent_id, *reactivate),
+            Terms::Consent(consent) => Ok(Self::only(&consent.principal_ref)),
+            Terms::Mint(mint) => Self::of_mint(state, &mint.grant),
+            Terms::PolicyChange { member, .. } => Self::of_policy(state, member.as_ref()),
+            Terms::Action { grant_id, .. } | Terms::SimilarActions { grant_id, .. } => {
+                Self::of_action(state, grant_id)
             }
-            Terms::Recover(recovery) => only(&recovery.principal_ref),
-            Terms::Consent(consent) => only(&consent.principal_ref),
-            Terms::Mint(mint) => {
-                let consent = &state.need::<Consent>(&mint.grant.consent_id)?.terms;
-                if mint.grant.level.is_elevated() && !consent.approvers.is_empty() {
-                    Self::OneOf(consent.approvers.clone())
-                } else {
-                    only(&consent.principal_ref)
-                }
-            }
-        })
+            Terms::Recover(recovery) => Ok(Self::only(&recovery.principal_ref)),
+        }
     }
 
-    /// The last admin cannot be removed, but a consent's last approver can.
+    fn only(principal: &PrincipalRef) -> Self {
+        Self::OneOf(vec![principal.clone()])
+    }
+
+    fn owner_or_else_admin(owner: Option<&PrincipalRef>) -> Self {
+        match owner {
+            Some(owner) => Self::only(owner),
+            None => Self::Admin,
+        }
+    }
+
+    fn of_agent_update(state: &impl State, agent_id: &AgentId, reactivate: bool) -> Result<Self> {
+        let agent = state.need::<Agent>(agent_id)?;
+        // An owner cannot undo an admin's suspension.
+        if reactivate && agent.suspended_by_admin {
+            return Ok(Self::Admin);
+        }
+        Ok(Self::owner_or_else_admin(agent.owner.as_ref()))
+    }
+
+    fn of_mint(state: &impl State, grant: &GrantTerms) -> Result<Self> {
+        let consent = &state.need::<Consent>(&grant.consent_id)?.terms;
+        if grant.level.is_elevated() && !consent.approvers.is_empty() {
+            return Ok(Self::OneOf(consent.approvers.clone()));
+        }
+        Ok(Self::only(&consent.principal_ref))
+    }
+
+    fn of_policy(state: &impl State, member: Option<&PrincipalRef>) -> Result<Self> {
+        let Some(member) = member else {
+            return Ok(Self::Admin);
+        };
+        // A member cannot undo what an admin has put on them.
+        let current = state.get::<PolicyInForce>(member)?;
+        if current.is_some_and(|current| current.signed_by != *member) {
+            return Ok(Self::Admin);
+        }
+        Ok(Self::AdminOr(member.clone()))
+    }
+
+    /// The highest consent that names approvers decides, so a sub-grant under another consent does not shed them.
+    fn of_action(state: &impl State, grant_id: &GrantId) -> Result<Self> {
+        let chain = Chain::load(state, grant_id)?;
+        let mut approvers = Self::only(&chain.grant.principal_ref);
+        for link in chain.links() {
+            let named = &link.parties.consent.terms.approvers;
+            if !named.is_empty() {
+                approvers = Self::OneOf(named.clone());
+            }
+        }
+        Ok(approvers)
+    }
+
+    /// Refuses if all of them have been removed. The last admin cannot be, but a consent's last approver can.
     pub fn remain(&self, state: &impl State) -> Result<()> {
-        let gone = matches!(self, Self::OneOf(named) if named.iter().all(|who| enrolled(state, who).is_err()));
-        let cause = "whoever could approve it has been removed, so it takes a new consent";
-        Code::PrincipalMismatch.unless(!gone, cause, "delegation consent propose")
+        let Self::OneOf(named) = self else {
+            return Ok(());
+        };
+        if named.iter().any(|who| enrolled(state, who).is_ok()) {
+            return Ok(());
+        }
+        Err(Code::PrincipalMismatch.because(
+            "whoever could approve it has been removed, so it takes a new consent",
+            "delegation consent propose",
+        ))
     }
 
+    /// Whether this principal is one of them, and is still enrolled.
     pub fn include(&self, principal: &Principal) -> bool {
-        principal.revoked_at.is_none()
-            && match self {
-                Self::Admin => principal.role == Role::Admin,
-                Self::OneOf(named) => named.contains(&principal.principal_ref),
-                Self::AdminOr(member) => {
-                    principal.role == Role::Admin || principal.principal_ref == *member
-                }
-            }
-    }
-}
-
-impl std::fmt::Display for Approvers {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if principal.revoked_at.is_some() {
+            return false;
+        }
+        let is_admin = principal.role == Role::Admin;
         match self {
-            Self::Admin => f.write_str("an admin"),
-            Self::AdminOr(member) => write!(f, "{} or an admin", text::short(member)),
-            Self::OneOf(named) => f.write_str(
-                &named
-                    .iter()
-                    .map(|who| text::short(who))
-                    .collect::<Vec<_>>()
-                    .join(" or "),
-            ),
+            Self::Admin => is_admin,
+            Self::OneOf(named) => named.contains(&principal.principal_ref),
+            Self::AdminOr(member) => is_admin || principal.principal_ref == *member,
         }
     }
 }
 
-/// The ledger's first proposal, at entry 2, enrols the admin who signs it.
-pub const FOUNDING_SEQ: u64 = 2;
+impl fmt::Display for Approvers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Admin => f.write_str("an admin"),
+            Self::AdminOr(member) => write!(f, "{} or an admin", text::short(member)),
+            Self::OneOf(named) => {
+                let names: Vec<String> = named.iter().map(|who| text::short(who)).collect();
+                f.write_str(&names.join(" or "))
+            }
+        }
+    }
+}
 
-/// Checks that `by` may approve this proposal now, and that `proof` is theirs.
-/// `signer` is what the function of that name made of a signed proof, and `hash_at` gives the hash of an earlier entry.
+/// Refuses unless an approval of this proposal is good now.
+///
+/// `claim` is who is said to approve, their proof, and what `signer` made of that proof if it is a signature.
+/// `hash_at` gives the hash of an earlier entry.
 pub fn check(
     state: &impl State,
     ledger: &LedgerId,
     proposal: &Proposal,
-    (by, proof, signer): (&PrincipalRef, &Proof, Option<&PrincipalRef>),
+    claim: (&PrincipalRef, &Proof, Option<&PrincipalRef>),
     hash_at: impl Fn(u64) -> Result<Option<Digest>>,
     now: Time,
 ) -> Result<()> {
-    let Proposal {
-        proposal_id, terms, ..
-    } = proposal;
+    let (by, proof, signer) = claim;
     match proof {
         Proof::Signed {
             head,
             message: signed,
             ..
         } => {
-            let earliest = match terms {
-                // A signature to resume is no good for a later stop.
-                Terms::Resume { .. } => state.get::<Halt>(KILL_SWITCH)?.map_or(0, |halt| halt.seq),
-                _ if terms.signed_at_filing() => 0,
-                _ => proposal.filed_seq,
-            };
-            let good = head.seq >= earliest
-                && hash_at(head.seq)?.as_ref() == Some(&head.hash)
-                && *signed == message(ledger, proposal_id, terms, head)?
-                && signer == Some(by);
-            Code::BadSignature.unless(
-                good,
-                format_args!("the signature is not for {proposal_id} in this log"),
-                format_args!("delegation proposal approve {proposal_id}"),
-            )?;
+            if head.seq < earliest_head(state, proposal)? {
+                return Err(not_signed_for(proposal));
+            }
+            let head_is_in_this_log = hash_at(head.seq)?.as_ref() == Some(&head.hash);
+            let expected = message(ledger, &proposal.proposal_id, &proposal.terms, head)?;
+            if !head_is_in_this_log || *signed != expected || signer != Some(by) {
+                return Err(not_signed_for(proposal));
+            }
         }
-        Proof::Token { minted_with } => Code::GrantDenied.unless(
-            state
-                .get::<Token>(minted_with)?
-                .is_some_and(|token| token.principal_ref == *by && mints(&token, terms, now)),
-            "this token cannot approve that",
-            format_args!("delegation proposal approve {proposal_id}"),
-        )?,
+        Proof::Token { minted_with } => check_token(state, minted_with, by, proposal, now)?,
     }
-    Code::ProposalClosed.unless(
-        proposal.status == ProposalStatus::Waiting && now < proposal.expires_at,
-        format_args!("{proposal_id} no longer waits: it is {}", proposal.status),
-        "delegation proposal list",
-    )?;
-    let approvers = Approvers::of(state, terms)?;
-    let entitled = match terms {
-        Terms::PrincipalAdd {
-            public_key,
-            role: Role::Admin,
-            ..
-        } if proposal.filed_seq == FOUNDING_SEQ => public_key.principal() == *by,
-        _ => state
-            .get::<Principal>(by)?
-            .is_some_and(|principal| approvers.include(&principal)),
-    };
-    Code::PrincipalMismatch.unless(
-        entitled,
-        format_args!("only {approvers} can approve {proposal_id}, and this key is not theirs"),
-        format_args!("they run: delegation proposal approve {proposal_id}"),
+    check_still_waits(proposal, now)?;
+    check_is_approver(state, by, proposal)
+}
+
+/// How far the log must have come when the signature was made.
+fn earliest_head(state: &impl State, proposal: &Proposal) -> Result<u64> {
+    // A signature to resume is no good for a later stop.
+    if let Terms::Resume { .. } = proposal.terms {
+        let halt = state.get::<Halt>(KILL_SWITCH)?;
+        return Ok(halt.map_or(0, |halt| halt.seq));
+    }
+    if proposal.terms.signed_at_filing() {
+        return Ok(0);
+    }
+    Ok(proposal.filed_seq)
+}
+
+fn not_signed_for(proposal: &Proposal) -> Error {
+    let proposal_id = &proposal.proposal_id;
+    Code::BadSignature.because(
+        format_args!("the signature is not for {proposal_id} in this log"),
+        format_args!("delegation proposal approve {proposal_id}"),
     )
 }
 
-/// A token stands in for its principal's key only to mint the unelevated grants of one consent.
+fn check_token(
+    state: &impl State,
+    token_id: &TokenId,
+    by: &PrincipalRef,
+    proposal: &Proposal,
+    now: Time,
+) -> Result<()> {
+    if let Some(token) = state.get::<Token>(token_id)?
+        && token.principal_ref == *by
+        && mints(&token, &proposal.terms, now)
+    {
+        return Ok(());
+    }
+    Err(Code::GrantDenied.because(
+        "this token cannot approve that",
+        format_args!("delegation proposal approve {}", proposal.proposal_id),
+    ))
+}
+
+/// Whether a token can approve these terms. It stands in for a key only to mint the unelevated grants of one consent.
 pub fn mints(token: &Token, terms: &Terms, now: Time) -> bool {
     let Terms::Mint(mint) = terms else {
         return false;
@@ -217,4 +260,48 @@ pub fn mints(token: &Token, terms: &Terms, now: Time) -> bool {
     Status::of(token.revoked_at, Some(token.expires_at), now) == Status::Active
         && token.mint.as_ref() == Some(&mint.grant.consent_id)
         && !mint.grant.level.is_elevated()
+}
+
+fn check_still_waits(proposal: &Proposal, now: Time) -> Result<()> {
+    if proposal.status != ProposalStatus::Waiting || now >= proposal.expires_at {
+        return Err(Code::ProposalClosed.because(
+            format_args!(
+                "{} no longer waits: it is {}",
+                proposal.proposal_id, proposal.status
+            ),
+            "delegation proposal list",
+        ));
+    }
+    Ok(())
+}
+
+fn check_is_approver(state: &impl State, by: &PrincipalRef, proposal: &Proposal) -> Result<()> {
+    let approvers = Approvers::of(state, &proposal.terms)?;
+    let is_approver = match founder(proposal) {
+        Some(founder) => founder == *by,
+        None => state
+            .get::<Principal>(by)?
+            .is_some_and(|principal| approvers.include(&principal)),
+    };
+    if !is_approver {
+        let proposal_id = &proposal.proposal_id;
+        return Err(Code::PrincipalMismatch.because(
+            format_args!("only {approvers} can approve {proposal_id}, and this key is not theirs"),
+            format_args!("they run: delegation proposal approve {proposal_id}"),
+        ));
+    }
+    Ok(())
+}
+
+/// The first admin, if this is the proposal that enrols them. Nobody else is there to sign it.
+fn founder(proposal: &Proposal) -> Option<PrincipalRef> {
+    if proposal.filed_seq == FOUNDING_SEQ
+        && let Terms::PrincipalAdd {
+            public_key, role, ..
+        } = &proposal.terms
+        && *role == Role::Admin
+    {
+        return Some(public_key.principal());
+    }
+    None
 }

@@ -3,7 +3,7 @@
 use super::{budget, chain::Chain, policy::Policies};
 use crate::model::{
     Allowance, Cause, Code, Decided, Disposition, Error, Event, GrantId, Halt, InRun, KILL_SWITCH,
-    Lease, Proposal, Result, Run, Spend, State, Terms, Time,
+    Lease, Proposal, ProposalId, Result, Run, Spend, State, Terms, Time,
 };
 
 /// Refuses an entry that records work under a grant that was not live, past a cap, or while work was halted.
@@ -15,34 +15,22 @@ pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
             within,
             record,
         } => {
-            require(
-                record.grant_id == *grant_id,
-                "its record names another grant",
-            )?;
+            if record.grant_id != *grant_id {
+                return Err(misconduct("its record names another grant"));
+            }
             check_work(state, grant_id, within, Spend::ONE_ACTION, now)
         }
-        Event::RunCreated { grant_id, .. } => {
-            check_work(state, grant_id, &InRun::default(), Spend::default(), now)
-        }
+        Event::RunCreated { grant_id, .. } => check_may_work(state, grant_id, now),
         Event::RunChanged(change)
             if matches!(change.cause, Cause::Acquired | Cause::Turn | Cause::Retaken) =>
         {
             let run = state.need::<Run>(&change.run_id)?;
-            check_work(
-                state,
-                &run.grant_id,
-                &InRun::default(),
-                Spend::default(),
-                now,
-            )
+            check_may_work(state, &run.grant_id, now)
         }
         Event::Delegated { .. } => check_not_halted(state),
         Event::Approved { about, .. } => {
-            if state
-                .need::<Proposal>(&about.proposal_id)?
-                .terms
-                .starts_work()
-            {
+            let proposal = state.need::<Proposal>(&about.proposal_id)?;
+            if proposal.terms.starts_work() {
                 check_not_halted(state)?;
             }
             Ok(())
@@ -68,48 +56,66 @@ pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
 }
 
 fn check_decision(state: &impl State, decided: &Decided, now: Time) -> Result<()> {
+    let begins_action = decided.intent_id.is_some();
     if decided.decision != Disposition::Allow {
-        return require(
-            decided.intent_id.is_none(),
-            "it begins an action that was not allowed",
-        );
+        if begins_action {
+            return Err(misconduct("it begins an action that was not allowed"));
+        }
+        return Ok(());
     }
     let Some(grant_id) = &decided.grant_id else {
-        return require(false, "it allows an action under no grant");
+        return Err(misconduct("it allows an action under no grant"));
     };
-    // Only the org's policy gives an action its class, so no member's is needed.
-    let policies = Policies::load(state, None)?;
-    let classes = decided
-        .request
-        .acts
-        .iter()
-        .map(|act| policies.rating(&act.action).class);
-    let spend = budget::spend(classes, decided.request.cost_usd);
-    if decided.intent_id.is_some() {
-        require(
-            decided.spent == Some(spend),
-            "what it spent is not what its request costs",
-        )?;
+    let spend = cost_of(state, decided)?;
+    if begins_action && decided.spent != Some(spend) {
+        return Err(misconduct("what it spent is not what its request costs"));
     }
     if let Some(proposal_id) = &decided.proposal_id {
-        let allowance = state.get::<Allowance>(proposal_id)?;
-        let usable = allowance.is_some_and(|allowance| {
-            allowance.grant_id == *grant_id
-                && now < allowance.expires_at
-                && decided.uses.unwrap_or(1) <= allowance.remaining
-        });
-        require(
-            usable,
-            "the approval that it names had been used, had expired, or is another grant's",
-        )?;
-        if let Terms::Action { request, .. } = &state.need::<Proposal>(proposal_id)?.terms {
-            require(
-                *request == decided.request,
-                "the approval that it names is for another request",
-            )?;
-        }
+        check_approval(state, proposal_id, grant_id, decided, now)?;
     }
     check_work(state, grant_id, &decided.within, spend, now)
+}
+
+fn cost_of(state: &impl State, decided: &Decided) -> Result<Spend> {
+    // Only the org's policy gives an action its class, so no member's is needed.
+    let policies = Policies::load(state, None)?;
+    let acts = decided.request.acts.iter();
+    let classes = acts.map(|act| policies.rating(&act.action).class);
+    Ok(budget::spend(classes, decided.request.cost_usd))
+}
+
+fn check_approval(
+    state: &impl State,
+    proposal_id: &ProposalId,
+    grant_id: &GrantId,
+    decided: &Decided,
+    now: Time,
+) -> Result<()> {
+    let allowance = state.get::<Allowance>(proposal_id)?;
+    let is_usable = allowance.is_some_and(|allowance| {
+        allowance.grant_id == *grant_id
+            && now < allowance.expires_at
+            && decided.uses.unwrap_or(1) <= allowance.remaining
+    });
+    if !is_usable {
+        return Err(misconduct(
+            "the approval that it names had been used, had expired, or is another grant's",
+        ));
+    }
+    let proposal = state.need::<Proposal>(proposal_id)?;
+    if let Terms::Action { request, .. } = &proposal.terms
+        && *request != decided.request
+    {
+        return Err(misconduct(
+            "the approval that it names is for another request",
+        ));
+    }
+    Ok(())
+}
+
+/// Creating or taking up a run spends nothing, but takes a grant that could.
+fn check_may_work(state: &impl State, grant_id: &GrantId, now: Time) -> Result<()> {
+    check_work(state, grant_id, &InRun::default(), Spend::default(), now)
 }
 
 fn check_work(
@@ -120,29 +126,33 @@ fn check_work(
     now: Time,
 ) -> Result<()> {
     check_not_halted(state)?;
-    let lease = within
-        .run_id
-        .clone()
-        .zip(within.generation)
-        .map(|(run_id, generation)| Lease { run_id, generation });
-    let mut chain = Chain::leased(state, grant_id, lease.as_ref())?;
+    let mut chain = Chain::leased(state, grant_id, innermost_lease(within).as_ref())?;
     for run_id in &within.outer_run_ids {
-        chain.join(state, &*state.need::<Run>(run_id)?)?;
+        let run = state.need::<Run>(run_id)?;
+        chain.join(state, &run)?;
     }
     chain.check_usable_with_leases(now)?;
-    match budget::overrun(&chain, spend) {
-        Some((_, error)) => Err(error),
-        None => Ok(()),
+    if let Some((_, refusal)) = budget::overrun(&chain, spend) {
+        return Err(refusal);
     }
+    Ok(())
+}
+
+fn innermost_lease(within: &InRun) -> Option<Lease> {
+    Some(Lease {
+        run_id: within.run_id.clone()?,
+        generation: within.generation?,
+    })
 }
 
 fn check_not_halted(state: &impl State) -> Result<()> {
-    require(
-        state.get::<Halt>(KILL_SWITCH)?.is_none(),
-        "the kill switch had halted all work",
-    )
+    if state.get::<Halt>(KILL_SWITCH)?.is_some() {
+        return Err(misconduct("the kill switch had halted all work"));
+    }
+    Ok(())
 }
 
-fn require(holds: bool, otherwise: &str) -> Result<(), Error> {
-    Code::VerificationFailed.unless(holds, otherwise, "")
+/// It has no hint, because the replay gives the same one for every fault.
+fn misconduct(what: &str) -> Error {
+    Code::VerificationFailed.because(what, "")
 }

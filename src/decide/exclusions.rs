@@ -1,4 +1,4 @@
-//! What is refused whatever else allows it. Letter case is ignored, as some hosts and file systems ignore it.
+//! The exclusions layer: what is refused whatever else allows it. Letter case is ignored, as some hosts and file systems ignore it.
 
 use super::{answer::Answer, chain::Chain, policy::Policies};
 use crate::model::{
@@ -79,14 +79,12 @@ impl Exclusions {
     /// `~` stands for each of `caller_homes` and for each home of a mint, so a caller can add a meaning and remove none.
     pub fn compile(&self, caller_homes: &[AbsolutePath]) -> Excluder<'_> {
         let assets: Vec<PathBuf> = self.assets.iter().map(|asset| lowered(asset)).collect();
+        // A caller that names no home leaves this empty, and `~` then stands for anybody's.
         let mut homes = BTreeSet::new();
         if !caller_homes.is_empty() {
-            homes.extend(
-                caller_homes
-                    .iter()
-                    .chain(&self.homes)
-                    .map(|home| lowered(home)),
-            );
+            for home in caller_homes.iter().chain(&self.homes) {
+                homes.insert(lowered(home));
+            }
         }
         let rules: Vec<Rule> = self
             .globs
@@ -127,19 +125,12 @@ fn bare_glob(glob: &str) -> String {
 impl Excluder<'_> {
     /// Refuses a request that would take too long to match, since a server answers one at a time.
     pub fn check_work(&self, acts: &[Act]) -> Result<()> {
-        let subtrees = self.rules.iter().flat_map(|rule| {
-            let anchored = rule.anchored.iter().map(|anchored| &anchored.subtree);
-            anchored.chain(&rule.destination)
-        });
-        let compiled = subtrees
-            .filter_map(|subtree| subtree.wild.as_ref())
-            .chain([&self.names])
-            .all(Globs::is_whole);
-        Code::Invalid.unless(
-            compiled,
-            "the exclusions are too many or too intricate to match",
-            "use fewer wildcards",
-        )?;
+        if !self.is_whole() {
+            return Err(Code::Invalid.because(
+                "the exclusions are too many or too intricate to match",
+                "use fewer wildcards",
+            ));
+        }
         let mut work = 0usize;
         for act in acts {
             let paths: Vec<PathBuf> = act.paths().map(|path| lowered(path)).collect();
@@ -152,6 +143,16 @@ impl Excluder<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether every glob could be compiled.
+    fn is_whole(&self) -> bool {
+        let rule_is_whole = |rule: &Rule| {
+            let as_path = rule.anchored.as_ref().map(|anchored| &anchored.subtree);
+            as_path.is_none_or(Subtree::is_whole)
+                && rule.destination.as_ref().is_none_or(Subtree::is_whole)
+        };
+        self.names.is_whole() && self.rules.iter().all(rule_is_whole)
     }
 
     /// The exclusions' answer about one act.
@@ -184,16 +185,17 @@ impl Excluder<'_> {
         {
             return Some((destination, exclusion));
         }
-        act.paths().find_map(|path| {
-            let under_it = || {
-                if act.recursive {
-                    self.spelled_out_under(path)
-                } else {
-                    None
-                }
-            };
-            Some((&**path, self.of_path(path).or_else(under_it)?))
-        })
+        for path in act.paths() {
+            if let Some(exclusion) = self.of_path(path) {
+                return Some((path, exclusion));
+            }
+            if act.recursive
+                && let Some(exclusion) = self.spelled_out_under(path)
+            {
+                return Some((path, exclusion));
+            }
+        }
+        None
     }
 
     /// The exclusion that names this action, if one does.
@@ -272,14 +274,10 @@ impl Excluder<'_> {
                 .starts()
                 .any(|start| start.starts_with(&folder) || (is_wild && folder.starts_with(start)))
         };
-        self.floating
-            .iter()
-            .any(|written| builtin(written).is_none())
-            || self
-                .rules
-                .iter()
-                .filter_map(|rule| rule.anchored.as_ref())
-                .any(may_match_there)
+        // An exclusion such as `git.push` could be a file's name, but is not worth a search.
+        let has_file_name = self.floating.iter().any(|name| builtin(name).is_none());
+        let mut anchored = self.rules.iter().filter_map(|rule| rule.anchored.as_ref());
+        has_file_name || anchored.any(may_match_there)
     }
 
     /// Whether a file that a search has come to is excluded. The search has passed each folder above it already.
@@ -331,25 +329,25 @@ impl<'a> Rule<'a> {
 }
 
 impl Anchored {
+    /// None for one name, such as `.env`, which matches at any depth.
     fn new(glob: &str, assets: &[PathBuf], homes: &BTreeSet<PathBuf>) -> Option<Self> {
         let in_home = if glob == "~" {
             Some("")
         } else {
             glob.strip_prefix("~/")
         };
-        let top = || vec![PathBuf::from("/")];
+        let top = vec![PathBuf::from("/")];
+        let is_absolute = glob.starts_with('/') || glob.starts_with("**/");
+        let is_one_name = !glob.trim_end_matches('/').contains('/')
+            && !glob.starts_with('~')
+            && !bare_glob(glob).is_empty();
         let (roots, relative) = match in_home {
             // With no word of whose home is meant, anybody's is.
-            Some(rest) if homes.is_empty() => (top(), format!("**/{rest}")),
+            Some(rest) if homes.is_empty() => (top, format!("**/{rest}")),
             Some(rest) => (homes.iter().cloned().collect(), rest.to_owned()),
-            None if glob.starts_with('/') || glob.starts_with("**/") => (top(), glob.to_owned()),
-            None if glob.trim_end_matches('/').contains('/')
-                || glob.starts_with('~')
-                || bare_glob(glob).is_empty() =>
-            {
-                (assets.to_vec(), glob.to_owned())
-            }
-            None => return None,
+            None if is_absolute => (top, glob.to_owned()),
+            None if is_one_name => return None,
+            None => (assets.to_vec(), glob.to_owned()),
         };
         Some(Self {
             roots,
@@ -379,6 +377,10 @@ impl Subtree {
             stem: Glob::stem_of(glob),
             cost_per_byte: wildcards * wildcards,
         }
+    }
+
+    fn is_whole(&self) -> bool {
+        self.wild.as_ref().is_none_or(Globs::is_whole)
     }
 
     fn contains(&self, path: &Path) -> bool {

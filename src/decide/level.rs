@@ -1,33 +1,34 @@
-//! What a grant's own terms say about an action: its assets, and the table of levels.
+//! The level layer: the table of levels, and the actions and destinations that a grant names.
 
 use super::answer::Answer;
 use crate::model::{
-    AbsolutePath, Act, Class, Code, Destination, Disposition, Globs, Grant, GrantTerms, Level,
-    covers, text,
+    Act, Class, Code, Destination, Disposition, Globs, Grant, GrantTerms, Level, covers, text,
 };
 use std::{cell::OnceCell, path::Path};
 
-#[derive(Clone, Copy)]
+/// What a level says about a class of actions.
+#[derive(Clone, Copy, PartialEq)]
 enum Cell {
     Allow,
     Propose,
-    /// Allowed if the grant names it, else denied.
+    /// Allowed if the grant names it, and else denied.
     Named,
+    /// Allowed if the grant names it, and else proposed.
     NamedElsePropose,
 }
 
 #[rustfmt::skip]
 fn cell(level: Level, class: Class) -> Cell {
-    use Cell::*;
-    let [local, destructive, outward, strategic] = match level {
-        Level::Attended    => [Propose, Propose,          Propose, Propose],
-        Level::Bounded     => [Allow,   Propose,          Propose, Propose],
-        Level::Scoped      => [Named,   Named,            Named,   Named  ],
-        Level::Operational => [Named,   Named,            Named,   Propose],
-        Level::Full        => [Allow,   NamedElsePropose, Named,   Named  ],
+    use Cell::{Allow, Named, NamedElsePropose, Propose};
+    let [read, local, destructive, outward, strategic] = match level {
+        Level::Attended    => [Allow, Propose, Propose,          Propose, Propose],
+        Level::Bounded     => [Allow, Allow,   Propose,          Propose, Propose],
+        Level::Scoped      => [Allow, Named,   Named,            Named,   Named  ],
+        Level::Operational => [Allow, Named,   Named,            Named,   Propose],
+        Level::Full        => [Allow, Allow,   NamedElsePropose, Named,   Named  ],
     };
     match class {
-        Class::Read => Allow,
+        Class::Read => read,
         Class::Local => local,
         Class::Destructive | Class::Unknown => destructive,
         Class::Outward => outward,
@@ -35,27 +36,46 @@ fn cell(level: Level, class: Class) -> Cell {
     }
 }
 
-/// A wildcard names only local actions.
+/// What the table says about one action, once the grant's names have been looked up.
+enum Ruling {
+    AllowedByLevel,
+    AllowedByName,
+    Proposed,
+    NotNamed,
+}
+
+fn ruling(terms: &GrantTerms, action: &str, class: Class) -> Ruling {
+    match cell(terms.level, class) {
+        Cell::Allow => Ruling::AllowedByLevel,
+        Cell::Named | Cell::NamedElsePropose if names(terms, action, class) => {
+            Ruling::AllowedByName
+        }
+        Cell::Propose | Cell::NamedElsePropose => Ruling::Proposed,
+        Cell::Named => Ruling::NotNamed,
+    }
+}
+
+/// Whether the terms name an action. A wildcard names only local actions.
 pub fn names(terms: &GrantTerms, action: &str, class: Class) -> bool {
-    terms
-        .actions
-        .iter()
-        .any(|named| **named == *action || (class == Class::Local && covers(named, action)))
+    if class == Class::Local {
+        return terms.actions.iter().any(|named| covers(named, action));
+    }
+    terms.actions.contains(action)
 }
 
 /// Whether the level lets a class through with no name and no question.
-pub fn is_free(level: Level, class: Class) -> bool {
-    matches!(cell(level, class), Cell::Allow)
+pub fn allows_unnamed(level: Level, class: Class) -> bool {
+    cell(level, class) == Cell::Allow
 }
 
 /// The mildest answer that the terms can give about an action, wherever it goes.
 pub fn at_best(terms: &GrantTerms, action: &str, class: Class) -> Disposition {
-    match (cell(terms.level, class), names(terms, action, class)) {
-        (Cell::Allow, _) => Disposition::Allow,
-        (Cell::Propose, _) | (Cell::NamedElsePropose, false) => Disposition::Propose,
-        (Cell::Named, false) => Disposition::Deny,
-        (_, true) if class == Class::Outward && terms.destinations.is_empty() => Disposition::Deny,
-        (_, true) => Disposition::Allow,
+    let has_nowhere_to_go = class == Class::Outward && terms.destinations.is_empty();
+    match ruling(terms, action, class) {
+        Ruling::AllowedByName if has_nowhere_to_go => Disposition::Deny,
+        Ruling::AllowedByLevel | Ruling::AllowedByName => Disposition::Allow,
+        Ruling::Proposed => Disposition::Propose,
+        Ruling::NotNamed => Disposition::Deny,
     }
 }
 
@@ -67,6 +87,7 @@ pub struct LevelRules<'a> {
 }
 
 impl<'a> LevelRules<'a> {
+    /// The rules of this grant alone. Its ancestors have their own.
     pub fn of(grant: &'a Grant) -> Self {
         Self {
             grant,
@@ -76,128 +97,62 @@ impl<'a> LevelRules<'a> {
 
     /// The level's answer about one act.
     pub fn answer(&self, act: &Act, class: Class) -> Answer {
-        let Grant {
-            terms, grant_id, ..
-        } = self.grant;
-        let (level, action) = (terms.level, &act.action);
-        match (cell(level, class), names(terms, action, class)) {
-            (Cell::Allow, _) => Answer::allow(format_args!("level {level} allows {class} actions")),
-            (Cell::Propose, _) | (Cell::NamedElsePropose, false) => {
+        let grant_id = &self.grant.grant_id;
+        let level = self.grant.terms.level;
+        let action = &act.action;
+        match ruling(&self.grant.terms, action, class) {
+            Ruling::AllowedByLevel => {
+                Answer::allow(format_args!("level {level} allows {class} actions"))
+            }
+            Ruling::AllowedByName if class == Class::Outward => self.answer_for_named_outward(act),
+            Ruling::AllowedByName => Answer::allow(format_args!("grant {grant_id} names {action}")),
+            Ruling::Proposed => {
                 Answer::propose(format_args!("level {level} asks before {class} actions"))
             }
-            (Cell::Named, false) => outside(
-                "outside_action",
-                format!("grant {grant_id} does not name {action}"),
-                act,
-                class,
-            ),
-            (_, true) if class == Class::Outward => self.answer_for_named_outward(act),
-            (_, true) => Answer::allow(format_args!("grant {grant_id} names {action}")),
+            Ruling::NotNamed => {
+                let cause = format!("grant {grant_id} does not name {action}");
+                deny_with_mint("outside_action", &cause, act, class)
+            }
         }
     }
 
     fn answer_for_named_outward(&self, act: &Act) -> Answer {
         let grant_id = &self.grant.grant_id;
+        let action = &act.action;
         if act.destination_unknown {
-            return Answer::propose(format_args!(
-                "where this {} goes cannot be told",
-                act.action
-            ));
+            return Answer::propose(format_args!("where this {action} goes cannot be told"));
         }
-        if !act
-            .destination
-            .as_ref()
-            .is_some_and(|destination| self.reaches(destination))
-        {
-            let destination = act
-                .destination
-                .as_deref()
-                .unwrap_or("an unknown destination");
+        let is_reached = act.destination.as_ref().is_some_and(|to| self.reaches(to));
+        if !is_reached {
+            let destination = act.destination.as_deref();
+            let destination = destination.unwrap_or("an unknown destination");
             let cause = format!("grant {grant_id} does not reach {destination}");
-            return outside("outside_destination", cause, act, Class::Outward);
+            return deny_with_mint("outside_destination", &cause, act, Class::Outward);
         }
+        // Each outward action is charged, and nobody can tell how often a loop will turn.
         if act.repeated {
             return Answer::propose("an outward action in a loop always asks");
         }
-        Answer::allow(format_args!("grant {grant_id} names {}", act.action))
+        Answer::allow(format_args!("grant {grant_id} names {action}"))
     }
 
     fn reaches(&self, destination: &Destination) -> bool {
-        let patterns = self
-            .grant
-            .terms
-            .destinations
-            .iter()
-            .map(ToString::to_string);
-        self.destinations
-            .get_or_init(|| Globs::of_paths(patterns))
-            .any_match(Path::new(&**destination))
+        let globs = self.destinations.get_or_init(|| {
+            let patterns = &self.grant.terms.destinations;
+            Globs::of_paths(patterns.iter().map(ToString::to_string))
+        });
+        globs.any_match(Path::new(&**destination))
     }
 }
 
-/// A refusal whose hint is the mint that would cover the act.
-fn outside(reason: &str, cause: String, act: &Act, class: Class) -> Answer {
-    let mut hint = format!(
-        "delegation grant mint --level scoped --action {}",
-        act.action
-    );
+/// A denial whose hint is the mint that would cover the act.
+fn deny_with_mint(reason: &str, cause: &str, act: &Act, class: Class) -> Answer {
+    let action = &act.action;
+    let mut hint = format!("delegation grant mint --level scoped --action {action}");
     if let Some(destination) = &act.destination {
         hint += &format!(" --destination {}", text::quoted(destination));
     } else if class == Class::Outward {
         hint += " --destination DESTINATION";
     }
     Answer::deny(reason, Code::GrantDenied.because(cause, hint))
-}
-
-/// Whether an action works on this machine's files, and so has to say where. Others, such as a note on a ticket, need not.
-pub fn needs_path(action: &str) -> bool {
-    ["fs.", "git.", "shell.", "agent.", "delegation."]
-        .iter()
-        .any(|system| action.starts_with(system))
-}
-
-/// `whose` has these `assets`. One that has none can change no file.
-pub fn within<'a>(
-    whose: &str,
-    assets: impl Iterator<Item = &'a AbsolutePath> + Clone,
-    scratch: &'a [AbsolutePath],
-    act: &Act,
-    class: Class,
-) -> Answer {
-    let has_any = assets.clone().next().is_some();
-    if class == Class::Read || (has_any && class == Class::SelfModify) {
-        return Answer::allow(format_args!(
-            "{class} actions are not confined to the assets"
-        ));
-    }
-    let refuse = |cause: String, hint: String| {
-        Answer::deny("outside_asset", Code::GrantDenied.because(cause, hint))
-    };
-    let Some(path) = &act.path else {
-        if needs_path(&act.action) {
-            let cause = format!(
-                "{} names no path, so it is in no asset of {whose}",
-                act.action
-            );
-            return refuse(
-                cause,
-                "give the absolute path that it acts on as `asset`".into(),
-            );
-        }
-        return Answer::allow("it acts on no path");
-    };
-    if let Some(folder) = assets
-        .chain(scratch)
-        .find(|folder| has_any && act.is_in(folder))
-    {
-        return Answer::allow(format_args!("it is inside {folder}"));
-    }
-    let parent = Path::new(&**path).parent().and_then(Path::to_str);
-    let folder = if &*act.action == "fs.write" {
-        parent.unwrap_or(path)
-    } else {
-        path
-    };
-    let hint = format!("delegation grant mint --asset {}", text::quoted(folder));
-    refuse(format!("{path} is outside the assets of {whose}"), hint)
 }

@@ -1,21 +1,29 @@
 //! The authority model, as pure functions of values: no SQL, clock, environment or files.
+//!
+//! There are four ways in:
+//!
+//! - `verdict::decide` answers a request, by asking each layer.
+//! - `admit` says whether proposed terms can take effect, and `approval` says who may sign them.
+//! - `apply` turns an entry of the log into changes of state.
+//! - `replay` holds a whole log to the same rules.
 
 pub mod admit;
 pub mod answer;
 pub mod apply;
 pub mod approval;
+mod assets;
 pub mod budget;
 pub mod chain;
+mod conditions;
 mod conduct;
-mod effective;
-mod enact;
+mod effective_policy;
 pub mod exclusions;
 pub mod gate;
 mod level;
-mod narrow;
 pub mod outlook;
 pub mod permit;
 pub mod policy;
+mod policy_notices;
 pub mod replay;
 pub mod risks;
 pub mod runs;

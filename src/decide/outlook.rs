@@ -1,9 +1,15 @@
 //! What a grant and the policies would say between them about each action, before any request is made.
 
-use super::{chain::Chain, exclusions::Exclusions, level, policy::Policies};
+use super::{
+    assets,
+    chain::Chain,
+    exclusions::{Excluder, Exclusions},
+    level,
+    policy::Policies,
+};
 use crate::model::{
     ADMIN_ACTION, ActionId, BUILTINS, BareAction, Class, Disposition, GrantTerms, Policy, Rules,
-    covers,
+    covers, is_listed,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,24 +26,27 @@ pub struct HeldBack {
 impl HeldBack {
     /// Looks at the built-in actions, and at those that the terms name.
     pub fn of(terms: &GrantTerms, policies: &Policies) -> Self {
-        let ids = BUILTINS
-            .iter()
-            .map(|builtin| builtin.id)
-            .chain(terms.actions.iter().map(|named| &**named));
+        let built_in = BUILTINS.iter().map(|builtin| builtin.id);
+        let named = terms.actions.iter().map(|named| &**named);
         let mut held_back = Self::default();
-        for action in ids
-            .filter(|id| *id != ADMIN_ACTION)
-            .filter_map(|id| id.parse::<ActionId>().ok())
-        {
-            if level::at_best(terms, &action, policies.rating(&action).class) != Disposition::Allow
-            {
+        for id in built_in.chain(named) {
+            // A wildcard is no action of its own.
+            let Ok(action) = id.parse::<ActionId>() else {
+                continue;
+            };
+            let class = policies.rating(&action).class;
+            if id == ADMIN_ACTION || level::at_best(terms, &action, class) != Disposition::Allow {
                 continue;
             }
             match policies.at_best(&action) {
-                Disposition::Allow => continue,
-                Disposition::Propose => held_back.asks.insert(action),
-                Disposition::Deny => held_back.refuses.insert(action),
-            };
+                Disposition::Allow => {}
+                Disposition::Propose => {
+                    held_back.asks.insert(action);
+                }
+                Disposition::Deny => {
+                    held_back.refuses.insert(action);
+                }
+            }
         }
         held_back
     }
@@ -52,50 +61,65 @@ impl HeldBack {
 pub fn policy_under(chain: &Chain, policies: &Policies) -> Policy {
     let exclusions = Exclusions::of(chain, policies);
     let excluder = exclusions.compile(&[]);
-    let by_grants = |action: &str| {
-        if action == ADMIN_ACTION || excluder.of_action(action).is_some() {
-            return Disposition::Deny;
-        }
-        let class = policies.rating(action).class;
-        let each_link = chain.links().map(|link| {
-            let terms = &link.grant.terms;
-            let needs_asset = class != Class::Read && level::needs_path(action);
-            if needs_asset && terms.assets.is_empty() {
-                Disposition::Deny
-            } else {
-                level::at_best(terms, action, class)
-            }
-        });
-        each_link.max().unwrap_or(Disposition::Deny)
-    };
     let mut policy = policies.effective();
     for (system, rules) in &mut policy.systems {
-        let named = chain.links().flat_map(|link| &link.grant.terms.actions);
-        let named =
-            named.filter_map(|action| action.strip_prefix(&format!("{system}."))?.parse().ok());
-        let names = policies
-            .known(system)
-            .into_iter()
-            .chain(named)
-            .chain(rules.entries().cloned())
-            .collect();
-        narrow(rules, names, |name| by_grants(&format!("{system}.{name}")));
+        let mut answers = BTreeMap::new();
+        for name in names_in(system, rules, chain, policies) {
+            let action = format!("{system}.{name}");
+            let of_grants = grants_at_best(chain, policies, &excluder, &action);
+            let stricter = rules.listing(&name).max(of_grants);
+            answers.insert(name, stricter);
+        }
+        rewrite_lists(rules, &answers);
     }
     policy
 }
 
-/// Puts each name on the list of the stricter answer: the rules' own, or that of `by_grants`.
-fn narrow(rules: &mut Rules, names: BTreeSet<BareAction>, by_grants: impl Fn(&str) -> Disposition) {
-    let answers: BTreeMap<BareAction, Disposition> = names
-        .into_iter()
-        .map(|name| {
-            let answer = rules.listing(&name).max(by_grants(&name));
-            (name, answer)
-        })
-        .collect();
+/// Every name in a system that the catalogue, the rules or a grant mentions.
+fn names_in(
+    system: &str,
+    rules: &Rules,
+    chain: &Chain,
+    policies: &Policies,
+) -> BTreeSet<BareAction> {
+    let mut names = BTreeSet::from_iter(policies.known_actions(system));
+    names.extend(rules.entries().cloned());
+    for link in chain.links() {
+        for action in &link.grant.terms.actions {
+            names.extend(BareAction::within(system, action));
+        }
+    }
+    names
+}
+
+/// The mildest answer that every grant of the chain can give about an action.
+fn grants_at_best(
+    chain: &Chain,
+    policies: &Policies,
+    excluder: &Excluder,
+    action: &str,
+) -> Disposition {
+    if action == ADMIN_ACTION || excluder.of_action(action).is_some() {
+        return Disposition::Deny;
+    }
+    let class = policies.rating(action).class;
+    let needs_asset = class != Class::Read && assets::needs_path(action);
+    let mut strictest = Disposition::Allow;
+    for link in chain.links() {
+        let terms = &link.grant.terms;
+        if needs_asset && terms.assets.is_empty() {
+            return Disposition::Deny;
+        }
+        strictest = strictest.max(level::at_best(terms, action, class));
+    }
+    strictest
+}
+
+/// Puts each name on the list for its answer.
+fn rewrite_lists(rules: &mut Rules, answers: &BTreeMap<BareAction, Disposition>) {
     rules.allow.clear();
     rules.propose.clear();
-    for (name, answer) in &answers {
+    for (name, answer) in answers {
         // A reader takes the strictest list that an action is on, so a pattern must not cover a milder answer.
         let hides_milder = answers
             .iter()
@@ -105,7 +129,7 @@ fn narrow(rules: &mut Rules, names: BTreeSet<BareAction>, by_grants: impl Fn(&st
             Disposition::Propose => &mut rules.propose,
             Disposition::Deny => &mut rules.deny,
         };
-        if !hides_milder && !list.iter().any(|pattern| covers(pattern, name)) {
+        if !hides_milder && !is_listed(list, name) {
             list.push(name.clone());
         }
     }

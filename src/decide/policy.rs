@@ -1,39 +1,49 @@
-//! What the org's policy and a member's say about an action. Each answers alone, and the stricter holds.
+//! The policy layer: what the org's policy and a member's say about an action. Each answers alone, and the stricter holds.
 
-use super::answer::Answer;
+use super::{answer::Answer, conditions};
 use crate::model::{
-    ADMIN_ACTION, ActionId, Agent, AgentKind, BareAction, Blast, Class, Code, Condition,
-    Disposition, Error, Limits, Policy, PolicyInForce, PrincipalRef, Rating, Request, Result,
-    Rules, State, Time, Zone, builtin, covers, text,
+    ADMIN_ACTION, ActionId, Agent, AgentKind, BUILTINS, BareAction, Blast, Class, Code, Condition,
+    Disposition, Limits, Policy, PolicyInForce, PrincipalRef, Rating, Request, Result, Rules,
+    State, Time, builtin, covers, is_listed, text,
 };
 use std::sync::Arc;
 
+const SHOW_ORG: &str = "delegation policy show";
+const SHOW_MEMBER: &str = "delegation policy show --member me";
+
+/// An action that is neither built in nor declared is assumed to be as bad as an action can be.
+const UNDECLARED: Rating = Rating {
+    class: Class::Outward,
+    blast_radius: Blast::High,
+};
+
+/// The policies that bind one principal.
 #[derive(Clone, Default)]
 pub struct Policies {
+    /// With none, everything is denied.
     pub org: Option<Arc<Policy>>,
+    /// It can only narrow the org's.
     pub member: Option<Arc<Policy>>,
 }
 
 impl Policies {
+    /// Reads the org's policy, and this member's.
     pub fn load(state: &impl State, member: Option<&PrincipalRef>) -> Result<Self> {
-        let of = |whose| {
-            Ok::<_, Error>(
-                state
-                    .get::<PolicyInForce>(PolicyInForce::key_of(whose))?
-                    .map(|row| row.policy.clone()),
-            )
-        };
         Ok(Self {
-            org: of(None)?,
-            member: member.map(|member| of(Some(member))).transpose()?.flatten(),
+            org: in_force(state, None)?,
+            member: match member {
+                Some(member) => in_force(state, Some(member))?,
+                None => None,
+            },
         })
     }
 
+    /// The org's policy and then the member's, where they exist.
     pub fn both(&self) -> impl Iterator<Item = &Policy> + Clone {
         self.org.iter().chain(&self.member).map(|policy| &**policy)
     }
 
-    /// Built-in actions come first, then the org's by exact name, then the gravest of its patterns.
+    /// An action's class and blast radius. Only the org can declare them, and not for a built-in action.
     pub fn rating(&self, action: &str) -> Rating {
         if let Some(known) = builtin(action) {
             return Rating {
@@ -41,159 +51,165 @@ impl Policies {
                 blast_radius: known.blast,
             };
         }
-        let declared = self
-            .org
+        let Some(org) = &self.org else {
+            return UNDECLARED;
+        };
+        if let Some(by_exact_name) = org.actions.get(action) {
+            return *by_exact_name;
+        }
+        let gravest_pattern = org
+            .actions
             .iter()
-            .flat_map(|org| &org.actions)
-            .filter(|(pattern, _)| covers(pattern, action));
-        let best = declared.max_by_key(|(pattern, rating)| {
-            (&***pattern == action, rating.class, rating.blast_radius)
-        });
-        best.map_or(
-            Rating {
-                class: Class::Outward,
-                blast_radius: Blast::High,
-            },
-            |(_, rating)| *rating,
-        )
+            .filter(|(pattern, _)| covers(pattern, action))
+            .map(|(_, rating)| *rating)
+            .max_by_key(|rating| (rating.class, rating.blast_radius));
+        gravest_pattern.unwrap_or(UNDECLARED)
     }
 
+    /// A system's built-in and declared actions.
+    pub(super) fn known_actions(&self, system: &str) -> Vec<BareAction> {
+        let mut ids: Vec<&str> = BUILTINS.iter().map(|builtin| builtin.id).collect();
+        if let Some(org) = &self.org {
+            ids.extend(org.actions.keys().map(|id| &**id));
+        }
+        ids.into_iter()
+            .filter_map(|id| BareAction::within(system, id))
+            .collect()
+    }
+
+    /// The stricter of each limit.
     pub fn limits(&self) -> Limits {
-        let each = self.both().map(|policy| &policy.limits);
+        let each = || self.both().map(|policy| &policy.limits);
         Limits {
-            default_ttl: each.clone().filter_map(|limits| limits.default_ttl).min(),
-            max_ttl: each.clone().filter_map(|limits| limits.max_ttl).min(),
-            max_actions: each.clone().filter_map(|limits| limits.max_actions).min(),
-            forbid_delegation: each.clone().any(|limits| limits.forbid_delegation),
-            org_owned_agents_only: each.clone().any(|limits| limits.org_owned_agents_only),
+            default_ttl: each().filter_map(|limits| limits.default_ttl).min(),
+            max_ttl: each().filter_map(|limits| limits.max_ttl).min(),
+            max_actions: each().filter_map(|limits| limits.max_actions).min(),
+            forbid_delegation: each().any(|limits| limits.forbid_delegation),
+            org_owned_agents_only: each().any(|limits| limits.org_owned_agents_only),
         }
     }
 
-    /// Whether this agent may be delegated to at all.
+    /// Refuses an agent that may not be delegated to at all.
     pub fn accept(&self, agent: &Agent) -> Result<()> {
         let limits = self.limits();
-        Code::PolicyForbidden.unless(
-            !limits.forbid_delegation,
-            "the policy forbids delegation",
-            SHOW,
-        )?;
-        let accepted = !limits.org_owned_agents_only || agent.kind == AgentKind::OrgOwned;
-        Code::PolicyForbidden.unless(accepted, "the policy allows only org_owned agents", SHOW)
+        if limits.forbid_delegation {
+            let cause = "the policy forbids delegation";
+            return Err(Code::PolicyForbidden.because(cause, SHOW_ORG));
+        }
+        if limits.org_owned_agents_only && agent.kind != AgentKind::OrgOwned {
+            let cause = "the policy allows only org_owned agents";
+            return Err(Code::PolicyForbidden.because(cause, SHOW_ORG));
+        }
+        Ok(())
     }
 
+    /// The policy layer's answer about one action of a request.
     pub fn answer(&self, action: &ActionId, request: &Request, now: Time) -> Answer {
-        self.answer_if(action, |condition| holds(condition, request, now))
+        self.answer_with(action, &|condition| {
+            conditions::is_met(condition, request, now)
+        })
     }
 
     /// The answer where every condition is met.
     pub fn at_best(&self, action: &ActionId) -> Disposition {
-        self.answer_if(action, |_| true).decision
+        self.answer_with(action, &|_| true).decision
     }
 
-    fn answer_if(&self, action: &ActionId, is_met: impl Fn(&Condition) -> bool) -> Answer {
+    fn answer_with(&self, action: &ActionId, is_met: &dyn Fn(&Condition) -> bool) -> Answer {
         if &**action == ADMIN_ACTION {
-            let cause = "no grant reaches delegation's own keys, ledger, stop file or approvals";
-            return Code::PolicyForbidden
-                .because(cause, "run it yourself, in your own terminal")
-                .into();
+            return forbid(
+                "no grant reaches delegation's own keys, ledger, stop file or approvals",
+                "run it yourself, in your own terminal",
+            );
         }
         let Some(org) = &self.org else {
-            let hint = "delegation policy apply --starter coding --approve";
-            return Code::PolicyForbidden
-                .because("with no policy, everything is denied", hint)
-                .into();
+            return forbid(
+                "with no policy, everything is denied",
+                "delegation policy apply --starter coding --approve",
+            );
         };
-        let (system, bare) = action.split();
+        let (system, name) = action.split();
         let Some(org_rules) = org.systems.get(system) else {
-            return Code::PolicyForbidden
-                .because(
-                    format_args!("the org policy has no [systems.{system}]"),
-                    SHOW,
-                )
-                .into();
+            let cause = format!("the org policy has no [systems.{system}]");
+            return forbid(&cause, SHOW_ORG);
         };
-        let blast = self.rating(action).blast_radius;
-        let opted_in = org_rules.autonomous.iter().any(|name| &**name == bare);
-        let ask = |whose: &str, rules: &Rules, hint: &str| {
-            let on = |list: &[BareAction]| list.iter().any(|pattern| covers(pattern, bare));
-            let failed = rules.conditions.iter().find(|condition| !is_met(condition));
-            let denial = match failed {
-                _ if on(&rules.deny) => "is on the deny list".into(),
-                _ if !on(&rules.allow) && !on(&rules.propose) => "is on no list".into(),
-                _ if blast > rules.max_blast_radius => {
-                    format!(
-                        "has a {blast} blast radius, above the ceiling of {}",
-                        rules.max_blast_radius
-                    )
-                }
-                Some(condition) => format!(
-                    "fails the condition {}",
-                    text::json(condition).unwrap_or_default()
-                ),
-                None if on(&rules.propose) => {
-                    return Answer::propose(format_args!("the {whose} policy proposes {action}"));
-                }
-                None if blast == Blast::High && !opted_in => {
-                    return Answer::propose(format_args!(
-                        "{action} has a high blast radius and is not autonomous"
-                    ));
-                }
-                None => return Answer::allow(format_args!("the policy allows {action}")),
-            };
-            Code::PolicyForbidden
-                .because(
-                    format_args!("in the {whose} policy, {action} {denial}"),
-                    hint,
-                )
-                .into()
+        let question = Question {
+            action,
+            blast_radius: self.rating(action).blast_radius,
+            is_autonomous: org_rules.autonomous.iter().any(|named| &**named == name),
+            is_met,
         };
-        let answer = ask("org", org_rules, SHOW);
-        let member = self
-            .member
-            .as_ref()
-            .and_then(|member| member.systems.get(system));
-        let narrowed =
-            member.map(|rules| ask("member", rules, "delegation policy show --member me"));
-        narrowed
-            .filter(|narrowed| narrowed.decision > answer.decision)
-            .unwrap_or(answer)
+        let of_org = question.put_to(org_rules, "org", SHOW_ORG);
+
+        // A member's policy says nothing about a system that it does not name.
+        if let Some(member) = &self.member
+            && let Some(member_rules) = member.systems.get(system)
+        {
+            let of_member = question.put_to(member_rules, "member", SHOW_MEMBER);
+            if of_member.decision > of_org.decision {
+                return of_member;
+            }
+        }
+        of_org
     }
 }
 
-const SHOW: &str = "delegation policy show";
+fn in_force(state: &impl State, member: Option<&PrincipalRef>) -> Result<Option<Arc<Policy>>> {
+    let row = state.get::<PolicyInForce>(PolicyInForce::key_of(member))?;
+    Ok(row.map(|row| row.policy.clone()))
+}
 
-fn holds(condition: &Condition, request: &Request, now: Time) -> bool {
-    let Condition {
-        key,
-        one_of,
-        days,
-        from,
-        to,
-        zone,
-    } = condition;
-    if let Some(key) = key {
-        return request
-            .context
-            .get(key)
-            .is_some_and(|value| one_of.iter().flatten().any(|one| **one == **value));
+/// An action, with what the org alone says about it.
+struct Question<'a> {
+    action: &'a ActionId,
+    blast_radius: Blast,
+    is_autonomous: bool,
+    is_met: &'a dyn Fn(&Condition) -> bool,
+}
+
+impl Question<'_> {
+    /// The answer of one policy's rules for the action's system.
+    fn put_to(&self, rules: &Rules, whose: &str, hint: &str) -> Answer {
+        let action = self.action;
+        let (_, name) = action.split();
+        if let Some(why) = self.why_denied(rules) {
+            return forbid(&format!("in the {whose} policy, {action} {why}"), hint);
+        }
+        if is_listed(&rules.propose, name) {
+            return Answer::propose(format_args!("the {whose} policy proposes {action}"));
+        }
+        if self.blast_radius == Blast::High && !self.is_autonomous {
+            return Answer::propose(format_args!(
+                "{action} has a high blast radius and is not autonomous"
+            ));
+        }
+        Answer::allow(format_args!("the policy allows {action}"))
     }
-    let Some(zone) = Zone::rules_of(zone.as_deref().unwrap_or("UTC")) else {
-        return false;
-    };
-    let local = now.timestamp().to_zoned_datetime(zone);
-    let time = format!("{:02}:{:02}", local.hour(), local.minute());
-    let (from, to) = (
-        from.as_deref().unwrap_or("00:00"),
-        to.as_deref().unwrap_or("24:00"),
-    );
-    // A window that runs past midnight belongs to the day on which it opened.
-    let opened = match (*time >= *from, *time < *to, from < to) {
-        (true, true, _) | (true, _, false) => local.weekday(),
-        (_, true, false) => local.weekday().previous(),
-        _ => return false,
-    };
-    days.as_ref().is_none_or(|days| {
-        days.iter()
-            .any(|day| *day as i8 == opened.to_monday_zero_offset())
-    })
+
+    fn why_denied(&self, rules: &Rules) -> Option<String> {
+        let (_, name) = self.action.split();
+        if is_listed(&rules.deny, name) {
+            return Some("is on the deny list".into());
+        }
+        if !is_listed(&rules.allow, name) && !is_listed(&rules.propose, name) {
+            return Some("is on no list".into());
+        }
+        if self.blast_radius > rules.max_blast_radius {
+            return Some(format!(
+                "has a {} blast radius, above the ceiling of {}",
+                self.blast_radius, rules.max_blast_radius
+            ));
+        }
+        for condition in &rules.conditions {
+            if !(self.is_met)(condition) {
+                let written = text::json(condition).unwrap_or_default();
+                return Some(format!("fails the condition {written}"));
+            }
+        }
+        None
+    }
+}
+
+fn forbid(cause: &str, hint: &str) -> Answer {
+    Answer::from(Code::PolicyForbidden.because(cause, hint))
 }

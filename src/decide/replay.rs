@@ -2,21 +2,25 @@
 
 use super::{admit::admit_grant, apply::apply, approval, conduct};
 use crate::model::{
-    CLOCK_RESET, Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, LedgerId,
-    PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Time, sha256,
+    Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, LedgerId,
+    PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Time, sha256,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::fmt::Display;
+use std::{fmt::Display, rc::Rc};
+
+const CREATED_ONCE: &str = "a log starts with its creation, once";
 
 /// What was kept outside the log, to hold it to.
 #[derive(Default)]
 pub struct Anchors {
+    /// An entry that the log must have, unchanged.
     pub checkpoint: Option<Checkpoint>,
     /// If not empty, the first admin must be one of these.
     pub trusted: Vec<PrincipalRef>,
 }
 
+/// What a replay that found no fault can say about the log.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize)]
 pub struct Verified {
@@ -38,32 +42,38 @@ pub struct Verified {
 pub struct Line {
     entry: serde_json::Result<Entry>,
     hash: [u8; 32],
+    /// Whose key signed it, if it is an approval with a good signature.
     signer: Option<PrincipalRef>,
 }
 
 impl Line {
+    /// Parses and hashes a line, and checks its signature. A fault is reported when the replay comes to it.
     pub fn read(bytes: &[u8]) -> Self {
         let entry = Entry::read(bytes);
-        let signer = match entry.as_ref().map(|entry| &entry.event) {
-            Ok(Event::Approved {
-                proof: Proof::Signed {
-                    message, signature, ..
-                },
-                ..
-            }) => approval::signer(message, signature).ok(),
-            _ => None,
-        };
         Self {
-            entry,
+            signer: entry.as_ref().ok().and_then(signer_of),
             hash: sha256(bytes),
-            signer,
+            entry,
         }
     }
 }
 
+fn signer_of(entry: &Entry) -> Option<PrincipalRef> {
+    if let Event::Approved { proof, .. } = &entry.event
+        && let Proof::Signed {
+            message, signature, ..
+        } = proof
+    {
+        return approval::signer(message, signature).ok();
+    }
+    None
+}
+
+/// A log that is being verified, and the state that its entries have made so far.
 pub struct Replay<S> {
     anchors: Anchors,
     pub state: S,
+    /// The hash of each line that has passed.
     hashes: Vec<[u8; 32]>,
     ledger_id: Option<LedgerId>,
     first_admin: Option<PrincipalRef>,
@@ -72,6 +82,7 @@ pub struct Replay<S> {
     latest: Time,
 }
 
+/// The error for a log that does not verify. `seq` is the entry at fault, where one is.
 pub fn failed(seq: Option<u64>, what: impl Display) -> Error {
     let hint = "keep this copy as evidence, and compare it with a backup or an earlier export";
     Error {
@@ -80,7 +91,20 @@ pub fn failed(seq: Option<u64>, what: impl Display) -> Error {
     }
 }
 
+fn fault_in(seq: u64, what: impl Display) -> Error {
+    failed(Some(seq), format_args!("entry {seq} {what}"))
+}
+
+/// Puts the blame for an error on an entry, unless it is trouble with this machine, which says nothing about the log.
+fn blame_entry(seq: u64, error: Error) -> Error {
+    if error.code == Code::Unavailable && !error.is_damage() {
+        return error;
+    }
+    fault_in(seq, format_args!("is not valid: {error}"))
+}
+
 impl<S: Change> Replay<S> {
+    /// Starts before the first entry. `state` has to be empty.
     pub fn new(anchors: Anchors, state: S) -> Self {
         Self {
             anchors,
@@ -93,6 +117,54 @@ impl<S: Change> Replay<S> {
         }
     }
 
+    /// Verifies the next line, and applies its entry.
+    pub fn feed<'a>(&mut self, line: &'a Line) -> Result<&'a Entry> {
+        let seq = self.entries() + 1;
+        let entry = match &line.entry {
+            Ok(entry) => entry,
+            Err(error) => return Err(fault_in(seq, format_args!("cannot be read: {error}"))),
+        };
+        self.check_link(entry, seq)?;
+        if let Err(error) = self.check_and_apply(entry, line.signer.as_ref()) {
+            return Err(blame_entry(seq, error));
+        }
+        self.hashes.push(line.hash);
+        self.check_checkpoint(seq)?;
+        Ok(entry)
+    }
+
+    /// Ends the replay. `state_checked` says whether the caller compares the state with a ledger's tables.
+    pub fn finish(&self, state_checked: bool) -> Result<Verified> {
+        let entries = self.entries();
+        let anchored_to = self.anchors.checkpoint.as_ref().map(|kept| kept.seq);
+        if let Some(seq) = anchored_to
+            && seq > entries
+        {
+            let what = format!(
+                "the log ends at entry {entries}, before the checkpoint at {seq}: its tail was cut"
+            );
+            return Err(failed(Some(entries + 1), what));
+        }
+        let (Some(ledger_id), Some(first_admin), Some(hash)) =
+            (&self.ledger_id, &self.first_admin, self.hash_at(entries))
+        else {
+            let what = "is missing: the log ends before its first admin is enrolled";
+            return Err(fault_in(entries + 1, what));
+        };
+        Ok(Verified {
+            schema: "delegation.verification/v1".into(),
+            ok: true,
+            ledger_id: ledger_id.clone(),
+            entries,
+            signatures: self.signatures,
+            head: Checkpoint { seq: entries, hash },
+            first_admin: first_admin.clone(),
+            anchored: anchored_to.is_some(),
+            anchored_to,
+            state_checked,
+        })
+    }
+
     fn entries(&self) -> u64 {
         self.hashes.len() as u64
     }
@@ -102,172 +174,148 @@ impl<S: Change> Replay<S> {
         self.hashes.get(index).map(|hash| Digest::from(*hash))
     }
 
-    pub fn feed<'a>(
-        &mut self,
-        Line {
-            entry,
-            hash,
-            signer,
-        }: &'a Line,
-    ) -> Result<&'a Entry> {
-        let (before, seq) = (self.entries(), self.entries() + 1);
-        let bad = |what: &dyn Display| failed(Some(seq), format_args!("entry {seq} {what}"));
-        let entry = entry
-            .as_ref()
-            .map_err(|error| bad(&format_args!("cannot be read: {error}")))?;
+    /// An entry has the next number, and the hash of the line before it. The first has zeros there.
+    fn check_link(&self, entry: &Entry, seq: u64) -> Result<()> {
         if entry.seq != seq {
-            return Err(bad(&format_args!(
-                "is missing or out of order: entry {} stands in its place",
-                entry.seq
-            )));
+            let found = entry.seq;
+            let what = format!("is missing or out of order: entry {found} stands in its place");
+            return Err(fault_in(seq, what));
         }
-        if entry.prev != self.hashes.last().copied().unwrap_or_default().into() {
-            let what = format_args!(
-                "entry {} was altered, or else its link in entry {seq}",
-                before.max(1)
-            );
-            return Err(failed(Some(before.max(1)), what));
+        let previous_hash = self.hashes.last().copied().unwrap_or([0; 32]);
+        if entry.prev != Digest::from(previous_hash) {
+            let previous = self.entries().max(1);
+            let what = format!("was altered, or else its link in entry {seq}");
+            return Err(fault_in(previous, what));
         }
-        // Trouble with this machine says nothing about the log.
-        let invalid = |error: Error| match error.code == Code::Unavailable && !error.is_damage() {
-            true => error,
-            false => bad(&format_args!("is not valid: {error}")),
-        };
-        self.judge(entry, signer.as_ref()).map_err(invalid)?;
-        let now = self.advance_clock(entry);
-        conduct::check(&self.state, &entry.event, now).map_err(invalid)?;
-        apply(&mut self.state, entry).map_err(invalid)?;
-        self.hashes.push(*hash);
-        match &self.anchors.checkpoint {
-            Some(kept) if kept.seq == seq && self.hash_at(seq).as_ref() != Some(&kept.hash) => {
-                Err(bad(
-                    &"is not the checkpoint's: the log was rewritten at or before it, or is another ledger's",
-                ))
-            }
-            _ => Ok(entry),
+        Ok(())
+    }
+
+    fn check_checkpoint(&self, seq: u64) -> Result<()> {
+        if let Some(kept) = &self.anchors.checkpoint
+            && kept.seq == seq
+            && self.hash_at(seq).as_ref() != Some(&kept.hash)
+        {
+            return Err(fault_in(
+                seq,
+                "is not the checkpoint's: the log was rewritten at or before it, or is another ledger's",
+            ));
         }
+        Ok(())
+    }
+
+    fn check_and_apply(&mut self, entry: &Entry, signer: Option<&PrincipalRef>) -> Result<()> {
+        match self.ledger_id.clone() {
+            None => self.start(entry)?,
+            Some(ledger_id) => self.check_authority(&ledger_id, entry, signer)?,
+        }
+        self.advance_clock(entry);
+        conduct::check(&self.state, &entry.event, self.latest)?;
+        apply(&mut self.state, entry)
     }
 
     /// An entry is judged at the latest time so far, so that backdating one cannot revive an expired grant.
-    fn advance_clock(&mut self, entry: &Entry) -> Time {
-        let is_reset =
-            matches!(&entry.event, Event::Approved { about, .. } if about.intent == CLOCK_RESET);
-        self.latest = if is_reset {
-            entry.at
-        } else {
-            self.latest.max(entry.at)
-        };
-        self.latest
+    fn advance_clock(&mut self, entry: &Entry) {
+        if entry.event.resets_clock() || entry.at > self.latest {
+            self.latest = entry.at;
+        }
     }
 
-    fn judge(&mut self, entry: &Entry, signer: Option<&PrincipalRef>) -> Result<()> {
-        let demand = |holds: bool, what: &str| {
-            if holds {
-                Ok(())
-            } else {
-                Err(failed(None, what))
-            }
+    fn start(&mut self, first: &Entry) -> Result<()> {
+        let Event::Created {
+            ledger_id, format, ..
+        } = &first.event
+        else {
+            return Err(failed(None, CREATED_ONCE));
         };
-        let ledger_id = match (&entry.event, &self.ledger_id) {
-            (
-                Event::Created {
-                    ledger_id, format, ..
-                },
-                None,
-            ) => {
-                self.ledger_id = Some(ledger_id.clone());
-                return demand(
-                    *format <= FORMAT,
-                    "a newer version of delegation wrote this log; upgrade to verify it",
-                );
-            }
-            (Event::Created { .. }, Some(_)) | (_, None) => {
-                return demand(false, "a log starts with its creation, once");
-            }
-            (_, Some(ledger_id)) => ledger_id,
-        };
-        let waiting = |about: &ProposalRef| {
-            let proposal = self.state.need::<Proposal>(&about.proposal_id)?;
-            demand(
-                *about == ProposalRef::new(&proposal.proposal_id, &proposal.terms),
-                "it misnames its proposal",
-            )?;
-            demand(
-                proposal.status == ProposalStatus::Waiting,
-                "its proposal was settled before",
-            )?;
-            Ok::<_, Error>(proposal)
-        };
+        if *format > FORMAT {
+            let what = "a newer version of delegation wrote this log; upgrade to verify it";
+            return Err(failed(None, what));
+        }
+        self.ledger_id = Some(ledger_id.clone());
+        Ok(())
+    }
+
+    /// Checks the entries by which authority is asked for and given. `conduct` checks what agents did with it.
+    fn check_authority(
+        &mut self,
+        ledger_id: &LedgerId,
+        entry: &Entry,
+        signer: Option<&PrincipalRef>,
+    ) -> Result<()> {
         match &entry.event {
-            Event::Filed { about, terms, .. } => demand(
-                *about == ProposalRef::new(&about.proposal_id, terms),
-                "it misnames its terms",
-            ),
-            Event::Rejected { about, .. } | Event::Expired { about } => waiting(about).map(drop),
+            Event::Created { .. } => Err(failed(None, CREATED_ONCE)),
+            Event::Filed { about, terms, .. } => {
+                if *about != ProposalRef::new(&about.proposal_id, terms) {
+                    return Err(failed(None, "it misnames its terms"));
+                }
+                Ok(())
+            }
             Event::Approved { about, by, proof } => {
-                let proposal = waiting(about)?;
+                let proposal = self.waiting_proposal(about)?;
+                let claim = (by, proof, signer);
                 let hash_at = |seq| Ok(self.hash_at(seq));
-                approval::check(
-                    &self.state,
-                    ledger_id,
-                    &proposal,
-                    (by, proof, signer),
-                    hash_at,
-                    entry.at,
-                )?;
-                self.signatures += u64::from(matches!(proof, Proof::Signed { .. }));
-                let first = self.first_admin.get_or_insert_with(|| by.clone());
-                let trusted = &self.anchors.trusted;
-                demand(
-                    trusted.is_empty() || trusted.contains(first),
-                    "the first admin is not a key that you trust",
-                )
+                approval::check(&self.state, ledger_id, &proposal, claim, hash_at, entry.at)?;
+                if let Proof::Signed { .. } = proof {
+                    self.signatures += 1;
+                }
+                if self.first_admin.is_none() {
+                    self.accept_first_admin(by)?;
+                }
+                Ok(())
             }
-            Event::Delegated { terms, .. } => {
-                let parent = self
-                    .state
-                    .need::<Grant>(terms.parent_grant_id.as_deref().unwrap_or("its parent"))?;
-                demand(
-                    parent.terms.consent_id == terms.consent_id,
-                    "a sub-grant for another agent needs approval",
-                )?;
-                admit_grant(&self.state, terms, entry.at)
+            Event::Rejected { about, .. } | Event::Expired { about } => {
+                self.waiting_proposal(about)?;
+                Ok(())
             }
-            _ => Ok(()),
+            Event::Delegated { terms, .. } => self.check_unsigned_sub_grant(terms, entry.at),
+            Event::AgentSuspended { .. }
+            | Event::AgentRevoked { .. }
+            | Event::ConsentRevoked { .. }
+            | Event::GrantRevoked { .. }
+            | Event::TokenRevoked { .. }
+            | Event::Step { .. }
+            | Event::StepRefused { .. }
+            | Event::Decided(_)
+            | Event::Finished { .. }
+            | Event::RunCreated { .. }
+            | Event::RunRefused { .. }
+            | Event::RunChanged(_)
+            | Event::RunRevoked(_)
+            | Event::BudgetReached(_)
+            | Event::Shown { .. }
+            | Event::Halted { .. } => Ok(()),
         }
     }
 
-    pub fn finish(&self, state_checked: bool) -> Result<Verified> {
-        let entries = self.entries();
-        let anchored_to = self.anchors.checkpoint.as_ref().map(|kept| kept.seq);
-        if let Some(seq) = anchored_to.filter(|seq| *seq > entries) {
-            let what = format_args!(
-                "the log ends at entry {entries}, before the checkpoint at {seq}: its tail was cut"
-            );
-            return Err(failed(Some(entries + 1), what));
+    fn waiting_proposal(&self, about: &ProposalRef) -> Result<Rc<Proposal>> {
+        let proposal = self.state.need::<Proposal>(&about.proposal_id)?;
+        if *about != ProposalRef::new(&proposal.proposal_id, &proposal.terms) {
+            return Err(failed(None, "it misnames its proposal"));
         }
-        let (Some(ledger_id), Some(first_admin), Some(hash)) = (
-            self.ledger_id.clone(),
-            self.first_admin.clone(),
-            self.hash_at(entries),
-        ) else {
-            let what = format_args!(
-                "entry {} is missing: the log ends before its first admin is enrolled",
-                entries + 1
-            );
-            return Err(failed(Some(entries + 1), what));
+        if proposal.status != ProposalStatus::Waiting {
+            return Err(failed(None, "its proposal was settled before"));
+        }
+        Ok(proposal)
+    }
+
+    /// Every later signer is enrolled by this one, so trust in the log comes down to trust in this key.
+    fn accept_first_admin(&mut self, admin: &PrincipalRef) -> Result<()> {
+        let trusted = &self.anchors.trusted;
+        if !trusted.is_empty() && !trusted.contains(admin) {
+            return Err(failed(None, "the first admin is not a key that you trust"));
+        }
+        self.first_admin = Some(admin.clone());
+        Ok(())
+    }
+
+    fn check_unsigned_sub_grant(&self, terms: &GrantTerms, at: Time) -> Result<()> {
+        let Some(parent_id) = &terms.parent_grant_id else {
+            return Err(Grant::missing("its parent"));
         };
-        Ok(Verified {
-            schema: "delegation.verification/v1".into(),
-            ok: true,
-            ledger_id,
-            entries,
-            signatures: self.signatures,
-            head: Checkpoint { seq: entries, hash },
-            first_admin,
-            anchored: anchored_to.is_some(),
-            anchored_to,
-            state_checked,
-        })
+        let parent = self.state.need::<Grant>(parent_id)?;
+        if parent.terms.consent_id != terms.consent_id {
+            return Err(failed(None, "a sub-grant for another agent needs approval"));
+        }
+        admit_grant(&self.state, terms, at)
     }
 }

@@ -1,102 +1,110 @@
 //! What could realistically go wrong with a grant, derived from its own terms.
 
 use crate::model::{
-    ADMIN_ACTION, ActionPattern, Blast, Builtin, Class, GrantTerms, Level, Span, Usd, builtin,
-    covers, text,
+    ADMIN_ACTION, ActionPattern, Blast, Class, GrantTerms, Level, Span, Usd, builtin, covers, text,
 };
-
-/// The named actions that naming really lets through.
-pub fn added(grant: &GrantTerms) -> impl Iterator<Item = &ActionPattern> {
-    grant.actions.iter().filter(|action| {
-        let still_asks = grant.level == Level::Operational
-            && builtin(action).is_some_and(|known| known.class >= Class::Strategic);
-        &***action != ADMIN_ACTION
-            && !still_asks
-            && !grant
-                .exclusions
-                .iter()
-                .any(|exclusion| covers(exclusion, action))
-    })
-}
+use std::cmp::Reverse;
 
 const READS_ANYWHERE: &str =
     "Reads are not confined to the assets: it can read any file that you can, unless excluded.";
 
+/// The named actions that naming really lets through.
+pub fn added(grant: &GrantTerms) -> impl Iterator<Item = &ActionPattern> {
+    let named = grant.actions.iter();
+    named.filter(|action| naming_lets_through(grant, action))
+}
+
+fn naming_lets_through(grant: &GrantTerms, action: &str) -> bool {
+    let is_excluded = grant.exclusions.iter().any(|glob| covers(glob, action));
+    let class = builtin(action).map(|known| known.class);
+    let still_asks = grant.level == Level::Operational
+        && matches!(class, Some(Class::Strategic | Class::SelfModify));
+    action != ADMIN_ACTION && !is_excluded && !still_asks
+}
+
+/// The sentences that a card shows before a grant is signed, gravest first.
 pub fn risks(grant: &GrantTerms) -> Vec<String> {
+    let mut actions: Vec<&ActionPattern> = added(grant).collect();
+    actions.sort_by_key(|action| Reverse(builtin(action).map_or(Blast::High, |known| known.blast)));
+
     let mut risks = Vec::new();
-    let mut local: Vec<&str> = Vec::new();
-    let mut gravest_first: Vec<_> = added(grant).collect();
-    gravest_first.sort_by_key(|action| {
-        std::cmp::Reverse(builtin(action).map_or(Blast::High, |known| known.blast))
-    });
-    for action in gravest_first {
-        match builtin(action) {
-            Some(Builtin {
-                class: Class::Read, ..
-            }) => {}
-            Some(Builtin {
-                class: Class::Local,
-                risk,
-                ..
-            }) => local.push(risk),
-            None if action.contains('*') => local.push("change files and run uninspected code"),
-            Some(Builtin {
-                class: Class::Outward,
-                ..
-            }) if grant.destinations.is_empty() => {
-                risks.push(format!(
-                    "{action} will be refused: no --destination is named."
-                ));
-            }
-            Some(Builtin {
-                class: Class::Outward,
-                risk,
-                ..
-            }) => {
-                risks.push(format!(
-                    "It can {risk}, at {}.",
-                    text::list(&grant.destinations)
-                ));
-            }
-            Some(known) => risks.push(format!("It can {}.", known.risk)),
-            None => risks.push(format!(
-                "It can do {action} in your name, which may not be undoable."
-            )),
-        }
+    for action in &actions {
+        risks.extend(risk_beyond_local_work(grant, action));
     }
-    if matches!(grant.level, Level::Bounded | Level::Full) && !grant.assets.is_empty() {
-        local = vec!["change any file and run uninspected code"];
-    }
-    local.dedup();
-    if !local.is_empty() {
-        risks.push(format!("In its assets it can {}.", local.join("; ")));
-    }
-    if grant.assets.iter().any(|asset| &**asset == "/") {
+    risks.extend(risk_of_local_work(grant, &actions));
+    if grant.assets.contains("/") {
         risks.push("Its assets are the whole machine.".into());
     }
-    let wide: Vec<_> = grant
-        .destinations
-        .iter()
-        .filter(|destination| destination.contains('*'))
-        .collect();
-    if !wide.is_empty() {
-        risks.push(format!(
-            "{} also matches places that are made later.",
-            text::list(wide)
-        ));
-    }
+    risks.extend(risk_of_wildcard_destinations(grant));
     if grant.max_cost_usd > Usd::ZERO {
-        risks.push(format!(
-            "Up to ${} may be spent and not recovered.",
-            grant.max_cost_usd
-        ));
+        let cost = grant.max_cost_usd;
+        risks.push(format!("Up to ${cost} may be spent and not recovered."));
     }
-    if grant.max_actions == 0 {
+    if grant.action_cap().is_none() {
+        let ttl = Span(grant.ttl_seconds);
         risks.push(format!(
-            "With no cap on actions, a loop can repeat any of this for {}.",
-            Span(grant.ttl_seconds)
+            "With no cap on actions, a loop can repeat any of this for {ttl}."
         ));
     }
     risks.push(READS_ANYWHERE.into());
     risks
+}
+
+fn risk_beyond_local_work(grant: &GrantTerms, action: &ActionPattern) -> Option<String> {
+    // A wildcard names only local actions.
+    if action.contains('*') {
+        return None;
+    }
+    let Some(known) = builtin(action) else {
+        return Some(format!(
+            "It can do {action} in your name, which may not be undoable."
+        ));
+    };
+    let risk = known.risk;
+    match known.class {
+        Class::Read | Class::Local => None,
+        Class::Outward if grant.destinations.is_empty() => Some(format!(
+            "{action} will be refused: no --destination is named."
+        )),
+        Class::Outward => {
+            let destinations = text::list(&grant.destinations);
+            Some(format!("It can {risk}, at {destinations}."))
+        }
+        Class::Destructive | Class::Unknown | Class::Strategic | Class::SelfModify => {
+            Some(format!("It can {risk}."))
+        }
+    }
+}
+
+/// All local work shares one sentence.
+fn risk_of_local_work(grant: &GrantTerms, actions: &[&ActionPattern]) -> Option<String> {
+    let level_allows_it_all = matches!(grant.level, Level::Bounded | Level::Full);
+    if level_allows_it_all && !grant.assets.is_empty() {
+        return Some("In its assets it can change any file and run uninspected code.".into());
+    }
+    let mut risks = Vec::new();
+    for action in actions {
+        if action.contains('*') {
+            risks.push("change files and run uninspected code");
+        } else if let Some(known) = builtin(action)
+            && known.class == Class::Local
+        {
+            risks.push(known.risk);
+        }
+    }
+    risks.dedup();
+    if risks.is_empty() {
+        return None;
+    }
+    Some(format!("In its assets it can {}.", risks.join("; ")))
+}
+
+fn risk_of_wildcard_destinations(grant: &GrantTerms) -> Option<String> {
+    let destinations = grant.destinations.iter();
+    let wild: Vec<_> = destinations.filter(|named| named.contains('*')).collect();
+    if wild.is_empty() {
+        return None;
+    }
+    let wild = text::list(wild);
+    Some(format!("{wild} also matches places that are made later."))
 }

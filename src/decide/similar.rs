@@ -37,6 +37,7 @@ fn is_comparable(act: &Act) -> bool {
     !act.repeated
         && !act.unexamined
         && !act.destination_unknown
+        && !act.path_computed
         && act.refs.iter().all(|one| one.name.is_some())
 }
 
@@ -44,16 +45,12 @@ fn is_within(wanted: &ActKind, approved: &ActKind) -> bool {
     let path_is_within = match (&wanted.path, &approved.path) {
         (Some(wanted), Some(approved)) => approved.encloses(wanted),
         (None, None) => true,
-        _ => false,
+        (Some(_), None) | (None, Some(_)) => false,
     };
     // A push that was only declared names no refs. It is like another such, and unlike one whose refs are known.
-    let refs_are_within = wanted.refs.is_empty() == approved.refs.is_empty()
-        && wanted.refs.iter().all(|wanted| {
-            approved
-                .refs
-                .iter()
-                .any(|approved| ref_is_within(wanted, approved))
-        });
+    let is_approved = |wanted| approved.refs.iter().any(|it| ref_is_within(wanted, it));
+    let refs_are_within =
+        wanted.refs.is_empty() == approved.refs.is_empty() && wanted.refs.iter().all(is_approved);
     wanted.action == approved.action
         && wanted.destination == approved.destination
         && wanted.program == approved.program
@@ -81,13 +78,17 @@ pub fn check_kinds(like: &ProposalId, kinds: &BTreeSet<ActKind>) -> Result<()> {
 }
 
 /// Refuses a request that an approval of its like would not itself admit.
-pub fn check_acts(like: &ProposalId, acts: &[Act]) -> Result<()> {
+pub fn check_acts(like: &ProposalId, acts: &[Act], kinds: &BTreeSet<ActKind>) -> Result<()> {
     for act in acts {
         if act.unexamined {
             return Err(has_no_like(like, "full extent"));
         }
         if act.destination_unknown && &*act.action != "net.fetch" {
             return Err(has_no_like(like, "destination"));
+        }
+        let is_asked_about = kinds.iter().any(|kind| kind.action == act.action);
+        if act.path_computed && is_asked_about {
+            return Err(has_no_like(like, "path"));
         }
     }
     Ok(())

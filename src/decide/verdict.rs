@@ -1,18 +1,12 @@
 //! The decision: may this request go ahead? Every layer answers, and the strictest answer holds.
 
 use super::{
-    answer::Answer,
-    budget,
-    chain::Chain,
-    exclusions::Exclusions,
-    gate::Gate,
-    level::{self, LevelRules},
-    policy::Policies,
-    similar,
+    answer::Answer, assets, budget, chain::Chain, exclusions::Exclusions, gate::Gate,
+    level::LevelRules, policy::Policies, similar,
 };
 use crate::model::{
-    Act, ActKind, Allowance, Class, Code, Disposition, IntentId, Layer, Proposal, ProposalId,
-    ProposalStatus, Rating, Request, Result, Spend, Time,
+    AbsolutePath, Act, ActKind, Allowance, Class, Code, Disposition, Error, IntentId, Layer,
+    Proposal, ProposalId, ProposalStatus, Rating, Request, Result, Spend, Time,
 };
 use serde::{Deserialize, Serialize};
 use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
@@ -36,6 +30,7 @@ pub struct Approvals {
     pub allowances: Vec<Allowance>,
 }
 
+/// One layer's answer.
 #[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Finding {
     pub layer: Layer,
@@ -46,9 +41,17 @@ pub struct Finding {
     act: Option<usize>,
 }
 
+impl Finding {
+    fn about<'a>(&self, acts: &[Classed<'a>]) -> Option<Classed<'a>> {
+        acts.get(self.act?).copied()
+    }
+}
+
+/// The decision about a request, with each layer's part in it.
 #[must_use]
 #[derive(Debug)]
 pub struct Verdict {
+    /// The strictest answer, or else what a person said.
     pub answer: Answer,
     /// Each layer's answer, in the order that picks the reason.
     pub layers: Vec<Finding>,
@@ -61,6 +64,7 @@ pub struct Verdict {
     pub asks: BTreeSet<ActKind>,
     /// Those acts, by their place in the request.
     asking: BTreeSet<usize>,
+    /// The proposal that it waits on, or that admitted or refused it.
     pub proposal_id: Option<ProposalId>,
     /// How many uses it takes of an approval of similar actions.
     pub uses: Option<u32>,
@@ -74,79 +78,67 @@ struct Classed<'a> {
     class: Class,
 }
 
-/// Asks every layer about the request.
+/// Asks each layer about the request, in the order of the table in `docs/policy.md`.
+///
+/// The table's last layer, approval, is `Verdict::consult`. It is asked only if these propose.
 pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
-    let Facts {
-        gate,
-        chain,
-        policies,
-        duplicate_of,
-    } = facts;
-    let mut acts = Vec::new();
-    for (index, act) in request.acts.iter().enumerate() {
-        acts.push(Classed {
-            index,
-            act,
-            class: policies.rating(&act.action).class,
-        });
-    }
+    let policies = &facts.policies;
+    let now = facts.gate.now();
+    let acts = with_classes(request, policies);
     let spend = budget::spend(acts.iter().map(|it| it.class), request.cost_usd);
-
     let mut findings = Findings::default();
-    findings.add(Layer::Gate, gate_answer(gate));
-    match chain {
-        Err(missing) => findings.add(Layer::Grant, Answer::deny("missing", missing.clone())),
-        // A dead bearer is told why it is dead, and nothing of what the other layers hold.
-        Ok(chain) if chain.check_not_dead(gate.now()).is_err() => {
-            findings.add(Layer::Grant, grant_answer(chain, request, gate.now()))
-        }
-        Ok(chain) => {
-            findings.add(Layer::Grant, grant_answer(chain, request, gate.now()));
-            findings.ask_leases(chain);
-            findings.add(
-                Layer::Budget,
-                budget::answer(chain, request, spend, duplicate_of.as_ref()),
-            );
-            findings.ask_exclusions(chain, policies, request, &acts)?;
-            findings.ask_policies(chain, policies, request, &acts, gate.now());
-            findings.ask_assets(chain, policies, &acts);
-            findings.ask_levels(chain, request, &acts);
-        }
+
+    findings.ask_gate(&facts.gate);
+    findings.ask_grant(&facts.chain, request, now);
+    // The grant layer has denied a missing or dead bearer, which is told nothing of what the other layers hold.
+    if let Ok(chain) = &facts.chain
+        && chain.check_not_dead(now).is_ok()
+    {
+        findings.ask_runs(chain);
+        findings.ask_budgets(chain, request, spend, facts.duplicate_of.as_ref());
+        findings.ask_exclusions(chain, policies, request, &acts)?;
+        findings.ask_policies(chain, policies, request, &acts, now);
+        findings.ask_assets(chain, policies, &acts);
+        findings.ask_levels(chain, request, &acts);
     }
     findings.into_verdict(policies, &acts, spend)
 }
 
-fn gate_answer(gate: &Gate) -> Answer {
-    match gate.open() {
-        Ok(()) => Answer::allow("on, and not halted"),
-        Err(error) => error.into(),
+fn with_classes<'a>(request: &'a Request, policies: &Policies) -> Vec<Classed<'a>> {
+    let mut acts = Vec::new();
+    for (index, act) in request.acts.iter().enumerate() {
+        let class = policies.rating(&act.action).class;
+        acts.push(Classed { index, act, class });
     }
+    acts
 }
 
-fn grant_answer(chain: &Chain, request: &Request, now: Time) -> Answer {
-    let Err(mut error) = chain
-        .check_usable(now)
-        .and_then(|()| chain.refs(&request.refs))
-    else {
-        let grant = &chain.grant;
-        return Answer::allow(format_args!(
-            "{} holds until {}",
-            grant.grant_id,
-            grant.expires_at.brief()
-        ));
-    };
-    if let Some(lease) = chain.lease()
-        && matches!(
-            error.code,
-            Code::GrantExpired | Code::GrantRevoked | Code::GrantExhausted
-        )
-    {
+/// The grant layer's denial, for an error that the chain gave.
+fn grant_denial(chain: &Chain, mut error: Error) -> Answer {
+    // A run can go on under a new grant, which is a better next step than a plain mint.
+    let grant_has_ended = matches!(
+        error.code,
+        Code::GrantExpired | Code::GrantRevoked | Code::GrantExhausted
+    );
+    if grant_has_ended && let Some(lease) = chain.lease() {
         error.hint = format!("delegation run recover {}", lease.run_id);
     }
+    // A revoked agent has the code of a suspended one, but not its reason.
     if error.code == Code::IdentityDenied && chain.revocation().is_some() {
         return Answer::deny("revoked", error);
     }
-    error.into()
+    Answer::from(error)
+}
+
+fn grant_answer(chain: &Chain, request: &Request, now: Time) -> Answer {
+    if let Err(error) = chain.check_usable(now) {
+        return grant_denial(chain, error);
+    }
+    if let Err(error) = chain.refs(&request.refs) {
+        return grant_denial(chain, error);
+    }
+    let until = chain.grant.expires_at.brief();
+    Answer::allow(format_args!("{} holds until {until}", chain.grant.grant_id))
 }
 
 /// Every answer that the layers have given.
@@ -170,17 +162,41 @@ impl Findings {
         });
     }
 
-    fn ask_leases(&mut self, chain: &Chain) {
-        match (chain.check_leases(), chain.lease()) {
-            (Err(error), _) => self.add(Layer::Run, error.into()),
-            (Ok(()), Some(lease)) => {
-                self.add(
-                    Layer::Run,
-                    Answer::allow(format_args!("the lease of {} holds", lease.run_id)),
-                );
-            }
-            (Ok(()), None) => {}
+    fn ask_gate(&mut self, gate: &Gate) {
+        let answer = match gate.open() {
+            Ok(()) => Answer::allow("on, and not halted"),
+            Err(error) => Answer::from(error),
+        };
+        self.add(Layer::Gate, answer);
+    }
+
+    fn ask_grant(&mut self, chain: &Result<Chain>, request: &Request, now: Time) {
+        let answer = match chain {
+            Ok(chain) => grant_answer(chain, request, now),
+            Err(missing) => Answer::deny("missing", missing.clone()),
+        };
+        self.add(Layer::Grant, answer);
+    }
+
+    /// Outside a run, this layer has nothing to say.
+    fn ask_runs(&mut self, chain: &Chain) {
+        if let Err(error) = chain.check_leases() {
+            self.add(Layer::Run, Answer::from(error));
+        } else if let Some(lease) = chain.lease() {
+            let answer = Answer::allow(format_args!("the lease of {} holds", lease.run_id));
+            self.add(Layer::Run, answer);
         }
+    }
+
+    fn ask_budgets(
+        &mut self,
+        chain: &Chain,
+        request: &Request,
+        spend: Spend,
+        duplicate_of: Option<&IntentId>,
+    ) {
+        let answer = budget::answer(chain, request, spend, duplicate_of);
+        self.add(Layer::Budget, answer);
     }
 
     fn ask_exclusions(
@@ -213,35 +229,29 @@ impl Findings {
             }
         }
         for classed in acts {
-            self.add_about(
-                classed,
-                Layer::Policy,
-                policies.answer(&classed.act.action, request, now),
-            );
+            let answer = policies.answer(&classed.act.action, request, now);
+            self.add_about(classed, Layer::Policy, answer);
         }
     }
 
+    /// An act has to lie within each run that has an asset, and within each grant of the chain.
     fn ask_assets(&mut self, chain: &Chain, policies: &Policies, acts: &[Classed]) {
-        let scratch = policies.org.as_ref().map_or(&[][..], |org| &org.scratch);
-        for classed in acts {
-            let Classed { act, class, .. } = *classed;
-            for (run, _) in chain
-                .runs
-                .iter()
-                .filter(|(run, _)| run.terms.asset.is_some())
-            {
-                let answer =
-                    level::within(&run.run_id, run.terms.asset.iter(), scratch, act, class);
-                self.add_about(classed, Layer::Assets, answer);
+        let scratch = match &policies.org {
+            Some(org) => org.scratch.as_slice(),
+            None => &[],
+        };
+        let mut owners: Vec<(&str, Vec<&AbsolutePath>)> = Vec::new();
+        for (run, _) in &chain.runs {
+            if let Some(asset) = &run.terms.asset {
+                owners.push((&run.run_id, vec![asset]));
             }
-            for Chain { grant, .. } in chain.links() {
-                let answer = level::within(
-                    &grant.grant_id,
-                    grant.terms.assets.iter(),
-                    scratch,
-                    act,
-                    class,
-                );
+        }
+        for Chain { grant, .. } in chain.links() {
+            owners.push((&grant.grant_id, grant.terms.assets.iter().collect()));
+        }
+        for classed in acts {
+            for (owner, assets) in &owners {
+                let answer = assets::answer(owner, assets, scratch, classed.act, classed.class);
                 self.add_about(classed, Layer::Assets, answer);
             }
         }
@@ -255,39 +265,50 @@ impl Findings {
         for link in chain.links() {
             let rules = LevelRules::of(&link.grant);
             for classed in acts {
-                if !declared.is_some_and(|declared| stands_in_for(declared, classed)) {
-                    self.add_about(
-                        classed,
-                        Layer::Level,
-                        rules.answer(classed.act, classed.class),
-                    );
+                if declared.is_some_and(|declared| stands_in_for(declared, classed)) {
+                    continue;
                 }
+                let answer = rules.answer(classed.act, classed.class);
+                self.add_about(classed, Layer::Level, answer);
             }
         }
     }
 
-    fn into_verdict(self, policies: &Policies, acts: &[Classed], spend: Spend) -> Result<Verdict> {
-        let Self(mut layers) = self;
-        let act_of = |finding: &Finding| acts.get(finding.act?);
-        let proposed = layers
+    /// The acts about which some layer proposes.
+    fn asking<'a>(&self, acts: &[Classed<'a>]) -> Vec<Classed<'a>> {
+        let proposed = self
+            .0
             .iter()
-            .filter(|finding| finding.answer.decision == Disposition::Propose);
-        let asking: Vec<&Classed> = proposed.filter_map(act_of).collect();
+            .filter(|it| it.answer.decision == Disposition::Propose);
+        proposed.filter_map(|finding| finding.about(acts)).collect()
+    }
 
-        // Each layer keeps its strictest answer, and of those the one about the gravest act.
-        layers.sort_by_key(|finding| {
-            let class = act_of(finding).map(|it| it.class);
-            (finding.layer, Reverse((finding.answer.decision, class)))
+    /// Each layer keeps its strictest answer, and of those the one about the gravest act.
+    fn one_for_each_layer(self, acts: &[Classed]) -> Vec<Finding> {
+        let Self(mut findings) = self;
+        findings.sort_by_key(|finding| {
+            let class = finding.about(acts).map(|it| it.class);
+            (
+                finding.layer,
+                Reverse(finding.answer.decision),
+                Reverse(class),
+            )
         });
-        layers.dedup_by_key(|finding| finding.layer);
+        findings.dedup_by_key(|finding| finding.layer);
+        findings
+    }
+
+    fn into_verdict(self, policies: &Policies, acts: &[Classed], spend: Spend) -> Result<Verdict> {
+        let asking = self.asking(acts);
+        let layers = self.one_for_each_layer(acts);
 
         let strictest = Answer::strictest(&layers, |finding| &finding.answer);
-        let objection = strictest.filter(|finding| finding.answer.decision > Disposition::Allow);
-        let gravest = acts.iter().min_by_key(|it| Reverse(it.class));
-        let (Some(decisive), Some(about)) = (
-            objection.or(layers.last()),
-            objection.and_then(act_of).or(gravest),
-        ) else {
+        let objection = strictest.filter(|finding| finding.answer.decision != Disposition::Allow);
+        // Where no layer objects, the last one says why the request is allowed.
+        let decisive = objection.or(layers.last());
+        let objected_to = objection.and_then(|finding| finding.about(acts));
+        let first_gravest = acts.iter().copied().min_by_key(|it| Reverse(it.class));
+        let (Some(decisive), Some(about)) = (decisive, objected_to.or(first_gravest)) else {
             return Err(Code::Invalid.because("the request names no action", "pass --action"));
         };
         Ok(Verdict {
@@ -315,8 +336,33 @@ fn stands_in_for(declared: &Classed, other: &Classed) -> bool {
         && matches!(other.class, Class::Read | Class::Local | Class::Unknown)
 }
 
+impl Approvals {
+    /// The latest proposal for this request, if it has this status and its time is not up.
+    fn latest_if(&self, status: ProposalStatus, now: Time) -> Option<&ProposalId> {
+        let asked = self.asked.as_ref()?;
+        (asked.status == status && now < asked.expires_at).then_some(&asked.proposal_id)
+    }
+
+    fn unexpired(&self, now: Time) -> impl Iterator<Item = &Allowance> {
+        self.allowances.iter().filter(move |it| now < it.expires_at)
+    }
+
+    /// An approval of exactly this request.
+    fn exact(&self, now: Time) -> Option<&Allowance> {
+        let asked = self.asked.as_ref()?;
+        self.unexpired(now)
+            .find(|it| it.kinds.is_none() && it.proposal_id == asked.proposal_id)
+    }
+
+    /// An approval of similar actions that admits all the acts that ask, which are of the kinds `asks`.
+    fn similar(&self, asks: &BTreeSet<ActKind>, asking: &[&Act], now: Time) -> Option<&Allowance> {
+        self.unexpired(now)
+            .find(|it| similar::admits(it, asks, asking))
+    }
+}
+
 impl Verdict {
-    /// Lets people answer what was proposed. They can lift nothing else.
+    /// The approval layer: people answer what was proposed. They can lift nothing else.
     pub fn consult(
         &mut self,
         request: &Request,
@@ -326,70 +372,48 @@ impl Verdict {
         if self.answer.decision != Disposition::Propose {
             return Ok(());
         }
-        let Approvals {
-            asked,
-            mut allowances,
-        } = approvals()?;
-        allowances.retain(|allowance| now < allowance.expires_at);
-        let unexpired = asked.as_deref().filter(|asked| now < asked.expires_at);
-        let with_status = |status| {
-            unexpired
-                .filter(|asked| asked.status == status)
-                .map(|asked| &asked.proposal_id)
-        };
-        let approves_it = |allowance: &&Allowance| {
-            allowance.kinds.is_none()
-                && asked
-                    .as_ref()
-                    .is_some_and(|asked| asked.proposal_id == allowance.proposal_id)
-        };
+        let approvals = approvals()?;
         let asking: Vec<&Act> = self
             .asking
             .iter()
             .filter_map(|index| request.acts.get(*index))
             .collect();
 
-        if let Some(id) = with_status(ProposalStatus::Rejected) {
-            let hint = format_args!("delegation proposal show {id}");
-            let rejected = Code::GrantDenied
-                .because(format_args!("a person rejected this request in {id}"), hint);
-            self.settle(Answer::deny("rejected", rejected), Some(id));
-        } else if let Some(exact) = allowances.iter().find(approves_it) {
+        if let Some(id) = approvals.latest_if(ProposalStatus::Rejected, now) {
+            self.rejected_in(id);
+        } else if let Some(exact) = approvals.exact(now) {
             self.approved_in(&exact.proposal_id);
-        } else if let Some(like) = allowances
-            .iter()
-            .find(|it| similar::admits(it, &self.asks, &asking))
-        {
+        } else if let Some(like) = approvals.similar(&self.asks, &asking, now) {
             self.approved_in(&like.proposal_id);
             self.uses = Some(similar::uses(&asking));
-        } else if let Some(id) = with_status(ProposalStatus::Waiting) {
+        } else if let Some(id) = approvals.latest_if(ProposalStatus::Waiting, now) {
             self.waits_on(id);
         }
         Ok(())
     }
 
+    fn rejected_in(&mut self, id: &ProposalId) {
+        let refusal = Code::GrantDenied.because(
+            format_args!("a person rejected this request in {id}"),
+            format_args!("delegation proposal show {id}"),
+        );
+        self.settle(Answer::deny("rejected", refusal), Some(id));
+    }
+
     fn approved_in(&mut self, id: &ProposalId) {
-        let answer = Answer::allow(format_args!("a person approved it in {id}"));
-        self.settle(
-            Answer {
-                reason: "approved".into(),
-                ..answer
-            },
-            Some(id),
-        );
+        let mut answer = Answer::allow(format_args!("a person approved it in {id}"));
+        answer.reason = "approved".into();
+        self.settle(answer, Some(id));
     }
 
+    /// Names the proposal on which a proposed request waits.
     pub fn waits_on(&mut self, id: &ProposalId) {
-        let hint = Some(format!("delegation proposal approve {id}"));
-        self.settle(
-            Answer {
-                hint,
-                ..self.answer.clone()
-            },
-            Some(id),
-        );
+        let mut answer = self.answer.clone();
+        answer.hint = Some(format!("delegation proposal approve {id}"));
+        self.settle(answer, Some(id));
     }
 
+    /// Makes `answer` the approval layer's answer, and the verdict's.
     pub fn settle(&mut self, answer: Answer, proposal_id: Option<&ProposalId>) {
         self.layers.push(Finding {
             layer: Layer::Approval,

@@ -10,6 +10,7 @@ text_type!(
 );
 
 text_type!(
+    /// One action, such as `git.push`.
     ActionId,
     "SYSTEM.ACTION in lower case, such as git.push",
     |text| is_action(&text, "_-").then_some(text)
@@ -43,6 +44,7 @@ fn is_action(text: &str, extra: &str) -> bool {
     text.len() <= 200 && text.contains('.') && text.split('.').all(word) && lower
 }
 
+/// An action whose class and blast radius no policy can change.
 pub struct Builtin {
     pub id: &'static str,
     pub class: Class,
@@ -53,6 +55,7 @@ pub struct Builtin {
 
 macro_rules! builtins {
     ($($id:literal $class:ident $blast:ident $risk:literal;)*) => {
+        /// Every built-in action.
         pub const BUILTINS: &[Builtin] = &[$(Builtin { id: $id, class: Class::$class, blast: Blast::$blast, risk: $risk }),*];
     };
 }
@@ -82,6 +85,7 @@ builtins! {
     "delegation.admin" SelfModify  High   "ask to change keys or the ledger, which is always refused";
 }
 
+/// The built-in action with this id.
 pub fn builtin(id: &str) -> Option<&'static Builtin> {
     BUILTINS.iter().find(|builtin| builtin.id == id)
 }

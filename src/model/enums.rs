@@ -8,6 +8,7 @@ macro_rules! words {
         pub enum $name { $(#[serde(rename = $word)] #[value(name = $word)] $variant),* }
 
         impl $name {
+            /// The word, as JSON and the command line have it.
             pub fn as_str(self) -> &'static str { match self { $(Self::$variant => $word),* } }
         }
 
@@ -103,6 +104,7 @@ words! {
 }
 
 impl Level {
+    /// Whether a grant of this level takes a typed phrase.
     pub fn is_elevated(self) -> bool {
         self >= Self::Scoped
     }

@@ -5,15 +5,19 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::fmt::Display;
 
+/// A result whose error has a code.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 macro_rules! codes {
     ($($variant:ident = $name:literal, $exit:literal;)*) => {
+        /// What went wrong, in a word that never changes.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
         pub enum Code { $(#[serde(rename = $name)] $variant),* }
 
         impl Code {
+            /// The code as JSON has it.
             pub fn as_str(self) -> &'static str { match self { $(Self::$variant => $name),* } }
+            /// The exit status that goes with it.
             pub fn exit(self) -> u8 { match self { $(Self::$variant => $exit),* } }
         }
     };
@@ -75,6 +79,7 @@ impl Code {
             || (self.exit() == 77 && self != Self::Disabled)
     }
 
+    /// An error with this code. A bearer or token that strayed into the text is hidden.
     pub fn because(self, cause: impl Display, hint: impl Display) -> Error {
         Error {
             error: redact(&cause.to_string()),
@@ -94,6 +99,7 @@ impl Code {
     }
 }
 
+/// A failure or a refusal: its cause, its code, and the next step.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Error {
@@ -112,6 +118,7 @@ impl Error {
         Code::Unavailable.because(format_args!("the ledger is damaged: {what}"), AFTER_DAMAGE)
     }
 
+    /// Whether `damaged` made it.
     pub fn is_damage(&self) -> bool {
         self.hint == AFTER_DAMAGE
     }

@@ -1,10 +1,10 @@
 //! The log's entries. `docs/log-format.md` describes them for other programs; a released field never changes.
 
 use super::{
-    AgentId, AuditId, Checkpoint, Code, ConsentId, Decided, Digest, EvidenceRef, FlowId,
-    FlowVersion, GrantId, GrantTerms, InRun, IntentId, LedgerId, Level, Location, Moment, Outcome,
-    PrincipalRef, ProposalId, RunChange, RunId, RunOperation, RunTerms, StepAction, StepId,
-    Subject, TaskId, Tenant, Terms, Time, TokenId, Via, is_default,
+    AgentId, CLOCK_RESET, Checkpoint, Code, ConsentId, Decided, Digest, GrantId, GrantTerms, InRun,
+    IntentId, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RunChange, RunId,
+    RunOperation, RunTerms, StepAction, StepRecord, Subject, Tenant, Terms, Time, TokenId, Via,
+    is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,8 +12,10 @@ use serde_with::skip_serializing_none;
 
 /// The version of the ledger's tables and of its entries.
 pub const FORMAT: u32 = 2;
+/// The longest that an entry's line can be.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
+/// One line of the log. `prev` is the digest of the line before it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub seq: u64,
@@ -23,8 +25,10 @@ pub struct Entry {
     pub event: Event,
 }
 
+/// Defines the variants twice, since `entry_reader` needs a form of the enum that has no tag.
 macro_rules! events {
     ($($variants:tt)*) => {
+        /// What an entry records.
         #[skip_serializing_none]
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[serde(tag = "type")]
@@ -173,6 +177,7 @@ pub struct ProposalRef {
 }
 
 impl ProposalRef {
+    /// How an entry names the proposal with these terms.
     pub fn new(proposal_id: &ProposalId, terms: &Terms) -> Self {
         Self {
             proposal_id: proposal_id.clone(),
@@ -189,6 +194,7 @@ pub struct Attribution {
     pub via: Via,
 }
 
+/// What shows that a principal approved: their signature, or a token that they issued.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Proof {
@@ -202,26 +208,6 @@ pub enum Proof {
     },
 }
 
-/// `knowtation.delegation_audit/v0`.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct StepRecord {
-    pub schema: String,
-    pub audit_id: AuditId,
-    pub grant_id: GrantId,
-    pub actor_agent_id: AgentId,
-    pub principal_ref: PrincipalRef,
-    pub task_ref: Option<TaskId>,
-    pub run_ref: Option<RunId>,
-    pub flow_id: Option<FlowId>,
-    pub flow_version: Option<FlowVersion>,
-    pub step_id: Option<StepId>,
-    pub action: StepAction,
-    pub evidence_refs: Vec<EvidenceRef>,
-    pub occurred_at: Time,
-    pub execution_location: Option<Location>,
-}
-
 impl Event {
     /// Whether it can end grants.
     pub fn revokes(&self) -> bool {
@@ -231,21 +217,44 @@ impl Event {
             | Self::ConsentRevoked { .. }
             | Self::GrantRevoked { .. }
             | Self::TokenRevoked { .. } => true,
-            _ => false,
+            Self::Created { .. }
+            | Self::Filed { .. }
+            | Self::Rejected { .. }
+            | Self::Expired { .. }
+            | Self::AgentSuspended { .. }
+            | Self::Step { .. }
+            | Self::StepRefused { .. }
+            | Self::Delegated { .. }
+            | Self::Decided(_)
+            | Self::Finished { .. }
+            | Self::RunCreated { .. }
+            | Self::RunRefused { .. }
+            | Self::RunChanged(_)
+            | Self::RunRevoked(_)
+            | Self::BudgetReached(_)
+            | Self::Shown { .. }
+            | Self::Halted { .. } => false,
         }
+    }
+
+    /// Whether it approves a reset of the clock, after which the log's times may fall.
+    pub fn resets_clock(&self) -> bool {
+        matches!(self, Self::Approved { about, .. } if about.intent == CLOCK_RESET)
     }
 
     /// The sub-grant that it makes or proposes, and that one's parent.
     pub fn sub_grant(&self) -> Option<(&GrantId, &GrantId)> {
-        match self {
-            Self::Delegated {
-                grant_id, terms, ..
-            } => Some((grant_id, terms.parent_grant_id.as_ref()?)),
-            Self::Filed {
-                terms: Terms::Mint(mint),
-                ..
-            } => Some((&mint.grant_id, mint.grant.parent_grant_id.as_ref()?)),
-            _ => None,
+        if let Self::Delegated {
+            grant_id, terms, ..
+        } = self
+        {
+            return Some((grant_id, terms.parent_grant_id.as_ref()?));
         }
+        if let Self::Filed { terms, .. } = self
+            && let Terms::Mint(mint) = terms
+        {
+            return Some((&mint.grant_id, mint.grant.parent_grant_id.as_ref()?));
+        }
+        None
     }
 }

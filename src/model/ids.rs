@@ -1,6 +1,7 @@
 //! Text that is checked once, where it enters, and trusted afterwards.
 
 use sha2::{Digest as _, Sha256};
+use ssh_key::{Algorithm, EcdsaCurve};
 
 /// A string type whose only way in is `$parse`, which returns the text to keep.
 macro_rules! text_type {
@@ -50,6 +51,7 @@ pub(super) use text_type;
 
 /// An id that this program can make up.
 pub trait Fresh {
+    /// Makes an id from random bytes.
     fn from_random(bytes: &[u8]) -> Self;
 }
 
@@ -96,10 +98,12 @@ text_type!(
             .then_some(text)
     }
 );
-text_type!(TaskKind, "1 to 48 of a-z, 0-9, _ and -", |text| is_word(
-    &text, 48, "_-"
-)
-.then_some(text));
+text_type!(
+    /// A kind of task, which a consent can allow.
+    TaskKind,
+    "1 to 48 of a-z, 0-9, _ and -",
+    |text| is_word(&text, 48, "_-").then_some(text)
+);
 text_type!(
     Tenant,
     "1 to 48 of a-z, 0-9, _ and -, other than `key`",
@@ -136,8 +140,12 @@ text_type!(
     "1 to 256 characters",
     |text| (1..=256).contains(&text.chars().count()).then_some(text)
 );
-text_type!(Digest, "64 hex digits", |text| is_digest(&text)
-    .then_some(text));
+text_type!(
+    /// A SHA-256.
+    Digest,
+    "64 hex digits",
+    |text| is_digest(&text).then_some(text)
+);
 text_type!(
     PrincipalRef,
     "`uid_hash:` and 64 hex digits, as `delegation principal list` prints",
@@ -152,16 +160,28 @@ text_type!(
     PublicKey,
     "an OpenSSH public key: Ed25519, ECDSA P-256 or P-384, RSA, or a security key",
     |text| {
-        use ssh_key::{Algorithm::*, EcdsaCurve::*};
         let key = ssh_key::PublicKey::from_openssh(&text).ok()?;
-        let verifiable = matches!(
-            key.algorithm(),
-            Ed25519 | SkEd25519 | SkEcdsaSha2NistP256 | Rsa { .. } | Ecdsa { curve: NistP256 | NistP384 }
-        );
-        ssh_key::PublicKey::from(key.key_data().clone()).to_openssh().ok().filter(|_| verifiable)
+        if !can_verify(&key.algorithm()) {
+            return None;
+        }
+        ssh_key::PublicKey::from(key.key_data().clone()).to_openssh().ok()
     }
 );
 
+fn can_verify(algorithm: &Algorithm) -> bool {
+    matches!(
+        algorithm,
+        Algorithm::Ed25519
+            | Algorithm::SkEd25519
+            | Algorithm::SkEcdsaSha2NistP256
+            | Algorithm::Rsa { .. }
+            | Algorithm::Ecdsa {
+                curve: EcdsaCurve::NistP256 | EcdsaCurve::NistP384
+            }
+    )
+}
+
+/// Whether the text is 1 to `max` of a-z, 0-9 and the `extra` characters.
 pub(super) fn is_word(text: &str, max: usize, extra: &str) -> bool {
     (1..=max).contains(&text.len())
         && text
@@ -181,6 +201,7 @@ fn is_digest(text: &str) -> bool {
             .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
+/// The SHA-256 of some bytes.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> [u8; 32] {
     Sha256::digest(bytes).into()
 }
@@ -192,6 +213,7 @@ impl From<[u8; 32]> for Digest {
 }
 
 impl Digest {
+    /// The digest of some bytes.
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         sha256(bytes).into()
     }
@@ -219,16 +241,19 @@ impl PublicKey {
 }
 
 impl StepId {
+    /// The flow that the step is in.
     pub fn flow(&self) -> Option<FlowId> {
         self.split_once('#')?.0.parse().ok()
     }
 }
 
 impl IntentId {
+    /// The id of the action that this entry begins.
     pub fn at(seq: u64) -> Self {
         Self(format!("dint_{seq:08}"))
     }
 
+    /// The entry that began the action.
     pub fn seq(&self) -> Option<u64> {
         self.strip_prefix("dint_")?.parse().ok()
     }

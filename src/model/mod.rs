@@ -2,38 +2,42 @@
 
 mod catalogue;
 mod checkpoint;
+mod defaults;
 mod destination;
 mod entry_reader;
 mod enums;
 mod error;
 mod event;
+mod glob;
 mod ids;
 mod money;
 mod policy;
 mod records;
 mod request;
+mod revocation;
 mod run;
 mod secret;
+mod spend;
 mod state;
+mod step;
 mod tags;
+mod task_refs;
 mod terms;
 pub mod text;
 mod time;
 
-pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, Builtin, builtin, covers};
+pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, builtin, covers};
 pub use checkpoint::Checkpoint;
-pub use destination::{
-    AbsolutePath, Destination, DestinationPattern, Exclusion, Glob, Globs, tidy,
-};
+pub use defaults::is_default;
+pub use destination::{AbsolutePath, Destination, DestinationPattern, Exclusion, tidy};
 pub use enums::{
     AgentKind, AgentStatus, Blast, Budget, Cause, Class, Day, Disposition, INVARIANTS, Layer,
     Level, Location, Mode, Moment, Outcome, ProposalStatus, Role, RunOperation, RunState, Scope,
     Status, StepAction, Via,
 };
 pub use error::{Code, Error, Explain, Result};
-pub use event::{
-    Attribution, Entry, Event, FORMAT, MAX_LINE_BYTES, Proof, ProposalRef, StepRecord,
-};
+pub use event::{Attribution, Entry, Event, FORMAT, MAX_LINE_BYTES, Proof, ProposalRef};
+pub use glob::{Glob, Globs};
 pub use ids::{
     AgentId, AuditId, ConsentId, Digest, EvidenceRef, FlowId, FlowVersion, Fresh, GrantId,
     IntentId, LedgerId, PrincipalRef, ProposalId, PublicKey, RunId, ShortText, StepId, TaskId,
@@ -44,7 +48,7 @@ pub use money::Usd;
 pub use policy::ClockTime;
 pub use policy::{
     BareAction, CommandPattern, Condition, Limits, Policy, Rating, Rules, SystemName, Zone,
-    is_default,
+    is_listed,
 };
 pub use records::{
     Agent, Allowance, Consent, Credential, Grant, Halt, IdempotencyKey, Intent, KILL_SWITCH,
@@ -52,14 +56,17 @@ pub use records::{
 };
 pub use request::{
     Act, ActKind, ContextKey, Decided, MAX_ACTS, MAX_COMMAND_BYTES, Program, PushedRef, Request,
-    RequestRecord, Spend, TraceId,
+    RequestRecord, TraceId,
 };
+pub use revocation::Revocable;
 pub use run::{Budgets, InRun, Lease, Recovery, Run, RunChange, RunDetails, RunTerms};
 pub use secret::{BEARER_PREFIX, Secret, TOKEN_PREFIX, contains_secret, redact};
+pub use spend::Spend;
 pub use state::{Change, EachTable, Row, State, each_table};
+pub use step::StepRecord;
 pub use tags::Tag;
+pub use task_refs::TaskRefs;
 pub use terms::{
-    CLOCK_RESET, ConsentTerms, GRANT_MINT, GrantTerms, MintTerms, Subject, TaskRefs, Terms,
-    TokenTerms,
+    CLOCK_RESET, ConsentTerms, GRANT_MINT, GrantTerms, MintTerms, Subject, Terms, TokenTerms,
 };
 pub use time::{Span, Time};

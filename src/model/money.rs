@@ -20,8 +20,10 @@ enum Written {
 }
 
 impl Usd {
+    /// No money.
     pub const ZERO: Self = Self(Decimal::ZERO);
 
+    /// The sum of the two, which never wraps.
     pub fn plus(self, more: Self) -> Self {
         Self(self.0.saturating_add(more.0).normalize())
     }

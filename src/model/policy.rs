@@ -4,12 +4,14 @@ use super::{
     AbsolutePath, ActionId, ActionPattern, Blast, Class, ContextKey, Day, Disposition, Exclusion,
     Result, Span, builtin, covers,
     ids::{self, text_type},
+    is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::BTreeMap;
 
+/// The org's rules, or a member's.
 #[serde_with::apply(
     Vec => #[serde(skip_serializing_if = "Vec::is_empty")],
     BTreeMap => #[serde(skip_serializing_if = "BTreeMap::is_empty")],
@@ -26,10 +28,7 @@ pub struct Policy {
     pub systems: BTreeMap<SystemName, Rules>,
 }
 
-pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
+/// What a policy lets a grant be.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -142,78 +141,99 @@ impl Serialize for Condition {
 impl<'de> Deserialize<'de> for Condition {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let condition = Self::deserialize(deserializer)?;
-        let whole = match &condition {
-            Self {
-                key: Some(_),
-                one_of: Some(_),
-                days: None,
-                from: None,
-                to: None,
-                zone: None,
-            } => true,
-            Self {
-                key: None,
-                one_of: None,
-                from: Some(from),
-                to: Some(to),
-                ..
-            } => from != to,
-            Self {
-                key: None,
-                one_of: None,
-                days: Some(_),
-                from: None,
-                to: None,
-                ..
-            } => true,
-            _ => false,
-        };
-        let expected = "a condition has either key and one_of, or a window: days, or two different times from and to";
-        whole
-            .then_some(condition)
-            .ok_or_else(|| serde::de::Error::custom(expected))
+        if !condition.is_context_test() && !condition.is_window() {
+            return Err(serde::de::Error::custom(
+                "a condition has either key and one_of, or a window: days, or two different times from and to",
+            ));
+        }
+        Ok(condition)
     }
+}
+
+impl Condition {
+    fn is_context_test(&self) -> bool {
+        let has_times = self.from.is_some() || self.to.is_some();
+        let has_part_of_window = self.days.is_some() || has_times || self.zone.is_some();
+        self.key.is_some() && self.one_of.is_some() && !has_part_of_window
+    }
+
+    fn is_window(&self) -> bool {
+        if self.key.is_some() || self.one_of.is_some() {
+            return false;
+        }
+        match (&self.from, &self.to) {
+            (Some(from), Some(to)) => from != to,
+            (None, None) => self.days.is_some(),
+            (Some(_), None) | (None, Some(_)) => false,
+        }
+    }
+}
+
+impl BareAction {
+    /// An action's id without its system, if it is in this system.
+    pub fn within(system: &str, action: &str) -> Option<Self> {
+        action.strip_prefix(system)?.strip_prefix('.')?.parse().ok()
+    }
+}
+
+/// Whether an entry of a policy's list covers this action, or all that this pattern does.
+pub fn is_listed(list: &[BareAction], name: &str) -> bool {
+    list.iter().any(|pattern| covers(pattern, name))
 }
 
 impl Policy {
     /// The first entry of a list that would never match what its writer meant, and what to write instead.
     pub fn misread(&self) -> Option<(&SystemName, &BareAction, String)> {
-        self.systems.iter().find_map(|(system, rules)| {
-            rules.entries().find_map(|entry| {
-                let instead = match entry.strip_prefix(&format!("{system}.")) {
-                    Some(bare) => format!("leave the system out: \"{bare}\""),
-                    None if format!("{system}.{entry}")
-                        .parse::<ActionPattern>()
-                        .is_err() =>
-                    {
-                        format!("write it in lower case: \"{}\"", entry.to_lowercase())
-                    }
-                    None if entry.contains('*') && rules.autonomous.contains(entry) => {
-                        "name each autonomous action exactly".into()
-                    }
-                    None => return None,
-                };
-                Some((system, entry, instead))
-            })
-        })
+        for (system, rules) in &self.systems {
+            for entry in rules.entries() {
+                if let Some(instead) = correction(system, rules, entry) {
+                    return Some((system, entry, instead));
+                }
+            }
+        }
+        None
     }
+}
+
+fn correction(system: &SystemName, rules: &Rules, entry: &BareAction) -> Option<String> {
+    if let Some(bare) = entry.strip_prefix(&format!("{system}.")) {
+        return Some(format!("leave the system out: \"{bare}\""));
+    }
+    if format!("{system}.{entry}")
+        .parse::<ActionPattern>()
+        .is_err()
+    {
+        return Some(format!(
+            "write it in lower case: \"{}\"",
+            entry.to_lowercase()
+        ));
+    }
+    if entry.contains('*') && rules.autonomous.contains(entry) {
+        return Some("name each autonomous action exactly".into());
+    }
+    None
 }
 
 impl Rules {
     /// The strictest list that an action is on. One that is on none is denied.
     pub fn listing(&self, action: &str) -> Disposition {
-        let is_on = |list: &[BareAction]| list.iter().any(|pattern| covers(pattern, action));
-        if is_on(&self.deny) {
+        if is_listed(&self.deny, action) {
             Disposition::Deny
-        } else if is_on(&self.propose) {
+        } else if is_listed(&self.propose, action) {
             Disposition::Propose
-        } else if is_on(&self.allow) {
+        } else if is_listed(&self.allow, action) {
             Disposition::Allow
         } else {
             Disposition::Deny
         }
     }
 
+    /// The entries that let an action through, with or without a question.
+    pub fn allowed_or_proposed(&self) -> Vec<BareAction> {
+        [&self.allow[..], &self.propose].concat()
+    }
+
+    /// Every entry of every list.
     pub fn entries(&self) -> impl Iterator<Item = &BareAction> {
         [&self.allow, &self.propose, &self.deny, &self.autonomous]
             .into_iter()

@@ -7,6 +7,7 @@ use super::{
 };
 use serde::{Deserialize, Serialize};
 
+/// A person whose key is enrolled.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Principal {
     pub principal_ref: PrincipalRef,
@@ -20,6 +21,7 @@ pub struct Principal {
     pub revoked_by: Option<String>,
 }
 
+/// What a principal presents to a server in place of their key.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Token {
     pub token_id: TokenId,
@@ -31,6 +33,7 @@ pub struct Token {
     pub revoked_by: Option<String>,
 }
 
+/// An agent's identity.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Agent {
     pub agent_id: AgentId,
@@ -48,6 +51,7 @@ pub struct Agent {
     pub revoked_by: Option<String>,
 }
 
+/// A consent that was approved.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Consent {
     #[serde(flatten)]
@@ -58,6 +62,7 @@ pub struct Consent {
     pub revoked_by: Option<String>,
 }
 
+/// A grant that was issued, with what it has spent.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grant {
     pub grant_id: GrantId,
@@ -87,6 +92,7 @@ pub struct Credential {
     pub lease: Option<Lease>,
 }
 
+/// Terms that were filed, and what became of them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Proposal {
     pub proposal_id: ProposalId,
@@ -166,15 +172,24 @@ pub struct Halt {
     pub reason_sha256: Option<Digest>,
 }
 
+/// The key of the one row that `Halt` can have.
 pub const KILL_SWITCH: &str = "kill_switch";
 
 impl PolicyInForce {
+    /// The key of a member's policy, or of the org's.
     pub fn key_of(member: Option<&PrincipalRef>) -> &str {
         member.map_or("org", |member| member)
     }
 }
 
 impl Grant {
+    /// Whether it has spent its cap of actions.
+    pub fn is_exhausted(&self) -> bool {
+        let cap = self.terms.action_cap();
+        cap.is_some_and(|cap| self.action_count >= cap)
+    }
+
+    /// What it and its sub-grants have spent.
     pub fn spent(&self) -> Spend {
         Spend {
             actions: self.action_count,
@@ -185,6 +200,7 @@ impl Grant {
 }
 
 impl Agent {
+    /// A revocation outranks a suspension.
     pub fn status(&self) -> AgentStatus {
         match (self.revoked_at, self.suspended) {
             (Some(_), _) => AgentStatus::Revoked,
@@ -195,6 +211,7 @@ impl Agent {
 }
 
 impl Status {
+    /// The status of something that can be revoked and can expire. A revocation outranks an expiry.
     pub fn of(revoked_at: Option<Time>, expires_at: Option<Time>, now: Time) -> Self {
         match (revoked_at, expires_at) {
             (Some(_), _) => Self::Revoked,

@@ -2,7 +2,7 @@
 
 use super::{
     AbsolutePath, ActionId, Blast, Class, Destination, Digest, Disposition, GrantId, InRun,
-    IntentId, Level, PrincipalRef, ProposalId, Result, RunId, ShortText, StepRecord, TaskId,
+    IntentId, Level, PrincipalRef, ProposalId, Result, RunId, ShortText, Spend, StepRecord, TaskId,
     TaskRefs, Usd, ids::text_type, is_default, text,
 };
 use schemars::JsonSchema;
@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// The most acts that one request can hold.
 pub const MAX_ACTS: usize = 1000;
+/// The longest command that is read.
 pub const MAX_COMMAND_BYTES: usize = 256 << 10;
 
 fn is_name(text: &str) -> bool {
@@ -21,15 +23,23 @@ fn is_name(text: &str) -> bool {
 }
 
 text_type!(
+    /// The name of a value that a request gives with `--context`.
     ContextKey,
     "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-",
     |text| is_name(&text).then_some(text)
 );
-text_type!(TraceId, "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-", |text| {
-    is_name(&text).then_some(text)
-});
-text_type!(Program, "a program's name", |text| is_name(&text)
-    .then_some(text));
+text_type!(
+    /// The caller's own id for a request, which the log keeps.
+    TraceId,
+    "1 to 128 of A-Z, a-z, 0-9 and ._:/@+-",
+    |text| is_name(&text).then_some(text)
+);
+text_type!(
+    /// The program that a command runs.
+    Program,
+    "a program's name",
+    |text| is_name(&text).then_some(text)
+);
 text_type!(
     RefName,
     "a git ref of at most 256 bytes, such as refs/heads/main",
@@ -68,6 +78,10 @@ pub struct Act {
     /// Whether the command chooses a destination of its own that could not be told. No flag can name it instead.
     #[serde(default, skip_serializing_if = "is_default")]
     pub destination_unknown: bool,
+    /// Whether the command computes the end of the path that it destroys, as `rm -r build/$X` does. `path` is then the
+    /// folder before that part, which `..` could leave.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub path_computed: bool,
     /// For a push that was found in a command, what it changes at the remote.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refs: Vec<PushedRef>,
@@ -89,14 +103,14 @@ pub struct PushedRef {
 }
 
 impl Act {
+    /// An act that has no place yet. A delete is taken to reach everything under its path.
     pub fn new(action: ActionId) -> Self {
         let recursive = &*action == "fs.delete";
-        let (path, spelled, in_main) = (None, None, None);
         Self {
             action,
-            path,
-            spelled,
-            in_main,
+            path: None,
+            spelled: None,
+            in_main: None,
             destination: None,
             program: None,
             recursive,
@@ -104,6 +118,7 @@ impl Act {
             in_script: false,
             unexamined: false,
             destination_unknown: false,
+            path_computed: false,
             refs: Vec::new(),
         }
     }
@@ -137,6 +152,7 @@ impl Act {
     }
 }
 
+/// What an agent asks to do.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub acts: Vec<Act>,
@@ -163,6 +179,7 @@ pub struct RequestRecord {
 }
 
 impl Request {
+    /// The request as the log keeps it.
     pub fn record(&self) -> RequestRecord {
         RequestRecord {
             acts: self.acts.clone(),
@@ -178,6 +195,7 @@ impl Request {
 }
 
 impl RequestRecord {
+    /// The digest by which this exact request, made under this grant, is found again.
     pub fn under(&self, grant_id: &GrantId) -> Result<Digest> {
         Digest::of_json(&(grant_id, self))
     }
@@ -219,9 +237,9 @@ impl std::fmt::Display for PushedRef {
 impl std::fmt::Display for ActKind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}", self.action)?;
-        self.program
-            .iter()
-            .try_for_each(|program| write!(f, " ({program})"))?;
+        if let Some(program) = &self.program {
+            write!(f, " ({program})")?;
+        }
         if let Some(path) = &self.path {
             write!(f, " of {path}")?;
         }
@@ -232,31 +250,6 @@ impl std::fmt::Display for ActKind {
             write!(f, " ({})", text::list(&self.refs))?;
         }
         Ok(())
-    }
-}
-
-/// What an action spends, or what has been spent in all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Spend {
-    pub actions: u64,
-    pub external_actions: u64,
-    pub cost_usd: Usd,
-}
-
-impl Spend {
-    /// What a recorded step spends.
-    pub const ONE_ACTION: Self = Self {
-        actions: 1,
-        external_actions: 0,
-        cost_usd: Usd::ZERO,
-    };
-
-    pub fn plus(self, more: Self) -> Self {
-        Self {
-            actions: self.actions.saturating_add(more.actions),
-            external_actions: self.external_actions.saturating_add(more.external_actions),
-            cost_usd: self.cost_usd.plus(more.cost_usd),
-        }
     }
 }
 

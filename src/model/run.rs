@@ -17,7 +17,7 @@ pub struct Lease {
     pub generation: u64,
 }
 
-/// One that is not set is left to the grant.
+/// A run's caps. One that is not set is left to the grant.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Budgets {
@@ -29,6 +29,7 @@ pub struct Budgets {
     pub max_cost_usd: Option<Usd>,
 }
 
+/// What a run was created with.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunTerms {
@@ -43,6 +44,7 @@ pub struct RunTerms {
     pub supervisor_sha256: Option<Digest>,
 }
 
+/// A run's row.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     pub run_id: RunId,
@@ -80,6 +82,7 @@ pub struct RunChange {
     pub details: RunDetails,
 }
 
+/// What a step of a run's life records besides its cause.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunDetails {
@@ -106,11 +109,13 @@ pub struct InRun {
 }
 
 impl InRun {
+    /// Each of the runs, innermost first.
     pub fn ids(&self) -> impl Iterator<Item = &RunId> {
         self.run_id.iter().chain(&self.outer_run_ids)
     }
 }
 
+/// What a principal signs to take up a run again, with a new lease.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -126,12 +131,22 @@ pub struct Recovery {
 }
 
 impl RunState {
+    /// Whether nothing can follow this state.
     pub fn is_final(self) -> bool {
         matches!(self, Self::Complete | Self::Cancelled)
     }
 }
 
 impl Run {
+    /// The lease of its present generation.
+    pub fn lease(&self) -> Lease {
+        Lease {
+            run_id: self.run_id.clone(),
+            generation: self.generation,
+        }
+    }
+
+    /// When its time is up, if it has started and has a cap on its duration.
     pub fn deadline(&self) -> Option<Time> {
         Some(
             self.started_at?
@@ -139,6 +154,7 @@ impl Run {
         )
     }
 
+    /// Whether it failed only because its lease ran out.
     pub fn lapsed(&self) -> bool {
         self.state == RunState::Failed && self.reason.as_deref() == Some(Cause::Lapsed.as_str())
     }

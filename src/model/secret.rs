@@ -3,7 +3,9 @@
 use super::Digest;
 use serde::{Deserialize, Serialize};
 
+/// How every bearer starts.
 pub const BEARER_PREFIX: &str = "dgrnt_bearer_";
+/// How every token starts.
 pub const TOKEN_PREFIX: &str = "dtok_secret_";
 
 /// Half of a secret's digits are enough to count as a leak.
@@ -14,18 +16,22 @@ const RECOGNISABLE_DIGITS: usize = 32;
 pub struct Secret(String);
 
 impl Secret {
+    /// Makes a secret from random bytes.
     pub fn new(prefix: &str, random: [u8; 32]) -> Self {
         Self(format!("{prefix}{}", Digest::from(random)))
     }
 
+    /// Takes what a caller presents, which may be anything.
     pub fn presented(text: &str) -> Self {
         Self(text.to_owned())
     }
 
+    /// The secret itself.
     pub fn reveal(&self) -> &str {
         &self.0
     }
 
+    /// What the ledger keeps in its place.
     pub fn digest(&self) -> Digest {
         Digest::of(&self.0)
     }
@@ -42,10 +48,12 @@ fn secrets_in(text: &str) -> impl Iterator<Item = &str> {
         })
 }
 
+/// Whether a bearer or token is in the text.
 pub fn contains_secret(text: &str) -> bool {
     secrets_in(text).next().is_some()
 }
 
+/// The text with each bearer and token hidden.
 pub fn redact(text: &str) -> String {
     secrets_in(text).fold(text.to_owned(), |text, digits| {
         text.replace(digits, "[hidden]")

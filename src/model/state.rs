@@ -7,11 +7,16 @@ use super::{
 use serde::{Serialize, de::DeserializeOwned};
 use std::rc::Rc;
 
+/// A record that is kept in a state table.
 pub trait Row: Serialize + DeserializeOwned + Clone + 'static {
+    /// The table's name.
     const TABLE: &'static str;
+    /// The column that identifies a row.
     const KEY: &'static str;
+    /// This row's value in that column.
     fn key(&self) -> &str;
 
+    /// The error for a row that is referred to, and is not there.
     fn missing(key: &str) -> Error {
         Error::damaged(format_args!("{key} is not among the {}", Self::TABLE))
     }
@@ -19,6 +24,7 @@ pub trait Row: Serialize + DeserializeOwned + Clone + 'static {
 
 /// Something to do once for each state table.
 pub trait EachTable {
+    /// Does it for the table of `R`.
     fn visit<R: Row>(&mut self) -> Result<()>;
 }
 
@@ -30,6 +36,7 @@ macro_rules! tables {
             fn key(&self) -> &str { &self.$($field).+ }
         })*
 
+        /// Visits every state table.
         pub fn each_table(visitor: &mut impl EachTable) -> Result<()> {
             $(visitor.visit::<$row>()?;)*
             Ok(())
@@ -54,7 +61,9 @@ tables! {
     Halt in "halts" by "cause" = cause;
 }
 
+/// Reading the state.
 pub trait State {
+    /// The row with this key, if there is one.
     fn get<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>>;
 
     /// A row that another row, or an entry, refers to.
@@ -63,11 +72,16 @@ pub trait State {
     }
 }
 
+/// Changing the state, which only `decide::apply` does.
 pub trait Change: State {
+    /// Adds a row. It is an error if its key is taken.
     fn insert<R: Row>(&mut self, row: R) -> Result<()>;
+    /// Changes a row. It is an error if there is none.
     fn update<R: Row>(&mut self, key: &str, change: impl FnOnce(&mut R)) -> Result<()>;
+    /// Removes a row, if it is there.
     fn remove<R: Row>(&mut self, key: &str) -> Result<()>;
 
+    /// Adds a row, in place of any that has its key.
     fn replace<R: Row>(&mut self, row: R) -> Result<()> {
         self.remove::<R>(row.key())?;
         self.insert(row)

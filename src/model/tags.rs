@@ -1,8 +1,9 @@
 //! What the log can be searched by.
 
-use super::{CLOCK_RESET, Event, GrantId, PrincipalRef, ProposalRef, StepRecord};
+use super::{CLOCK_RESET, Decided, Event, GrantId, PrincipalRef, ProposalRef, StepRecord};
+use std::ops::Deref;
 
-/// The numbers are stored.
+/// What a search can ask for. The numbers are stored, so they never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tag {
     Grant = 1,
@@ -14,79 +15,109 @@ pub enum Tag {
     Decision = 7,
 }
 
+/// The tags of one entry.
 #[derive(Default)]
 struct Tags<'a>(Vec<(Tag, &'a str)>);
 
 impl<'a> Tags<'a> {
-    fn and<T: std::ops::Deref<Target = str> + 'a>(
-        mut self,
+    fn add(&mut self, tag: Tag, value: &'a str) {
+        self.0.push((tag, value));
+    }
+
+    fn add_each<T: Deref<Target = str> + 'a>(
+        &mut self,
         tag: Tag,
         values: impl IntoIterator<Item = &'a T>,
-    ) -> Self {
-        self.0
-            .extend(values.into_iter().map(|value| (tag, &**value)));
-        self
+    ) {
+        for value in values {
+            self.add(tag, value);
+        }
     }
 
-    fn word(mut self, tag: Tag, word: &'a str) -> Self {
-        self.0.push((tag, word));
-        self
+    fn add_grant(&mut self, grant_id: &'a GrantId, principal_ref: &'a PrincipalRef) {
+        self.add(Tag::Grant, grant_id);
+        self.add(Tag::Principal, principal_ref);
     }
 
-    fn grant(grant_id: &'a GrantId, principal: &'a PrincipalRef) -> Self {
-        Self::default()
-            .word(Tag::Grant, grant_id)
-            .word(Tag::Principal, principal)
+    fn add_proposal(&mut self, about: &'a ProposalRef) {
+        self.add_each(Tag::Grant, &about.subject.grant_id);
+        self.add_each(Tag::Principal, &about.subject.principal_ref);
+        self.add_each(Tag::Run, &about.subject.run_id);
     }
 
-    fn about(ProposalRef { subject, .. }: &'a ProposalRef) -> Self {
-        Self::default()
-            .and(Tag::Grant, &subject.grant_id)
-            .and(Tag::Principal, &subject.principal_ref)
-            .and(Tag::Run, &subject.run_id)
+    fn add_step(&mut self, record: &'a StepRecord) {
+        self.add_grant(&record.grant_id, &record.principal_ref);
+        self.add(Tag::Action, record.action.as_str());
+        self.add_each(Tag::Run, &record.run_ref);
+        self.add_each(Tag::Task, &record.task_ref);
     }
 
-    fn step(record: &'a StepRecord) -> Self {
-        let tags = Self::grant(&record.grant_id, &record.principal_ref)
-            .word(Tag::Action, record.action.as_str());
-        tags.and(Tag::Run, &record.run_ref)
-            .and(Tag::Task, &record.task_ref)
+    fn add_decision(&mut self, decided: &'a Decided) {
+        self.add_each(Tag::Grant, &decided.grant_id);
+        self.add_each(Tag::Principal, &decided.principal_ref);
+        for act in &decided.request.acts {
+            self.add(Tag::Action, &act.action);
+            self.add_each(Tag::Destination, &act.destination);
+        }
+        self.add(Tag::Decision, decided.decision.as_str());
+        self.add_each(Tag::Run, decided.within.ids());
+        self.add_each(Tag::Run, &decided.run_ref);
+        self.add_each(Tag::Task, &decided.task_ref);
     }
 }
 
 impl Event {
+    /// Each value that a search finds this event by, once.
     pub fn tags(&self) -> Vec<(Tag, &str)> {
-        use Tag::*;
-        let none = Tags::default();
-        let Tags(mut tags) = match self {
-            Self::Created { .. } => none,
-            Self::Filed { about, by, .. } | Self::Rejected { about, by } => Tags::about(about)
-                .word(Principal, &by.by)
-                .and(Grant, self.sub_grant().map(|(_, parent)| parent)),
-            Self::Approved { about, by, .. } => Tags::about(about).word(Principal, by).and(
-                Action,
-                Some(&about.intent).filter(|intent| *intent == CLOCK_RESET),
-            ),
-            Self::Expired { about } => Tags::about(about),
+        let mut tags = Tags::default();
+        match self {
+            Self::Created { .. } => {}
+            Self::Filed { about, by, .. } | Self::Rejected { about, by } => {
+                tags.add_proposal(about);
+                tags.add(Tag::Principal, &by.by);
+                if let Some((_, parent_id)) = self.sub_grant() {
+                    tags.add(Tag::Grant, parent_id);
+                }
+            }
+            Self::Approved { about, by, .. } => {
+                tags.add_proposal(about);
+                tags.add(Tag::Principal, by);
+                if self.resets_clock() {
+                    tags.add(Tag::Action, CLOCK_RESET);
+                }
+            }
+            Self::Expired { about } => tags.add_proposal(about),
             Self::AgentSuspended { by, .. } | Self::AgentRevoked { by, .. } => {
-                none.word(Principal, &by.by)
+                tags.add(Tag::Principal, &by.by)
             }
             Self::ConsentRevoked {
                 principal_ref, by, ..
             }
             | Self::TokenRevoked {
                 principal_ref, by, ..
-            } => none.word(Principal, principal_ref).word(Principal, &by.by),
+            } => {
+                tags.add(Tag::Principal, principal_ref);
+                tags.add(Tag::Principal, &by.by);
+            }
             Self::GrantRevoked {
                 grant_id,
                 principal_ref,
                 by,
-            } => Tags::grant(grant_id, principal_ref).word(Principal, &by.by),
-            Self::Halted { by, .. } => none.and(Principal, by),
-            Self::Step { record, within, .. } => Tags::step(record).and(Run, within.ids()),
+            } => {
+                tags.add_grant(grant_id, principal_ref);
+                tags.add(Tag::Principal, &by.by);
+            }
+            Self::Halted { by, .. } => tags.add_each(Tag::Principal, by),
+            Self::Step { record, within, .. } => {
+                tags.add_step(record);
+                tags.add_each(Tag::Run, within.ids());
+            }
             Self::Delegated {
                 grant_id, record, ..
-            } => Tags::step(record).word(Grant, grant_id),
+            } => {
+                tags.add_step(record);
+                tags.add(Tag::Grant, grant_id);
+            }
             Self::StepRefused {
                 grant_id,
                 principal_ref,
@@ -98,18 +129,11 @@ impl Event {
                 principal_ref,
                 within,
                 ..
-            } => Tags::grant(grant_id, principal_ref).and(Run, within.ids()),
-            Self::Decided(decided) => none
-                .and(Grant, &decided.grant_id)
-                .and(Principal, &decided.principal_ref)
-                .and(Action, decided.request.acts.iter().map(|act| &act.action))
-                .and(
-                    Destination,
-                    decided.request.acts.iter().flat_map(|act| &act.destination),
-                )
-                .word(Decision, decided.decision.as_str())
-                .and(Run, decided.within.ids().chain(&decided.run_ref))
-                .and(Task, &decided.task_ref),
+            } => {
+                tags.add_grant(grant_id, principal_ref);
+                tags.add_each(Tag::Run, within.ids());
+            }
+            Self::Decided(decided) => tags.add_decision(decided),
             Self::RunCreated {
                 run_id,
                 grant_id,
@@ -121,17 +145,25 @@ impl Event {
                 grant_id,
                 principal_ref,
                 ..
-            } => Tags::grant(grant_id, principal_ref).word(Run, run_id),
+            } => {
+                tags.add_grant(grant_id, principal_ref);
+                tags.add(Tag::Run, run_id);
+            }
             Self::RunRefused {
                 grant_id,
                 principal_ref,
                 run_ref,
                 ..
-            } => Tags::grant(grant_id, principal_ref).and(Run, run_ref),
-            Self::RunChanged(change) | Self::RunRevoked(change) | Self::BudgetReached(change) => {
-                Tags::grant(&change.grant_id, &change.principal_ref).word(Run, &change.run_id)
+            } => {
+                tags.add_grant(grant_id, principal_ref);
+                tags.add_each(Tag::Run, run_ref);
             }
-        };
+            Self::RunChanged(change) | Self::RunRevoked(change) | Self::BudgetReached(change) => {
+                tags.add_grant(&change.grant_id, &change.principal_ref);
+                tags.add(Tag::Run, &change.run_id);
+            }
+        }
+        let Tags(mut tags) = tags;
         tags.sort_unstable();
         tags.dedup();
         tags

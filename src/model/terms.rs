@@ -2,9 +2,9 @@
 
 use super::{
     AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
-    Digest, Exclusion, FlowId, FlowVersion, GrantId, Lease, Level, Policy, PrincipalRef,
-    ProposalId, PublicKey, Recovery, RequestRecord, Result, Role, RunId, Scope, TaskId, TaskKind,
-    Time, TokenId, Usd, WorkspaceId,
+    Digest, Exclusion, FlowId, GrantId, Lease, Level, Policy, PrincipalRef, ProposalId, PublicKey,
+    Recovery, RequestRecord, Result, Role, RunId, Scope, TaskId, TaskKind, TaskRefs, Time, TokenId,
+    Usd, WorkspaceId,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,9 +14,12 @@ use std::{
     sync::Arc,
 };
 
+/// The intent of a proposal to mint a grant.
 pub const GRANT_MINT: &str = "delegation_grant_mint";
+/// The intent of a resume that also resets the clock.
 pub const CLOCK_RESET: &str = "clock_reset";
 
+/// What a proposal asks a principal to approve.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "intent", rename_all = "snake_case", deny_unknown_fields)]
@@ -83,6 +86,7 @@ pub enum Terms {
     Recover(Recovery),
 }
 
+/// A token with which a principal calls a server.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -95,6 +99,7 @@ pub struct TokenTerms {
     pub mint: Option<ConsentId>,
 }
 
+/// A principal's leave for one agent to be given grants in their name.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -111,6 +116,7 @@ pub struct ConsentTerms {
     pub expires_at: Option<Time>,
 }
 
+/// A grant to be minted, with the risks that its signer is shown.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -149,29 +155,15 @@ pub struct GrantTerms {
     pub max_cost_usd: Usd,
 }
 
-// The task, run and flow that a grant is pinned to, or that an action says it belongs to.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, clap::Args)]
-#[command(next_help_heading = "Task and flow")]
-pub struct TaskRefs {
-    /// The task, such as task_42
-    #[arg(long, value_name = "TASK")]
-    pub task_ref: Option<TaskId>,
-    /// The kind of task, where the consent allows only some
-    #[arg(long, value_name = "KIND")]
-    pub task_kind: Option<TaskKind>,
-    /// The run, such as run_nightly
-    #[arg(long, value_name = "RUN")]
-    pub run_ref: Option<RunId>,
-    /// The flow, such as flow_release
-    #[arg(long, value_name = "FLOW")]
-    pub flow_id: Option<FlowId>,
-    /// The flow's version, such as 1.4.0
-    #[arg(long, value_name = "VERSION")]
-    pub flow_version: Option<FlowVersion>,
-}
-
 impl GrantTerms {
+    /// The cap on actions, if there is one.
+    pub fn action_cap(&self) -> Option<u64> {
+        match self.max_actions {
+            0 => None,
+            cap => Some(cap),
+        }
+    }
+
     /// The phrase that confirms an elevation. Assets count by their origin and the home not at all, so it is the same in every clone.
     pub fn phrase(&self) -> Result<Option<String>> {
         if !self.level.is_elevated() {
@@ -212,21 +204,20 @@ pub struct Subject {
 impl Subject {
     /// The most particular of the ids.
     pub fn id(&self) -> Option<&str> {
-        let ids = [
+        let most_particular_first = [
             self.run_id.as_deref(),
             self.grant_id.as_deref(),
             self.consent_id.as_deref(),
             self.agent_id.as_deref(),
+            self.token_id.as_deref(),
+            self.principal_ref.as_deref(),
         ];
-        ids.into_iter()
-            .flatten()
-            .next()
-            .or(self.token_id.as_deref())
-            .or(self.principal_ref.as_deref())
+        most_particular_first.into_iter().flatten().next()
     }
 }
 
 impl Terms {
+    /// The word for this kind of proposal, in the log and in lists.
     pub fn intent(&self) -> &'static str {
         match self {
             Self::PrincipalAdd { .. } => "principal_add",
@@ -248,6 +239,7 @@ impl Terms {
         }
     }
 
+    /// The ids that these terms are about.
     pub fn subject(&self) -> Subject {
         let of = |principal: &PrincipalRef| Subject {
             principal_ref: Some(principal.clone()),
@@ -321,7 +313,16 @@ impl Terms {
                 "allow similar {:.12}",
                 Digest::of_json(self)?
             ))),
-            _ => Ok(None),
+            Self::PrincipalAdd { .. }
+            | Self::PrincipalRemove { .. }
+            | Self::TokenIssue(_)
+            | Self::AgentRegister { .. }
+            | Self::AgentUpdate { .. }
+            | Self::Consent(_)
+            | Self::PolicyChange { .. }
+            | Self::Action { .. }
+            | Self::Resume { .. }
+            | Self::Recover(_) => Ok(None),
         }
     }
 
@@ -336,7 +337,14 @@ impl Terms {
                 .iter()
                 .chain(request.context_sha256.values())
                 .collect(),
-            _ => Vec::new(),
+            Self::PrincipalRemove { .. }
+            | Self::TokenIssue(_)
+            | Self::Consent(_)
+            | Self::Mint(_)
+            | Self::PolicyChange { .. }
+            | Self::SimilarActions { .. }
+            | Self::Resume { .. }
+            | Self::Recover(_) => Vec::new(),
         }
     }
 
@@ -359,6 +367,7 @@ impl Terms {
         )
     }
 
+    /// How long a proposal of these terms waits for an answer. An approved action has as long again to begin.
     pub fn waits_seconds(&self) -> u64 {
         if self.starts_work() { 3600 } else { 7 * 86_400 }
     }

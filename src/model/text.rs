@@ -4,7 +4,7 @@ use super::Result;
 use std::fmt::Display;
 
 /// Control characters, and the invisible ones that reorder, hide or break text.
-fn acts(c: char) -> bool {
+fn acts_on_terminal(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
@@ -12,7 +12,7 @@ fn acts(c: char) -> bool {
 fn escape(text: &str, escaped: impl Fn(char) -> String) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
-        if acts(c) {
+        if acts_on_terminal(c) {
             safe.push_str(&escaped(c))
         } else {
             safe.push(c)
@@ -36,6 +36,7 @@ pub fn json(value: &impl serde::Serialize) -> Result<String> {
     })
 }
 
+/// The items, with commas between them.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items
         .into_iter()

@@ -23,10 +23,12 @@ use std::{fmt, str::FromStr};
 pub struct Time(i64);
 
 impl Time {
+    /// The same instant, as the calendar library has it.
     pub fn timestamp(self) -> Timestamp {
         Timestamp::from_millisecond(self.0).unwrap_or(Timestamp::MAX)
     }
 
+    /// So many seconds later, or else the last instant that can be written.
     pub fn plus(self, seconds: u64) -> Self {
         let millis = i64::try_from(seconds)
             .unwrap_or(i64::MAX)

@@ -50,6 +50,51 @@ fn a_delete_admits_only_its_own_path_and_what_lies_under_it() {
 }
 
 #[test]
+fn a_delete_admits_no_path_whose_end_is_computed() {
+    let agent = approved_like("rm -rf build", 30);
+    for line in [
+        "rm -rf build/$X",
+        "rm -rf build/a/\"$(cat list)\"",
+        "rm -rf build; rm -rf build/$X",
+        "find build/$X -delete",
+        "find build -exec rm -rf {}/$X +",
+    ] {
+        assert_eq!(begin(&agent, line), "needs_approval", "{line}");
+    }
+    for line in [
+        "rm -rf build/*",
+        "X=a; rm -rf build/$X",
+        "find build -delete",
+        "cat src/$X; rm -rf build",
+    ] {
+        assert_eq!(begin(&agent, line), "approved", "{line}");
+    }
+}
+
+#[test]
+fn a_delete_of_a_computed_path_is_approved_only_by_itself() {
+    let agent = World::new().mint("");
+    assert_eq!(begin(&agent, "rm -rf build/$X"), "needs_approval");
+    let approve = format!("proposal approve {}", agent.waiting());
+    let unconfirmed = agent.run(&format!("--json {approve} --similar")).json();
+    let confirmed = unconfirmed["hint"].text();
+    let cause = agent.refused(
+        confirmed.strip_prefix("delegation ").unwrap(),
+        "invalid_input",
+    );
+    assert!(cause.contains("path cannot be told"), "{cause}");
+    agent.ok(&approve);
+    assert_eq!(begin(&agent, "rm -rf build/$X"), "approved");
+}
+
+#[test]
+fn a_discard_is_bound_by_its_action_and_not_by_what_it_discards() {
+    let agent = approved_like("git reset --hard", 30);
+    assert_eq!(begin(&agent, "git branch -D other"), "approved");
+    assert_eq!(begin(&agent, "rm -rf build"), "needs_approval");
+}
+
+#[test]
 fn a_push_admits_only_its_own_branch_and_no_more_force() {
     let agent = approved_like("git push origin topic", 30);
     for line in [

@@ -1,5 +1,5 @@
 use super::{story::*, *};
-use crate::decide::{admit::admit, narrow::narrower};
+use crate::decide::admit::{admit, check_within_parent};
 
 fn admitted(seq: u64, changes: &Value, state: &Value) -> Result<()> {
     admit(
@@ -282,7 +282,7 @@ fn a_sub_grant_asks_for_nothing_that_its_parent_lacks() {
         (json!({ "max_cost_usd": "100.01" }), "the max_cost_usd"),
     ] {
         says(
-            narrower(&changed(&parent.grant.terms, &changes), &parent, &coding),
+            check_within_parent(&changed(&parent.grant.terms, &changes), &parent, &coding),
             expected,
             changes,
         );
@@ -291,6 +291,10 @@ fn a_sub_grant_asks_for_nothing_that_its_parent_lacks() {
         let line = (0..links)
             .fold(None, |parent, _| Some(grant(json!({}), parent)))
             .unwrap();
-        says(narrower(&line.grant.terms, &line, &coding), expected, links);
+        says(
+            check_within_parent(&line.grant.terms, &line, &coding),
+            expected,
+            links,
+        );
     }
 }

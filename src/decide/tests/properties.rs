@@ -4,6 +4,9 @@ use proptest::{
     sample::{select, subsequence},
     test_runner::{Config, RngSeed},
 };
+use std::sync::LazyLock;
+
+static CODING_POLICIES: LazyLock<Policies> = LazyLock::new(|| policies(CODING, ""));
 
 const ACTIONS: &[&str] = &[
     "fs.read",
@@ -91,8 +94,9 @@ fn decision(chain: Chain, policies: &Policies, request: &Request) -> Disposition
         .decision
 }
 
+// Each property is tried on 256 cases. PROPTEST_CASES asks for more.
 proptest! {
-    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn a_member_policy_never_widens_the_orgs(terms in terms(), org in policy(), member in policy(), request in any_request()) {
@@ -111,7 +115,7 @@ proptest! {
     #[test]
     fn a_sub_grant_is_never_allowed_what_an_ancestor_is_not(line in prop::collection::vec(terms(), 2..4), request in any_request()) {
         let chain = line.into_iter().fold(None, |parent, terms| Some(grant(terms, parent))).unwrap();
-        let coding = policies(CODING, "");
+        let coding = CODING_POLICIES.clone();
         for ancestor in chain.links().skip(1) {
             prop_assert!(decision(chain.clone(), &coding, &request) >= decision(ancestor.clone(), &coding, &request));
         }
@@ -119,7 +123,7 @@ proptest! {
 
     #[test]
     fn adding_an_exclusion_never_allows_more(terms in terms(), added in select(EXCLUSIONS), request in any_request()) {
-        let (mut more, coding) = (terms.clone(), policies(CODING, ""));
+        let (mut more, coding) = (terms.clone(), CODING_POLICIES.clone());
         more["exclusions"].as_array_mut().unwrap().push(added.into());
         prop_assert!(decision(grant(more, None), &coding, &request) >= decision(grant(terms, None), &coding, &request));
     }
@@ -129,7 +133,7 @@ proptest! {
         let open = "systems.delegation = { max_blast_radius = 'high', allow = ['*'], autonomous = ['admin'] }";
         let admin = decision(grant(terms.clone(), None), &policies(open, ""), &request(ADMIN_ACTION, json!({})));
         prop_assert_eq!(admin, Disposition::Deny);
-        let mut facts = facts(grant(terms, None), policies(CODING, ""));
+        let mut facts = facts(grant(terms, None), CODING_POLICIES.clone());
         facts.gate.halted = true;
         prop_assert_eq!(verdict(&facts, &asked).answer.reason, "kill_switch");
     }

@@ -1,0 +1,139 @@
+//! Globs over paths, names and destinations.
+
+use std::{
+    collections::HashMap,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+/// A glob in which `*` stops at `/`. Most are plain text, and those are not compiled.
+pub struct Glob {
+    text: String,
+    compiled: Option<globset::GlobSet>,
+}
+
+const WILD: [char; 5] = ['*', '?', '[', '{', '\\'];
+
+impl Glob {
+    /// The characters that make a text a glob.
+    pub const WILDCARDS: [char; 5] = WILD;
+
+    /// A pattern that does not compile matches only its own text.
+    pub fn new(pattern: &str) -> Self {
+        let compiled = Some(pattern)
+            .filter(|pattern| pattern.contains(WILD))
+            .and_then(compile);
+        Self {
+            text: pattern.into(),
+            compiled,
+        }
+    }
+
+    /// Whether it matches all of `text`.
+    pub fn matches(&self, text: impl AsRef<Path>) -> bool {
+        text.as_ref().as_os_str() == &*self.text
+            || self
+                .compiled
+                .as_ref()
+                .is_some_and(|glob| glob.is_match(text))
+    }
+
+    /// Whether it can match anything but its own text.
+    pub fn is_wild(&self) -> bool {
+        self.compiled.is_some()
+    }
+
+    /// The components before the first that has a wildcard.
+    pub fn stem(&self) -> PathBuf {
+        Self::stem_of(&self.text)
+    }
+
+    /// The stem of a glob that has not been compiled.
+    pub fn stem_of(pattern: &str) -> PathBuf {
+        pattern
+            .split('/')
+            .take_while(|component| !component.contains(WILD))
+            .collect()
+    }
+}
+
+/// Many globs that are tried in one pass. Each also matches its own text, so `[id].tsx` is that file too.
+pub struct Globs {
+    literal: HashMap<OsString, usize>,
+    /// None if together they are too large to compile.
+    wild: Option<globset::GlobSet>,
+    /// For each glob in `wild`, its place among all of them.
+    places: Vec<usize>,
+}
+
+impl Globs {
+    /// Globs in which `*` stops at `/`.
+    pub fn of_paths(patterns: impl IntoIterator<Item = String>) -> Self {
+        Self::new(patterns, true)
+    }
+
+    /// Globs for single names. With no `/` to stop at, most need no regular expression.
+    pub fn of_names(patterns: impl IntoIterator<Item = String>) -> Self {
+        Self::new(patterns, false)
+    }
+
+    fn new(patterns: impl IntoIterator<Item = String>, stops_at_slash: bool) -> Self {
+        let (mut literal, mut globs, mut places) = (HashMap::new(), Vec::new(), Vec::new());
+        for (place, pattern) in patterns.into_iter().enumerate() {
+            if pattern.contains(WILD)
+                && let Ok(glob) = globset::GlobBuilder::new(&pattern)
+                    .literal_separator(stops_at_slash)
+                    .build()
+            {
+                globs.push(glob);
+                places.push(place);
+            }
+            literal.entry(pattern.into()).or_insert(place);
+        }
+        Self {
+            literal,
+            wild: globset::GlobSet::new(globs).ok(),
+            places,
+        }
+    }
+
+    /// Whether all the globs could be compiled together.
+    pub fn is_whole(&self) -> bool {
+        self.wild.is_some()
+    }
+
+    /// Whether any of them matches.
+    pub fn any_match(&self, text: &Path) -> bool {
+        self.literal.contains_key(text.as_os_str())
+            || self.wild.as_ref().is_some_and(|wild| wild.is_match(text))
+    }
+
+    /// The place of a glob that matches.
+    pub fn first_match(&self, text: &Path) -> Option<usize> {
+        if !self.any_match(text) {
+            return None;
+        }
+        let by_wildcard = || self.places.get(*self.wild.as_ref()?.matches(text).first()?);
+        self.literal
+            .get(text.as_os_str())
+            .or_else(by_wildcard)
+            .copied()
+    }
+}
+
+fn compile(pattern: &str) -> Option<globset::GlobSet> {
+    globset::GlobSet::new([globset::GlobBuilder::new(pattern)
+        .literal_separator(true)
+        .build()
+        .ok()?])
+    .ok()
+}
+
+/// Whether a pattern compiles.
+pub(super) fn is_glob(pattern: &str) -> bool {
+    // Stored terms are parsed on every use, and only nested braces can parse and then fail to compile.
+    match pattern.matches('{').count() {
+        0 | 1 => globset::Glob::new(pattern).is_ok(),
+        _ => compile(pattern).is_some(),
+    }
+}
