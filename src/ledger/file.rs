@@ -4,11 +4,12 @@
 //! one byte longer than its pages. SQLite ignores that byte, and cuts it off as the last step of a complete fold. So
 //! a marked file with no write-ahead log is a copy that lacks commits, and it is refused.
 
-use crate::model::{Code, Error};
+use crate::model::{Code, Error, Result};
+use rustix::process::{Flock, FlockType, fcntl_getlk};
 use std::{
-    fs::{self, File, Metadata},
+    fs::{self, DirBuilder, File, Metadata},
     io::{self, Write},
-    os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt},
+    os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
@@ -17,6 +18,8 @@ use std::{
 const SMALLEST_PAGE: u64 = 512;
 /// The byte of SQLite's header that is 1 in a file that has never had a write-ahead log, such as a backup.
 const JOURNAL_MODE_OFFSET: u64 = 18;
+const USER_VERSION_OFFSET: u64 = 60;
+const APPLICATION_ID_OFFSET: u64 = 68;
 
 /// A device and an inode.
 pub type FileId = (u64, u64);
@@ -30,6 +33,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// The stamp of the file at `path`, if there is one.
     pub fn at(path: &Path) -> Option<Self> {
         fs::metadata(path).ok().map(Self::from)
     }
@@ -45,6 +49,7 @@ impl From<Metadata> for Stamp {
     }
 }
 
+/// The path with more text after its name.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
@@ -70,11 +75,56 @@ pub fn replaced_flag(path: &Path) -> PathBuf {
     with_suffix(path, "-replaced")
 }
 
+/// The error for a file of the ledger's that cannot be opened or written.
 pub fn cannot_use(path: &Path, error: &io::Error) -> Error {
     Code::Unavailable.because(
         format_args!("the ledger is unavailable: {}: {error}", path.display()),
         "check the permissions of the file and its folder, and the free space",
     )
+}
+
+/// Refuses a ledger that has been closed, and still has commits outside its file.
+pub fn check_is_whole(path: &Path) -> Result<()> {
+    let wal = wal_path(path);
+    if wal.exists() {
+        let cause = format!("{} could not be folded into its ledger", wal.display());
+        return Err(Code::Unavailable.because(cause, "check the disk and its free space"));
+    }
+    Ok(())
+}
+
+/// Makes a new file that only its owner can read.
+pub fn create_private(path: &Path) -> io::Result<File> {
+    File::options()
+        .write(true)
+        .create_new(true)
+        .mode(0o600)
+        .open(path)
+}
+
+/// Makes a folder that only its owner can enter, in place of any that a killed process left there.
+pub fn make_empty_private_folder(folder: &Path) -> io::Result<()> {
+    ignore_absent(fs::remove_dir_all(folder))?;
+    DirBuilder::new().mode(0o700).create(folder)
+}
+
+/// Waits until the names in the file's folder are on disk.
+pub fn sync_folder_of(path: &Path) -> io::Result<()> {
+    File::open(path.parent().unwrap_or(path))?.sync_all()
+}
+
+/// Counts it as done when there was nothing to remove or move.
+pub fn ignore_absent(result: io::Result<()>) -> io::Result<()> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other,
+    }
+}
+
+/// What the file's first page says that it is. A write-ahead log may hold a later format.
+pub struct Header {
+    pub application_id: u32,
+    pub format: u32,
 }
 
 /// Every descriptor that this process has of a ledger, apart from SQLite's own. Closing any descriptor of a file drops
@@ -99,6 +149,7 @@ pub enum Mismatch {
 }
 
 impl Handle {
+    /// Opens a file, or shares the descriptor that this process has of it.
     pub fn open(path: &Path, writable: bool) -> io::Result<Self> {
         let mut handles = HANDLES.lock().unwrap_or_else(PoisonError::into_inner);
         let in_use = handles
@@ -128,10 +179,41 @@ impl Handle {
         Ok(handle)
     }
 
+    /// The stamp of this very file, wherever it is now.
     pub fn stamp(&self) -> Option<Stamp> {
         self.file.metadata().ok().map(Stamp::from)
     }
 
+    /// Refuses if another file has taken its place. The answer lasts only under the write lock.
+    pub fn check_still_at(&self, path: &Path) -> Result<()> {
+        if Stamp::at(path).is_none_or(|found| found.id != self.id) {
+            let cause = "the ledger was replaced while it was being opened";
+            return Err(Code::Unavailable.because(cause, "try again"));
+        }
+        Ok(())
+    }
+
+    /// Reads the header without SQLite, which could change the file or its write-ahead log.
+    pub fn header(&self) -> Option<Header> {
+        Some(Header {
+            application_id: self.number_at(APPLICATION_ID_OFFSET)?,
+            format: self.number_at(USER_VERSION_OFFSET)?,
+        })
+    }
+
+    fn number_at(&self, offset: u64) -> Option<u32> {
+        let mut bytes = [0; 4];
+        self.file.read_exact_at(&mut bytes, offset).ok()?;
+        Some(u32::from_be_bytes(bytes))
+    }
+
+    /// A lock that another process holds on the file, as each that has it open through SQLite does.
+    pub fn other_user(&self) -> Option<Flock> {
+        let whole_file = Flock::from(FlockType::WriteLock);
+        fcntl_getlk(&*self.file, &whole_file).ok().flatten()
+    }
+
+    /// Whether it carries the mark, and so is not whole without its write-ahead log.
     pub fn is_marked(&self) -> bool {
         self.stamp()
             .is_some_and(|stamp| stamp.length > SMALLEST_PAGE && stamp.length % SMALLEST_PAGE == 1)
@@ -149,6 +231,7 @@ impl Handle {
         }
     }
 
+    /// Waits until the file's length, and so its mark, is on disk.
     pub fn sync(&self) -> io::Result<()> {
         self.file.sync_data()
     }
@@ -187,14 +270,7 @@ impl Handle {
 
     /// Copies the file to a new, private one. With `wal`, that comes along; without it, the mark is left behind.
     pub fn copy_to(&self, target: &Path, wal: Option<&Path>) -> io::Result<()> {
-        let create = |path: &Path| {
-            File::options()
-                .write(true)
-                .create_new(true)
-                .mode(0o600)
-                .open(path)
-        };
-        let mut copy = create(target)?;
+        let mut copy = create_private(target)?;
         let mut buffer = vec![0; 1 << 18];
         let mut copied = 0;
         loop {
@@ -205,15 +281,22 @@ impl Handle {
             copy.write_all(buffer.get(..count).unwrap_or_default())?;
             copied += count as u64;
         }
-        match wal.filter(|wal| Stamp::at(wal).is_some_and(|wal| wal.length > 0)) {
-            Some(wal) => io::copy(&mut File::open(wal)?, &mut create(&wal_path(target))?).map(drop),
-            None if self.is_marked() => copy.set_len(copied.saturating_sub(1)),
-            None => Ok(()),
+        if let Some(wal) = wal
+            && Stamp::at(wal).is_some_and(|wal| wal.length > 0)
+        {
+            io::copy(
+                &mut File::open(wal)?,
+                &mut create_private(&wal_path(target))?,
+            )?;
+        } else if self.is_marked() {
+            copy.set_len(copied.saturating_sub(1))?;
         }
+        Ok(())
     }
 }
 
 impl Mismatch {
+    /// The refusal to open the file at `path`.
     pub fn error(self, path: &Path) -> Error {
         let name = path.display();
         match self {

@@ -17,11 +17,12 @@ const WAL_SALT_OFFSET: u64 = 16;
 /// Another program's fold looks like an overwrite until it has ended. It is given this long.
 const FOREIGN_FOLD_TIME: Duration = Duration::from_millis(250);
 
+/// The file that a connection writes to.
 pub struct LiveFile {
     path: PathBuf,
     handle: Handle,
     wal: Option<FileId>,
-    after_last_commit: Cell<Option<Read>>,
+    after_last_commit: Cell<Option<Observed>>,
 }
 
 /// How many pages the write-ahead log holds, and how many of them the file has too.
@@ -31,8 +32,9 @@ struct Frames {
     folded: i64,
 }
 
+/// The file and its write-ahead log at one moment.
 #[derive(Clone, Copy)]
-struct Read {
+struct Observed {
     file: Option<Stamp>,
     wal: Option<Stamp>,
     wal_generation: Option<[u8; 8]>,
@@ -97,13 +99,13 @@ impl LiveFile {
             frames = Frames::count(connection)?;
         }
         let wal = file::wal_path(&self.path);
-        let look = Read {
+        let observed = Observed {
             file: self.handle.stamp(),
             wal: Stamp::at(&wal),
             wal_generation: generation(&wal),
             frames,
         };
-        self.after_last_commit.set(Some(look));
+        self.after_last_commit.set(Some(observed));
         Ok(())
     }
 
@@ -112,6 +114,7 @@ impl LiveFile {
         let _ = self.handle.sync();
     }
 
+    /// Whether the file has been moved, replaced or overwritten since it was opened.
     pub fn is_stale(&self, connection: &Connection) -> bool {
         self.has_moved()
             || file::replaced_flag(&self.path).exists()

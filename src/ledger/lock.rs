@@ -6,6 +6,7 @@ use std::{fs::File, os::unix::fs::OpenOptionsExt, path::Path, sync::mpsc, thread
 /// How long a writer waits at the turnstile, so that a process which is suspended there holds nobody up for good.
 const TURNSTILE_PATIENCE: Duration = Duration::from_secs(1);
 
+/// Whether a writer goes ahead of the others that wait.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Priority {
     Ordinary,

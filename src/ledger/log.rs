@@ -1,67 +1,31 @@
 //! Appending to the log and searching it.
 
-use super::{Page, Paging, Tx, rows};
+use super::{Page, Paging, Tx, columns::int, rows};
 use crate::{
     decide::apply::apply,
     model::{
-        CLOCK_RESET, Checkpoint, Code, Digest, Entry, Error, Event, LedgerId, MAX_LINE_BYTES,
-        Result, Tag, Tenant, Time, contains_secret, sha256, text,
+        CLOCK_RESET, Code, Digest, Entry, Event, MAX_LINE_BYTES, Result, Tag, Time,
+        contains_secret, sha256, text,
     },
 };
-use rusqlite::{Connection, OptionalExtension, params, params_from_iter};
-use serde::Deserialize;
+use rusqlite::{OptionalExtension, params, params_from_iter};
 
-/// Which ledger this is, and where its log ends.
-#[derive(Clone, Deserialize)]
-pub struct Head {
-    pub ledger_id: LedgerId,
-    pub vault_id: Tenant,
-    pub seq: u64,
-    pub hash: Digest,
-    pub at: Time,
-}
-
-impl Head {
-    pub(super) fn load(sql: &Connection) -> Result<Self> {
-        let mut select = sql.prepare_cached("SELECT * FROM head")?;
-        select
-            .query([])?
-            .next()?
-            .map_or_else(|| Err(Error::damaged("it has no head")), rows::decode)
-    }
-
-    pub(super) fn store(&self, sql: &Connection) -> Result<()> {
-        let mut update =
-            sql.prepare_cached("UPDATE head SET seq = ?1, hash = ?2, at = ?3 WHERE seq != ?1")?;
-        update.execute(params![int(self.seq), &*self.hash, self.at.to_string()])?;
-        Ok(())
-    }
-
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
-            seq: self.seq,
-            hash: self.hash.clone(),
-        }
-    }
-}
-
-pub(super) fn int(number: u64) -> i64 {
-    i64::try_from(number).unwrap_or(i64::MAX)
-}
-
-pub(super) fn tag_number((tag, value): (Tag, &str)) -> i64 {
+/// The number under which `log_tags` keeps a tag with this value.
+pub(super) fn tag_number(tag: Tag, value: &str) -> i64 {
     let [a, b, c, d, e, f, g, h, ..] = sha256([&[tag as u8], value.as_bytes()].concat());
     i64::from_be_bytes([a, b, c, d, e, f, g, h])
 }
 
+/// Refuses text that holds a bearer or a token. Everything that is written passes here.
 pub(super) fn refuse_secrets(text: &str) -> Result<()> {
-    Code::Invalid.unless(
-        !contains_secret(text),
-        "a bearer or token cannot be written to the ledger",
-        "leave it out",
-    )
+    if contains_secret(text) {
+        let cause = "a bearer or token cannot be written to the ledger";
+        return Err(Code::Invalid.because(cause, "leave it out"));
+    }
+    Ok(())
 }
 
+/// Which entries to find.
 #[derive(Default)]
 pub struct Search<'a> {
     /// All must match. The rarest should come first.
@@ -83,20 +47,11 @@ impl Tx<'_> {
         };
         let line = text::json(&entry)?;
         refuse_secrets(&line)?;
-        Code::Invalid.unless(
-            line.len() <= MAX_LINE_BYTES,
-            "a log entry is at most 1 MiB",
-            "make the request smaller",
-        )?;
-        self.sql
-            .prepare_cached("INSERT INTO log VALUES (?, ?)")?
-            .execute(params![int(entry.seq), line])?;
-        for tag in entry.event.tags() {
-            let mut insert = self
-                .sql
-                .prepare_cached("INSERT OR IGNORE INTO log_tags VALUES (?, ?)")?;
-            insert.execute([tag_number(tag), int(entry.seq)])?;
+        if line.len() > MAX_LINE_BYTES {
+            let cause = "a log entry is at most 1 MiB";
+            return Err(Code::Invalid.because(cause, "make the request smaller"));
         }
+        self.insert_line(&entry, &line)?;
         apply(&mut rows::Applying(self), &entry)?;
         if matches!(
             entry.event,
@@ -104,10 +59,26 @@ impl Tx<'_> {
         ) {
             self.release_texts()?;
         }
-        (self.head.seq, self.head.hash, self.head.at) = (entry.seq, Digest::of(&line), at);
+        self.head.seq = entry.seq;
+        self.head.hash = Digest::of(&line);
+        self.head.at = at;
         Ok(entry.seq)
     }
 
+    fn insert_line(&self, entry: &Entry, line: &str) -> Result<()> {
+        let seq = int(entry.seq);
+        let mut into_log = self.sql.prepare_cached("INSERT INTO log VALUES (?, ?)")?;
+        into_log.execute(params![seq, line])?;
+        let mut into_tags = self
+            .sql
+            .prepare_cached("INSERT OR IGNORE INTO log_tags VALUES (?, ?)")?;
+        for (tag, value) in entry.event.tags() {
+            into_tags.execute([tag_number(tag, value), seq])?;
+        }
+        Ok(())
+    }
+
+    /// An entry's line, exactly as it was written.
     pub fn line(&self, seq: u64) -> Result<Option<String>> {
         let mut select = self
             .sql
@@ -115,11 +86,12 @@ impl Tx<'_> {
         Ok(select.query_row([int(seq)], |row| row.get(0)).optional()?)
     }
 
+    /// The entry with this number, if the log has come so far.
     pub fn entry(&self, seq: u64) -> Result<Option<Entry>> {
-        Ok(self
-            .line(seq)?
-            .map(|line| Entry::read(line.as_bytes()))
-            .transpose()?)
+        match self.line(seq)? {
+            Some(line) => Ok(Some(Entry::read(line.as_bytes())?)),
+            None => Ok(None),
+        }
     }
 
     /// Visits every line in order, with the number that it is stored under.
@@ -141,9 +113,11 @@ impl Tx<'_> {
         let mut select = self
             .sql
             .prepare("SELECT line FROM log_tags JOIN log USING (seq) WHERE tag = ? ORDER BY seq")?;
-        select
-            .query_map([tag_number(tag)], |row| row.get(0))?
-            .try_for_each(|line| visit(line?))
+        let (tag, value) = tag;
+        for line in select.query_map([tag_number(tag, value)], |row| row.get(0))? {
+            visit(line?)?;
+        }
+        Ok(())
     }
 
     /// The first entry at or after `time`. Times fall along the log only where the clock was reset.
@@ -160,55 +134,65 @@ impl Tx<'_> {
         Ok(low)
     }
 
-    pub fn search(&self, search: &Search, paging: &Paging) -> Result<Page<String>> {
+    /// Whether times never fall along the log, so that a time can be looked up by halving.
+    fn is_in_time_order(&self) -> Result<bool> {
         let mut resets = self
             .sql
             .prepare_cached("SELECT 1 FROM log_tags WHERE tag = ?")?;
-        let ordered = !resets.exists([tag_number((Tag::Action, CLOCK_RESET))])?;
-        let first_at = |time: Option<Time>| {
-            time.filter(|_| ordered)
-                .map(|time| self.first_at(time))
-                .transpose()
-        };
-        let (since, until) = (first_at(search.since)?, first_at(search.until)?);
-        let from = since
-            .unwrap_or(0)
-            .max(search.after.map_or(0, |seq| seq.saturating_add(1)));
-        let before = until.unwrap_or(u64::MAX).min(paging.before());
-        let mut sql = match search.tags.len() {
-            0 => "SELECT seq, line FROM log t WHERE 1".to_owned(),
-            _ => {
-                "SELECT seq, (SELECT line FROM log WHERE seq = t.seq) FROM log_tags t WHERE tag = ?"
-                    .to_owned()
-            }
-        };
-        for _ in search.tags.iter().skip(1) {
+        Ok(!resets.exists([tag_number(Tag::Action, CLOCK_RESET)])?)
+    }
+
+    /// A page of the lines that match, oldest first.
+    pub fn search(&self, search: &Search, paging: &Paging) -> Result<Page<String>> {
+        let mut from = search.after.map_or(0, |seq| seq.saturating_add(1));
+        let mut before = paging.before();
+        let in_time_order = self.is_in_time_order()?;
+        if in_time_order && let Some(since) = search.since {
+            from = from.max(self.first_at(since)?);
+        }
+        if in_time_order && let Some(until) = search.until {
+            before = before.min(self.first_at(until)?);
+        }
+
+        let tags = search
+            .tags
+            .iter()
+            .map(|(tag, value)| tag_number(*tag, value));
+        let values = params_from_iter(tags.chain([int(from), int(before)]));
+        let mut select = self.sql.prepare_cached(&search.sql())?;
+        let mut page = paging.collect(select.query(values)?, |row| {
+            let line: String = row.get(1)?;
+            let is_timely = in_time_order || search.spans(Entry::read(line.as_bytes())?.at);
+            Ok(is_timely.then_some(line))
+        })?;
+        // Paging expects the newest first and turns that round, but these were read oldest first.
+        if search.after.is_some() {
+            page.items.reverse();
+            page.next_cursor = None;
+        }
+        Ok(page)
+    }
+}
+
+impl Search<'_> {
+    fn spans(&self, at: Time) -> bool {
+        self.since.is_none_or(|since| since <= at) && self.until.is_none_or(|until| at < until)
+    }
+
+    /// Its parameters are the number of each tag, and then the two ends of a range of entries.
+    fn sql(&self) -> String {
+        let mut sql = String::from(if self.tags.is_empty() {
+            "SELECT seq, line FROM log t WHERE 1"
+        } else {
+            "SELECT seq, (SELECT line FROM log WHERE seq = t.seq) FROM log_tags t WHERE tag = ?"
+        });
+        for _ in self.tags.iter().skip(1) {
             sql += " AND EXISTS (SELECT 1 FROM log_tags WHERE tag = ? AND seq = t.seq)";
         }
         sql += " AND seq >= ? AND seq < ? ORDER BY seq";
-        sql += if search.after.is_some() { "" } else { " DESC" };
-        let values = search
-            .tags
-            .iter()
-            .copied()
-            .map(tag_number)
-            .chain([int(from), int(before)]);
-        let mut select = self.sql.prepare_cached(&sql)?;
-        let page = paging.collect(select.query(params_from_iter(values))?, |row| {
-            let line: String = row.get(1)?;
-            let timely = |at| {
-                search.since.is_none_or(|since| since <= at)
-                    && search.until.is_none_or(|end| at < end)
-            };
-            Ok((ordered || timely(Entry::read(line.as_bytes())?.at)).then_some(line))
-        })?;
-        Ok(if search.after.is_some() {
-            Page {
-                items: page.items.into_iter().rev().collect(),
-                next_cursor: None,
-            }
-        } else {
-            page
-        })
+        if self.after.is_none() {
+            sql += " DESC";
+        }
+        sql
     }
 }

@@ -1,6 +1,9 @@
 //! Finding rows other than by their key.
 
-use super::{Tx, log::int, rows};
+use super::{
+    Tx,
+    columns::{decode, int},
+};
 use crate::model::{Code, Result, Row, RunId, Time};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -21,12 +24,14 @@ pub struct Paging {
     pub cursor: Option<u64>,
 }
 
+/// Some of a list's items, oldest first, and the cursor to those before them.
 pub struct Page<T> {
     pub items: Vec<T>,
     pub next_cursor: Option<u64>,
 }
 
 impl Paging {
+    /// The newest `limit` items.
     pub fn newest(limit: u64) -> Self {
         Self {
             limit: Some(limit),
@@ -34,6 +39,7 @@ impl Paging {
         }
     }
 
+    /// As many as one page can hold.
     pub fn most() -> Self {
         Self::newest(MAX_LIMIT)
     }
@@ -49,19 +55,15 @@ impl Paging {
         mut pick: impl FnMut(&rusqlite::Row) -> Result<Option<T>>,
     ) -> Result<Page<T>> {
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
-        let allowed = (1..=MAX_LIMIT).contains(&limit);
-        Code::Invalid.unless(
-            allowed,
-            format_args!("--limit is from 1 to {MAX_LIMIT}"),
-            "page on with --cursor",
-        )?;
-        let (mut page, mut last) = (
-            Page {
-                items: Vec::new(),
-                next_cursor: None,
-            },
-            0,
-        );
+        if limit == 0 || limit > MAX_LIMIT {
+            let cause = format!("--limit is from 1 to {MAX_LIMIT}");
+            return Err(Code::Invalid.because(cause, "page on with --cursor"));
+        }
+        let mut page = Page {
+            items: Vec::new(),
+            next_cursor: None,
+        };
+        let mut last = 0;
         while let Some(row) = rows.next()? {
             let Some(item) = pick(row)? else { continue };
             if page.items.len() as u64 == limit {
@@ -98,6 +100,7 @@ pub enum Selection<'a> {
 }
 
 impl Selection<'_> {
+    /// A clause, and the value of its one parameter. A clause that needs none compares it with the empty text.
     fn sql(&self) -> (String, String) {
         const WAITING: &str = "INDEXED BY proposals_waiting WHERE status = 'waiting_approval'";
         const UNFINISHED: &str =
@@ -128,7 +131,8 @@ impl Tx<'_> {
         paging: &Paging,
         mut pick: impl FnMut(R) -> Result<Option<T>>,
     ) -> Result<Page<T>> {
-        let ((clause, value), table) = (among.sql(), R::TABLE);
+        let (clause, value) = among.sql();
+        let table = R::TABLE;
         let order = if matches!(among, Selection::Foremost(_)) {
             "elevated DESC, expires_at"
         } else {
@@ -138,7 +142,7 @@ impl Tx<'_> {
             format!("SELECT rowid, * FROM {table} {clause} AND rowid < ?2 ORDER BY {order} DESC");
         let mut select = self.sql.prepare_cached(&sql)?;
         paging.collect(select.query((value, int(paging.before())))?, |row| {
-            pick(rows::decode(row)?)
+            pick(decode(row)?)
         })
     }
 
@@ -149,11 +153,12 @@ impl Tx<'_> {
         Ok(self.sql.prepare_cached(sql)?.exists([&**run_id])?)
     }
 
+    /// Every row that is selected.
     pub fn all<R: Row>(&self, among: Selection) -> Result<Vec<R>> {
         let (clause, value) = among.sql();
         let mut select = self
             .sql
             .prepare_cached(&format!("SELECT * FROM {} {clause}", R::TABLE))?;
-        select.query_and_then([value], rows::decode)?.collect()
+        select.query_and_then([value], decode)?.collect()
     }
 }

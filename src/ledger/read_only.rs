@@ -1,8 +1,8 @@
 //! Reading a ledger whose file or folder cannot be written, as an auditor's copy cannot.
 
 use super::{
-    Ledger, Source,
     file::{self, Handle, Stamp, cannot_use},
+    format, sqlite,
 };
 use crate::model::{Code, Error, Explain, FORMAT, Result};
 use rusqlite::{Connection, OpenFlags};
@@ -17,11 +17,13 @@ const COPY_ATTEMPTS: usize = 3;
 pub struct Original([Option<Stamp>; 2]);
 
 impl Original {
+    /// How they are now.
     pub fn at(path: &Path) -> Self {
         Self([Stamp::at(path), Stamp::at(&file::wal_path(path))])
     }
 }
 
+/// Whether this user cannot write the ledger, or cannot make files beside it.
 pub fn is_read_only(path: &Path) -> bool {
     let refuses_writes = |path: &Path| {
         matches!(
@@ -32,6 +34,7 @@ pub fn is_read_only(path: &Path) -> bool {
     refuses_writes(path) || path.parent().is_some_and(refuses_writes)
 }
 
+/// The refusal of any write to such a ledger.
 pub fn refusal(path: &Path) -> Error {
     Code::Unavailable.because(
         format_args!("{} or its folder is read-only, so nothing can be recorded or allowed", path.display()),
@@ -39,12 +42,13 @@ pub fn refusal(path: &Path) -> Error {
     )
 }
 
-pub fn open(path: &Path, patience: Duration) -> Result<Ledger> {
+/// A connection that writes nothing, and the state of the files that it shows.
+pub fn open(path: &Path, patience: Duration) -> Result<(Connection, Original)> {
     for _ in 0..COPY_ATTEMPTS {
         let original = Original::at(path);
         let connection = connect(path, patience);
         if Original::at(path) == original {
-            return Ledger::new(connection?, path, patience, Source::ReadOnly(original));
+            return Ok((connection?, original));
         }
     }
     Err(Code::Unavailable.because(
@@ -64,23 +68,30 @@ fn connect(path: &Path, patience: Duration) -> Result<Connection> {
     let wal = file::wal_path(path);
     if !wal.exists() {
         let connection = connect_immutable(path)?;
-        if super::known_format(&connection, path)? == FORMAT {
+        if format::known_format(&connection, path)? == FORMAT {
             return Ok(connection);
         }
     }
     // Folding a write-ahead log and migrating both write, so they are done to a private copy.
-    let (cause, hint) = (
-        "cannot make a private copy of the read-only ledger",
-        "set TMPDIR to a folder with room for it",
-    );
+    let cause = "cannot make a private copy of the read-only ledger";
+    let hint = "set TMPDIR to a folder with room for it";
     let folder = tempfile::tempdir().explain(Code::Unavailable, cause, hint)?;
     let copy = folder.path().join("ledger.db");
     handle
         .copy_to(&copy, Some(&wal))
         .explain(Code::Unavailable, cause, hint)?;
-    Ledger::open_writable(&copy, patience)?.close_whole()?;
+    fold_and_migrate(&copy, patience)?;
     // The connection keeps the copy readable after its folder is removed, so a kill leaves nothing behind.
     connect_immutable(&copy)
+}
+
+fn fold_and_migrate(copy: &Path, patience: Duration) -> Result<()> {
+    let connection = sqlite::connect(copy, patience)?;
+    format::known_format(&connection, copy)?;
+    format::bring_up_to_date(&connection)?;
+    // The last connection to close folds the write-ahead log.
+    drop(connection);
+    file::check_is_whole(copy)
 }
 
 /// Takes no locks, and makes no files beside the ledger.

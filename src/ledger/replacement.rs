@@ -2,14 +2,13 @@
 
 use super::{
     Ledger, Priority,
-    file::{self, Handle, Mismatch, cannot_use},
-    lock,
+    file::{self, Handle, Mismatch, cannot_use, ignore_absent, sync_folder_of},
+    lock, migration,
 };
-use crate::model::{Code, Error, Explain, Result, Time};
+use crate::model::{Code, Explain, Result, Time};
 use std::{
-    fs::{self, DirBuilder, File},
+    fs::{self, File},
     io,
-    os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -49,6 +48,7 @@ impl Replacement {
                 ));
             }
         };
+        migration::check_no_older_version_uses(ledger)?;
         let only_restore = lock::take(&ledger.with_file_name("restore.lock"), patience)?;
         let folder = ledger.with_file_name("restoring");
         let staged = Self {
@@ -68,24 +68,15 @@ impl Replacement {
     }
 
     fn fill(&self, source: &Handle, wal: Option<&Path>) -> io::Result<()> {
-        // A restore that was killed leaves its folder behind.
-        ignore_absent(fs::remove_dir_all(&self.folder))?;
-        DirBuilder::new().mode(0o700).create(&self.folder)?;
+        file::make_empty_private_folder(&self.folder)?;
         source.copy_to(&self.draft(), wal)
     }
 
-    /// Opens the copy, once SQLite has found its pages and indexes sound. Verifying the log does not look at those.
+    /// Opens the copy, once SQLite has found its pages and indexes sound.
     pub fn open(&self) -> Result<Ledger> {
-        let ledger = Ledger::open_writable(&self.draft(), self.patience)?;
-        let finding: String =
-            ledger
-                .connection
-                .query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
-        if finding == "ok" {
-            Ok(ledger)
-        } else {
-            Err(Error::damaged(finding))
-        }
+        let ledger = Ledger::open_private_copy(&self.draft(), self.patience)?;
+        ledger.check_integrity()?;
+        Ok(ledger)
     }
 
     /// Makes the copy the ledger. Returns the folder that keeps what it replaced, if there was anything.
@@ -94,6 +85,8 @@ impl Replacement {
         let _turn = lock::write_turn(&self.ledger, Priority::Urgent, self.patience)?;
         // A process that is closing the old file removes the write-ahead log by name, and must not find the new one.
         let _closing = lock::take(&self.ledger.with_file_name("close.lock"), self.patience)?;
+        // An older server may have opened the ledger while the copy was being verified.
+        migration::check_no_older_version_uses(&self.ledger)?;
         self.swap(now).explain(
             Code::Unavailable,
             format_args!("cannot replace {}", self.ledger.display()),
@@ -165,15 +158,4 @@ fn keep_aside(ledger: &Path, now: Time) -> io::Result<Option<PathBuf>> {
     sync_folder_of(&kept)?;
     sync_folder_of(ledger)?;
     Ok(Some(folder))
-}
-
-fn sync_folder_of(path: &Path) -> io::Result<()> {
-    File::open(path.parent().unwrap_or(path))?.sync_all()
-}
-
-fn ignore_absent(result: io::Result<()>) -> io::Result<()> {
-    match result {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        other => other,
-    }
 }

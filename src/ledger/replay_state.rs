@@ -12,6 +12,7 @@ struct Table<R> {
     shelved: HashMap<Box<str>, (u64, usize)>,
 }
 
+/// The state tables of a replay.
 #[derive(Default)]
 pub struct ReplayState {
     tables: Vec<Box<dyn Any>>,
@@ -46,6 +47,7 @@ impl ReplayState {
             .ok_or_else(|| R::missing("its table"))
     }
 
+    /// The key of each row of one table, in no order.
     pub fn keys<R: Row>(&self) -> impl Iterator<Item = &str> {
         self.table::<R>()
             .into_iter()

@@ -1,77 +1,19 @@
-//! Maps a record's fields to its table's columns, so that no table needs SQL of its own.
+//! Reading and writing the rows of the state tables by their keys.
 
-use super::Tx;
-use crate::model::{Change, Result, Row, State, text};
-use rusqlite::{
-    params_from_iter,
-    types::{Value as Sql, ValueRef},
+use super::{
+    Tx,
+    columns::{column, decode, differences, fields_of},
 };
-use serde_json::{Map, Value};
-use std::{any::Any, cell::RefCell, collections::HashMap, rc::Rc};
+use crate::model::{Change, Result, Row, State, text};
+use rusqlite::{params_from_iter, types::Value as Sql};
+use std::rc::Rc;
 
-pub type Fields = Map<String, Value>;
-
-/// The rows that this transaction has read. Writes go through it to the file, so it can be emptied at any time.
-pub type Cache = RefCell<HashMap<(&'static str, String), Rc<dyn Any>>>;
 const CACHED_ROWS: usize = 1024;
-
-/// The fields that are set: a missing one and a NULL are the same.
-pub fn fields_of(row: &impl Row) -> Result<Fields> {
-    let Value::Object(mut fields) = serde_json::to_value(row)? else {
-        return Ok(Fields::new());
-    };
-    fields.retain(|_, value| !value.is_null());
-    Ok(fields)
-}
-
-/// Reads a result row by its columns' declared types, leaving out `rowid`.
-pub fn fields_in(row: &rusqlite::Row) -> Result<Fields> {
-    let mut fields = Fields::new();
-    for (index, column) in row
-        .as_ref()
-        .columns()
-        .enumerate()
-        .filter(|(_, column)| column.name() != "rowid")
-    {
-        let value = match (row.get_ref(index)?, column.decl_type()) {
-            (ValueRef::Null, _) => continue,
-            (ValueRef::Integer(flag @ (0 | 1)), Some("BOOLEAN")) => Value::Bool(flag == 1),
-            (ValueRef::Integer(number), _) => number.into(),
-            (ValueRef::Text(json), Some("JSON")) => serde_json::from_slice(json)?,
-            _ => row.get::<_, String>(index)?.into(),
-        };
-        fields.insert(column.name().to_owned(), value);
-    }
-    Ok(fields)
-}
-
-pub fn decode<T: serde::de::DeserializeOwned>(row: &rusqlite::Row) -> Result<T> {
-    Ok(serde_json::from_value(fields_in(row)?.into())?)
-}
-
-fn column(value: Option<&Value>) -> Sql {
-    match value {
-        None | Some(Value::Null) => Sql::Null,
-        Some(Value::Bool(flag)) => Sql::Integer((*flag).into()),
-        Some(Value::String(text)) => Sql::Text(text.clone()),
-        Some(other) => other
-            .as_i64()
-            .map_or_else(|| Sql::Text(other.to_string()), Sql::Integer),
-    }
-}
-
-/// The names of the fields in which two rows differ.
-pub fn differences<'a>(old: &'a Fields, new: &'a Fields) -> impl Iterator<Item = &'a String> {
-    let changed = new
-        .iter()
-        .filter(|(name, value)| old.get(*name) != Some(value))
-        .map(|(name, _)| name);
-    changed.chain(old.keys().filter(|name| !new.contains_key(*name)))
-}
 
 impl Tx<'_> {
     fn remember<R: Row>(&self, row: R) -> Rc<R> {
-        let (mut cache, row) = (self.cache.borrow_mut(), Rc::new(row));
+        let row = Rc::new(row);
+        let mut cache = self.cache.borrow_mut();
         if cache.len() >= CACHED_ROWS {
             cache.clear();
         }
@@ -79,12 +21,10 @@ impl Tx<'_> {
         row
     }
 
-    pub(super) fn insert_row<R: Row>(&self, row: R) -> Result<()> {
+    fn insert_row<R: Row>(&self, row: R) -> Result<()> {
         let fields = fields_of(&row)?;
-        let (names, slots) = (
-            text::list(fields.keys()),
-            text::list(fields.keys().map(|_| "?")),
-        );
+        let names = text::list(fields.keys());
+        let slots = text::list(fields.keys().map(|_| "?"));
         let mut insert = self.sql.prepare_cached(&format!(
             "INSERT INTO {} ({names}) VALUES ({slots})",
             R::TABLE
@@ -94,7 +34,7 @@ impl Tx<'_> {
         Ok(())
     }
 
-    pub(super) fn update_row<R: Row>(&self, key: &str, change: impl FnOnce(&mut R)) -> Result<()> {
+    fn update_row<R: Row>(&self, key: &str, change: impl FnOnce(&mut R)) -> Result<()> {
         let mut row = Rc::unwrap_or_clone(self.need::<R>(key)?);
         let old = fields_of(&row)?;
         change(&mut row);

@@ -1,9 +1,10 @@
 //! When each run's lease ends, and when it next needs looking at. Heartbeats are not entries, so no replay gives this.
 
-use super::{Tx, rows};
+use super::{Tx, columns};
 use crate::model::{Result, RunId, Time};
 use serde::Deserialize;
 
+/// A run that needs looking at some time.
 #[derive(Deserialize)]
 pub struct Timer {
     pub run_id: RunId,
@@ -11,6 +12,7 @@ pub struct Timer {
 }
 
 impl Tx<'_> {
+    /// When the run's lease ends, if it is held.
     pub fn lease_expiry(&self, run_id: &RunId) -> Result<Option<Time>> {
         Ok(self
             .timers("run_id = ?", run_id)?
@@ -18,10 +20,12 @@ impl Tx<'_> {
             .and_then(|timer| timer.lease_expires_at))
     }
 
+    /// The runs that need looking at by now.
     pub fn timers_due(&self, now: Time) -> Result<Vec<Timer>> {
         self.timers("due_at <= ?", &now.to_string())
     }
 
+    /// The runs whose lease is held.
     pub fn leases(&self) -> Result<Vec<Timer>> {
         self.timers("lease_expires_at > ?", "")
     }
@@ -30,9 +34,10 @@ impl Tx<'_> {
         let mut select = self
             .sql
             .prepare_cached(&format!("SELECT * FROM timers WHERE {clause}"))?;
-        select.query_and_then([value], rows::decode)?.collect()
+        select.query_and_then([value], columns::decode)?.collect()
     }
 
+    /// With no `due_at`, the run's timer is removed.
     pub fn set_timer(
         &self,
         run_id: &RunId,

@@ -1,71 +1,23 @@
-//! Feeds lines to a replay. Parsing, hashing and signatures need no state, so other threads do them ahead of it.
+//! Feeds the lines of a log to a replay.
 
-use super::replay_state::ReplayState;
+use super::{line_readers::LineReaders, replay_state::ReplayState};
 use crate::{
     decide::replay::{Anchors, Line, Replay, Verified},
-    model::{Code, Entry, Error, Result},
+    model::{Entry, Result},
 };
-use std::{
-    collections::VecDeque,
-    sync::{
-        Arc,
-        mpsc::{Receiver, Sender, channel},
-    },
-    thread,
-};
-
-const CHUNK_BYTES: usize = 512 << 10;
-const MAX_THREADS: usize = 4;
-/// How many chunks the threads may be ahead, between them.
-const AHEAD: usize = 8;
 
 /// Takes one line after another.
 pub type Feed<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
+/// A replay of a whole log, from a ledger or from an export.
 pub struct Verifier<'a> {
     pub replay: Replay<ReplayState>,
     /// Hears of each entry that has passed.
     pub(super) seen: &'a mut dyn FnMut(&Entry),
 }
 
-/// Lines side by side, and where each ends.
-#[derive(Default)]
-struct Chunk(Vec<u8>, Vec<usize>);
-
-type Reader = (Sender<Chunk>, Receiver<Arc<Vec<Line>>>);
-
-fn lost(error: impl std::fmt::Display) -> Error {
-    Code::Unavailable.because(
-        format_args!("a thread of the replay failed: {error}"),
-        "try again",
-    )
-}
-
-fn start_reader() -> Result<Reader> {
-    let ((ask, chunks), (answer, answers)) = (channel::<Chunk>(), channel());
-    let read = |Chunk(bytes, ends): Chunk| {
-        let starts = [0].into_iter().chain(ends.iter().copied());
-        starts
-            .zip(&ends)
-            .map(|(start, end)| Line::read(bytes.get(start..*end).unwrap_or_default()))
-            .collect()
-    };
-    // Memory is freed far faster by the thread that took it, so each keeps its lines until the replay has done with them.
-    let mut lent = Vec::new();
-    let lend = move |chunk| {
-        lent.retain(|lines| Arc::strong_count(lines) > 1);
-        let lines: Arc<Vec<Line>> = Arc::new(read(chunk));
-        lent.push(lines.clone());
-        answer.send(lines).ok()
-    };
-    let work = move || chunks.into_iter().try_for_each(lend);
-    thread::Builder::new()
-        .spawn(work)
-        .map(|_| (ask, answers))
-        .map_err(lost)
-}
-
 impl<'a> Verifier<'a> {
+    /// `seen` hears of each entry that has passed.
     pub fn new(anchors: Anchors, seen: &'a mut dyn FnMut(&Entry)) -> Self {
         Self {
             replay: Replay::new(anchors, ReplayState::default()),
@@ -75,48 +27,33 @@ impl<'a> Verifier<'a> {
 
     /// Verifies a log that has no tables to compare.
     pub fn lines(&mut self, source: impl FnOnce(Feed) -> Result<()>) -> Result<Verified> {
-        self.feed(source, |_| {})
-            .and_then(|()| self.replay.finish(false))
+        self.feed(source, |_| {})?;
+        self.replay.finish(false)
     }
 
+    /// Replays each line that `source` gives. `also` hears of each entry before `seen` does.
     pub(super) fn feed(
         &mut self,
         source: impl FnOnce(Feed) -> Result<()>,
         mut also: impl FnMut(&Entry),
     ) -> Result<()> {
-        let threads = thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(MAX_THREADS);
-        let readers = (0..threads)
-            .map(|_| start_reader())
-            .collect::<Result<Vec<_>>>()?;
-        let (mut turns, mut pending) = (readers.iter().cycle(), VecDeque::new());
-        let mut hand_out = |chunk: Chunk, ahead: usize| {
-            let (ask, answers) = turns.next().ok_or_else(|| lost("there is none"))?;
-            ask.send(chunk).map_err(lost)?;
-            pending.push_back(answers);
-            while let Some(answers) = (pending.len() > ahead)
-                .then(|| pending.pop_front())
-                .flatten()
-            {
-                for line in &*answers.recv().map_err(lost)? {
-                    let entry = self.replay.feed(line)?;
-                    also(entry);
-                    (self.seen)(entry);
-                }
-            }
-            Ok::<_, Error>(())
+        let mut readers = LineReaders::start()?;
+        let mut replay = |line: &Line| {
+            let entry = self.replay.feed(line)?;
+            also(entry);
+            (self.seen)(entry);
+            Ok(())
         };
-        let (mut chunk, mut replayed) = (Chunk::default(), Ok(()));
+        let mut replayed = Ok(());
         let sourced = source(&mut |line| {
-            chunk.0.extend_from_slice(line);
-            chunk.1.push(chunk.0.len());
-            if chunk.0.len() + chunk.1.len() * size_of::<Line>() >= CHUNK_BYTES {
-                replayed = hand_out(std::mem::take(&mut chunk), AHEAD);
+            if replayed.is_ok() {
+                replayed = readers.push(line, &mut replay);
             }
             replayed.clone()
         });
-        // A fault in the lines that the source did give comes before its own.
-        replayed.and_then(|()| hand_out(chunk, 0)).and(sourced)
+        // A fault in the lines that the source did give comes before the source's own.
+        replayed?;
+        readers.finish(&mut replay)?;
+        sourced
     }
 }

@@ -26,6 +26,7 @@ mod ledger;
 mod limits;
 mod load;
 mod manual;
+mod migration;
 mod model;
 mod output;
 mod parity;

@@ -1,0 +1,106 @@
+//! One transaction on the ledger. The files beside this one give it its queries.
+
+use super::{head::Head, live::LiveFile, lock::Priority, sqlite};
+use crate::model::{Code, Error, Result};
+use rusqlite::{Connection, Transaction, TransactionBehavior, ffi};
+use std::{any::Any, cell::RefCell, collections::HashMap, fmt::Display, fs::File, rc::Rc};
+
+/// Rows that have been read, by table and key. Writes go through it to the file, so it can be emptied at any time.
+type Cache = RefCell<HashMap<(&'static str, String), Rc<dyn Any>>>;
+
+/// One transaction. Dropping it uncommitted undoes it.
+pub struct Tx<'a> {
+    pub(super) sql: Transaction<'a>,
+    pub(super) cache: Cache,
+    /// Where the log ends, with what this transaction has appended.
+    pub head: Head,
+    connection: &'a Connection,
+    /// Fields drop in order, so the write lock is held until the transaction has ended.
+    writer: Option<Writer<'a>>,
+}
+
+/// What a transaction that writes has, and a snapshot has not.
+pub(super) struct Writer<'a> {
+    pub file: &'a LiveFile,
+    pub page_size: u64,
+    pub priority: Priority,
+    pub _turn: File,
+}
+
+impl<'a> Tx<'a> {
+    /// A writer takes SQLite's write lock at once, because a lock that is upgraded later fails under contention.
+    pub(super) fn begin(connection: &'a Connection, writer: Option<Writer<'a>>) -> Result<Self> {
+        let behavior = match writer {
+            Some(_) => TransactionBehavior::Immediate,
+            None => TransactionBehavior::Deferred,
+        };
+        let sql = Transaction::new_unchecked(connection, behavior)?;
+        Ok(Self {
+            head: Head::load(&sql)?,
+            sql,
+            cache: Cache::default(),
+            connection,
+            writer,
+        })
+    }
+
+    /// Runs `work`, and undoes its writes if it fails. The outer error means that the transaction itself is lost.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
+        let head = self.head.clone();
+        self.sql.prepare_cached("SAVEPOINT attempt")?.execute([])?;
+        let result = work(self);
+        if let Err(error) = &result {
+            // After some errors, such as a full disk, SQLite has undone the whole transaction by itself.
+            if self.sql.is_autocommit() {
+                return Err(error.clone());
+            }
+            self.sql
+                .prepare_cached("ROLLBACK TO attempt")?
+                .execute([])?;
+            self.cache.borrow_mut().clear();
+            self.head = head;
+        }
+        self.sql.prepare_cached("RELEASE attempt")?.execute([])?;
+        Ok(result)
+    }
+
+    /// Returns once the transaction is on disk, and a copy of the file alone would be whole or refused.
+    pub fn commit(self) -> Result<()> {
+        self.head.store(&self.sql)?;
+        let pages = sqlite::page_count(&self.sql)?;
+        self.sql.commit().map_err(failed_commit)?;
+
+        let Some(writer) = &self.writer else {
+            return Ok(());
+        };
+        let marked = writer
+            .file
+            .mark_after_commit(self.connection, pages * writer.page_size);
+        if let Err(error) = marked {
+            return Err(state_unknown(format_args!(
+                "the commit was written, but not completed: {error}"
+            )));
+        }
+        if writer.priority == Priority::Urgent {
+            writer.file.sync_mark();
+        }
+        Ok(())
+    }
+}
+
+/// A commit that was not written whole is never read back. One that failed later may be.
+fn failed_commit(error: rusqlite::Error) -> Error {
+    match error.sqlite_extended_error_code() {
+        Some(ffi::SQLITE_FULL | ffi::SQLITE_IOERR_WRITE | ffi::SQLITE_BUSY) => error.into(),
+        _ => state_unknown(format_args!(
+            "the disk did not confirm the commit, so it may or may not stand: {error}"
+        )),
+    }
+}
+
+fn state_unknown(cause: impl Display) -> Error {
+    Code::CommittedStateUnknown.because(
+        cause,
+        "check the disk, then see `delegation audit list`; no action was started",
+    )
+}
