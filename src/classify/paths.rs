@@ -26,6 +26,20 @@ pub fn tidied(path: &Path) -> PathBuf {
     tidy(&path.to_string_lossy()).into()
 }
 
+/// A computed path is cut back to its folder, so the action reaches further than it was meant to.
+fn reach_of(word: &Word, meant: Reach) -> Reach {
+    // What a search finds lies under its folder, if nothing follows it.
+    let ends_in_result = word.is_search_result
+        && word.text.chars().count() == word.known_start().chars().count() + 1;
+    if word.is_known() {
+        meant
+    } else if ends_in_result {
+        Reach::Recursive
+    } else {
+        Reach::Computed
+    }
+}
+
 impl Walker<'_> {
     /// Records a read of the file that a word names.
     pub fn record_read(&mut self, file: &Word) {
@@ -50,13 +64,7 @@ impl Walker<'_> {
             self.files_read += 1;
         }
         for word in self.under_each_home(word) {
-            // A computed path is cut back to its folder, and may be anything under that.
-            let reach = if word.is_known() {
-                reach
-            } else {
-                Reach::Recursive
-            };
-            self.record_on_each_path(action, &word, reach);
+            self.record_on_each_path(action, &word, reach_of(&word, reach));
         }
         if !word.is_known() {
             self.record_possible_paths(word);
@@ -99,7 +107,7 @@ impl Walker<'_> {
     /// After `popd` or `cd -`, the shell is back in a folder that it has been in, so each is tried.
     fn record_read_in_unknown_folder(&mut self, action: &str, word: &Word, reach: Reach) {
         self.record_action("shell.read");
-        if reach == Reach::Recursive {
+        if reach != Reach::Itself {
             return;
         }
         for folder in self.visited_folders.clone() {

@@ -34,6 +34,8 @@ pub enum Reach {
     Itself,
     /// Everything under it too.
     Recursive,
+    /// Everything under it, and perhaps more: the rest of the path is computed, and may hold `..`.
+    Computed,
 }
 
 impl Target {
@@ -119,7 +121,8 @@ impl Walker<'_> {
         let act = Act {
             program: self.program.clone(),
             in_script: self.in_script,
-            recursive: reach == Reach::Recursive,
+            recursive: reach != Reach::Itself,
+            path_computed: reach == Reach::Computed && class_of(action) == Class::Destructive,
             repeated: self.in_loop && class_of(action) == Class::Outward,
             ..Act::new(action.parse().ok()?)
         };

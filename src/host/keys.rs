@@ -16,6 +16,7 @@ use std::{
 
 const PASSPHRASE_TRIES: usize = 3;
 
+/// A principal's OpenSSH key, as its file has it.
 pub struct Key {
     pub path: PathBuf,
     pub public: PublicKey,
@@ -23,6 +24,7 @@ pub struct Key {
     private: Option<PrivateKey>,
 }
 
+/// The public key in a `.pub` file.
 pub fn read_public(path: &Path) -> Result<PublicKey> {
     public_in(&read_text(path)?, path)
 }
@@ -120,15 +122,8 @@ impl Key {
                 if let Ok(signature) = self.through_agent(message) {
                     return Ok(signature);
                 }
-                let mut unlocked = locked.decrypt(ask(&self.path, false)?);
-                for _ in 1..PASSPHRASE_TRIES {
-                    unlocked = unlocked.map_or_else(
-                        |_| ask(&self.path, true).map(|again| locked.decrypt(again)),
-                        |key| Ok(Ok(key)),
-                    )?;
-                }
-                let wrong = |_| Code::KeyUnavailable.because("wrong passphrase", "try again");
-                self.private.insert(unlocked.map_err(wrong)?)
+                let unlocked = unlock(locked, &self.path, ask)?;
+                self.private.insert(unlocked)
             }
             None => return self.through_agent(message),
         };
@@ -161,31 +156,7 @@ impl Key {
     }
 
     fn ssh_keygen(&self, file: &Path, options: &[&str], message: &str) -> Result<String> {
-        let run = || {
-            let mut command = Command::new("ssh-keygen");
-            command
-                .args(["-Y", "sign", "-n", NAMESPACE])
-                .args(options)
-                .arg("-f")
-                .arg(file);
-            // A hardware token asks for a touch on stderr.
-            let stderr = if options.is_empty() {
-                Stdio::inherit()
-            } else {
-                Stdio::null()
-            };
-            let mut child = command
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(stderr)
-                .spawn()?;
-            child
-                .stdin
-                .take()
-                .map(|mut stdin| stdin.write_all(message.as_bytes()));
-            child.wait_with_output()
-        };
-        let output = run().explain(
+        let output = run_ssh_keygen(file, options, message).explain(
             Code::KeyUnavailable,
             "cannot run ssh-keygen",
             "install OpenSSH",
@@ -197,6 +168,48 @@ impl Key {
         )?;
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
+}
+
+fn unlock(
+    locked: &PrivateKey,
+    path: &Path,
+    ask: impl Fn(&Path, bool) -> Result<String>,
+) -> Result<PrivateKey> {
+    for attempt in 0..PASSPHRASE_TRIES {
+        if let Ok(unlocked) = locked.decrypt(ask(path, attempt > 0)?) {
+            return Ok(unlocked);
+        }
+    }
+    Err(Code::KeyUnavailable.because("wrong passphrase", "try again"))
+}
+
+fn run_ssh_keygen(
+    file: &Path,
+    options: &[&str],
+    message: &str,
+) -> std::io::Result<std::process::Output> {
+    // A hardware token asks for a touch on stderr.
+    let stderr = if options.is_empty() {
+        Stdio::inherit()
+    } else {
+        Stdio::null()
+    };
+    let mut command = Command::new("ssh-keygen");
+    command
+        .args(["-Y", "sign", "-n", NAMESPACE])
+        .args(options)
+        .arg("-f")
+        .arg(file);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(stderr)
+        .spawn()?;
+    if let Some(mut stdin) = child.stdin.take() {
+        // If it has ended already, its status says why.
+        let _ = stdin.write_all(message.as_bytes());
+    }
+    child.wait_with_output()
 }
 
 fn on_hardware(private: &PrivateKey) -> bool {

@@ -1,21 +1,24 @@
 //! The private file from which a supervised command reads its lease bearer.
 
-use super::home::Home;
+use super::{home::Home, writing::replace_text};
 use crate::model::{Code, Explain, Result, RunId, Secret};
+use anyhow::Context;
 use rustix::process::{Pid, Signal, kill_process};
 use std::{
     fs::{self, DirBuilder, File},
     os::unix::fs::DirBuilderExt,
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
+/// One run's bearer file, in a folder of its own.
 pub struct LeaseFile {
     folder: PathBuf,
-    /// A supervisor holds its folder locked for as long as it lives.
+    /// A supervisor keeps its folder locked for as long as it lives.
     lock: Option<File>,
 }
 
 impl LeaseFile {
+    /// Where a run's file is, whether or not it exists.
     pub fn of(home: &Home, run_id: &RunId) -> Self {
         Self {
             folder: home.folder().join("runs").join(&**run_id),
@@ -23,22 +26,14 @@ impl LeaseFile {
         }
     }
 
+    /// The file's path.
     pub fn path(&self) -> PathBuf {
         self.folder.join("bearer")
     }
 
+    /// Makes this process the run's supervisor. The folder is removed when the result is dropped.
     pub fn claim(mut self) -> Result<Self> {
-        let made = DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(&self.folder);
-        let lock = made
-            .and_then(|()| File::open(&self.folder))
-            .and_then(|folder| folder.lock().map(|()| folder));
-        let lock = lock.and_then(|lock| {
-            fs::write(self.folder.join("pid"), std::process::id().to_string()).map(|()| lock)
-        });
-        self.lock = Some(lock.explain(
+        self.lock = Some(self.make_and_lock().explain(
             Code::Unavailable,
             self.folder.display(),
             "check DELEGATION_HOME",
@@ -46,41 +41,62 @@ impl LeaseFile {
         Ok(self)
     }
 
+    fn make_and_lock(&self) -> anyhow::Result<File> {
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&self.folder)
+            .context("cannot make it")?;
+        let folder = File::open(&self.folder)?;
+        folder.lock().context("cannot lock it")?;
+        fs::write(self.folder.join("pid"), std::process::id().to_string())
+            .context("cannot write in it")?;
+        Ok(folder)
+    }
+
+    /// Whether the run's supervisor is alive on this machine.
     pub fn is_claimed(&self) -> bool {
         File::open(&self.folder).is_ok_and(|folder| folder.try_lock().is_err())
     }
 
     /// A supervisor that is suspended sees no stop file, so each is continued.
     pub fn wake_supervisors(home: &Home) {
-        let within = |folder: PathBuf| {
-            fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.path())
-        };
-        let files = within(home.root.clone())
-            .flat_map(|tenant| within(tenant.join("runs")))
-            .map(|folder| Self { folder, lock: None });
-        let pids = files.filter(Self::is_claimed).filter_map(|file| {
-            fs::read_to_string(file.folder.join("pid"))
-                .ok()?
-                .parse()
-                .ok()
-        });
-        pids.filter(|pid| *pid > 0)
-            .filter_map(Pid::from_raw)
-            .for_each(|pid| _ = kill_process(pid, Signal::CONT));
+        for tenant in entries_of(&home.root) {
+            for folder in entries_of(&tenant.join("runs")) {
+                if let Some(supervisor) = (Self { folder, lock: None }).live_supervisor() {
+                    let _ = kill_process(supervisor, Signal::CONT);
+                }
+            }
+        }
+    }
+
+    fn live_supervisor(&self) -> Option<Pid> {
+        let pid: i32 = fs::read_to_string(self.folder.join("pid"))
+            .ok()?
+            .parse()
+            .ok()?;
+        if pid > 0 && self.is_claimed() {
+            Pid::from_raw(pid)
+        } else {
+            None
+        }
     }
 
     /// Replaces the bearer at one stroke, if a command may be reading it.
     pub fn hand_over(&self, bearer: &Secret) -> Result<()> {
-        if self.folder.exists() {
-            super::replace_text(&self.path(), &format!("{}\n", bearer.reveal()))
-        } else {
-            Ok(())
+        if !self.folder.exists() {
+            return Ok(());
         }
+        replace_text(&self.path(), &format!("{}\n", bearer.reveal()))
     }
+}
+
+fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 impl Drop for LeaseFile {

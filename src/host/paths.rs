@@ -7,6 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
+/// This process's working directory.
 pub fn working_directory() -> Result<PathBuf> {
     std::env::current_dir().explain(
         Code::Invalid,
@@ -15,6 +16,7 @@ pub fn working_directory() -> Result<PathBuf> {
     )
 }
 
+/// The folder that HOME names, with links followed.
 pub fn user_home() -> Option<PathBuf> {
     std::env::home_dir().map(|home| home.canonicalize().unwrap_or(home))
 }
@@ -38,6 +40,7 @@ pub fn home_of(user: Option<&str>) -> Option<PathBuf> {
     Some(account.ok()??.dir)
 }
 
+/// A path as it is spelled, with no link followed.
 pub fn absolute(path: &Path) -> Result<AbsolutePath> {
     let text = path.to_str().ok_or("its name is not UTF-8");
     text.and_then(str::parse)
@@ -46,7 +49,6 @@ pub fn absolute(path: &Path) -> Result<AbsolutePath> {
 
 const MAX_PATH_BYTES: usize = 4096;
 const MAX_LINKS: usize = 40;
-const MAX_SEARCHED: usize = 500_000;
 
 /// Where the system would arrive, following links and `..` in order. The end need not exist yet.
 pub fn resolve(path: &Path) -> Result<AbsolutePath> {
@@ -57,7 +59,9 @@ pub fn resolve(path: &Path) -> Result<AbsolutePath> {
             return absolute(&real);
         };
         match next {
-            Component::ParentDir => drop(real.pop()),
+            Component::ParentDir => {
+                real.pop();
+            }
             Component::CurDir => {}
             other => real.push(other),
         }
@@ -131,7 +135,7 @@ pub fn checkout(path: &Path) -> Option<&Path> {
 /// The main checkout of a linked worktree. It must point back, or any folder could claim to be one.
 pub fn main_checkout(worktree: &Path) -> Option<PathBuf> {
     let pointer = |file: &Path| {
-        let text = super::read_text(Some(file).filter(|file| file.is_file())?).ok()?;
+        let text = super::reading::read_text(Some(file).filter(|file| file.is_file())?).ok()?;
         file.parent()?
             .join(text.trim().trim_start_matches("gitdir: "))
             .canonicalize()

@@ -3,12 +3,14 @@
 use crate::model::{Code, Policy, Result, is_default, text};
 use std::path::Path;
 
+/// A policy that is built in.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Starter {
     Coding,
 }
 
 impl Starter {
+    /// Its rules.
     pub fn policy(self) -> Result<Policy> {
         parse(
             include_str!("../../examples/policies/coding.toml"),
@@ -17,10 +19,12 @@ impl Starter {
     }
 }
 
+/// The policy in a file.
 pub fn read(path: &Path) -> Result<Policy> {
     parse(&super::read_text(path)?, &path.display().to_string())
 }
 
+/// The policy in a text. `name` says in an error where the text came from.
 pub fn parse(text: &str, name: &str) -> Result<Policy> {
     let at = |offset: usize| {
         format!(

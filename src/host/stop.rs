@@ -9,11 +9,10 @@ use std::{
 };
 
 fn touch(file: &Path) -> io::Result<()> {
-    if is_present(file) {
-        Ok(())
-    } else {
-        fs::File::create(file).map(drop)
+    if !is_present(file) {
+        fs::File::create(file)?;
     }
+    Ok(())
 }
 
 impl Home {
@@ -25,6 +24,7 @@ impl Home {
         }
     }
 
+    /// The stop file that applies to this tenant, if there is one.
     pub fn stopped_by(&self) -> Option<PathBuf> {
         [true, false]
             .map(|all| self.stop_file(all))
@@ -32,10 +32,12 @@ impl Home {
             .find(|file| is_present(file))
     }
 
+    /// Whether the switch is on, whatever the ledger says.
     pub fn is_stopped(&self) -> bool {
         self.is_stopped_in_memory() || self.stopped_by().is_some()
     }
 
+    /// Whether this process remembers a stop that it could not write down.
     pub fn is_stopped_in_memory(&self) -> bool {
         self.stopped_in_memory.load(Ordering::SeqCst)
     }
@@ -45,12 +47,14 @@ impl Home {
         self.stopped_in_memory.store(stopped, Ordering::SeqCst);
     }
 
+    /// Whether a stop file would be noticed.
     pub fn can_see_stop_file(&self) -> bool {
         [&self.root, &self.folder()]
             .iter()
             .all(|folder| fs::read_dir(folder).is_ok())
     }
 
+    /// Makes the stop file.
     pub fn stop(&self, every_tenant: bool) -> Result<()> {
         let file = self.stop_file(every_tenant);
         if !self.root.exists() {
@@ -66,25 +70,26 @@ impl Home {
     /// Clears the switch for this tenant alone. The others inherit the home's file.
     pub fn unstop(&self) -> Result<()> {
         self.set_stopped_in_memory(false);
-        let clear = || {
-            if is_present(&self.stop_file(true)) {
-                for tenant in fs::read_dir(&self.root)?
-                    .flatten()
-                    .filter(|it| it.path().join("ledger.db").exists())
-                {
-                    touch(&tenant.path().join("STOP"))?;
-                }
-            }
-            [true, false]
-                .map(|all| self.stop_file(all))
-                .iter()
-                .filter(|file| is_present(file))
-                .try_for_each(fs::remove_file)
-        };
-        clear().explain(
+        self.remove_stop_files().explain(
             Code::KillSwitch,
             "cannot remove the stop file",
             "remove it, then: delegation resume",
         )
+    }
+
+    fn remove_stop_files(&self) -> io::Result<()> {
+        if is_present(&self.stop_file(true)) {
+            for tenant in fs::read_dir(&self.root)?.flatten() {
+                if tenant.path().join("ledger.db").exists() {
+                    touch(&tenant.path().join("STOP"))?;
+                }
+            }
+        }
+        for file in [self.stop_file(true), self.stop_file(false)] {
+            if is_present(&file) {
+                fs::remove_file(file)?;
+            }
+        }
+        Ok(())
     }
 }
