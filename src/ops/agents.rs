@@ -1,20 +1,28 @@
 //! Agents' identities.
 
-use super::{Access, Caller, Cx, Operation, Paging, list, proposals::ProposalView};
+use super::{
+    Access, Operation, Paging,
+    callers::Viewer,
+    context::Cx,
+    filing,
+    lists::{list, passes},
+    logging::log,
+    proposals::ProposalView,
+    visibility::{find_agent, find_own_agent, sees_agent},
+};
 use crate::{
     host,
     ledger::Selection,
     model::{
-        Agent, AgentId, AgentKind, AgentStatus, Code, Event, PrincipalRef, Result, Role, Scope,
-        ShortText, State, Tenant, Terms, Time, WorkspaceId,
+        Agent, AgentId, AgentKind, AgentStatus, Code, Event, Result, Role, Scope, ShortText, State,
+        Tenant, Terms, Time, WorkspaceId,
     },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::rc::Rc;
 
-/// `knowtation.agent_identity/v0`.
+/// An agent in the form `knowtation.agent_identity/v0`.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Identity {
@@ -30,64 +38,41 @@ pub struct Identity {
     pub updated: Time,
 }
 
-list!(Identities, "knowtation.agent_identity_list/v0", identities: Identity);
-
-impl Cx<'_, '_> {
-    pub(super) fn identity(&self, agent: &Agent) -> Result<Identity> {
-        let workspace = || {
-            format!(
+impl Identity {
+    pub(super) fn of(cx: &Cx, agent: &Agent) -> Result<Self> {
+        let owner_ref = match &agent.owner {
+            Some(owner) => owner.to_string(),
+            None => format!(
                 "org_ref:{}",
                 agent.workspace_id.as_deref().unwrap_or_default()
-            )
+            ),
         };
-        Ok(Identity {
+        Ok(Self {
             schema: "knowtation.agent_identity/v0".into(),
             agent_id: agent.agent_id.clone(),
             kind: agent.kind,
-            owner_ref: agent
-                .owner
-                .as_ref()
-                .map_or_else(workspace, PrincipalRef::to_string),
-            vault_id: self.vault_id(),
+            owner_ref,
+            vault_id: cx.vault_id(),
             scope_ceiling: agent.scope_ceiling,
-            label: self.tx.text(agent.label_sha256.as_ref(), None)?,
+            label: cx.tx.text(agent.label_sha256.as_ref(), None)?,
             status: agent.status(),
             created: agent.created,
             updated: agent.updated,
         })
     }
 
-    fn owns_agent(&self, agent: &Agent) -> bool {
-        agent
-            .owner
-            .as_ref()
-            .map_or(self.caller.sees_all(), |owner| self.caller.owns(owner))
-    }
-
-    /// A principal also sees the shared agents that they could consent to, and a bearer its own.
-    fn sees_agent(&self, agent: &Agent) -> bool {
-        self.owns_agent(agent)
-            || match &self.caller {
-                Caller::Token(_, me) => {
-                    let near =
-                        agent.workspace_id.is_none() || agent.workspace_id == me.workspace_id;
-                    agent.kind != AgentKind::UserOwned
-                        && (near || (me.scope == Scope::Org && me.workspace_id.is_none()))
-                }
-                Caller::Bearer(chain) => chain.parties.agent.agent_id == agent.agent_id,
-                _ => false,
-            }
-    }
-
-    pub(super) fn agent(&self, id: &AgentId) -> Result<Rc<Agent>> {
-        self.find(id, Code::UnknownAgent, |agent| Ok(self.sees_agent(agent)))
-    }
-
-    fn own_agent(&self, id: &AgentId) -> Result<Rc<Agent>> {
-        self.find(id, Code::UnknownAgent, |agent| Ok(self.owns_agent(agent)))
+    fn load(cx: &Cx, id: &AgentId) -> Result<Self> {
+        let agent = cx.tx.need::<Agent>(id)?;
+        Self::of(cx, &agent)
     }
 }
 
+list! {
+    /// A page of agents.
+    Identities, "knowtation.agent_identity_list/v0", identities: Identity
+}
+
+// Proposes a new agent.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Register {
@@ -109,24 +94,35 @@ pub struct Register {
 }
 
 impl Operation for Register {
+    type Caller = Viewer;
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let owner = (self.kind != AgentKind::OrgOwned)
-            .then(|| cx.me())
-            .transpose()?;
-        cx.propose(Terms::AgentRegister {
-            agent_id: self.agent_id.map_or_else(host::fresh, Ok)?,
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ProposalView> {
+        let owner = match self.kind {
+            AgentKind::OrgOwned => None,
+            AgentKind::UserOwned | AgentKind::Delegate => {
+                Some(viewer.principal(cx)?.principal_ref.clone())
+            }
+        };
+        let agent_id = match self.agent_id {
+            Some(given) => given,
+            None => host::fresh()?,
+        };
+        let label_sha256 = cx.keep_note(self.label.as_ref())?;
+        let terms = Terms::AgentRegister {
+            agent_id,
             kind: self.kind,
-            owner: owner.map(|owner| owner.principal_ref.clone()),
+            owner,
             scope_ceiling: self.scope_ceiling.unwrap_or(Scope::Personal),
             workspace_id: self.workspace_id,
-            label_sha256: cx.keep(self.label.as_ref())?,
-        })
+            label_sha256,
+        };
+        filing::propose(cx, &viewer, terms)
     }
 }
 
+// Proposes a change to an agent.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Update {
@@ -144,40 +140,38 @@ pub struct Update {
 }
 
 impl Operation for Update {
+    type Caller = Viewer;
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let Self {
-            agent_id,
-            scope_ceiling,
-            label,
-            status,
-        } = self;
-        cx.own_agent(&agent_id)?;
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ProposalView> {
+        let agent_id = self.agent_id;
+        find_own_agent(cx, &viewer, &agent_id)?;
         Code::Invalid.unless(
-            status.is_none_or(|status| status == AgentStatus::Active),
+            self.status
+                .is_none_or(|status| status == AgentStatus::Active),
             "--status can only be `active`",
             format_args!(
                 "narrowing needs no approval: delegation agent identity suspend {agent_id}"
             ),
         )?;
-        let changes = scope_ceiling.is_some() || label.is_some() || status.is_some();
         Code::Invalid.unless(
-            changes,
+            self.scope_ceiling.is_some() || self.label.is_some() || self.status.is_some(),
             "nothing to change",
             "pass --scope-ceiling, --label or --status active",
         )?;
-        let label_sha256 = cx.keep(label.as_ref())?;
-        cx.propose(Terms::AgentUpdate {
+        let label_sha256 = cx.keep_note(self.label.as_ref())?;
+        let terms = Terms::AgentUpdate {
             agent_id,
-            scope_ceiling,
+            scope_ceiling: self.scope_ceiling,
             label_sha256,
-            reactivate: status.is_some(),
-        })
+            reactivate: self.status.is_some(),
+        };
+        filing::propose(cx, &viewer, terms)
     }
 }
 
+// Lists the agents that the caller may see.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
@@ -193,24 +187,24 @@ pub struct List {
 }
 
 impl Operation for List {
+    type Caller = Viewer;
     type Output = Identities;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx) -> Result<Identities> {
-        let pick = |agent: Agent| {
-            let wanted = self.kind.is_none_or(|kind| kind == agent.kind)
-                && self.status.is_none_or(|status| status == agent.status());
-            (wanted && cx.sees_agent(&agent))
-                .then(|| cx.identity(&agent))
-                .transpose()
-        };
-        Ok(Identities::new(
-            cx,
-            cx.tx.page(Selection::All, &self.paging, pick)?,
-        ))
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Identities> {
+        let page = cx.tx.page(Selection::All, &self.paging, |agent: Agent| {
+            let is_wanted =
+                passes(&self.kind, &agent.kind) && passes(&self.status, &agent.status());
+            if !is_wanted || !sees_agent(&viewer, &agent) {
+                return Ok(None);
+            }
+            Identity::of(cx, &agent).map(Some)
+        })?;
+        Ok(Identities::new(cx, page))
     }
 }
 
+// Shows one agent.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Show {
     /// The agent's id
@@ -218,14 +212,17 @@ pub struct Show {
 }
 
 impl Operation for Show {
+    type Caller = Viewer;
     type Output = Identity;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx) -> Result<Identity> {
-        cx.identity(&*cx.agent(&self.agent_id)?)
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Identity> {
+        let agent = find_agent(cx, &viewer, &self.agent_id)?;
+        Identity::of(cx, &agent)
     }
 }
 
+// Stops an agent's grants from being used, until a signed update lifts the suspension.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Suspend {
     /// The agent's id
@@ -233,25 +230,30 @@ pub struct Suspend {
 }
 
 impl Operation for Suspend {
+    type Caller = Viewer;
     type Output = Identity;
     const ACCESS: Access = Access::Narrow;
 
-    fn run(self, cx: &mut Cx) -> Result<Identity> {
-        let agent = cx.own_agent(&self.agent_id)?;
-        let by_admin = cx.me().is_ok_and(|me| me.role == Role::Admin);
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Identity> {
+        let agent = find_own_agent(cx, &viewer, &self.agent_id)?;
+        let by_admin = viewer
+            .principal(cx)
+            .is_ok_and(|principal| principal.role == Role::Admin);
         // An admin's suspension is stronger than an owner's, so it is logged on top of one.
-        let changes = !agent.suspended || (by_admin && !agent.suspended_by_admin);
-        if changes && agent.revoked_at.is_none() {
-            cx.log(Event::AgentSuspended {
+        let changes_something = !agent.suspended || (by_admin && !agent.suspended_by_admin);
+        if changes_something && agent.revoked_at.is_none() {
+            let suspended = Event::AgentSuspended {
                 agent_id: self.agent_id.clone(),
-                by: cx.caller.by(),
+                by: viewer.attribution(),
                 by_admin,
-            })?;
+            };
+            log(cx, suspended)?;
         }
-        cx.identity(&*cx.tx.need(&self.agent_id)?)
+        Identity::load(cx, &self.agent_id)
     }
 }
 
+// Revokes an agent for good, and with it every consent and grant that it has.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Revoke {
     /// The agent's id
@@ -259,16 +261,19 @@ pub struct Revoke {
 }
 
 impl Operation for Revoke {
+    type Caller = Viewer;
     type Output = Identity;
     const ACCESS: Access = Access::Narrow;
 
-    fn run(self, cx: &mut Cx) -> Result<Identity> {
-        if cx.own_agent(&self.agent_id)?.revoked_at.is_none() {
-            cx.log(Event::AgentRevoked {
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Identity> {
+        let agent = find_own_agent(cx, &viewer, &self.agent_id)?;
+        if agent.revoked_at.is_none() {
+            let revoked = Event::AgentRevoked {
                 agent_id: self.agent_id.clone(),
-                by: cx.caller.by(),
-            })?;
+                by: viewer.attribution(),
+            };
+            log(cx, revoked)?;
         }
-        cx.identity(&*cx.tx.need(&self.agent_id)?)
+        Identity::load(cx, &self.agent_id)
     }
 }

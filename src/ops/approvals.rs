@@ -1,105 +1,27 @@
-//! Taking a principal's signature, and giving a proposal its effect.
+//! The operations by which a principal approves a proposal.
 
-use super::{Access, Caller, Cx, Operation, proposals::ProposalView};
+pub use super::signatures::Signed;
+
+use super::{
+    Access, Operation,
+    callers::Anybody,
+    context::Cx,
+    proposals::ProposalView,
+    signatures::{self, Approver},
+};
 use crate::{
     decide::approval,
-    model::{
-        Attribution, Checkpoint, Code, Digest, Error, Event, LedgerId, PrincipalRef, Proof,
-        Proposal, ProposalId, ProposalRef, Result, State, Terms, Via,
-    },
+    model::{Checkpoint, Code, LedgerId, Proposal, Result, State, Terms},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-impl Cx<'_, '_> {
-    /// Applies a proposal, once, if the proof is good and its terms still hold. For a signature, `by` comes from `signed`.
-    pub(super) fn approve(
-        &mut self,
-        id: &ProposalId,
-        by: PrincipalRef,
-        proof: Proof,
-    ) -> Result<ProposalView> {
-        let proposal = self.tx.need::<Proposal>(id)?;
-        let hash_at = |seq| Ok(self.tx.line(seq)?.map(Digest::of));
-        approval::check(
-            self.tx,
-            &self.tx.head.ledger_id,
-            &proposal,
-            (&by, &proof, Some(&by)),
-            hash_at,
-            self.now,
-        )?;
-        self.admit(&proposal.terms)?;
-        self.log(Event::Approved {
-            about: ProposalRef::new(id, &proposal.terms),
-            by,
-            proof,
-        })?;
-        self.proposal_view(&*self.tx.need(id)?)
-    }
-
-    /// The enrolled principal who signed these terms, and their proof.
-    fn signed(
-        &self,
-        id: &ProposalId,
-        terms: &Terms,
-        head: Checkpoint,
-        signature: String,
-    ) -> Result<(PrincipalRef, Proof)> {
-        let message = approval::message(&self.tx.head.ledger_id, id, terms, &head)?;
-        Ok((
-            approval::signer(&message, &signature)?,
-            Proof::Signed {
-                head,
-                message,
-                signature,
-            },
-        ))
-    }
-
-    /// Files terms that come signed, and approves them.
-    pub(super) fn enact(&mut self, terms: Terms, signed: Signed) -> Result<ProposalView> {
-        let proposal_id = signed.proposal_id.clone();
-        self.file_and_approve(terms, signed)
-            .map_err(|error| without_proposal(error, &proposal_id))
-    }
-
-    fn file_and_approve(&mut self, terms: Terms, signed: Signed) -> Result<ProposalView> {
-        let Signed {
-            proposal_id,
-            head,
-            signature,
-        } = signed;
-        let (signer, proof) = self.signed(&proposal_id, &terms, head, signature)?;
-        self.caller = Caller::Local(Some(signer.clone()));
-        self.me()?;
-        self.file(
-            proposal_id.clone(),
-            terms,
-            Attribution {
-                by: signer.to_string(),
-                via: Via::Key,
-            },
-        )?;
-        self.approve(&proposal_id, signer, proof)
-    }
-}
-
-/// A proposal that is signed at filing is not kept when it is refused, so nobody can be sent to approve it.
-fn without_proposal(error: Error, id: &ProposalId) -> Error {
-    if error.code != Code::BadSignature && !error.hint.contains(&**id) {
-        return error;
-    }
-    let hint =
-        "nothing was filed; whoever may approve this runs the same command with their own key";
-    error.code.because(error.error.replace(&**id, "this"), hint)
-}
-
 /// Asks for what a signature has to cover besides the proposal.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct GetCheckpoint {}
 
+/// Which ledger this is, and where its log ends.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct LogHead {
     #[serde(default)]
@@ -109,10 +31,11 @@ pub struct LogHead {
 }
 
 impl Operation for GetCheckpoint {
+    type Caller = Anybody;
     type Output = LogHead;
     const ACCESS: Access = Access::Public;
 
-    fn run(self, cx: &mut Cx) -> Result<LogHead> {
+    fn run(self, cx: &mut Cx, _: Anybody) -> Result<LogHead> {
         Ok(LogHead {
             schema: "delegation.checkpoint/v1".into(),
             ledger_id: cx.tx.head.ledger_id.clone(),
@@ -121,16 +44,7 @@ impl Operation for GetCheckpoint {
     }
 }
 
-/// A signature over a proposal's terms.
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Signed {
-    pub proposal_id: ProposalId,
-    /// The checkpoint that was signed.
-    pub head: Checkpoint,
-    /// An armored SSH signature, in the namespace `delegation`.
-    pub signature: String,
-}
-
+/// Approves a waiting proposal, by a signature over its terms.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Approve {
@@ -141,25 +55,23 @@ pub struct Approve {
 }
 
 impl Operation for Approve {
+    type Caller = Anybody;
     type Output = ProposalView;
     const ACCESS: Access = Access::Sign;
 
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let Signed {
-            proposal_id: ref id,
-            head,
-            signature,
-        } = self.signed;
+    fn run(self, cx: &mut Cx, _: Anybody) -> Result<ProposalView> {
+        let id = self.signed.proposal_id.clone();
         // Until a signature has been checked, the answer must not tell whether the proposal exists.
-        let proposal = cx.tx.get::<Proposal>(id)?.ok_or_else(approval::unsigned)?;
-        let (by, proof) = cx.signed(id, &proposal.terms, head, signature)?;
-        let view = cx.approve(id, by, proof)?;
+        let proposal = cx.tx.get::<Proposal>(&id)?.ok_or_else(approval::unsigned)?;
+        let approver = Approver::by_signature(cx, &proposal.terms, self.signed)?;
+        let approved = signatures::approve(cx, &id, approver)?;
+        // The phrase comes last, so that only somebody who may approve hears about it. Failing undoes the approval.
         Code::Waiting.unless(
-            view.confirmation.is_none() || view.confirmation == self.confirm,
+            approved.confirmation.is_none() || approved.confirmation == self.confirm,
             format_args!("{id} still waits: that is not its phrase"),
             format_args!("delegation proposal approve {id}"),
         )?;
-        Ok(view)
+        Ok(approved)
     }
 }
 
@@ -173,17 +85,18 @@ pub struct Similar {
 }
 
 impl Operation for Similar {
+    type Caller = Anybody;
     type Output = ProposalView;
     const ACCESS: Access = Access::Sign;
 
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let confirmed = matches!(self.terms, Terms::SimilarActions { .. })
-            && self.terms.phrase()? == self.approval.confirm;
+    fn run(self, cx: &mut Cx, _: Anybody) -> Result<ProposalView> {
+        let are_similar_actions = matches!(self.terms, Terms::SimilarActions { .. });
         Code::Waiting.unless(
-            confirmed,
+            are_similar_actions && self.terms.phrase()? == self.approval.confirm,
             "that is not the phrase for these terms",
             "delegation proposal approve ID --similar",
         )?;
-        cx.enact(self.terms, self.approval.signed)
+        let enacted = signatures::enact(cx, self.terms, self.approval.signed)?;
+        Ok(enacted.proposal)
     }
 }

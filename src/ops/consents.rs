@@ -1,21 +1,29 @@
 //! A principal's standing permission for one agent to be given grants.
 
-use super::{Access, Caller, Cx, Operation, Paging, list, proposals::ProposalView};
+use super::{
+    Access, Operation, Paging,
+    callers::{Enrolled, Viewer},
+    context::Cx,
+    filing,
+    lists::{list, passes},
+    logging::log,
+    proposals::ProposalView,
+    visibility::{find_agent, find_consent, find_own_consent, sees_consent},
+};
 use crate::{
     decide::chain::Parties,
     host,
     ledger::Selection,
     model::{
-        AgentId, Code, Consent, ConsentId, ConsentTerms, Event, FlowId, PrincipalRef, Result,
-        Scope, Status, TaskId, TaskKind, Terms, Time, WorkspaceId,
+        AgentId, Consent, ConsentId, ConsentTerms, Event, FlowId, PrincipalRef, Result, Scope,
+        Status, TaskId, TaskKind, Terms, Time, WorkspaceId,
     },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::rc::Rc;
 
-/// `knowtation.delegation_consent/v0`.
+/// A consent in the form `knowtation.delegation_consent/v0`.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct ConsentRecord {
@@ -36,13 +44,14 @@ pub struct ConsentRecord {
     pub created: Time,
 }
 
-list!(Consents, "knowtation.delegation_consent_list/v0", consents: ConsentRecord);
+impl ConsentRecord {
+    fn load(cx: &Cx, id: &ConsentId) -> Result<Self> {
+        Ok(Self::from(&Parties::load(cx.tx, id)?))
+    }
+}
 
 impl From<&Parties> for ConsentRecord {
     fn from(parties: &Parties) -> Self {
-        fn any<T>(list: Vec<T>) -> Option<Vec<T>> {
-            Some(list).filter(|list| !list.is_empty())
-        }
         let terms = parties.consent.terms.clone();
         Self {
             schema: "knowtation.delegation_consent/v0".into(),
@@ -51,9 +60,9 @@ impl From<&Parties> for ConsentRecord {
             delegate_agent_id: terms.delegate_agent_id,
             scope: terms.scope,
             workspace_id: terms.workspace_id,
-            allowed_flow_ids: any(terms.allowed_flow_ids),
-            allowed_task_kinds: any(terms.allowed_task_kinds),
-            allowed_task_ids: any(terms.allowed_task_ids),
+            allowed_flow_ids: unless_empty(terms.allowed_flow_ids),
+            allowed_task_kinds: unless_empty(terms.allowed_task_kinds),
+            allowed_task_ids: unless_empty(terms.allowed_task_ids),
             expires_at: terms.expires_at,
             revoked_at: parties.revoked_at(),
             evidence_ref: format!("proposal:{}", parties.consent.proposal_id),
@@ -62,19 +71,16 @@ impl From<&Parties> for ConsentRecord {
     }
 }
 
-impl Cx<'_, '_> {
-    pub(super) fn sees_consent(&self, consent: &Consent) -> bool {
-        self.caller.owns(&consent.terms.principal_ref)
-            || matches!(&self.caller, Caller::Bearer(chain) if chain.grant.terms.consent_id == consent.terms.consent_id)
-    }
-
-    pub(super) fn consent(&self, id: &ConsentId) -> Result<Rc<Consent>> {
-        self.find(id, Code::UnknownConsent, |consent| {
-            Ok(self.sees_consent(consent))
-        })
-    }
+fn unless_empty<T>(list: Vec<T>) -> Option<Vec<T>> {
+    if list.is_empty() { None } else { Some(list) }
 }
 
+list! {
+    /// A page of consents.
+    Consents, "knowtation.delegation_consent_list/v0", consents: ConsentRecord
+}
+
+// Proposes that an agent may act for the caller's principal.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Propose {
@@ -112,35 +118,36 @@ pub struct Propose {
 }
 
 impl Propose {
-    /// Personal, with no allowlist and no end.
+    /// A personal consent, with no allowlist and no end.
     pub fn plain(delegate_agent_id: AgentId) -> Self {
-        let (consent_id, scope, workspace_id, expires_at) = (None, None, None, None);
-        let (allowed_flow_ids, allowed_task_ids, allowed_task_kinds, approvers) =
-            Default::default();
         Self {
             delegate_agent_id,
-            consent_id,
-            scope,
-            workspace_id,
-            expires_at,
-            allowed_flow_ids,
-            allowed_task_ids,
-            allowed_task_kinds,
-            approvers,
+            consent_id: None,
+            scope: None,
+            workspace_id: None,
+            expires_at: None,
+            allowed_flow_ids: Vec::new(),
+            allowed_task_ids: Vec::new(),
+            allowed_task_kinds: Vec::new(),
+            approvers: Vec::new(),
         }
     }
 }
 
 impl Operation for Propose {
+    type Caller = Enrolled;
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let principal_ref = cx.me()?.principal_ref.clone();
-        cx.agent(&self.delegate_agent_id)?;
-        cx.propose(Terms::Consent(ConsentTerms {
-            consent_id: self.consent_id.map_or_else(host::fresh, Ok)?,
-            principal_ref,
+    fn run(self, cx: &mut Cx, Enrolled { viewer, principal }: Enrolled) -> Result<ProposalView> {
+        find_agent(cx, &viewer, &self.delegate_agent_id)?;
+        let consent_id = match self.consent_id {
+            Some(given) => given,
+            None => host::fresh()?,
+        };
+        let terms = ConsentTerms {
+            consent_id,
+            principal_ref: principal.principal_ref.clone(),
             delegate_agent_id: self.delegate_agent_id,
             scope: self.scope.unwrap_or(Scope::Personal),
             workspace_id: self.workspace_id,
@@ -149,10 +156,12 @@ impl Operation for Propose {
             allowed_task_ids: self.allowed_task_ids,
             approvers: self.approvers,
             expires_at: self.expires_at,
-        }))
+        };
+        filing::propose(cx, &viewer, Terms::Consent(terms))
     }
 }
 
+// Lists the consents that the caller may see.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
@@ -165,24 +174,26 @@ pub struct List {
 }
 
 impl Operation for List {
+    type Caller = Viewer;
     type Output = Consents;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx) -> Result<Consents> {
-        let pick = |consent: Consent| {
-            let parties = Parties::load(cx.tx, &consent.terms.consent_id)?;
-            let wanted = self
-                .status
-                .is_none_or(|status| status == parties.status(cx.now));
-            Ok((wanted && cx.sees_consent(&consent)).then(|| (&parties).into()))
-        };
-        Ok(Consents::new(
-            cx,
-            cx.tx.page(Selection::All, &self.paging, pick)?,
-        ))
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Consents> {
+        let page = cx
+            .tx
+            .page(Selection::All, &self.paging, |consent: Consent| {
+                if !sees_consent(&viewer, &consent) {
+                    return Ok(None);
+                }
+                let parties = Parties::load(cx.tx, &consent.terms.consent_id)?;
+                let is_wanted = passes(&self.status, &parties.status(cx.now));
+                Ok(is_wanted.then(|| ConsentRecord::from(&parties)))
+            })?;
+        Ok(Consents::new(cx, page))
     }
 }
 
+// Shows one consent.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Show {
     /// The consent's id
@@ -190,15 +201,17 @@ pub struct Show {
 }
 
 impl Operation for Show {
+    type Caller = Viewer;
     type Output = ConsentRecord;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx) -> Result<ConsentRecord> {
-        cx.consent(&self.consent_id)?;
-        Ok((&Parties::load(cx.tx, &self.consent_id)?).into())
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ConsentRecord> {
+        find_consent(cx, &viewer, &self.consent_id)?;
+        ConsentRecord::load(cx, &self.consent_id)
     }
 }
 
+// Revokes a consent, and with it every grant that was minted under it.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Revoke {
     /// The consent's id
@@ -206,22 +219,21 @@ pub struct Revoke {
 }
 
 impl Operation for Revoke {
+    type Caller = Viewer;
     type Output = ConsentRecord;
     const ACCESS: Access = Access::Narrow;
 
-    fn run(self, cx: &mut Cx) -> Result<ConsentRecord> {
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ConsentRecord> {
         let id = &self.consent_id;
-        let consent = cx.find::<Consent>(id, Code::UnknownConsent, |own| {
-            Ok(cx.caller.owns(&own.terms.principal_ref))
-        })?;
+        let consent = find_own_consent(cx, &viewer, id)?;
         if Parties::load(cx.tx, id)?.revoked_at().is_none() {
-            let principal_ref = consent.terms.principal_ref.clone();
-            cx.log(Event::ConsentRevoked {
+            let revoked = Event::ConsentRevoked {
                 consent_id: id.clone(),
-                principal_ref,
-                by: cx.caller.by(),
-            })?;
+                principal_ref: consent.terms.principal_ref.clone(),
+                by: viewer.attribution(),
+            };
+            log(cx, revoked)?;
         }
-        Ok((&Parties::load(cx.tx, id)?).into())
+        ConsentRecord::load(cx, id)
     }
 }

@@ -1,21 +1,61 @@
 //! What a run did, asked and was refused, as the log has it.
 
-use super::{Access, Cx, Operation, grants::GrantView, leases::HeldLease, runs::RunView};
-use crate::{
-    decide::chain::Chain,
-    model::{Destination, Disposition, Entry, Event, InRun, Proposal, Result, RunId, State, Tag},
+use super::{
+    Access, Operation,
+    callers::{HeldLease, LeaseHolder, UnderLease, Viewer},
+    context::Cx,
+    grants::GrantView,
+    runs::RunView,
+    visibility::find_run,
+};
+use crate::model::{
+    Decided, Destination, Disposition, Entry, Event, GrantId, InRun, IntentId, Proposal,
+    ProposalId, Result, RunId, State, StepAction, Tag,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::BTreeMap;
 
+// Shows what a run did.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct ShowDigest {
     /// The run's id
     pub run_id: RunId,
 }
 
+impl Operation for ShowDigest {
+    type Caller = Viewer;
+    type Output = RunDigest;
+    const ACCESS: Access = Access::Read;
+
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<RunDigest> {
+        let run = find_run(cx, &viewer, &self.run_id)?;
+        History::read(cx, &run.run_id)?.into_digest(cx)
+    }
+}
+
+/// The digest of the presented lease's run. A supervisor gets it even after the grant has died.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ShowLeasedDigest(pub HeldLease);
+
+impl UnderLease for ShowLeasedDigest {
+    fn lease(&self) -> &HeldLease {
+        &self.0
+    }
+}
+
+impl Operation for ShowLeasedDigest {
+    type Caller = LeaseHolder;
+    type Output = RunDigest;
+    const ACCESS: Access = Access::ReadOwn;
+
+    fn run(self, cx: &mut Cx, holder: LeaseHolder) -> Result<RunDigest> {
+        History::read(cx, &holder.run.run_id)?.into_digest(cx)
+    }
+}
+
+/// A run, with what it did, what it asked for and what it was refused.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct RunDigest {
     #[serde(flatten)]
@@ -27,6 +67,7 @@ pub struct RunDigest {
     pub refused: Vec<Tally>,
 }
 
+/// How often one action, toward one destination, had one result.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Tally {
@@ -37,129 +78,187 @@ pub struct Tally {
     pub count: u64,
 }
 
-type Tallies = BTreeMap<(String, Option<Destination>, String), u64>;
+/// One thing that a run did or tried.
+struct Attempt {
+    action: String,
+    destination: Option<Destination>,
+    result: String,
+}
 
-impl Operation for ShowDigest {
-    type Output = RunDigest;
-    const ACCESS: Access = Access::Read;
-
-    fn run(self, cx: &mut Cx) -> Result<RunDigest> {
-        let id = &cx.run(&self.run_id)?.run_id;
-        let (mut grants, mut begun, mut proposals) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-        let [mut done, mut asked, mut refused] = [(); 3].map(|()| Tallies::new());
-        let tally = |tallies: &mut Tallies, key| *tallies.entry(key).or_default() += 1;
-        // Anybody's action can name a run as its ref, so only those that were charged to it count.
-        let charged = |within: &InRun| within.ids().any(|run| run == id);
-        cx.tx.each_tagged((Tag::Run, id), |line| {
-            match Entry::read(line.as_bytes())?.event {
-                Event::RunCreated {
-                    grant_id, run_id, ..
-                } if run_id == *id => grants.push(grant_id),
-                Event::Approved { about, .. } => grants.extend(about.subject.grant_id),
-                Event::Step { record, within, .. } if charged(&within) => {
-                    tally(
-                        &mut done,
-                        (record.action.to_string(), None, "recorded".into()),
-                    );
-                }
-                Event::StepRefused {
-                    action,
-                    code,
-                    within,
-                    ..
-                } if charged(&within) => {
-                    tally(
-                        &mut refused,
-                        (action.to_string(), None, code.as_str().into()),
-                    );
-                }
-                Event::Finished {
-                    intent_id, outcome, ..
-                } => {
-                    begun
-                        .entry(intent_id)
-                        .and_modify(|(_, _, result)| *result = outcome.to_string());
-                }
-                Event::Decided(decided) if charged(&decided.within) => {
-                    let act = decided
-                        .request
-                        .acts
-                        .iter()
-                        .find(|act| act.action == decided.action);
-                    let (action, destination) = (
-                        decided.action.to_string(),
-                        act.and_then(|act| act.destination.clone()),
-                    );
-                    match (decided.decision, decided.intent_id, decided.proposal_id) {
-                        (Disposition::Allow, Some(intent), _) => {
-                            drop(begun.insert(intent, (action, destination, "under way".into())))
-                        }
-                        (Disposition::Propose, _, Some(proposal)) => {
-                            drop(proposals.insert(proposal, (action, destination)))
-                        }
-                        (Disposition::Deny, ..) => {
-                            tally(&mut refused, (action, destination, decided.reason))
-                        }
-                        _ => {}
-                    }
-                }
-                _ => {}
-            }
-            Ok(())
-        })?;
-        begun.into_values().for_each(|key| tally(&mut done, key));
-        for (proposal, (action, destination)) in proposals {
-            tally(
-                &mut asked,
-                (
-                    action,
-                    destination,
-                    cx.tx.need::<Proposal>(&proposal)?.status.to_string(),
-                ),
-            );
+impl Attempt {
+    fn of_step(action: StepAction, result: &str) -> Self {
+        Self {
+            action: action.to_string(),
+            destination: None,
+            result: result.into(),
         }
-        grants.dedup();
-        let [done, asked, refused] = [done, asked, refused].map(|tallies| {
-            let each = tallies.into_iter();
-            each.map(|((action, destination, result), count)| Tally {
+    }
+
+    fn of_decision(decided: &Decided, result: &str) -> Self {
+        let acts = &decided.request.acts;
+        let act = acts.iter().find(|act| act.action == decided.action);
+        Self {
+            action: decided.action.to_string(),
+            destination: act.and_then(|act| act.destination.clone()),
+            result: result.into(),
+        }
+    }
+}
+
+/// Attempts that were alike, counted together.
+#[derive(Default)]
+struct Tallies(BTreeMap<(String, Option<Destination>, String), u64>);
+
+impl Tallies {
+    fn add(&mut self, attempt: Attempt) {
+        let key = (attempt.action, attempt.destination, attempt.result);
+        *self.0.entry(key).or_default() += 1;
+    }
+
+    fn into_list(self) -> Vec<Tally> {
+        let mut list = Vec::new();
+        for ((action, destination, result), count) in self.0 {
+            list.push(Tally {
                 action,
                 destination,
                 result,
                 count,
-            })
-            .collect()
-        });
-        let authority = grants
-            .iter()
-            .map(|grant| cx.grant_view(&Chain::load(cx.tx, grant)?))
-            .collect::<Result<_>>()?;
-        let run = RunView {
-            schema: "delegation.run_digest/v1".into(),
-            ..cx.run_view(id)?
-        };
-        Ok(RunDigest {
-            run,
-            authority,
-            done,
-            asked,
-            refused,
-        })
+            });
+        }
+        list
     }
 }
 
-/// The digest of the presented lease's run. A supervisor gets it even after the grant has died.
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct ShowLeasedDigest(pub HeldLease);
+/// What the entries of one run say.
+struct History<'a> {
+    run_id: &'a RunId,
+    grants: Vec<GrantId>,
+    /// Actions that were begun. A later entry may give the result.
+    begun: BTreeMap<IntentId, Attempt>,
+    /// Requests that needed approval. One that was repeated counts once.
+    asked: BTreeMap<ProposalId, Attempt>,
+    done: Tallies,
+    refused: Tallies,
+}
 
-impl Operation for ShowLeasedDigest {
-    type Output = RunDigest;
-    const ACCESS: Access = Access::ReadOwn;
+impl<'a> History<'a> {
+    fn read(cx: &Cx, run_id: &'a RunId) -> Result<Self> {
+        let mut history = Self {
+            run_id,
+            grants: Vec::new(),
+            begun: BTreeMap::new(),
+            asked: BTreeMap::new(),
+            done: Tallies::default(),
+            refused: Tallies::default(),
+        };
+        cx.tx.each_tagged((Tag::Run, run_id), |line| {
+            history.add(Entry::read(line.as_bytes())?);
+            Ok(())
+        })?;
+        history.grants.dedup();
+        Ok(history)
+    }
 
-    fn run(self, cx: &mut Cx) -> Result<RunDigest> {
-        let (run, _) = cx.leased(&self.0)?;
-        ShowDigest {
-            run_id: run.run_id.clone(),
+    fn add(&mut self, entry: Entry) {
+        match entry.event {
+            Event::RunCreated {
+                run_id, grant_id, ..
+            } => {
+                if run_id == *self.run_id {
+                    self.grants.push(grant_id);
+                }
+            }
+            // The only approval that names a run is its recovery, which may bring a new grant.
+            Event::Approved { about, .. } => self.grants.extend(about.subject.grant_id),
+            Event::Step { record, within, .. } => {
+                if self.was_charged(&within) {
+                    self.done.add(Attempt::of_step(record.action, "recorded"));
+                }
+            }
+            Event::StepRefused {
+                action,
+                code,
+                within,
+                ..
+            } => {
+                if self.was_charged(&within) {
+                    self.refused.add(Attempt::of_step(action, code.as_str()));
+                }
+            }
+            Event::Decided(decided) => {
+                if self.was_charged(&decided.within) {
+                    self.add_decision(&decided);
+                }
+            }
+            Event::Finished {
+                intent_id, outcome, ..
+            } => {
+                if let Some(attempt) = self.begun.get_mut(&intent_id) {
+                    attempt.result = outcome.to_string();
+                }
+            }
+            Event::Created { .. }
+            | Event::Filed { .. }
+            | Event::Rejected { .. }
+            | Event::Expired { .. }
+            | Event::AgentSuspended { .. }
+            | Event::AgentRevoked { .. }
+            | Event::ConsentRevoked { .. }
+            | Event::GrantRevoked { .. }
+            | Event::TokenRevoked { .. }
+            | Event::Delegated { .. }
+            | Event::RunRefused { .. }
+            | Event::RunChanged(_)
+            | Event::RunRevoked(_)
+            | Event::BudgetReached(_)
+            | Event::Shown { .. }
+            | Event::Halted { .. } => {}
         }
-        .run(cx)
+    }
+
+    /// Anybody's action can name a run as its ref, so only those that were charged to it count.
+    fn was_charged(&self, within: &InRun) -> bool {
+        within.ids().any(|run_id| run_id == self.run_id)
+    }
+
+    /// A check begins nothing and files nothing, so it counts only if it was refused or met a waiting proposal.
+    fn add_decision(&mut self, decided: &Decided) {
+        let attempt = |result| Attempt::of_decision(decided, result);
+        match decided.decision {
+            Disposition::Allow => {
+                if let Some(intent_id) = &decided.intent_id {
+                    self.begun.insert(intent_id.clone(), attempt("under way"));
+                }
+            }
+            Disposition::Propose => {
+                if let Some(proposal_id) = &decided.proposal_id {
+                    self.asked.insert(proposal_id.clone(), attempt("asked"));
+                }
+            }
+            Disposition::Deny => self.refused.add(attempt(&decided.reason)),
+        }
+    }
+
+    fn into_digest(self, cx: &Cx) -> Result<RunDigest> {
+        let mut done = self.done;
+        for attempt in self.begun.into_values() {
+            done.add(attempt);
+        }
+        let mut asked = Tallies::default();
+        for (proposal_id, attempt) in self.asked {
+            let result = cx.tx.need::<Proposal>(&proposal_id)?.status.to_string();
+            asked.add(Attempt { result, ..attempt });
+        }
+        let authority = self.grants.iter().map(|id| GrantView::load(cx, id));
+        Ok(RunDigest {
+            run: RunView {
+                schema: "delegation.run_digest/v1".into(),
+                ..RunView::load(cx, self.run_id)?
+            },
+            authority: authority.collect::<Result<_>>()?,
+            done: done.into_list(),
+            asked: asked.into_list(),
+            refused: self.refused.into_list(),
+        })
     }
 }

@@ -1,17 +1,25 @@
 //! Stopping all work, and resuming it.
 
-use super::{Access, Cx, Operation, approvals::Signed};
+use super::{
+    Access, Operation,
+    callers::{Admin, Anybody, ForAdmins},
+    context::Cx,
+    logging::log,
+    settle::expire_proposal,
+    signatures::{self, Signed},
+};
 use crate::{
     ledger::Selection,
     model::{
-        Attribution, Code, Error, Event, Grant, Halt, KILL_SWITCH, Proposal, ProposalRef, Result,
-        ShortText, State, Terms, Time, Token, Via,
+        Attribution, Code, Error, Event, Grant, Halt, KILL_SWITCH, Proposal, Result, ShortText,
+        State, Terms, Time, Token,
     },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+/// Whether all work is halted, and if so since when, by whom and why.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct KillSwitchView {
@@ -23,6 +31,7 @@ pub struct KillSwitchView {
 }
 
 impl KillSwitchView {
+    /// The switch's position, where the ledger has nothing more to say of it.
     pub fn bare(halted: bool) -> Self {
         Self {
             schema: "delegation.kill_switch/v1".into(),
@@ -32,32 +41,26 @@ impl KillSwitchView {
             reason: None,
         }
     }
-}
 
-pub fn halted() -> Error {
-    Code::KillSwitch.because("the kill switch has halted all work", "delegation resume")
-}
-
-impl Cx<'_, '_> {
-    fn may_stop(&self) -> Result<()> {
-        let hint = "end your own authority instead: delegation grant revoke ID";
-        Code::PrincipalMismatch.unless(self.caller.sees_all(), "only an admin stops a server", hint)
-    }
-
-    pub(super) fn switch(&self) -> Result<KillSwitchView> {
-        let Some(halt) = self.tx.get::<Halt>(KILL_SWITCH)? else {
-            return Ok(KillSwitchView::bare(false));
+    pub(super) fn load(cx: &Cx) -> Result<Self> {
+        let Some(halt) = cx.tx.get::<Halt>(KILL_SWITCH)? else {
+            return Ok(Self::bare(false));
         };
-        let reason = self.tx.text(halt.reason_sha256.as_ref(), None)?;
-        Ok(KillSwitchView {
+        Ok(Self {
             since: Some(halt.since),
             stopped_by: halt.stopped_by.clone(),
-            reason,
-            ..KillSwitchView::bare(true)
+            reason: cx.tx.text(halt.reason_sha256.as_ref(), None)?,
+            ..Self::bare(true)
         })
     }
 }
 
+/// The error for whatever the kill switch refuses.
+pub fn halted() -> Error {
+    Code::KillSwitch.because("the kill switch has halted all work", "delegation resume")
+}
+
+// Halts all work, until an admin signs to resume it.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 #[group(skip)]
@@ -67,21 +70,33 @@ pub struct Stop {
     pub reason: Option<ShortText>,
 }
 
+impl ForAdmins for Stop {
+    const REFUSAL: &str = "only an admin stops a server";
+    const HINT: &str = "end your own authority instead: delegation grant revoke ID";
+}
+
 impl Operation for Stop {
+    type Caller = Admin;
     type Output = KillSwitchView;
     const ACCESS: Access = Access::Stop;
 
-    fn run(self, cx: &mut Cx) -> Result<KillSwitchView> {
-        cx.may_stop()?;
-        // The latch below halts by itself, so it must be set even where the file cannot be made.
-        let _ = (!cx.home.is_stopped()).then(|| cx.home.stop(false));
-        if cx.switch()?.stopped_by.is_none() || self.reason.is_some() {
-            cx.log(Event::Halted {
-                by: Some(cx.caller.by().by),
-                reason_sha256: cx.keep(self.reason.as_ref())?,
-            })?;
+    fn run(self, cx: &mut Cx, Admin(admin): Admin) -> Result<KillSwitchView> {
+        if !cx.home.is_stopped() {
+            // The latch below halts by itself, so it must be set even where the file cannot be made.
+            let _ = cx.home.stop(false);
         }
-        cx.switch()
+        let has_a_stopper = KillSwitchView::load(cx)?.stopped_by.is_some();
+        if !has_a_stopper || self.reason.is_some() {
+            let reason_sha256 = cx.keep_note(self.reason.as_ref())?;
+            log(
+                cx,
+                Event::Halted {
+                    by: Some(admin.by),
+                    reason_sha256,
+                },
+            )?;
+        }
+        KillSwitchView::load(cx)
     }
 }
 
@@ -89,19 +104,28 @@ impl Operation for Stop {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct MakeStopFile {}
 
+impl ForAdmins for MakeStopFile {
+    const REFUSAL: &str = Stop::REFUSAL;
+    const HINT: &str = Stop::HINT;
+}
+
 impl Operation for MakeStopFile {
+    type Caller = Admin;
     type Output = KillSwitchView;
     const ACCESS: Access = Access::Stop;
 
-    fn run(self, cx: &mut Cx) -> Result<KillSwitchView> {
-        cx.may_stop()?;
-        if cx.home.stopped_by().is_none() && cx.home.stop(false).is_err() {
-            cx.home.set_stopped_in_memory(true);
+    fn run(self, cx: &mut Cx, _: Admin) -> Result<KillSwitchView> {
+        if cx.home.stopped_by().is_none() {
+            let made = cx.home.stop(false);
+            if made.is_err() {
+                cx.home.set_stopped_in_memory(true);
+            }
         }
         Ok(KillSwitchView::bare(true))
     }
 }
 
+/// Lets work go on, by an admin's signature.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Resume {
     /// Accept the present time although the log is ahead of it, and end every grant and token.
@@ -112,73 +136,49 @@ pub struct Resume {
 }
 
 impl Operation for Resume {
+    type Caller = Anybody;
     type Output = KillSwitchView;
     const ACCESS: Access = Access::Sign;
 
-    fn run(self, cx: &mut Cx) -> Result<KillSwitchView> {
-        if self.reset_clock {
-            cx.now = cx.gate.clock
+    fn run(self, cx: &mut Cx, _: Anybody) -> Result<KillSwitchView> {
+        let reset_clock = self.reset_clock;
+        if reset_clock {
+            // This is the one place where an entry may be dated before the last.
+            cx.now = cx.gate.clock;
         } else {
-            cx.gate.on_time()?
+            cx.gate.on_time()?;
         }
-        cx.enact(
-            Terms::Resume {
-                reset_clock: self.reset_clock,
-            },
-            self.signed,
-        )?;
-        if self.reset_clock {
-            cx.end_everything()?;
+        let enacted = signatures::enact(cx, Terms::Resume { reset_clock }, self.signed)?;
+        if reset_clock {
+            end_everything_dated(cx, &enacted.signer)?;
         }
         cx.home.unstop()?;
-        cx.switch()
+        KillSwitchView::load(cx)
     }
 }
 
-impl Cx<'_, '_> {
-    /// What was dated by a wrong clock could outlive its terms, or come back from its expiry.
-    fn end_everything(&mut self) -> Result<()> {
-        let by = Attribution {
-            via: Via::Key,
-            ..self.caller.by()
+/// Ends every grant, token and proposal. What a wrong clock dated could outlive its terms, or come back from expiry.
+fn end_everything_dated(cx: &mut Cx, by: &Attribution) -> Result<()> {
+    for grant in cx.tx.all::<Grant>(Selection::Live(cx.now))? {
+        let revoked = Event::GrantRevoked {
+            grant_id: grant.grant_id,
+            principal_ref: grant.principal_ref,
+            by: by.clone(),
         };
-        for Grant {
-            grant_id,
-            principal_ref,
-            ..
-        } in self.tx.all(Selection::Live(self.now))?
-        {
-            self.log(Event::GrantRevoked {
-                grant_id,
-                principal_ref,
-                by: by.clone(),
-            })?;
-        }
-        let tokens = self
-            .tx
-            .all::<Token>(Selection::All)?
-            .into_iter()
-            .filter(|token| token.revoked_at.is_none());
-        for Token {
-            token_id,
-            principal_ref,
-            ..
-        } in tokens
-        {
-            self.log(Event::TokenRevoked {
-                token_id,
-                principal_ref,
-                by: by.clone(),
-            })?;
-        }
-        for Proposal {
-            proposal_id, terms, ..
-        } in self.tx.all(Selection::Waiting)?
-        {
-            self.log(Event::Expired {
-                about: ProposalRef::new(&proposal_id, &terms),
-            })?;
-        }
-        Ok(())
+        log(cx, revoked)?;
     }
+    for token in cx.tx.all::<Token>(Selection::All)? {
+        if token.revoked_at.is_none() {
+            let revoked = Event::TokenRevoked {
+                token_id: token.token_id,
+                principal_ref: token.principal_ref,
+                by: by.clone(),
+            };
+            log(cx, revoked)?;
+        }
+    }
+    for proposal in cx.tx.all::<Proposal>(Selection::Waiting)? {
+        expire_proposal(cx, &proposal)?;
+    }
+    Ok(())
 }

@@ -1,29 +1,22 @@
 //! Changing and showing policies.
 
-use super::{Access, Caller, Cx, Operation, grants::GrantScope, proposals::ProposalView};
+use super::{
+    Access, Operation, callers::Viewer, context::Cx, filing, grants::GrantScope, lists::passes,
+    proposals::ProposalView, visibility::check_sees_principal,
+};
 use crate::{
     decide::{outlook, policy::Policies},
     model::{
-        BareAction, Blast, Code, Condition, Policy, PolicyInForce, Principal, PrincipalRef, Result,
-        Rules, State, SystemName, Tenant, Terms,
+        BareAction, Blast, Condition, Policy, PolicyInForce, PrincipalRef, Result, Rules, State,
+        SystemName, Tenant, Terms,
     },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
+use std::sync::Arc;
 
-impl Cx<'_, '_> {
-    fn member(&self, member: Option<&PrincipalRef>) -> Result<()> {
-        let visible = |member: &PrincipalRef| {
-            self.caller.owns(member) || self.caller.principal() == Some(member)
-        };
-        member.iter().try_for_each(|one| {
-            self.find::<Principal>(one, Code::UnknownPrincipal, |_| Ok(visible(one)))
-                .map(drop)
-        })
-    }
-}
-
+/// Proposes a policy, in place of any that is in force.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Apply {
@@ -32,6 +25,18 @@ pub struct Apply {
     pub policy: Policy,
 }
 
+impl Operation for Apply {
+    type Caller = Viewer;
+    type Output = ProposalView;
+    const ACCESS: Access = Access::Propose;
+
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ProposalView> {
+        let member = find_member(cx, &viewer, self.member)?;
+        propose_change(cx, &viewer, member, Some(self.policy))
+    }
+}
+
+/// Proposes deleting a policy.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Delete {
@@ -39,41 +44,48 @@ pub struct Delete {
     pub member: Option<PrincipalRef>,
 }
 
-fn change(
+impl Operation for Delete {
+    type Caller = Viewer;
+    type Output = ProposalView;
+    const ACCESS: Access = Access::Propose;
+
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ProposalView> {
+        let member = find_member(cx, &viewer, self.member)?;
+        propose_change(cx, &viewer, member, None)
+    }
+}
+
+/// The member whose policy is meant, if the viewer may see them. None stands for the org.
+fn find_member(
+    cx: &Cx,
+    viewer: &Viewer,
+    member: Option<PrincipalRef>,
+) -> Result<Option<PrincipalRef>> {
+    let Some(member) = member else {
+        return Ok(None);
+    };
+    check_sees_principal(cx, viewer, &member)?;
+    Ok(Some(member))
+}
+
+fn propose_change(
     cx: &mut Cx,
+    viewer: &Viewer,
     member: Option<PrincipalRef>,
     policy: Option<Policy>,
 ) -> Result<ProposalView> {
-    cx.member(member.as_ref())?;
-    let replaces = cx
+    let in_force = cx
         .tx
-        .get::<PolicyInForce>(PolicyInForce::key_of(member.as_ref()))?
-        .map(|current| current.proposal_id.clone());
-    cx.propose(Terms::PolicyChange {
+        .get::<PolicyInForce>(PolicyInForce::key_of(member.as_ref()))?;
+    let terms = Terms::PolicyChange {
         member,
-        policy: policy.map(Into::into),
-        replaces,
-    })
+        policy: policy.map(Arc::new),
+        replaces: in_force.map(|in_force| in_force.proposal_id.clone()),
+    };
+    filing::propose(cx, viewer, terms)
 }
 
-impl Operation for Apply {
-    type Output = ProposalView;
-    const ACCESS: Access = Access::Propose;
-
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        change(cx, self.member, Some(self.policy))
-    }
-}
-
-impl Operation for Delete {
-    type Output = ProposalView;
-    const ACCESS: Access = Access::Propose;
-
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        change(cx, self.member, None)
-    }
-}
-
+/// Shows the policy that is in effect.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Show {
@@ -81,6 +93,7 @@ pub struct Show {
     pub member: Option<PrincipalRef>,
 }
 
+/// The org's policy, as a member's narrows it if one was named.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct PolicyView {
@@ -91,21 +104,23 @@ pub struct PolicyView {
 }
 
 impl Operation for Show {
+    type Caller = Viewer;
     type Output = PolicyView;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx) -> Result<PolicyView> {
-        cx.member(self.member.as_ref())?;
-        let policy = Policies::load(cx.tx, self.member.as_ref())?.effective();
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<PolicyView> {
+        let member = find_member(cx, &viewer, self.member)?;
+        let policy = Policies::load(cx.tx, member.as_ref())?.effective();
         Ok(PolicyView {
             schema: "delegation.policy/v1".into(),
             vault_id: cx.vault_id(),
-            member: self.member,
+            member,
             policy,
         })
     }
 }
 
+/// Shows the caller's effective policy by system, for a program that enforces it by itself.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Resolve {
@@ -113,6 +128,7 @@ pub struct Resolve {
     pub scope: Option<SystemName>,
 }
 
+/// What the caller may do in each system.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Resolved {
@@ -123,6 +139,7 @@ pub struct Resolved {
     pub grants: Vec<SystemPolicy>,
 }
 
+/// What a principal may do in one system.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct SystemPolicy {
     pub tenant_id: Tenant,
@@ -137,65 +154,51 @@ pub struct SystemPolicy {
     pub audit: String,
 }
 
+impl SystemPolicy {
+    fn new(cx: &Cx, principal: &PrincipalRef, scope: SystemName, rules: Rules) -> Self {
+        Self {
+            tenant_id: cx.vault_id(),
+            principal: principal.clone(),
+            scope,
+            allow: rules.allow,
+            propose: rules.propose,
+            deny: rules.deny,
+            autonomous: rules.autonomous,
+            conditions: rules.conditions,
+            max_blast_radius: rules.max_blast_radius,
+            audit: "required".into(),
+        }
+    }
+}
+
 impl Operation for Resolve {
+    type Caller = Viewer;
     type Output = Resolved;
     const ACCESS: Access = Access::Read;
 
-    /// A consumer acts on this by itself, so whatever would deny everything leaves it with nothing.
-    fn run(self, cx: &mut Cx) -> Result<Resolved> {
+    /// A consumer acts on this without asking again, so whatever would deny everything leaves it with nothing.
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Resolved> {
         cx.gate.open()?;
-        let principal = cx.me()?.principal_ref.clone();
-        let policies = Policies::load(cx.tx, Some(&principal))?;
-        let (
-            Policy {
-                systems, limits, ..
-            },
-            reach,
-        ) = match &cx.caller {
-            Caller::Bearer(chain) => {
+        let principal_ref = viewer.principal(cx)?.principal_ref.clone();
+        let policies = Policies::load(cx.tx, Some(&principal_ref))?;
+        let (policy, reach) = match &viewer {
+            Viewer::Bearer(chain) => {
                 chain.check_usable_with_leases(cx.now)?;
-                (
-                    outlook::policy_under(chain, &policies),
-                    Some(GrantScope::from(&chain.grant.terms)),
-                )
+                let reach = GrantScope::from(&chain.grant.terms);
+                (outlook::policy_under(chain, &policies), Some(reach))
             }
-            _ => (policies.effective(), None),
+            Viewer::Local(_) | Viewer::Token(..) => (policies.effective(), None),
         };
-        let wanted = systems.into_iter().filter(|(scope, _)| {
-            !limits.forbid_delegation && self.scope.iter().all(|one| one == scope)
-        });
-        let grants = wanted.map(
-            |(
-                scope,
-                Rules {
-                    max_blast_radius,
-                    allow,
-                    propose,
-                    deny,
-                    autonomous,
-                    conditions,
-                },
-            )| {
-                let (tenant_id, principal, audit) =
-                    (cx.vault_id(), principal.clone(), "required".into());
-                SystemPolicy {
-                    tenant_id,
-                    principal,
-                    scope,
-                    allow,
-                    propose,
-                    deny,
-                    autonomous,
-                    conditions,
-                    max_blast_radius,
-                    audit,
-                }
-            },
-        );
+        let mut grants = Vec::new();
+        for (system, rules) in policy.systems {
+            if !policy.limits.forbid_delegation && passes(&self.scope, &system) {
+                grants.push(SystemPolicy::new(cx, &principal_ref, system, rules));
+            }
+        }
         Ok(Resolved {
             schema: "delegation.resolved_grants/v1".into(),
             reach,
-            grants: grants.collect(),
+            grants,
         })
     }
 }

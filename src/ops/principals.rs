@@ -1,10 +1,18 @@
 //! The people: enrolling, listing and removing their keys.
 
-use super::{Access, Cx, Operation, Paging, list, proposals::ProposalView};
+use super::{
+    Access, Operation, Paging,
+    callers::{Enrolled, Viewer},
+    context::Cx,
+    filing,
+    lists::list,
+    proposals::ProposalView,
+    visibility::check_owns_principal,
+};
 use crate::{
     ledger::Selection,
     model::{
-        Code, Principal, PrincipalRef, PublicKey, Result, Role, Scope, ShortText, Terms, Time,
+        Principal, PrincipalRef, PublicKey, Result, Role, Scope, ShortText, Terms, Time,
         WorkspaceId,
     },
 };
@@ -12,6 +20,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+/// A person, with their key and how far they may delegate.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct PrincipalView {
@@ -26,34 +35,28 @@ pub struct PrincipalView {
     pub removed_at: Option<Time>,
 }
 
-list!(Principals, "delegation.principal_list/v1", principals: PrincipalView);
-
-impl Cx<'_, '_> {
-    pub(super) fn principal_view(&self, principal: &Principal) -> Result<PrincipalView> {
-        let Principal {
-            principal_ref,
-            public_key,
-            role,
-            scope,
-            workspace_id,
-            created,
-            revoked_at,
-            ..
-        } = principal.clone();
-        Ok(PrincipalView {
+impl PrincipalView {
+    pub(super) fn of(cx: &Cx, principal: &Principal) -> Result<Self> {
+        Ok(Self {
             schema: "delegation.principal/v1".into(),
-            principal_ref,
-            public_key,
-            role,
-            scope,
-            workspace_id,
-            label: self.tx.text(principal.label_sha256.as_ref(), None)?,
-            created,
-            removed_at: revoked_at,
+            principal_ref: principal.principal_ref.clone(),
+            public_key: principal.public_key.clone(),
+            role: principal.role,
+            scope: principal.scope,
+            workspace_id: principal.workspace_id.clone(),
+            label: cx.tx.text(principal.label_sha256.as_ref(), None)?,
+            created: principal.created,
+            removed_at: principal.revoked_at,
         })
     }
 }
 
+list! {
+    /// A page of principals.
+    Principals, "delegation.principal_list/v1", principals: PrincipalView
+}
+
+// All that is said of a new principal, apart from their key.
 #[skip_serializing_none]
 #[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Enrolment {
@@ -71,6 +74,7 @@ pub struct Enrolment {
     pub label: Option<ShortText>,
 }
 
+/// Proposes enrolling a person's public key.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Add {
     pub public_key: PublicKey,
@@ -79,33 +83,30 @@ pub struct Add {
 }
 
 impl Operation for Add {
+    type Caller = Viewer;
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let Enrolment {
-            role,
-            scope,
-            workspace_id,
-            label,
-        } = self.enrolment;
-        let role = role.unwrap_or(Role::Member);
-        let scope = scope.unwrap_or(if role == Role::Admin {
-            Scope::Org
-        } else {
-            Scope::Personal
-        });
-        let label_sha256 = cx.keep(label.as_ref())?;
-        cx.propose(Terms::PrincipalAdd {
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ProposalView> {
+        let enrolment = self.enrolment;
+        let role = enrolment.role.unwrap_or(Role::Member);
+        let default_scope = match role {
+            Role::Admin => Scope::Org,
+            Role::Member => Scope::Personal,
+        };
+        let label_sha256 = cx.keep_note(enrolment.label.as_ref())?;
+        let terms = Terms::PrincipalAdd {
             public_key: self.public_key,
             role,
-            scope,
-            workspace_id,
+            scope: enrolment.scope.unwrap_or(default_scope),
+            workspace_id: enrolment.workspace_id,
             label_sha256,
-        })
+        };
+        filing::propose(cx, &viewer, terms)
     }
 }
 
+// Proposes removing a principal, which ends their consents, grants and tokens.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 #[group(skip)]
 pub struct Remove {
@@ -114,18 +115,18 @@ pub struct Remove {
 }
 
 impl Operation for Remove {
+    type Caller = Viewer;
     type Output = ProposalView;
     const ACCESS: Access = Access::Propose;
 
-    fn run(self, cx: &mut Cx) -> Result<ProposalView> {
-        let Self { principal_ref } = self;
-        cx.find::<Principal>(&principal_ref, Code::UnknownPrincipal, |_| {
-            Ok(cx.caller.owns(&principal_ref))
-        })?;
-        cx.propose(Terms::PrincipalRemove { principal_ref })
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ProposalView> {
+        let principal_ref = self.principal_ref;
+        check_owns_principal(cx, &viewer, &principal_ref)?;
+        filing::propose(cx, &viewer, Terms::PrincipalRemove { principal_ref })
     }
 }
 
+// Lists the principals whose records the caller owns.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     #[command(flatten)]
@@ -134,31 +135,33 @@ pub struct List {
 }
 
 impl Operation for List {
+    type Caller = Viewer;
     type Output = Principals;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx) -> Result<Principals> {
-        let pick = |row: Principal| {
-            cx.caller
-                .owns(&row.principal_ref)
-                .then(|| cx.principal_view(&row))
-                .transpose()
-        };
-        Ok(Principals::new(
-            cx,
-            cx.tx.page(Selection::All, &self.paging, pick)?,
-        ))
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Principals> {
+        let page = cx
+            .tx
+            .page(Selection::All, &self.paging, |principal: Principal| {
+                if !viewer.owns(&principal.principal_ref) {
+                    return Ok(None);
+                }
+                PrincipalView::of(cx, &principal).map(Some)
+            })?;
+        Ok(Principals::new(cx, page))
     }
 }
 
+/// Shows the principal that the caller is, or acts for.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Whoami {}
 
 impl Operation for Whoami {
+    type Caller = Enrolled;
     type Output = PrincipalView;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx) -> Result<PrincipalView> {
-        cx.principal_view(&*cx.me()?)
+    fn run(self, cx: &mut Cx, caller: Enrolled) -> Result<PrincipalView> {
+        PrincipalView::of(cx, &caller.principal)
     }
 }

@@ -4,8 +4,8 @@ use super::{Credentials, Service, Verifier, halt::Stop, service::PATIENCE};
 use crate::{
     decide::replay::{Anchors, Verified},
     host::{self, home::Home},
-    ledger::Replacement,
-    model::{Code, Entry, Error, Explain, Result},
+    ledger::{Ledger, Replacement},
+    model::{Code, Entry, Error, Explain, Result, Tenant},
 };
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,7 @@ pub struct VerifiedCopy {
     service: Service,
     replacement: Replacement,
     home: Home,
+    /// What its replay found.
     pub verified: Verified,
 }
 
@@ -31,12 +32,8 @@ impl VerifiedCopy {
         }
         let replacement = Replacement::stage(file, incomplete, &home.ledger(), PATIENCE)?;
         let mut ledger = replacement.open().map_err(|error| unusable(file, error))?;
-        let snapshot = ledger.read().map_err(|error| unusable(file, error))?;
-        let verified = snapshot
-            .verify(&mut Verifier::new(anchors, seen))
-            .map_err(|error| unusable(file, error))?;
-        let tenant = snapshot.head.vault_id.clone();
-        drop(snapshot);
+        let checked = verify(&mut ledger, Verifier::new(anchors, seen));
+        let (verified, tenant) = checked.map_err(|error| unusable(file, error))?;
         Code::Invalid.unless(
             tenant == home.tenant,
             format_args!(
@@ -57,26 +54,27 @@ impl VerifiedCopy {
     /// Returns what was verified, and the folder that keeps what was replaced. The copy is halted first, because it
     /// knows of no revocation that came after it.
     pub fn install(mut self, credentials: &Credentials) -> Result<(Verified, Option<PathBuf>)> {
-        let reason = format!(
-            "restored from a copy that ends at entry {}",
-            self.verified.entries
-        );
-        let reason =
-            reason
-                .parse()
-                .explain(Code::Invalid, "the reason for the halt", "try again")?;
-        self.service.call(
-            credentials,
-            Stop {
-                reason: Some(reason),
-            },
-        )?;
+        let last_entry = self.verified.entries;
+        let reason = format!("restored from a copy that ends at entry {last_entry}")
+            .parse()
+            .explain(Code::Invalid, "the reason for the halt", "try again")?;
+        let stop = Stop {
+            reason: Some(reason),
+        };
+        self.service.call(credentials, stop)?;
         host::lease_file::LeaseFile::wake_supervisors(&self.home);
         let kept = self
             .replacement
             .install(self.service.into_ledger(), host::now())?;
         Ok((self.verified, kept))
     }
+}
+
+/// What a replay of the ledger finds, and whose ledger it is.
+fn verify(ledger: &mut Ledger, mut verifier: Verifier) -> Result<(Verified, Tenant)> {
+    let snapshot = ledger.read()?;
+    let verified = snapshot.verify(&mut verifier)?;
+    Ok((verified, snapshot.head.vault_id.clone()))
 }
 
 /// Damage in the copy is no news about the ledger, and the error has to say so.

@@ -1,7 +1,11 @@
 //! The one table of operations, from which the server, its client and OpenAPI all come.
 
-use super::*;
+use super::{
+    Operation, actions, agents, approvals, audit, consents, digest, evidence, grants, halt, leases,
+    mint, outcomes, policies, principals, proposals, runs, status, steps, tokens,
+};
 
+/// Where a server offers an operation.
 #[derive(Clone, Copy)]
 pub struct Route {
     pub method: &'static str,
@@ -11,13 +15,16 @@ pub struct Route {
     pub kind: RouteKind,
 }
 
+/// How the server and its client treat a route.
 #[derive(Clone, Copy, PartialEq)]
 pub enum RouteKind {
+    /// Needs a token or a bearer, and answers 200.
     Plain,
     /// Answers 201.
     Creates,
     /// Lets an agent work, so a client's own stop file forbids it.
     Starts,
+    /// Both of those.
     CreatesAndStarts,
     /// Needs no token or bearer.
     Open,
@@ -25,12 +32,15 @@ pub enum RouteKind {
     CreatesBySignature,
 }
 
+/// An operation that a server offers.
 pub trait Routed: Operation + Send + 'static {
+    /// Where it is offered.
     const ROUTE: Route;
 }
 
 /// Something to do once for each operation.
 pub trait EachRoute {
+    /// Does it for the operation `O`.
     fn visit<O: Routed>(&mut self);
 }
 
@@ -40,6 +50,7 @@ macro_rules! routes {
             const ROUTE: Route = Route { method: stringify!($method), path: $path, summary: $summary, kind: RouteKind::$kind };
         })*
 
+        /// Visits every operation that has a route.
         pub fn each_route(visitor: &mut impl EachRoute) {
             $(visitor.visit::<$op>();)*
         }
@@ -117,6 +128,7 @@ routes! {
 }
 
 impl Route {
+    /// Whether its usual status is 201.
     pub fn creates(self) -> bool {
         matches!(
             self.kind,
@@ -124,18 +136,22 @@ impl Route {
         )
     }
 
+    /// Whether it lets an agent work, so that a client's own stop file forbids it.
     pub fn starts_work(self) -> bool {
         matches!(self.kind, RouteKind::Starts | RouteKind::CreatesAndStarts)
     }
 
+    /// Whether a request with neither a token nor a bearer is refused unread.
     pub fn needs_credential(self) -> bool {
         !matches!(self.kind, RouteKind::Open | RouteKind::CreatesBySignature)
     }
 
+    /// Whether the request's fields travel as JSON, and not in the query.
     pub fn has_body(self) -> bool {
         !matches!(self.method, "GET" | "DELETE")
     }
 
+    /// The fields that travel in the path.
     pub fn parameters(self) -> impl Iterator<Item = &'static str> {
         self.path
             .split('/')

@@ -1,6 +1,12 @@
 //! The transaction wrapper: take the lock, read the time, settle what is due, identify the caller, run, commit.
 
-use super::{Access, Caller, Credentials, Cx, Operation};
+use super::{
+    callers::Caller,
+    context::Cx,
+    credentials::Credentials,
+    operation::{Access, Operation},
+    settle::Due,
+};
 use crate::{
     decide::{gate::Gate, replay::Verified},
     host::{self, home::Home},
@@ -9,37 +15,27 @@ use crate::{
 };
 use std::{path::Path, time::Duration};
 
+/// How long a writer waits for its turn.
+pub(super) const PATIENCE: Duration = Duration::from_secs(10);
+/// How long a read waits to settle what is due. A supervisor's read has to tell of a stop well before it times out.
+const READ_PATIENCE: Duration = Duration::from_millis(500);
+
 /// A tenant's ledger on this machine.
 pub struct Service {
     ledger: Ledger,
     home: Home,
 }
 
-pub(super) const PATIENCE: Duration = Duration::from_secs(10);
-/// How long a read waits to settle what is due. A supervisor's read has to tell of a stop well before it times out.
-const READ_PATIENCE: Duration = Duration::from_millis(500);
-
 impl Service {
+    /// Opens the tenant's ledger, which must exist.
     pub fn open(home: &Home) -> Result<Self> {
-        let cause = format_args!("delegation is off: tenant `{}` has no ledger", home.tenant);
-        Code::Disabled.unless(home.has_ledger(), cause, "delegation init")?;
-        Ok(Self::over(Ledger::open(&home.ledger(), PATIENCE)?, home))
-    }
-
-    pub(super) fn over(ledger: Ledger, home: &Home) -> Self {
-        Self {
-            ledger,
-            home: home.clone(),
-        }
-    }
-
-    pub(super) fn into_ledger(self) -> Ledger {
-        self.ledger
-    }
-
-    /// Refuses a ledger that can only be read.
-    pub fn writable(&self) -> Result<()> {
-        self.ledger.writable()
+        Code::Disabled.unless(
+            home.has_ledger(),
+            format_args!("delegation is off: tenant `{}` has no ledger", home.tenant),
+            "delegation init",
+        )?;
+        let ledger = Ledger::open(&home.ledger(), PATIENCE)?;
+        Ok(Self::over(ledger, home))
     }
 
     /// Makes the tenant's ledger. It appears only once `found` has enrolled the first admin.
@@ -53,11 +49,19 @@ impl Service {
                 host::now(),
                 PATIENCE,
             )?;
-            found(Self {
-                ledger,
-                home: home.clone(),
-            })
+            found(Self::over(ledger, home))
         })
+    }
+
+    pub(super) fn over(ledger: Ledger, home: &Home) -> Self {
+        Self {
+            ledger,
+            home: home.clone(),
+        }
+    }
+
+    pub(super) fn into_ledger(self) -> Ledger {
+        self.ledger
     }
 
     /// Runs one operation in its own transaction. Whatever it wrote is on disk before this returns.
@@ -71,18 +75,10 @@ impl Service {
         access: Access,
         work: impl FnOnce(&mut Batch) -> Result<T>,
     ) -> Result<T> {
-        if !access.only_reads() {
-            return self.write(access, PATIENCE, work);
-        }
-        let mut batch = Batch::new(self.ledger.read()?, &self.home);
-        if batch.cx(&Credentials::default())?.due(access)?.is_empty() {
-            return work(&mut batch);
-        }
-        drop(batch);
-        // A read authorises nothing, so it goes on where the ledger cannot be written. It still sees the stop file.
-        match self.write(access, READ_PATIENCE, |_| Ok(())) {
-            Err(error) if error.is_damage() => Err(error),
-            Ok(()) | Err(_) => self.read_unsettled(work),
+        if access.only_reads() {
+            self.read(access, work)
+        } else {
+            self.write(access, PATIENCE, work)
         }
     }
 
@@ -91,46 +87,62 @@ impl Service {
         work(&mut Batch::new(self.ledger.read()?, &self.home))
     }
 
+    fn read<T>(&mut self, access: Access, work: impl FnOnce(&mut Batch) -> Result<T>) -> Result<T> {
+        let mut snapshot = Batch::new(self.ledger.read()?, &self.home);
+        if Due::find(&snapshot.cx()?, access)?.is_empty() {
+            return work(&mut snapshot);
+        }
+        drop(snapshot);
+
+        // A read authorises nothing, so it goes on where the ledger cannot be written. It still sees the stop file.
+        let settled = self.write(access, READ_PATIENCE, |_| Ok(()));
+        match settled {
+            Err(error) if error.is_damage() => Err(error),
+            Ok(()) | Err(_) => self.read_unsettled(work),
+        }
+    }
+
     fn write<T>(
         &mut self,
         access: Access,
         patience: Duration,
         work: impl FnOnce(&mut Batch) -> Result<T>,
     ) -> Result<T> {
-        let priority = if matches!(access, Access::Stop | Access::Narrow) {
+        let priority = if access.is_urgent() {
             Priority::Urgent
         } else {
             Priority::Ordinary
         };
-        let nobody = Credentials::default();
         let mut batch = Batch::new(self.ledger.write(priority, patience)?, &self.home);
-        let mut cx = batch.cx(&nobody)?;
-        cx.settle(cx.due(access)?)?;
-        let result = work(&mut batch)?;
-        let latches_stop_in_memory =
-            self.home.is_stopped_in_memory() && batch.tx.get::<Halt>(KILL_SWITCH)?.is_some();
-        batch.tx.commit()?;
-        if latches_stop_in_memory {
-            self.home.set_stopped_in_memory(false);
-        }
-        Ok(result)
+        batch.settle(access)?;
+        let output = work(&mut batch)?;
+        batch.commit()?;
+        Ok(output)
     }
 
+    /// Refuses a ledger that can only be read.
+    pub fn writable(&self) -> Result<()> {
+        self.ledger.writable()
+    }
+
+    /// How large the ledger is.
     pub fn bytes(&self) -> Result<u64> {
         self.ledger.bytes()
     }
 
-    /// `progress` is told now and then how many bytes have been written.
+    /// Writes a consistent copy to `target`. `progress` is told now and then how many bytes have been written.
     pub fn backup(&self, target: &Path, progress: impl Fn(u64) + Send) -> Result<()> {
         host::create_file(target, |draft| {
             host::watch_growth(draft, progress, || self.ledger.copy_to(draft))
         })
     }
 
+    /// Gives `write` every line of the log, from one snapshot.
     pub fn export(&mut self, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         self.ledger.read()?.each_line(|_, line| write(line))
     }
 
+    /// Replays the log, and compares the tables with the result.
     pub fn verify(&mut self, verifier: &mut Verifier) -> Result<Verified> {
         self.ledger.read()?.verify(verifier)
     }
@@ -154,59 +166,69 @@ impl<'a> Batch<'a> {
         Self { tx, home, gate }
     }
 
-    fn cx<'c>(&'c mut self, credentials: &'c Credentials) -> Result<Cx<'c, 'a>> {
-        let halted = self.gate.halted || self.tx.get::<Halt>(KILL_SWITCH)?.is_some();
-        let gate = Gate {
-            halted,
-            latest: self.tx.head.at,
-            ..self.gate
-        };
-        Ok(Cx {
-            tx: &mut self.tx,
-            home: self.home,
-            gate,
-            now: gate.now(),
-            caller: Caller::Anybody,
-            credentials,
-            refusal: None,
-        })
-    }
-
-    /// The inner result is the operation's; an outer error means that the transaction is lost.
+    /// Runs one operation. The inner result is the operation's; an outer error means that the transaction is lost.
     pub fn call<O: Operation>(
         &mut self,
         credentials: &Credentials,
         op: O,
     ) -> Result<Result<O::Output>> {
-        let Cx {
-            tx,
-            home,
-            gate,
-            now,
-            ..
-        } = self.cx(credentials)?;
+        let gate = self.present_gate()?;
         let mut refusal = None;
-        let result = tx.attempt(|tx| {
-            if matches!(O::ACCESS, Access::Propose | Access::Sign) {
-                gate.enabled()?;
-            }
-            let caller = Caller::identify(tx, credentials, op.access(), now)?;
-            let mut cx = Cx {
-                tx,
-                home,
-                gate,
-                now,
-                caller,
-                credentials,
-                refusal: None,
-            };
-            let result = op.run(&mut cx);
-            refusal = cx.refusal;
+        let result = self.tx.attempt(|tx| {
+            let mut cx = Cx::new(tx, self.home, gate);
+            let result = identify_and_run(&mut cx, credentials, op);
+            refusal = cx.into_refusal();
             result
         })?;
         if let Some(refusal) = refusal {
-            refusal.log(tx, now)?;
+            refusal.log(&mut self.tx, gate.now())?;
         }
         Ok(result)
     }
+
+    /// The gate as it is now. An earlier operation of this batch may have latched the kill switch.
+    fn present_gate(&self) -> Result<Gate> {
+        Ok(Gate {
+            halted: self.gate.halted || self.is_latched()?,
+            latest: self.tx.head.at,
+            ..self.gate
+        })
+    }
+
+    fn is_latched(&self) -> Result<bool> {
+        Ok(self.tx.get::<Halt>(KILL_SWITCH)?.is_some())
+    }
+
+    fn cx(&mut self) -> Result<Cx<'_, 'a>> {
+        let gate = self.present_gate()?;
+        Ok(Cx::new(&mut self.tx, self.home, gate))
+    }
+
+    fn settle(&mut self, access: Access) -> Result<()> {
+        let mut cx = self.cx()?;
+        Due::find(&cx, access)?.settle(&mut cx)
+    }
+
+    fn commit(self) -> Result<()> {
+        // A stop that could be kept only in memory is let go once the ledger has it on disk, and no sooner.
+        let hands_over_stop = self.home.is_stopped_in_memory() && self.is_latched()?;
+        self.tx.commit()?;
+        if hands_over_stop {
+            self.home.set_stopped_in_memory(false);
+        }
+        Ok(())
+    }
+}
+
+fn identify_and_run<O: Operation>(
+    cx: &mut Cx,
+    credentials: &Credentials,
+    op: O,
+) -> Result<O::Output> {
+    if O::ACCESS.widens() {
+        cx.gate.enabled()?;
+    }
+    op.validate()?;
+    let caller = O::Caller::identify(cx, credentials, &op)?;
+    op.run(cx, caller)
 }

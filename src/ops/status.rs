@@ -1,14 +1,17 @@
 //! The one screen that a person checks.
 
 use super::{
-    Access, Cx, Operation, Paging,
-    grants::GrantView,
+    Access, Operation, Paging,
+    callers::Viewer,
+    context::Cx,
+    grants::{GrantView, visible_grants},
     halt::KillSwitchView,
     proposals::{self, ProposalView},
     runs::RunView,
+    visibility::sees_run,
 };
 use crate::{
-    ledger::Selection,
+    ledger::{Page, Selection},
     model::{
         LedgerId, PolicyInForce, PrincipalRef, ProposalStatus, Result, Run, RunState, State,
         Status, Tenant,
@@ -18,11 +21,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+/// How many items each list holds.
 const SHOWN: u64 = 20;
+/// How long a run that merely failed stays on the screen.
+const FAILURE_SHOWN_SECONDS: u64 = 86_400;
 
+/// Shows what is live, and what waits for a person.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct ShowStatus {}
 
+/// How a tenant stands, as far as the caller may see.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Overview {
@@ -47,7 +55,7 @@ pub struct Overview {
 }
 
 impl Overview {
-    /// A tenant with no ledger.
+    /// The overview of a tenant with no ledger.
     pub fn off(vault_id: Tenant) -> Self {
         Self {
             schema: "delegation.status/v1".into(),
@@ -68,58 +76,72 @@ impl Overview {
 }
 
 impl Operation for ShowStatus {
+    type Caller = Viewer;
     type Output = Overview;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx) -> Result<Overview> {
-        let paging = Paging::newest(SHOWN);
-        let live = cx.chains(Selection::Foremost(cx.now), &paging, |chain| {
-            chain.status(cx.now) == Status::Active
-        })?;
-        let runs = cx.tx.page(Selection::Unfinished, &paging, |run: Run| {
-            // One that merely failed is news for a day.
-            let stale = run.state == RunState::Failed && run.updated.plus(86_400) < cx.now;
-            (!stale && cx.sees_run(&run)?)
-                .then(|| cx.run_view(&run.run_id))
-                .transpose()
-        })?;
-        let waiting = proposals::List {
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Overview> {
+        let principal = viewer.principal(cx).ok();
+        let kill_switch = KillSwitchView::load(cx)?;
+        let grants = active_grants(cx, &viewer)?;
+        let runs = notable_runs(cx, &viewer)?;
+        let list_waiting = proposals::List {
             status: Some(ProposalStatus::Waiting),
-            paging,
-        }
-        .run(cx)?;
-        let behind = cx.gate.on_time().err();
-        let no_policy = "there is no policy, so every action is denied: delegation policy apply --starter coding --approve";
-        let no_policy = cx
-            .tx
-            .get::<PolicyInForce>(PolicyInForce::key_of(None))?
-            .is_none()
-            .then(|| no_policy.into());
+            paging: Paging::newest(SHOWN),
+        };
+        let waiting = list_waiting.run(cx, viewer)?;
         Ok(Overview {
             enabled: !cx.gate.disabled,
-            halted: cx.gate.halted || behind.is_some(),
-            kill_switch: Some(cx.switch()?).filter(|switch| switch.halted),
-            warnings: behind
-                .map(|error| format!("{error}; {}", error.hint))
-                .into_iter()
-                .chain(no_policy)
-                .collect(),
+            halted: cx.gate.halted || cx.gate.on_time().is_err(),
+            kill_switch: kill_switch.halted.then_some(kill_switch),
             ledger_id: Some(cx.tx.head.ledger_id.clone()),
             entries: cx.tx.head.seq,
-            principal_ref: cx.me().ok().map(|me| me.principal_ref.clone()),
-            grants: live
-                .items
-                .iter()
-                .map(|chain| cx.grant_view(chain))
-                .collect::<Result<_>>()?,
-            more: live
-                .next_cursor
-                .or(waiting.next_cursor)
-                .or(runs.next_cursor)
-                .is_some(),
+            principal_ref: principal.map(|principal| principal.principal_ref.clone()),
+            more: grants.next_cursor.is_some()
+                || runs.next_cursor.is_some()
+                || waiting.next_cursor.is_some(),
+            grants: grants.items,
             runs: runs.items,
             proposals: waiting.proposals,
+            warnings: warnings(cx)?,
             ..Overview::off(cx.vault_id())
         })
     }
+}
+
+fn active_grants(cx: &Cx, viewer: &Viewer) -> Result<Page<GrantView>> {
+    let among = Selection::Foremost(cx.now);
+    let chains = visible_grants(cx, viewer, among, &Paging::newest(SHOWN), |chain| {
+        chain.status(cx.now) == Status::Active
+    })?;
+    let views = chains.items.iter().map(|chain| GrantView::of(cx, chain));
+    Ok(Page {
+        items: views.collect::<Result<_>>()?,
+        next_cursor: chains.next_cursor,
+    })
+}
+
+fn notable_runs(cx: &Cx, viewer: &Viewer) -> Result<Page<RunView>> {
+    cx.tx
+        .page(Selection::Unfinished, &Paging::newest(SHOWN), |run: Run| {
+            let failed_long_ago =
+                run.state == RunState::Failed && run.updated.plus(FAILURE_SHOWN_SECONDS) < cx.now;
+            if failed_long_ago || !sees_run(cx, viewer, &run)? {
+                return Ok(None);
+            }
+            RunView::load(cx, &run.run_id).map(Some)
+        })
+}
+
+fn warnings(cx: &Cx) -> Result<Vec<String>> {
+    const NO_POLICY: &str = "there is no policy, so every action is denied: delegation policy apply --starter coding --approve";
+    let mut warnings = Vec::new();
+    if let Err(behind) = cx.gate.on_time() {
+        warnings.push(format!("{behind}; {}", behind.hint));
+    }
+    let org_policy = cx.tx.get::<PolicyInForce>(PolicyInForce::key_of(None))?;
+    if org_policy.is_none() {
+        warnings.push(NO_POLICY.into());
+    }
+    Ok(warnings)
 }

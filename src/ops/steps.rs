@@ -1,6 +1,6 @@
 //! Recording a step that an agent took.
 
-use super::{Access, Cx, Operation};
+use super::{Access, Operation, callers::AnyBearer, context::Cx, logging::log, run_changes};
 use crate::{
     decide::{budget, chain::Chain},
     host,
@@ -14,6 +14,7 @@ use serde_with::skip_serializing_none;
 
 const MAX_EVIDENCE_REFS: usize = 32;
 
+// Records a step under the bearer's grant, which spends one action.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, schemars::JsonSchema, clap::Args)]
 pub struct Append {
@@ -40,74 +41,79 @@ pub struct Append {
     pub refs: TaskRefs,
 }
 
-pub(super) fn check_evidence(refs: &[EvidenceRef]) -> Result<()> {
-    let cause = format_args!("evidence is 1 to {MAX_EVIDENCE_REFS} refs");
-    Code::Invalid.unless(
-        (1..=MAX_EVIDENCE_REFS).contains(&refs.len()),
-        cause,
-        "pass --evidence-refs KIND:VALUE",
-    )
-}
-
 impl Operation for Append {
+    type Caller = AnyBearer;
     type Output = StepRecord;
     const ACCESS: Access = Access::Act;
 
-    fn run(self, cx: &mut Cx) -> Result<StepRecord> {
-        check_evidence(&self.evidence_refs)?;
+    fn validate(&self) -> Result<()> {
+        check_evidence(&self.evidence_refs)
+    }
+
+    fn run(self, cx: &mut Cx, AnyBearer(chain): AnyBearer) -> Result<StepRecord> {
+        // While delegation is turned off, not even the refusal is logged.
         cx.gate.enabled()?;
-        let chain = cx
-            .bearer()
-            .map_err(|missing| cx.gate.open().err().unwrap_or(missing))?;
         let chain = chain.in_named_run(cx.tx, &self.refs)?;
-        let permitted = self.permitted(cx, &chain);
-        if let Err(refusal) = &permitted {
-            cx.log_refused_step(&chain, self.action, refusal.code);
-        }
-        let refs = permitted?;
+        let refs = match self.permitted_refs(cx, &chain) {
+            Ok(refs) => refs,
+            Err(refusal) => {
+                log_refused_step(cx, &chain, self.action, refusal.code);
+                return Err(refusal);
+            }
+        };
         let record = StepRecord {
             step_id: self.step_id,
             execution_location: self.execution_location,
-            ..cx.record(&chain, self.action, refs, self.evidence_refs)?
+            ..step_record(cx, &chain, self.action, refs, self.evidence_refs)?
         };
-        cx.log(Event::Step {
+        let step = Event::Step {
             grant_id: record.grant_id.clone(),
             within: chain.within(),
             record: record.clone(),
-        })?;
-        cx.reach_used_up(&chain.within())?;
+        };
+        log(cx, step)?;
+        run_changes::reach_used_up_budgets(cx, &chain.within())?;
         Ok(record)
     }
 }
 
 impl Append {
-    fn permitted(&self, cx: &Cx, chain: &Chain) -> Result<TaskRefs> {
+    /// The refs to record the step under, if the bearer may take it.
+    fn permitted_refs(&self, cx: &Cx, chain: &Chain) -> Result<TaskRefs> {
+        const LEAVE_OUT: &str = "leave the flag out, or present the right bearer";
+        let grant = &chain.grant;
         cx.gate.open()?;
-        let (grant, leave_out) = (
-            &chain.grant,
-            "leave the flag out, or present the right bearer",
-        );
-        let named = self
-            .grant_id
-            .as_ref()
-            .is_none_or(|id| *id == grant.grant_id);
-        Code::ChainInvalid.unless(named, "the bearer is not that of --grant-id", leave_out)?;
+        Code::ChainInvalid.unless(
+            self.grant_id
+                .as_ref()
+                .is_none_or(|id| *id == grant.grant_id),
+            "the bearer is not that of --grant-id",
+            LEAVE_OUT,
+        )?;
         chain.check_usable_with_leases(cx.now)?;
-        budget::overrun(chain, Spend::ONE_ACTION).map_or(Ok(()), |(_, error)| Err(error))?;
-        let actor = self
-            .actor_agent_id
-            .as_ref()
-            .is_none_or(|id| *id == grant.terms.actor_agent_id);
-        Code::ActorMismatch.unless(actor, "the grant is not for --actor-agent-id", leave_out)?;
-        // A step names its flow too, so it cannot be a way round the pin or the allowlist.
-        let flow_id = self.step_id.as_ref().and_then(StepId::flow);
-        let refs = chain.refs(&TaskRefs {
-            flow_id: self.refs.flow_id.clone().or(flow_id.clone()),
+        if let Some((_, over_budget)) = budget::overrun(chain, Spend::ONE_ACTION) {
+            return Err(over_budget);
+        }
+        Code::ActorMismatch.unless(
+            self.actor_agent_id
+                .as_ref()
+                .is_none_or(|id| *id == grant.terms.actor_agent_id),
+            "the grant is not for --actor-agent-id",
+            LEAVE_OUT,
+        )?;
+        self.refs_under(chain)
+    }
+
+    /// A step's id names a flow too, so that flow is held to the grant's pin and the consent's allowlist.
+    fn refs_under(&self, chain: &Chain) -> Result<TaskRefs> {
+        let flow_of_step = self.step_id.as_ref().and_then(StepId::flow);
+        let given = TaskRefs {
+            flow_id: self.refs.flow_id.clone().or(flow_of_step.clone()),
             ..self.refs.clone()
-        })?;
-        let agrees = flow_id.is_none() || flow_id == refs.flow_id;
+        };
+        let refs = chain.refs(&given)?;
         Code::GrantFlowMismatch.unless(
-            agrees,
+            flow_of_step.is_none() || flow_of_step == refs.flow_id,
             "--step-id is not a step of --flow-id",
             "name one flow",
         )?;
@@ -115,46 +121,49 @@ impl Append {
     }
 }
 
-impl Cx<'_, '_> {
-    pub(super) fn log_refused_step(&mut self, chain: &Chain, action: StepAction, code: Code) {
-        let (grant_id, principal_ref) = (
-            chain.grant.grant_id.clone(),
-            chain.grant.principal_ref.clone(),
-        );
-        self.log_refusal(
-            chain,
-            Event::StepRefused {
-                grant_id,
-                principal_ref,
-                within: chain.within(),
-                action,
-                code,
-            },
-        );
-    }
+/// Refuses too few pointers to evidence, or too many.
+pub(super) fn check_evidence(refs: &[EvidenceRef]) -> Result<()> {
+    Code::Invalid.unless(
+        (1..=MAX_EVIDENCE_REFS).contains(&refs.len()),
+        format_args!("evidence is 1 to {MAX_EVIDENCE_REFS} refs"),
+        "pass --evidence-refs KIND:VALUE",
+    )
+}
 
-    pub(super) fn record(
-        &self,
-        chain: &Chain,
-        action: StepAction,
-        refs: TaskRefs,
-        evidence_refs: Vec<EvidenceRef>,
-    ) -> Result<StepRecord> {
-        Ok(StepRecord {
-            schema: "knowtation.delegation_audit/v0".into(),
-            audit_id: host::fresh()?,
-            grant_id: chain.grant.grant_id.clone(),
-            actor_agent_id: chain.grant.terms.actor_agent_id.clone(),
-            principal_ref: chain.grant.principal_ref.clone(),
-            task_ref: refs.task_ref,
-            run_ref: refs.run_ref,
-            flow_id: refs.flow_id,
-            flow_version: refs.flow_version,
-            step_id: None,
-            action,
-            evidence_refs,
-            occurred_at: self.now,
-            execution_location: None,
-        })
-    }
+/// Has the refusal of a step logged, although its operation fails.
+pub(super) fn log_refused_step(cx: &mut Cx, chain: &Chain, action: StepAction, code: Code) {
+    let refused = Event::StepRefused {
+        grant_id: chain.grant.grant_id.clone(),
+        principal_ref: chain.grant.principal_ref.clone(),
+        within: chain.within(),
+        action,
+        code,
+    };
+    cx.log_after_failure(chain, refused);
+}
+
+/// The record of a step that is taken now under this grant.
+pub(super) fn step_record(
+    cx: &Cx,
+    chain: &Chain,
+    action: StepAction,
+    refs: TaskRefs,
+    evidence_refs: Vec<EvidenceRef>,
+) -> Result<StepRecord> {
+    Ok(StepRecord {
+        schema: "knowtation.delegation_audit/v0".into(),
+        audit_id: host::fresh()?,
+        grant_id: chain.grant.grant_id.clone(),
+        actor_agent_id: chain.grant.terms.actor_agent_id.clone(),
+        principal_ref: chain.grant.principal_ref.clone(),
+        task_ref: refs.task_ref,
+        run_ref: refs.run_ref,
+        flow_id: refs.flow_id,
+        flow_version: refs.flow_version,
+        step_id: None,
+        action,
+        evidence_refs,
+        occurred_at: cx.now,
+        execution_location: None,
+    })
 }

@@ -1,10 +1,18 @@
 //! Tokens, with which a script lists, proposes and narrows as a principal.
 
-use super::{Access, Cx, Operation, Paging, approvals::Signed, list};
+use super::{
+    Access, Operation, Paging,
+    callers::{Anybody, Viewer},
+    context::Cx,
+    lists::list,
+    logging::log,
+    signatures::{self, Signed},
+    visibility::find_token,
+};
 use crate::{
     ledger::Selection,
     model::{
-        Code, ConsentId, Event, Principal, PrincipalRef, Result, State, Status, Terms, Time, Token,
+        ConsentId, Event, Principal, PrincipalRef, Result, State, Status, Terms, Time, Token,
         TokenId, TokenTerms,
     },
 };
@@ -12,6 +20,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+/// A token, without its secret, which the ledger never has.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct TokenView {
@@ -26,36 +35,35 @@ pub struct TokenView {
     pub revoked_at: Option<Time>,
 }
 
-list!(Tokens, "delegation.token_list/v1", tokens: TokenView);
+impl TokenView {
+    fn of(cx: &Cx, token: &Token) -> Result<Self> {
+        // Removing a principal revokes their tokens too.
+        let removed_at = cx.tx.need::<Principal>(&token.principal_ref)?.revoked_at;
+        let revoked_at = token.revoked_at.into_iter().chain(removed_at).min();
+        Ok(Self {
+            schema: "delegation.token/v1".into(),
+            token_id: token.token_id.clone(),
+            principal_ref: token.principal_ref.clone(),
+            mint: token.mint.clone(),
+            status: Status::of(revoked_at, Some(token.expires_at), cx.now),
+            created: token.created,
+            expires_at: token.expires_at,
+            revoked_at,
+        })
+    }
 
-fn view(cx: &Cx, token: &Token) -> Result<TokenView> {
-    let Token {
-        token_id,
-        principal_ref,
-        mint,
-        created,
-        expires_at,
-        ..
-    } = token.clone();
-    let revoked_at = token
-        .revoked_at
-        .into_iter()
-        .chain(cx.tx.need::<Principal>(&principal_ref)?.revoked_at)
-        .min();
-    let status = Status::of(revoked_at, Some(expires_at), cx.now);
-    Ok(TokenView {
-        schema: "delegation.token/v1".into(),
-        token_id,
-        principal_ref,
-        mint,
-        status,
-        created,
-        expires_at,
-        revoked_at,
-    })
+    fn load(cx: &Cx, id: &TokenId) -> Result<Self> {
+        let token = cx.tx.need::<Token>(id)?;
+        Self::of(cx, &token)
+    }
 }
 
-/// Files and approves in one step. The client makes the secret, and sends only its digest.
+list! {
+    /// A page of tokens.
+    Tokens, "delegation.token_list/v1", tokens: TokenView
+}
+
+/// Issues a token, by its principal's signature. The client makes the secret, and sends only its digest.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Issue {
     pub terms: TokenTerms,
@@ -64,15 +72,18 @@ pub struct Issue {
 }
 
 impl Operation for Issue {
+    type Caller = Anybody;
     type Output = TokenView;
     const ACCESS: Access = Access::Sign;
 
-    fn run(self, cx: &mut Cx) -> Result<TokenView> {
-        cx.enact(Terms::TokenIssue(self.terms.clone()), self.signed)?;
-        view(cx, &*cx.tx.need(&self.terms.token_id)?)
+    fn run(self, cx: &mut Cx, _: Anybody) -> Result<TokenView> {
+        let token_id = self.terms.token_id.clone();
+        signatures::enact(cx, Terms::TokenIssue(self.terms), self.signed)?;
+        TokenView::load(cx, &token_id)
     }
 }
 
+// Lists the tokens that the caller may see.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     #[command(flatten)]
@@ -81,23 +92,22 @@ pub struct List {
 }
 
 impl Operation for List {
+    type Caller = Viewer;
     type Output = Tokens;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx) -> Result<Tokens> {
-        let pick = |token: Token| {
-            cx.caller
-                .owns(&token.principal_ref)
-                .then(|| view(cx, &token))
-                .transpose()
-        };
-        Ok(Tokens::new(
-            cx,
-            cx.tx.page(Selection::All, &self.paging, pick)?,
-        ))
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Tokens> {
+        let page = cx.tx.page(Selection::All, &self.paging, |token: Token| {
+            if !viewer.owns(&token.principal_ref) {
+                return Ok(None);
+            }
+            TokenView::of(cx, &token).map(Some)
+        })?;
+        Ok(Tokens::new(cx, page))
     }
 }
 
+// Revokes a token, and with it the grants that it minted.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Revoke {
     /// The token's id, as `principal tokens` prints it
@@ -105,21 +115,20 @@ pub struct Revoke {
 }
 
 impl Operation for Revoke {
+    type Caller = Viewer;
     type Output = TokenView;
     const ACCESS: Access = Access::Narrow;
 
-    fn run(self, cx: &mut Cx) -> Result<TokenView> {
-        let token = cx.find::<Token>(&self.token_id, Code::UnknownToken, |token| {
-            Ok(cx.caller.owns(&token.principal_ref))
-        })?;
-        if view(cx, &token)?.revoked_at.is_none() {
-            let (token_id, principal_ref) = (token.token_id.clone(), token.principal_ref.clone());
-            cx.log(Event::TokenRevoked {
-                token_id,
-                principal_ref,
-                by: cx.caller.by(),
-            })?;
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<TokenView> {
+        let token = find_token(cx, &viewer, &self.token_id)?;
+        if TokenView::of(cx, &token)?.revoked_at.is_none() {
+            let revoked = Event::TokenRevoked {
+                token_id: token.token_id.clone(),
+                principal_ref: token.principal_ref.clone(),
+                by: viewer.attribution(),
+            };
+            log(cx, revoked)?;
         }
-        view(cx, &*cx.tx.need(&self.token_id)?)
+        TokenView::load(cx, &self.token_id)
     }
 }

@@ -415,3 +415,32 @@ fn long_evidence_is_printed_in_pieces_that_add_up_to_the_servers_bundle() {
     );
     assert_eq!(status, 404);
 }
+
+#[test]
+fn a_presented_bearer_completes_a_run_only_as_itself() {
+    let world = World::new();
+    let agent = world.mint("");
+    let sub_grant = agent.mint("--parent");
+    let revoked = world.mint("");
+    world.ok(&format!("grant revoke {}", revoked.grant));
+    let other = world.mint("");
+    let unknown = world.with("DELEGATION_BEARER", "wrong");
+    let worker = agent.leased("run_held", "", "5m");
+    agent.ok("run create --run-id run_ready");
+
+    for run in ["run_held", "run_ready"] {
+        let complete = format!("run close {run} --evidence-refs commit:9fceb02");
+        for outsider in [&other, &sub_grant, &revoked] {
+            outsider.refused(&complete, "lease_lost");
+        }
+        unknown.refused(&complete, "DELEGATION_CHAIN_INVALID");
+    }
+    assert_eq!(world.state("run_held"), "active");
+    worker.ok("run close run_held --evidence-refs commit:9fceb02");
+
+    for (number, local_user) in [&other, &revoked, &unknown].into_iter().enumerate() {
+        let run = format!("run_{number}");
+        agent.leased(&run, "", "5m");
+        local_user.ok(&format!("run close {run} --cancel"));
+    }
+}

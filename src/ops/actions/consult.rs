@@ -1,0 +1,59 @@
+//! Bringing people into a verdict that needs approval: what they have said already, and asking them.
+
+use super::case::Case;
+use crate::{
+    decide::verdict::{Approvals, Verdict},
+    ledger::Selection,
+    model::{Code, Disposition, GrantId, LatestProposal, Request, Result, State, Terms},
+    ops::{callers::Viewer, context::Cx, filing},
+};
+
+/// Lets an approval, a rejection or a waiting proposal answer a verdict of "propose".
+pub fn apply_approvals(cx: &Cx, case: &Case, verdict: &mut Verdict) -> Result<()> {
+    let Some(chain) = case.bearer() else {
+        return Ok(());
+    };
+    verdict.consult(&case.request, cx.now, || {
+        load_approvals(cx, &chain.grant.grant_id, &case.request)
+    })
+}
+
+fn load_approvals(cx: &Cx, grant_id: &GrantId, request: &Request) -> Result<Approvals> {
+    let request_sha256 = request.record().under(grant_id)?;
+    let asked = match cx.tx.get::<LatestProposal>(&request_sha256)? {
+        Some(latest) => Some(cx.tx.need(&latest.proposal_id)?),
+        None => None,
+    };
+    let allowances = cx.tx.all(Selection::With("grant_id", grant_id))?;
+    Ok(Approvals { asked, allowances })
+}
+
+/// Files a proposal for a request that needs approval and has none waiting. A full quota makes the verdict a denial.
+pub fn file_if_needed(cx: &mut Cx, case: &Case, verdict: &mut Verdict) -> Result<()> {
+    let Some(chain) = case.bearer() else {
+        return Ok(());
+    };
+    if verdict.answer.decision != Disposition::Propose || verdict.proposal_id.is_some() {
+        return Ok(());
+    }
+    let terms = Terms::Action {
+        grant_id: chain.grant.grant_id.clone(),
+        principal_ref: chain.grant.principal_ref.clone(),
+        asks: verdict.asks.clone(),
+        request: case.request.record(),
+    };
+    let proposal_id = match filing::propose(cx, &Viewer::Bearer(chain.clone()), terms) {
+        Ok(proposal) => proposal.about.proposal_id,
+        Err(full) if full.code == Code::TooManyProposals => {
+            verdict.settle(full.into(), None);
+            return Ok(());
+        }
+        Err(error) => return Err(error),
+    };
+    // The approver has to see the exact command, so that is kept for as long as the proposal waits.
+    if let Some(command) = &case.request.command {
+        cx.tx.keep_text(command, Some(&proposal_id))?;
+    }
+    verdict.waits_on(&proposal_id);
+    Ok(())
+}

@@ -1,0 +1,14 @@
+//! The action boundary: may this request go ahead? Start reading at `judge.rs`.
+
+mod briefing;
+mod case;
+mod consult;
+mod decision;
+mod judge;
+mod record;
+mod request;
+
+pub use briefing::{Briefing, GetBriefing};
+pub use decision::Decision;
+pub use judge::{Begin, Check};
+pub use request::ActionRequest;

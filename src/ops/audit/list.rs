@@ -1,0 +1,118 @@
+//! Searching the log.
+
+use crate::{
+    ledger::{Paging, Search},
+    model::{
+        ActionId, Code, Destination, Disposition, GrantId, PrincipalRef, Result, RunId, StepAction,
+        Tag, TaskId, Tenant, Time,
+    },
+    ops::{Access, Operation, callers::Viewer, context::Cx, visibility::required_tag},
+};
+use clap::ValueEnum;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_with::skip_serializing_none;
+
+// Lists the entries that the caller may read and that pass every filter.
+#[skip_serializing_none]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema, clap::Args)]
+#[group(skip)]
+pub struct List {
+    /// Only entries about this grant
+    #[arg(long, value_name = "GRANT")]
+    pub grant_id: Option<GrantId>,
+    /// Only entries about this run
+    #[arg(long, value_name = "RUN")]
+    pub run_ref: Option<RunId>,
+    /// Only entries about this task
+    #[arg(long, value_name = "TASK")]
+    pub task_ref: Option<TaskId>,
+    /// Only what was done by or for this principal
+    #[arg(long, value_name = "REF")]
+    pub principal_ref: Option<PrincipalRef>,
+    /// Only this action, such as git.push, or this kind of step, such as advance_step
+    #[arg(long)]
+    pub action: Option<String>,
+    /// Only actions toward this destination
+    #[arg(long)]
+    pub destination: Option<Destination>,
+    /// Only actions with this answer
+    #[arg(long)]
+    pub decision: Option<Disposition>,
+    /// Only entries at or after this time
+    #[arg(long, value_name = "TIME")]
+    pub since: Option<Time>,
+    /// Only entries before this time
+    #[arg(long, value_name = "TIME")]
+    pub until: Option<Time>,
+    /// Read forward from this entry, rather than back from the end
+    #[arg(long, value_name = "SEQ")]
+    pub after: Option<u64>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+/// A page of entries, each exactly as it was hashed.
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Entries {
+    pub schema: String,
+    pub vault_id: Tenant,
+    pub entries: Vec<Box<RawValue>>,
+    pub next_cursor: Option<u64>,
+}
+
+impl Operation for List {
+    type Caller = Viewer;
+    type Output = Entries;
+    const ACCESS: Access = Access::Read;
+
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Entries> {
+        Code::Invalid.unless(
+            self.action.as_deref().is_none_or(names_an_action),
+            "--action names no action",
+            "pass one such as git.push or advance_step",
+        )?;
+        let mut tags = self.tags();
+        tags.extend(required_tag(&viewer));
+        let search = Search {
+            tags,
+            since: self.since,
+            until: self.until,
+            after: self.after,
+        };
+        let page = cx.tx.search(&search, &self.paging)?;
+        let entries = page.items.into_iter().map(RawValue::from_string);
+        Ok(Entries {
+            schema: "delegation.entry_list/v1".into(),
+            vault_id: cx.vault_id(),
+            entries: entries.collect::<Result<_, _>>()?,
+            next_cursor: page.next_cursor,
+        })
+    }
+}
+
+impl List {
+    /// The filters that were given, with those that usually match fewest first.
+    fn tags(&self) -> Vec<(Tag, &str)> {
+        let filters = [
+            (Tag::Destination, self.destination.as_deref()),
+            (Tag::Run, self.run_ref.as_deref()),
+            (Tag::Grant, self.grant_id.as_deref()),
+            (Tag::Task, self.task_ref.as_deref()),
+            (Tag::Action, self.action.as_deref()),
+            (Tag::Decision, self.decision.map(Disposition::as_str)),
+            (Tag::Principal, self.principal_ref.as_deref()),
+        ];
+        filters
+            .into_iter()
+            .filter_map(|(tag, value)| Some((tag, value?)))
+            .collect()
+    }
+}
+
+fn names_an_action(name: &str) -> bool {
+    name.parse::<ActionId>().is_ok() || StepAction::from_str(name, false).is_ok()
+}

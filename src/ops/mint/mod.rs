@@ -1,0 +1,10 @@
+//! Turning a request for a grant into its terms, and filing them.
+
+mod consent;
+mod operation;
+mod outcome;
+mod request;
+mod terms;
+
+pub use outcome::{MintOutcome, Minted, Waiting};
+pub use request::Mint;

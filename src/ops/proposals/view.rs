@@ -1,0 +1,157 @@
+//! A proposal as its approver sees it.
+
+use super::admission::check_admissible;
+use crate::{
+    decide::{approval::Approvers, outlook::HeldBack, policy::Policies},
+    model::{
+        AgentId, Digest, Grant, Policy, Proposal, ProposalId, ProposalRef, ProposalStatus, Result,
+        State, Terms, Time, Via, is_default,
+    },
+    ops::context::Cx,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+use std::{collections::BTreeMap, sync::Arc};
+
+/// A proposal, with all that an approver needs in order to judge it.
+#[skip_serializing_none]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ProposalView {
+    pub schema: String,
+    #[serde(flatten)]
+    pub about: ProposalRef,
+    pub status: ProposalStatus,
+    pub filed_by: String,
+    pub via: Via,
+    pub created: Time,
+    pub expires_at: Time,
+    pub approvers: Approvers,
+    pub settled_by: Option<String>,
+    /// The phrase that an approver has to type.
+    pub confirmation: Option<String>,
+    pub terms: Terms,
+    /// The free text behind each digest in the terms.
+    pub texts: BTreeMap<Digest, String>,
+    /// Why it waits but could not be approved now.
+    pub blocked: Option<String>,
+    /// For an action, the agent that asks.
+    pub actor_agent_id: Option<AgentId>,
+    /// For a grant, what its terms let through and a policy does not.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub held_back: HeldBack,
+    /// For a change of policy, the one that it replaces, and what its writer should hear.
+    pub replaces: Option<Arc<Policy>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
+}
+
+impl ProposalView {
+    /// Whether it waits, and could be approved now.
+    pub fn awaits_answer(&self) -> bool {
+        self.status == ProposalStatus::Waiting && self.blocked.is_none()
+    }
+
+    pub(in crate::ops) fn load(cx: &Cx, id: &ProposalId) -> Result<Self> {
+        let proposal = cx.tx.need::<Proposal>(id)?;
+        Self::of(cx, &proposal)
+    }
+
+    pub(super) fn of(cx: &Cx, proposal: &Proposal) -> Result<Self> {
+        let terms = &proposal.terms;
+        let approvers = Approvers::of(cx.tx, terms)?;
+        Ok(Self {
+            schema: "knowtation.delegation_proposal/v0".into(),
+            about: ProposalRef::new(&proposal.proposal_id, terms),
+            status: proposal.status,
+            filed_by: proposal.filed_by.clone(),
+            via: proposal.via,
+            created: proposal.created,
+            expires_at: proposal.expires_at,
+            blocked: why_blocked(cx, proposal, &approvers),
+            approvers,
+            settled_by: proposal.settled_by.clone(),
+            confirmation: terms.phrase()?,
+            terms: terms.clone(),
+            texts: texts_of(cx, proposal)?,
+            actor_agent_id: asking_agent(cx, terms)?,
+            held_back: held_back(cx, terms)?,
+            replaces: replaced_policy(cx, terms)?,
+            notices: policy_notices(cx, terms)?,
+        })
+    }
+}
+
+fn why_blocked(cx: &Cx, proposal: &Proposal, approvers: &Approvers) -> Option<String> {
+    if proposal.status != ProposalStatus::Waiting {
+        return None;
+    }
+    if let Err(refusal) = check_admissible(cx, &proposal.terms) {
+        return Some(refusal.error);
+    }
+    approvers.remain(cx.tx).err().map(|refusal| refusal.error)
+}
+
+fn texts_of(cx: &Cx, proposal: &Proposal) -> Result<BTreeMap<Digest, String>> {
+    let mut texts = BTreeMap::new();
+    for digest in proposal.terms.texts() {
+        if let Some(text) = cx.tx.text(Some(digest), Some(&proposal.proposal_id))? {
+            texts.insert(digest.clone(), text);
+        }
+    }
+    Ok(texts)
+}
+
+fn asking_agent(cx: &Cx, terms: &Terms) -> Result<Option<AgentId>> {
+    let Terms::Action { grant_id, .. } = terms else {
+        return Ok(None);
+    };
+    let grant = cx.tx.need::<Grant>(grant_id)?;
+    Ok(Some(grant.terms.actor_agent_id.clone()))
+}
+
+fn held_back(cx: &Cx, terms: &Terms) -> Result<HeldBack> {
+    let Terms::Mint(mint) = terms else {
+        return Ok(HeldBack::default());
+    };
+    let policies = Policies::load(cx.tx, Some(&mint.principal_ref))?;
+    Ok(HeldBack::of(&mint.grant, &policies))
+}
+
+fn replaced_policy(cx: &Cx, terms: &Terms) -> Result<Option<Arc<Policy>>> {
+    let Terms::PolicyChange {
+        replaces: Some(earlier),
+        ..
+    } = terms
+    else {
+        return Ok(None);
+    };
+    let earlier = cx.tx.need::<Proposal>(earlier)?;
+    let Terms::PolicyChange { policy, .. } = &earlier.terms else {
+        return Ok(None);
+    };
+    Ok(policy.clone())
+}
+
+fn policy_notices(cx: &Cx, terms: &Terms) -> Result<Vec<String>> {
+    let Terms::PolicyChange {
+        member,
+        policy: Some(policy),
+        ..
+    } = terms
+    else {
+        return Ok(Vec::new());
+    };
+    let proposed = Some(policy.clone());
+    let policies = match member {
+        Some(_) => Policies {
+            org: Policies::load(cx.tx, None)?.org,
+            member: proposed,
+        },
+        None => Policies {
+            org: proposed,
+            member: None,
+        },
+    };
+    Ok(policies.notices())
+}

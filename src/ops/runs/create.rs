@@ -1,0 +1,138 @@
+//! Creating a run.
+
+use super::{refusals::log_refused_run, view::RunView};
+use crate::{
+    decide::chain::{Chain, MAX_DEPTH, Stage},
+    host,
+    model::{
+        AbsolutePath, Budgets, Code, Digest, Event, Mode, Result, Run, RunId, RunOperation,
+        RunTerms, State, TaskRefs,
+    },
+    ops::{
+        Access, Operation,
+        callers::{AnyBearer, check_can_work},
+        context::Cx,
+        logging::log,
+    },
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+/// Creates a run under the bearer's grant, ready for a worker to take.
+#[skip_serializing_none]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct Create {
+    pub run_id: Option<RunId>,
+    /// The one folder that it may change; the grant's if left out.
+    pub asset: Option<AbsolutePath>,
+    /// For an asset in a linked worktree, the same folder in the main checkout.
+    pub in_main: Option<AbsolutePath>,
+    pub mode: Option<Mode>,
+    pub supervisor_sha256: Option<Digest>,
+    #[serde(flatten)]
+    pub budget: Budgets,
+}
+
+impl Operation for Create {
+    type Caller = AnyBearer;
+    type Output = RunView;
+    const ACCESS: Access = Access::Act;
+
+    fn run(self, cx: &mut Cx, AnyBearer(chain): AnyBearer) -> Result<RunView> {
+        let asked_for = self.run_id.clone();
+        let created = self.create(cx, &chain);
+        if let Err(error) = &created {
+            log_refused_run(cx, &chain, RunOperation::Create, asked_for, error.code);
+        }
+        created
+    }
+}
+
+impl Create {
+    fn create(self, cx: &mut Cx, chain: &Chain) -> Result<RunView> {
+        check_can_work(cx, chain)?;
+        let run_id = self.choose_id(cx, chain)?;
+        Code::Invalid.unless(
+            self.budget.max_duration_seconds != Some(0) && self.budget.max_attempts != Some(0),
+            "a run needs some time and one attempt",
+            "pass --max-attempts 1",
+        )?;
+        Code::GrantDenied.unless(
+            chain.runs.len() < MAX_DEPTH,
+            format_args!("runs nest at most {MAX_DEPTH} deep"),
+            "start it from a run higher up",
+        )?;
+        let terms = RunTerms {
+            asset: self.choose_asset(chain)?,
+            in_main: self.in_main,
+            mode: self.mode,
+            budget: self.budget,
+            within: chain.lease(),
+            supervisor_sha256: self.supervisor_sha256,
+        };
+        let created = Event::RunCreated {
+            run_id: run_id.clone(),
+            grant_id: chain.grant.grant_id.clone(),
+            principal_ref: chain.grant.principal_ref.clone(),
+            terms: Box::new(terms),
+        };
+        log(cx, created)?;
+        RunView::load(cx, &run_id)
+    }
+
+    /// The id that was asked for, else the one that the grant is pinned to, else a new one.
+    fn choose_id(&self, cx: &Cx, chain: &Chain) -> Result<RunId> {
+        let pinned = chain.grant.terms.pins.run_ref.as_ref();
+        let run_id = match self.run_id.as_ref().or(pinned) {
+            Some(run_id) => run_id.clone(),
+            None => host::fresh()?,
+        };
+        // The grant's pin binds its outermost run. A run inside that one needs an id of its own.
+        let is_outermost = chain.runs.is_empty();
+        let refs = TaskRefs {
+            run_ref: is_outermost.then(|| run_id.clone()),
+            ..TaskRefs::default()
+        };
+        chain.refs_at(Stage::Preparing, &refs)?;
+        Code::Conflict.unless(
+            cx.tx.get::<Run>(&run_id)?.is_none(),
+            format_args!("{run_id} exists already"),
+            "pass another --run-id",
+        )?;
+        Ok(run_id)
+    }
+
+    /// The asset that was asked for, which must lie within the bearer's, or else the bearer's only one.
+    fn choose_asset(&self, chain: &Chain) -> Result<Option<AbsolutePath>> {
+        let own_assets = assets_of(chain);
+        if let Some(asset) = &self.asset {
+            let is_own = |path: &AbsolutePath| own_assets.iter().any(|own| own.encloses(path));
+            Code::GrantDenied.unless(
+                is_own(asset) || self.in_main.as_ref().is_some_and(is_own),
+                "the run's asset is outside the bearer's",
+                "pass an --asset inside it",
+            )?;
+            return Ok(Some(asset.clone()));
+        }
+        if let [only] = own_assets.as_slice() {
+            return Ok(Some((*only).clone()));
+        }
+        Code::Invalid.unless(
+            !matches!(self.mode, Some(Mode::Auto | Mode::Parallel)),
+            "this mode works on exactly one asset",
+            "pass one --asset",
+        )?;
+        Ok(None)
+    }
+}
+
+/// Where a bearer may work: in the asset of the run that it is in, or else in its grant's.
+fn assets_of(chain: &Chain) -> Vec<&AbsolutePath> {
+    if let Some((outer, _)) = chain.runs.first()
+        && let Some(asset) = &outer.terms.asset
+    {
+        return vec![asset];
+    }
+    chain.grant.terms.assets.iter().collect()
+}

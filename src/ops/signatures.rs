@@ -1,0 +1,119 @@
+//! Checking a principal's proof, and giving a proposal its effect. All widening of authority comes through here.
+
+use super::{
+    callers::enrolled_principal,
+    context::Cx,
+    filing,
+    logging::log,
+    proposals::{ProposalView, check_admissible},
+};
+use crate::{
+    decide::approval,
+    model::{
+        Attribution, Checkpoint, Code, Digest, Error, Event, PrincipalRef, Proof, Proposal,
+        ProposalId, ProposalRef, Result, State, Terms, Via,
+    },
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A signature over a proposal's terms.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Signed {
+    pub proposal_id: ProposalId,
+    /// The checkpoint that was signed.
+    pub head: Checkpoint,
+    /// An armored SSH signature, in the namespace `delegation`.
+    pub signature: String,
+}
+
+/// Somebody whose proof has been checked to be theirs. Whether they may approve is for `approve` to say.
+pub struct Approver {
+    pub principal_ref: PrincipalRef,
+    pub proof: Proof,
+}
+
+impl Approver {
+    /// Whoever made this signature, if it is a good one over these terms in this ledger.
+    pub fn by_signature(cx: &Cx, terms: &Terms, signed: Signed) -> Result<Self> {
+        let Signed {
+            proposal_id,
+            head,
+            signature,
+        } = signed;
+        let message = approval::message(&cx.tx.head.ledger_id, &proposal_id, terms, &head)?;
+        Ok(Self {
+            principal_ref: approval::signer(&message, &signature)?,
+            proof: Proof::Signed {
+                head,
+                message,
+                signature,
+            },
+        })
+    }
+
+    /// How the log names a signer.
+    fn attribution(&self) -> Attribution {
+        Attribution {
+            by: self.principal_ref.to_string(),
+            via: Via::Key,
+        }
+    }
+}
+
+/// Applies a proposal, once, if the approver is entitled and the terms can still take effect.
+pub fn approve(cx: &mut Cx, id: &ProposalId, approver: Approver) -> Result<ProposalView> {
+    let Approver {
+        principal_ref: by,
+        proof,
+    } = approver;
+    let proposal = cx.tx.need::<Proposal>(id)?;
+    let hash_at = |seq| Ok(cx.tx.line(seq)?.map(Digest::of));
+    approval::check(
+        cx.tx,
+        &cx.tx.head.ledger_id,
+        &proposal,
+        (&by, &proof, Some(&by)),
+        hash_at,
+        cx.now,
+    )?;
+    check_admissible(cx, &proposal.terms)?;
+    let about = ProposalRef::new(id, &proposal.terms);
+    log(cx, Event::Approved { about, by, proof })?;
+    ProposalView::load(cx, id)
+}
+
+/// Terms that came signed, and have taken effect.
+pub struct Enacted {
+    pub proposal: ProposalView,
+    pub signer: Attribution,
+}
+
+/// Files terms that come signed, and approves them in the same step.
+pub fn enact(cx: &mut Cx, terms: Terms, signed: Signed) -> Result<Enacted> {
+    let proposal_id = signed.proposal_id.clone();
+    let enacted = file_and_approve(cx, terms, signed);
+    enacted.map_err(|error| without_proposal(error, &proposal_id))
+}
+
+fn file_and_approve(cx: &mut Cx, terms: Terms, signed: Signed) -> Result<Enacted> {
+    let proposal_id = signed.proposal_id.clone();
+    let approver = Approver::by_signature(cx, &terms, signed)?;
+    enrolled_principal(cx, &approver.principal_ref)?;
+    let signer = approver.attribution();
+    filing::file(cx, proposal_id.clone(), terms, signer.clone())?;
+    let proposal = approve(cx, &proposal_id, approver)?;
+    Ok(Enacted { proposal, signer })
+}
+
+/// A proposal that is signed at filing is not kept when it is refused, so the error must not send anybody to approve it.
+fn without_proposal(error: Error, id: &ProposalId) -> Error {
+    let points_at_proposal = error.code == Code::BadSignature || error.hint.contains(&**id);
+    if !points_at_proposal {
+        return error;
+    }
+    error.code.because(
+        error.error.replace(&**id, "this"),
+        "nothing was filed; whoever may approve this runs the same command with their own key",
+    )
+}
