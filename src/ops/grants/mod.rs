@@ -4,5 +4,5 @@ mod operations;
 mod view;
 
 pub(super) use operations::visible_grants;
-pub use operations::{List, Revoke, Revoked, Show, ShowOwn};
+pub use operations::{Grants, List, Revoke, Revoked, Show, ShowOwn};
 pub use view::{Authority, GrantRecord, GrantScope, GrantView};

@@ -6,5 +6,5 @@ mod outcome;
 mod request;
 mod terms;
 
-pub use outcome::{MintOutcome, Minted, Waiting};
+pub use outcome::{Granted, MintOutcome, Minted, Waiting};
 pub use request::Mint;
