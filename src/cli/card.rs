@@ -18,6 +18,7 @@ pub fn summary(terms: &Terms) -> String {
             public_key, role, ..
         } => format!("enrol {} as {role}", short(&public_key.principal())),
         Terms::PrincipalRemove { principal_ref } => format!("remove {}", short(principal_ref)),
+        Terms::PrincipalRename { principal_ref, .. } => format!("rename {}", short(principal_ref)),
         Terms::TokenIssue(token) => format!("issue token {}", token.token_id),
         Terms::AgentRegister { agent_id, .. } => format!("register {agent_id}"),
         Terms::AgentUpdate { agent_id, .. } => format!("update {agent_id}"),
@@ -98,6 +99,9 @@ pub fn proposal(proposal: &ProposalView) -> String {
         Terms::PrincipalRemove { principal_ref } => card
             .whole("Removes", principal_ref)
             .line("Ends", "their consents, grants and tokens, for good"),
+        Terms::PrincipalRename { label_sha256, .. } => {
+            card.any("Name", proposal.texts.get(label_sha256))
+        }
         Terms::TokenIssue(token) => card
             .line("For", Span(token.ttl_seconds))
             .any("Mints", &token.mint),

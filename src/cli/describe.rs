@@ -135,6 +135,13 @@ pub fn event(event: &Event) -> (&'static str, String) {
             moment,
             ..
         } => ("shown", format!("{run_id} {level} grant, at its {moment}")),
+        Event::TextsErased { count, by: who, .. } => (
+            "erased",
+            by(
+                &text::count(*count, "command"),
+                who.as_deref().unwrap_or("age"),
+            ),
+        ),
         Event::Halted { by: who, .. } => (
             "halted",
             by("all work", who.as_deref().unwrap_or("the stop file")),

@@ -88,6 +88,7 @@ pub fn digest(digest: &RunDigest) -> String {
                         destination,
                         result,
                         count,
+                        ..
                     }: &Tally| {
             let to = destination
                 .iter()

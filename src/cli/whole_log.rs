@@ -7,10 +7,10 @@ use super::{
 use crate::{
     decide::replay::{Anchors, Verified},
     host::keys,
-    model::{Checkpoint, Code, Entry, Explain, Result, Role},
+    model::{Checkpoint, Code, Entry, Explain, Result, Role, text},
     ops::{
-        self, Feed, Paging, ReplayState, Verifier, approvals::GetCheckpoint, audit,
-        principals::Whoami,
+        self, ExportedText, Feed, NamedTexts, Paging, ReplayState, Verifier,
+        approvals::GetCheckpoint, audit, principals::Whoami,
     },
 };
 use std::{
@@ -56,8 +56,8 @@ fn entries(session: &mut Session) -> Option<u64> {
         .map(|position| position.checkpoint.seq)
 }
 
-/// With `--json`, the same lines are the items of one list.
-pub fn export(session: &mut Session) -> Result<()> {
+/// With `--json`, the same lines are the items of one list, and the texts those of another.
+pub fn export(session: &mut Session, with_texts: bool) -> Result<()> {
     let mut stdout = BufWriter::with_capacity(BUFFER_BYTES, std::io::stdout().lock());
     let (mut before, between, end): (&[u8], &[u8], &[u8]) = match session.out.json {
         true => (
@@ -72,7 +72,11 @@ pub fn export(session: &mut Session) -> Result<()> {
         !session.out.quiet && !std::io::IsTerminal::is_terminal(stdout.get_ref()),
     );
     let progress = progress(shown, "exporting", || entries(session));
+    let mut named = NamedTexts::default();
     each_line(session, &mut |line| {
+        if with_texts {
+            named.add(&Entry::read(line)?);
+        }
         read = read
             && written(
                 stdout
@@ -83,6 +87,17 @@ pub fn export(session: &mut Session) -> Result<()> {
         progress.inc(1);
         Ok(())
     })?;
+    if with_texts && session.out.json {
+        read = read && written(stdout.write_all(br#"],"texts":["#))?;
+        before = b"";
+    }
+    while read && let Some(request) = named.take_request() {
+        for (sha256, text) in session.call(request)?.texts {
+            let line = text::json(&ExportedText { sha256, text })?;
+            read = read && written(stdout.write_all(&[before, line.as_bytes()].concat()))?;
+            before = between;
+        }
+    }
     written(stdout.write_all(end).and_then(|()| stdout.flush())).map(drop)
 }
 
@@ -137,7 +152,7 @@ impl Verifying {
         let verified = match (&file, &session.server) {
             (Some(file), _) => {
                 let export = BufReader::with_capacity(BUFFER_BYTES, progress.wrap_read(file));
-                verifier.lines(|feed| ops::each_exported(export, feed))
+                ops::verify_export(&mut verifier, export, |_| {})
             }
             (None, Some(_)) => verifier.lines(|feed| each_line(session, feed)),
             (None, None) => session.service()?.verify(&mut verifier),

@@ -50,6 +50,7 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
             "the last admin cannot be removed",
             "add another first: delegation principal add --role admin --public-key FILE --approve",
         ),
+        Terms::PrincipalRename { principal_ref, .. } => enrolled(state, principal_ref).map(drop),
         Terms::TokenIssue(token) => admit_token(state, token, now),
         Terms::AgentRegister {
             agent_id,

@@ -30,6 +30,7 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         Event::Created { .. }
         | Event::StepRefused { .. }
         | Event::RunRefused { .. }
+        | Event::TextsErased { .. }
         | Event::Shown { .. } => Ok(()),
         Event::Filed {
             about,

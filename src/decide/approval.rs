@@ -78,6 +78,7 @@ impl Approvers {
                     |named| Self::OneOf(named.clone()),
                 )
             }
+            Terms::PrincipalRename { principal_ref, .. } => Self::AdminOr(principal_ref.clone()),
             Terms::TokenIssue(token) => only(&token.principal_ref),
             Terms::AgentRegister { owner, .. } => owner.as_ref().map_or(Self::Admin, only),
             Terms::AgentUpdate {

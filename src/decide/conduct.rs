@@ -63,6 +63,7 @@ pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
         | Event::RunRevoked(_)
         | Event::BudgetReached(_)
         | Event::Shown { .. }
+        | Event::TextsErased { .. }
         | Event::Halted { .. } => Ok(()),
     }
 }

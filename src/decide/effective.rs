@@ -154,6 +154,13 @@ impl Policies {
             ("commands", !member.commands.is_empty()),
             ("scratch", !member.scratch.is_empty()),
             (
+                "limits.keep_commands",
+                member
+                    .limits
+                    .keep_commands
+                    .is_some_and(|own| own != limits.keep_commands.unwrap_or_default()),
+            ),
+            (
                 "limits.default_ttl",
                 member.limits.default_ttl > limits.default_ttl,
             ),

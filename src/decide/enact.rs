@@ -86,6 +86,12 @@ pub fn enact(
         Terms::PrincipalRemove { principal_ref } => {
             revoke!(state, Principal, &principal_ref, at, by)
         }
+        Terms::PrincipalRename {
+            principal_ref,
+            label_sha256,
+        } => state.update(&principal_ref, |principal: &mut Principal| {
+            principal.label_sha256 = Some(label_sha256);
+        }),
         Terms::TokenIssue(TokenTerms {
             token_id,
             principal_ref,

@@ -66,6 +66,7 @@ impl Policies {
             max_actions: each.clone().filter_map(|limits| limits.max_actions).min(),
             forbid_delegation: each.clone().any(|limits| limits.forbid_delegation),
             org_owned_agents_only: each.clone().any(|limits| limits.org_owned_agents_only),
+            keep_commands: self.org.as_ref().and_then(|org| org.limits.keep_commands),
         }
     }
 

@@ -32,6 +32,8 @@ pub struct Verified {
     pub anchored_to: Option<u64>,
     /// Whether the state tables were compared with the replay. An export has none.
     pub state_checked: bool,
+    /// For an export, how many texts it has. Each was checked against an entry's digest.
+    pub texts: Option<u64>,
 }
 
 /// All that can be told of a line without those before it.
@@ -268,6 +270,7 @@ impl<S: Change> Replay<S> {
             anchored: anchored_to.is_some(),
             anchored_to,
             state_checked,
+            texts: None,
         })
     }
 }

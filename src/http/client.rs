@@ -104,10 +104,10 @@ impl Client {
         };
         let mut url = format!("{}{}", self.base, route.path);
         for name in route.parameters() {
-            url = url.replace(
-                &format!("{{{name}}}"),
-                &fields.remove(name).map(plain).unwrap_or_default(),
-            );
+            // A person's name can hold any character.
+            let value = fields.remove(name).map(plain).unwrap_or_default();
+            let encoded: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
+            url = url.replace(&format!("{{{name}}}"), &encoded.replace('+', "%20"));
         }
         let body = if route.has_body() {
             serde_json::to_string(&fields)?

@@ -161,6 +161,16 @@ impl Tx<'_> {
     }
 
     pub fn search(&self, search: &Search, paging: &Paging) -> Result<Page<String>> {
+        self.search_where(search, paging, |_| Ok(true))
+    }
+
+    /// A search among the lines that `is_wanted` picks.
+    pub fn search_where(
+        &self,
+        search: &Search,
+        paging: &Paging,
+        is_wanted: impl Fn(&str) -> Result<bool>,
+    ) -> Result<Page<String>> {
         let mut resets = self
             .sql
             .prepare_cached("SELECT 1 FROM log_tags WHERE tag = ?")?;
@@ -196,6 +206,9 @@ impl Tx<'_> {
         let mut select = self.sql.prepare_cached(&sql)?;
         let page = paging.collect(select.query(params_from_iter(values))?, |row| {
             let line: String = row.get(1)?;
+            if !is_wanted(&line)? {
+                return Ok(None);
+            }
             let timely = |at| {
                 search.since.is_none_or(|since| since <= at)
                     && search.until.is_none_or(|end| at < end)

@@ -68,6 +68,8 @@ pub struct Tx<'a> {
     pub head: Head,
     ledger: &'a Ledger,
     turn: Option<(File, Priority)>,
+    /// Whether it has erased a text, whose bytes must then leave the write-ahead log too.
+    has_erased: std::cell::Cell<bool>,
 }
 
 impl From<rusqlite::Error> for Error {
@@ -371,6 +373,7 @@ impl<'a> Tx<'a> {
             cache: rows::Cache::default(),
             ledger,
             turn,
+            has_erased: false.into(),
         })
     }
 
@@ -417,6 +420,10 @@ impl<'a> Tx<'a> {
                         "check the disk, then see `delegation audit list`; no action was started",
                     )
                 })?;
+            if self.has_erased.get() {
+                self.ledger.forget_erased_pages();
+                live.mark_after_commit(&self.ledger.connection, page_bytes)?;
+            }
             if *priority == Priority::Urgent {
                 live.sync_mark();
             }

@@ -79,7 +79,8 @@ impl<'a> Verifier<'a> {
             .and_then(|()| self.replay.finish(false))
     }
 
-    pub(super) fn feed(
+    /// Replays the lines of `source`. `also` hears of each entry that has passed.
+    pub fn feed(
         &mut self,
         source: impl FnOnce(Feed) -> Result<()>,
         mut also: impl FnMut(&Entry),

@@ -161,6 +161,17 @@ events! {
     /// With no `by`, the stop file was found.
     #[serde(rename = "kill_switch.latched")]
     Halted { by: Option<String>, reason_sha256: Option<Digest> },
+    /// Kept commands were erased: by age, or by somebody who named their entries.
+    #[serde(rename = "texts.erased")]
+    TextsErased {
+        count: u64,
+        /// By age: none of them was judged after this.
+        judged_until: Option<Time>,
+        /// By hand: the entries that were named.
+        seqs: Option<Vec<u64>>,
+        by: Option<String>,
+        via: Option<Via>,
+    },
 }
 
 /// The proposal that an entry is about.
@@ -233,6 +244,23 @@ impl Event {
             | Self::TokenRevoked { .. } => true,
             _ => false,
         }
+    }
+
+    /// The digest of the command, label or reason that goes with it.
+    pub fn text_sha256(&self) -> Option<&Digest> {
+        if let Self::Decided(decided) = self {
+            return decided.text_sha256.as_ref();
+        }
+        if let Self::Halted { reason_sha256, .. } = self {
+            return reason_sha256.as_ref();
+        }
+        // An action's terms name its exact command, which only that proposal's card shows.
+        if let Self::Filed { terms, .. } = self
+            && !matches!(terms, Terms::Action { .. })
+        {
+            return terms.texts().first().copied();
+        }
+        None
     }
 
     /// The sub-grant that it makes or proposes, and that one's parent.

@@ -9,9 +9,12 @@ mod error;
 mod event;
 mod ids;
 mod money;
+mod person;
 mod policy;
 mod records;
+mod redaction;
 mod request;
+mod retention;
 mod run;
 mod secret;
 mod state;
@@ -40,6 +43,7 @@ pub use ids::{
     TaskKind, Tenant, TokenId, WorkspaceId, sha256,
 };
 pub use money::Usd;
+pub use person::Person;
 #[cfg(any(test, fuzzing))]
 pub use policy::ClockTime;
 pub use policy::{
@@ -50,10 +54,12 @@ pub use records::{
     Agent, Allowance, Consent, Credential, Grant, Halt, IdempotencyKey, Intent, KILL_SWITCH,
     LatestProposal, PolicyInForce, Principal, Proposal, Token,
 };
+pub use redaction::text_to_keep;
 pub use request::{
     Act, ActKind, ContextKey, Decided, MAX_ACTS, MAX_COMMAND_BYTES, Program, PushedRef, Request,
     RequestRecord, Spend, TraceId,
 };
+pub use retention::Retention;
 pub use run::{Budgets, InRun, Lease, Recovery, Run, RunChange, RunDetails, RunTerms};
 pub use secret::{BEARER_PREFIX, Secret, TOKEN_PREFIX, contains_secret, redact};
 pub use state::{Change, EachTable, Row, State, each_table};

@@ -2,7 +2,7 @@
 
 use super::{
     AbsolutePath, ActionId, ActionPattern, Blast, Class, ContextKey, Day, Disposition, Exclusion,
-    Result, Span, builtin, covers,
+    Result, Retention, Span, builtin, covers,
     ids::{self, text_type},
 };
 use schemars::JsonSchema;
@@ -41,6 +41,8 @@ pub struct Limits {
     pub forbid_delegation: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub org_owned_agents_only: bool,
+    /// How long judged commands are kept. Only the org's value counts.
+    pub keep_commands: Option<Retention>,
 }
 
 /// What kind of action something is, and how much it can break.

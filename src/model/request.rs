@@ -281,6 +281,10 @@ pub struct Decided {
     #[serde(flatten)]
     pub within: InRun,
     pub request: RequestRecord,
+    /// Which of the request's acts decided it. Left out when that is the first one with this action.
+    pub act_index: Option<usize>,
+    /// The digest of the command as it is kept, with its secrets hidden.
+    pub text_sha256: Option<Digest>,
     /// The rest is set only when an action was begun, and not merely checked.
     pub intent_id: Option<IntentId>,
     pub spent: Option<Spend>,
@@ -289,4 +293,15 @@ pub struct Decided {
     pub once_sha256: Option<Digest>,
     pub call_sha256: Option<Digest>,
     pub record: Option<StepRecord>,
+}
+
+impl Decided {
+    /// The act that decided it.
+    pub fn act(&self) -> Option<&Act> {
+        let acts = &self.request.acts;
+        match self.act_index {
+            Some(index) => acts.get(index),
+            None => acts.iter().find(|act| act.action == self.action),
+        }
+    }
 }

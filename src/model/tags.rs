@@ -82,7 +82,7 @@ impl Event {
                 principal_ref,
                 by,
             } => Tags::grant(grant_id, principal_ref).word(Principal, &by.by),
-            Self::Halted { by, .. } => none.and(Principal, by),
+            Self::Halted { by, .. } | Self::TextsErased { by, .. } => none.and(Principal, by),
             Self::Step { record, within, .. } => Tags::step(record).and(Run, within.ids()),
             Self::Delegated {
                 grant_id, record, ..

@@ -31,6 +31,11 @@ pub enum Terms {
     PrincipalRemove {
         principal_ref: PrincipalRef,
     },
+    /// Gives an enrolled principal a name, or another one.
+    PrincipalRename {
+        principal_ref: PrincipalRef,
+        label_sha256: Digest,
+    },
     TokenIssue(TokenTerms),
     #[serde(rename = "agent_identity_register")]
     AgentRegister {
@@ -231,6 +236,7 @@ impl Terms {
         match self {
             Self::PrincipalAdd { .. } => "principal_add",
             Self::PrincipalRemove { .. } => "principal_remove",
+            Self::PrincipalRename { .. } => "principal_rename",
             Self::TokenIssue(_) => "token_issue",
             Self::AgentRegister { .. } => "agent_identity_register",
             Self::AgentUpdate { .. } => "agent_identity_update",
@@ -255,7 +261,8 @@ impl Terms {
         };
         match self {
             Self::PrincipalAdd { public_key, .. } => of(&public_key.principal()),
-            Self::PrincipalRemove { principal_ref } => of(principal_ref),
+            Self::PrincipalRemove { principal_ref }
+            | Self::PrincipalRename { principal_ref, .. } => of(principal_ref),
             Self::TokenIssue(token) => Subject {
                 token_id: Some(token.token_id.clone()),
                 ..of(&token.principal_ref)
@@ -331,6 +338,7 @@ impl Terms {
             Self::PrincipalAdd { label_sha256, .. }
             | Self::AgentRegister { label_sha256, .. }
             | Self::AgentUpdate { label_sha256, .. } => label_sha256.iter().collect(),
+            Self::PrincipalRename { label_sha256, .. } => vec![label_sha256],
             Self::Action { request, .. } => request
                 .command_sha256
                 .iter()

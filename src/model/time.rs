@@ -38,6 +38,12 @@ impl Time {
         )
     }
 
+    /// So many seconds earlier, and no earlier than the start of 1970.
+    pub fn minus(self, seconds: u64) -> Self {
+        let millis = i64::try_from(seconds.saturating_mul(1000)).unwrap_or(i64::MAX);
+        Self(self.0.saturating_sub(millis).max(0))
+    }
+
     /// Whole seconds from here to `later`; zero if it is not later.
     pub fn until(self, later: Self) -> Span {
         Span(u64::try_from(later.0.saturating_sub(self.0).saturating_add(500) / 1000).unwrap_or(0))

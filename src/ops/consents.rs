@@ -7,6 +7,7 @@ use super::{
     filing,
     lists::{list, passes},
     logging::log,
+    people::{self, Among},
     proposals::ProposalView,
     visibility::{find_agent, find_consent, find_own_consent, sees_consent},
 };
@@ -15,8 +16,8 @@ use crate::{
     host,
     ledger::Selection,
     model::{
-        AgentId, Consent, ConsentId, ConsentTerms, Event, FlowId, PrincipalRef, Result, Scope,
-        Status, TaskId, TaskKind, Terms, Time, WorkspaceId,
+        AgentId, Consent, ConsentId, ConsentTerms, Event, FlowId, Person, PrincipalRef, Result,
+        Scope, Status, TaskId, TaskKind, Terms, Time, WorkspaceId,
     },
 };
 use schemars::JsonSchema;
@@ -111,10 +112,10 @@ pub struct Propose {
     #[arg(long, value_name = "KIND,…", value_delimiter = ',')]
     #[serde(default)]
     pub allowed_task_kinds: Vec<TaskKind>,
-    /// A principal who approves its elevations and actions, in your place
+    /// A principal who approves its elevations and actions in your place, by name or ref
     #[arg(long = "approver", value_name = "REF", value_delimiter = ',')]
     #[serde(default)]
-    pub approvers: Vec<PrincipalRef>,
+    pub approvers: Vec<Person>,
 }
 
 impl Propose {
@@ -145,6 +146,10 @@ impl Operation for Propose {
             Some(given) => given,
             None => host::fresh()?,
         };
+        let approvers = self
+            .approvers
+            .iter()
+            .map(|person| people::resolve(cx, &viewer, person, Among::Colleagues));
         let terms = ConsentTerms {
             consent_id,
             principal_ref: principal.principal_ref.clone(),
@@ -154,7 +159,7 @@ impl Operation for Propose {
             allowed_flow_ids: self.allowed_flow_ids,
             allowed_task_kinds: self.allowed_task_kinds,
             allowed_task_ids: self.allowed_task_ids,
-            approvers: self.approvers,
+            approvers: approvers.collect::<Result<_>>()?,
             expires_at: self.expires_at,
         };
         filing::propose(cx, &viewer, Terms::Consent(terms))

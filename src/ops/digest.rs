@@ -8,14 +8,18 @@ use super::{
     runs::RunView,
     visibility::find_run,
 };
+use crate::decide::chain::Chain;
 use crate::model::{
-    Decided, Destination, Disposition, Entry, Event, GrantId, InRun, IntentId, Proposal,
+    Decided, Destination, Digest, Disposition, Entry, Event, GrantId, InRun, IntentId, Proposal,
     ProposalId, Result, RunId, State, StepAction, Tag,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::BTreeMap;
+
+/// How many commands a tally shows.
+const MAX_COMMANDS: usize = 5;
 
 // Shows what a run did.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
@@ -31,7 +35,12 @@ impl Operation for ShowDigest {
 
     fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<RunDigest> {
         let run = find_run(cx, &viewer, &self.run_id)?;
-        History::read(cx, &run.run_id)?.into_digest(cx)
+        let mut digest = History::read(cx, &run.run_id)?.into_digest(cx)?;
+        // A sub-grant sees the run that it works in, but not the entries of the grant above it.
+        if !viewer.owns_grant(&Chain::load(cx.tx, &run.grant_id)?) {
+            digest.hide_commands();
+        }
+        Ok(digest)
     }
 }
 
@@ -67,6 +76,16 @@ pub struct RunDigest {
     pub refused: Vec<Tally>,
 }
 
+impl RunDigest {
+    fn hide_commands(&mut self) {
+        for tallies in [&mut self.done, &mut self.asked, &mut self.refused] {
+            for tally in tallies {
+                tally.commands.clear();
+            }
+        }
+    }
+}
+
 /// How often one action, toward one destination, had one result.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -76,6 +95,9 @@ pub struct Tally {
     /// How it ended, how its proposal stands, or why it was refused.
     pub result: String,
     pub count: u64,
+    /// Up to five distinct commands that are still kept, newest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<String>,
 }
 
 /// One thing that a run did or tried.
@@ -83,6 +105,8 @@ struct Attempt {
     action: String,
     destination: Option<Destination>,
     result: String,
+    /// The digest of its kept command, and the entry that names it.
+    command: Option<(Digest, u64)>,
 }
 
 impl Attempt {
@@ -91,41 +115,71 @@ impl Attempt {
             action: action.to_string(),
             destination: None,
             result: result.into(),
+            command: None,
         }
     }
 
-    fn of_decision(decided: &Decided, result: &str) -> Self {
-        let acts = &decided.request.acts;
-        let act = acts.iter().find(|act| act.action == decided.action);
+    fn of_decision(seq: u64, decided: &Decided, result: &str) -> Self {
         Self {
             action: decided.action.to_string(),
-            destination: act.and_then(|act| act.destination.clone()),
+            destination: decided.act().and_then(|act| act.destination.clone()),
             result: result.into(),
+            command: decided.text_sha256.clone().map(|digest| (digest, seq)),
         }
     }
 }
 
-/// Attempts that were alike, counted together.
+/// Attempts, grouped by their action, destination and result.
 #[derive(Default)]
-struct Tallies(BTreeMap<(String, Option<Destination>, String), u64>);
+struct Tallies(BTreeMap<(String, Option<Destination>, String), Group>);
+
+/// Attempts that were alike.
+#[derive(Default)]
+struct Group {
+    count: u64,
+    /// Each of their commands, with the newest entry that names it.
+    commands: BTreeMap<Digest, u64>,
+}
 
 impl Tallies {
     fn add(&mut self, attempt: Attempt) {
         let key = (attempt.action, attempt.destination, attempt.result);
-        *self.0.entry(key).or_default() += 1;
+        let group = self.0.entry(key).or_default();
+        group.count += 1;
+        if let Some((digest, seq)) = attempt.command {
+            let newest = group.commands.entry(digest).or_default();
+            *newest = seq.max(*newest);
+        }
     }
 
-    fn into_list(self) -> Vec<Tally> {
+    fn into_list(self, cx: &Cx) -> Result<Vec<Tally>> {
         let mut list = Vec::new();
-        for ((action, destination, result), count) in self.0 {
+        for ((action, destination, result), group) in self.0 {
             list.push(Tally {
                 action,
                 destination,
                 result,
-                count,
+                count: group.count,
+                commands: group.newest_commands(cx)?,
             });
         }
-        list
+        Ok(list)
+    }
+}
+
+impl Group {
+    /// The newest few commands that are still kept, newest last.
+    fn newest_commands(&self, cx: &Cx) -> Result<Vec<String>> {
+        let mut by_age = Vec::from_iter(&self.commands);
+        by_age.sort_by_key(|(_, seq)| **seq);
+        let mut commands = Vec::new();
+        while commands.len() < MAX_COMMANDS
+            && let Some((digest, _)) = by_age.pop()
+        {
+            commands.extend(cx.tx.text_of_entry(digest)?);
+        }
+        commands.reverse();
+        Ok(commands)
     }
 }
 
@@ -187,7 +241,7 @@ impl<'a> History<'a> {
             }
             Event::Decided(decided) => {
                 if self.was_charged(&decided.within) {
-                    self.add_decision(&decided);
+                    self.add_decision(entry.seq, &decided);
                 }
             }
             Event::Finished {
@@ -212,6 +266,7 @@ impl<'a> History<'a> {
             | Event::RunRevoked(_)
             | Event::BudgetReached(_)
             | Event::Shown { .. }
+            | Event::TextsErased { .. }
             | Event::Halted { .. } => {}
         }
     }
@@ -222,8 +277,8 @@ impl<'a> History<'a> {
     }
 
     /// A check begins nothing and files nothing, so it counts only if it was refused or met a waiting proposal.
-    fn add_decision(&mut self, decided: &Decided) {
-        let attempt = |result| Attempt::of_decision(decided, result);
+    fn add_decision(&mut self, seq: u64, decided: &Decided) {
+        let attempt = |result| Attempt::of_decision(seq, decided, result);
         match decided.decision {
             Disposition::Allow => {
                 if let Some(intent_id) = &decided.intent_id {
@@ -256,9 +311,9 @@ impl<'a> History<'a> {
                 ..RunView::load(cx, self.run_id)?
             },
             authority: authority.collect::<Result<_>>()?,
-            done: done.into_list(),
-            asked: asked.into_list(),
-            refused: self.refused.into_list(),
+            done: done.into_list(cx)?,
+            asked: asked.into_list(cx)?,
+            refused: self.refused.into_list(cx)?,
         })
     }
 }

@@ -1,44 +1,125 @@
-//! Reading an export, with no ledger.
+//! An export: the log's lines, and then, if they were asked for, a line for each kept text.
 
+use super::audit::FetchTexts;
 use crate::{
-    decide::replay::failed,
-    ledger::Feed,
-    model::{Code, Explain, MAX_LINE_BYTES, Result},
+    decide::replay::{Verified, failed},
+    ledger::{Feed, Verifier},
+    model::{Code, Digest, Entry, Explain, MAX_LINE_BYTES, Result},
 };
-use std::io::{BufRead, Read};
+use serde::{Deserialize, Serialize};
+use std::{
+    collections::BTreeSet,
+    io::{BufRead, Read},
+};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The longest entry, with room for a byte-order mark and a line end.
 const MAX_READ_BYTES: u64 = MAX_LINE_BYTES as u64 + 8;
+/// How a text's line begins, and no entry's does.
+const TEXT_LINE_START: &[u8] = br#"{"sha256":"#;
 
-/// Gives `feed` each line of an export. Blank lines, line ends and a byte-order mark are not part of any entry.
-pub fn each_exported(mut export: impl BufRead, feed: Feed) -> Result<()> {
-    let mut buffer = Vec::new();
+/// One text, as a line of an export.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExportedText {
+    pub sha256: Digest,
+    pub text: String,
+}
+
+/// The texts that some entries name. There can be a million, so each digest is held as its 32 bytes.
+#[derive(Default)]
+pub struct NamedTexts(BTreeSet<[u8; 32]>);
+
+impl NamedTexts {
+    /// Adds the text that this entry names, if it names one.
+    pub fn add(&mut self, entry: &Entry) {
+        if let Some(digest) = entry.event.text_sha256() {
+            self.0.insert(bytes_of(digest));
+        }
+    }
+
+    /// The request for the next of the texts, which are then taken off the list. None once there are no more.
+    pub fn take_request(&mut self) -> Option<FetchTexts> {
+        let mut digests = Vec::new();
+        while digests.len() < FetchTexts::MAX_TEXTS
+            && let Some(bytes) = self.0.pop_first()
+        {
+            digests.push(Digest::from(bytes));
+        }
+        (!digests.is_empty()).then_some(FetchTexts { digests })
+    }
+
+    /// Reads a text's line, and takes it off the list. The text must have its digest, and an entry must name that.
+    fn check_off(&mut self, line: &[u8]) -> Result<ExportedText> {
+        let exported: ExportedText = serde_json::from_slice(line).map_err(|error| {
+            failed(
+                None,
+                format_args!("a line after the entries is not a text: {error}"),
+            )
+        })?;
+        let digest = &exported.sha256;
+        if Digest::of(&exported.text) != *digest {
+            return Err(failed(None, format_args!("text {digest} was altered")));
+        }
+        let was_named = self.0.remove(&bytes_of(digest));
+        if !was_named {
+            return Err(failed(
+                None,
+                format_args!("text {digest} belongs to no entry, or is given twice"),
+            ));
+        }
+        Ok(exported)
+    }
+}
+
+fn bytes_of(digest: &Digest) -> [u8; 32] {
+    let mut bytes = [0; 32];
+    // A digest is 64 hex digits, so this cannot fail.
+    let _ = base16ct::lower::decode(digest.as_bytes(), &mut bytes);
+    bytes
+}
+
+/// Verifies an export, with no ledger. `seen_text` gets each text that has passed, after all the entries have.
+pub fn verify_export(
+    verifier: &mut Verifier,
+    export: impl BufRead,
+    mut seen_text: impl FnMut(ExportedText),
+) -> Result<Verified> {
+    let mut lines = Lines::start(export)?;
+    let mut named = NamedTexts::default();
+    verifier.feed(
+        |feed| feed_entries(&mut lines, feed),
+        |entry| named.add(entry),
+    )?;
+    let mut verified = verifier.replay.finish(false)?;
+
+    let mut count = 0;
+    while let Some(line) = lines.current() {
+        seen_text(named.check_off(line)?);
+        count += 1;
+        lines.advance()?;
+    }
+    verified.texts = Some(count);
+    Ok(verified)
+}
+
+/// Gives `feed` each line up to the first text.
+fn feed_entries(lines: &mut Lines<impl BufRead>, feed: Feed) -> Result<()> {
     let mut seq = 1;
-    while let Some(line) = read_line(&mut export, &mut buffer)? {
+    while let Some(line) = lines.current()
+        && !line.starts_with(TEXT_LINE_START)
+    {
         if line.len() > MAX_LINE_BYTES {
             return Err(failed(Some(seq), format_args!("entry {seq} is over 1 MiB")));
         }
         if seq == 1 {
             check_encoding(line)?;
         }
-        if !line.is_empty() {
-            feed(line)?;
-            seq += 1;
-        }
+        feed(line)?;
+        seq += 1;
+        lines.advance()?;
     }
     Ok(())
-}
-
-/// The next line, trimmed, or None at the end.
-fn read_line<'a>(export: &mut impl BufRead, buffer: &'a mut Vec<u8>) -> Result<Option<&'a [u8]>> {
-    buffer.clear();
-    let read = export.take(MAX_READ_BYTES).read_until(b'\n', buffer);
-    if read.explain(Code::Invalid, "cannot read the export", "check the path")? == 0 {
-        return Ok(None);
-    }
-    let line = buffer.strip_prefix(BYTE_ORDER_MARK).unwrap_or(buffer);
-    Ok(Some(line.trim_ascii_end()))
 }
 
 /// Some shells redirect output as UTF-16. That deserves a better message than an entry that cannot be read.
@@ -49,4 +130,43 @@ fn check_encoding(first_line: &[u8]) -> Result<()> {
         "give the text that `delegation audit export` prints, in UTF-8",
     )?;
     Ok(())
+}
+
+/// The lines of an export. Blank lines, line ends and a byte-order mark are not part of any.
+struct Lines<R> {
+    export: R,
+    buffer: Vec<u8>,
+}
+
+impl<R: BufRead> Lines<R> {
+    fn start(export: R) -> Result<Self> {
+        let mut lines = Self {
+            export,
+            buffer: Vec::new(),
+        };
+        lines.advance()?;
+        Ok(lines)
+    }
+
+    /// The line that was read last. None at the end.
+    fn current(&self) -> Option<&[u8]> {
+        let line = self
+            .buffer
+            .strip_prefix(BYTE_ORDER_MARK)
+            .unwrap_or(&self.buffer);
+        let line = line.trim_ascii_end();
+        (!line.is_empty()).then_some(line)
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        loop {
+            self.buffer.clear();
+            let mut limited = self.export.by_ref().take(MAX_READ_BYTES);
+            let read = limited.read_until(b'\n', &mut self.buffer);
+            let bytes = read.explain(Code::Invalid, "cannot read the export", "check the path")?;
+            if bytes == 0 || self.current().is_some() {
+                return Ok(());
+            }
+        }
+    }
 }

@@ -39,6 +39,8 @@ mod filing;
 mod intents;
 mod lists;
 mod logging;
+mod people;
+mod retention;
 mod run_changes;
 mod run_timers;
 mod settle;
@@ -47,6 +49,6 @@ mod visibility;
 
 pub use crate::ledger::{Feed, Paging, ReplayState, Verifier};
 pub use credentials::{Credentials, Local};
-pub use export::each_exported;
+pub use export::{ExportedText, NamedTexts, verify_export};
 pub use operation::{Access, Operation};
 pub use service::{Batch, Service};

@@ -1,14 +1,21 @@
 //! Changing and showing policies.
 
 use super::{
-    Access, Operation, callers::Viewer, context::Cx, filing, grants::GrantScope, lists::passes,
-    proposals::ProposalView, visibility::check_sees_principal,
+    Access, Operation,
+    callers::Viewer,
+    context::Cx,
+    filing,
+    grants::GrantScope,
+    lists::passes,
+    people::{self, Among},
+    proposals::ProposalView,
+    visibility::check_sees_principal,
 };
 use crate::{
     decide::{outlook, policy::Policies},
     model::{
-        BareAction, Blast, Condition, Policy, PolicyInForce, PrincipalRef, Result, Rules, State,
-        SystemName, Tenant, Terms,
+        BareAction, Blast, Condition, Person, Policy, PolicyInForce, PrincipalRef, Result, Rules,
+        State, SystemName, Tenant, Terms,
     },
 };
 use schemars::JsonSchema;
@@ -21,7 +28,7 @@ use std::sync::Arc;
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Apply {
     /// Whose policy it is; the org's if left out.
-    pub member: Option<PrincipalRef>,
+    pub member: Option<Person>,
     pub policy: Policy,
 }
 
@@ -41,7 +48,7 @@ impl Operation for Apply {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Delete {
     /// Whose policy it is; the org's if left out.
-    pub member: Option<PrincipalRef>,
+    pub member: Option<Person>,
 }
 
 impl Operation for Delete {
@@ -56,14 +63,11 @@ impl Operation for Delete {
 }
 
 /// The member whose policy is meant, if the viewer may see them. None stands for the org.
-fn find_member(
-    cx: &Cx,
-    viewer: &Viewer,
-    member: Option<PrincipalRef>,
-) -> Result<Option<PrincipalRef>> {
+fn find_member(cx: &Cx, viewer: &Viewer, member: Option<Person>) -> Result<Option<PrincipalRef>> {
     let Some(member) = member else {
         return Ok(None);
     };
+    let member = people::resolve(cx, viewer, &member, Among::Visible)?;
     check_sees_principal(cx, viewer, &member)?;
     Ok(Some(member))
 }
@@ -90,7 +94,7 @@ fn propose_change(
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Show {
     /// Whose effective policy to show; the org's if left out.
-    pub member: Option<PrincipalRef>,
+    pub member: Option<Person>,
 }
 
 /// The org's policy, as a member's narrows it if one was named.

@@ -1,4 +1,4 @@
-//! The people: enrolling, listing and removing their keys.
+//! The people: enrolling, naming, listing and removing them.
 
 use super::{
     Access, Operation, Paging,
@@ -6,19 +6,23 @@ use super::{
     context::Cx,
     filing,
     lists::list,
+    people::{self, Among},
     proposals::ProposalView,
-    visibility::check_owns_principal,
+    visibility::{check_owns_principal, check_sees_principal},
 };
 use crate::{
     ledger::Selection,
     model::{
-        Principal, PrincipalRef, PublicKey, Result, Role, Scope, ShortText, Terms, Time,
-        WorkspaceId,
+        Code, Person, Principal, PrincipalRef, PublicKey, Result, Role, Scope, ShortText, Terms,
+        Time, WorkspaceId, text,
     },
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
+use std::collections::BTreeMap;
+
+const MAX_REFS: usize = 1000;
 
 /// A person, with their key and how far they may delegate.
 #[skip_serializing_none]
@@ -44,7 +48,7 @@ impl PrincipalView {
             role: principal.role,
             scope: principal.scope,
             workspace_id: principal.workspace_id.clone(),
-            label: cx.tx.text(principal.label_sha256.as_ref(), None)?,
+            label: people::name_of(cx, principal)?,
             created: principal.created,
             removed_at: principal.revoked_at,
         })
@@ -110,8 +114,8 @@ impl Operation for Add {
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 #[group(skip)]
 pub struct Remove {
-    /// Their ref, as `principal list` prints it
-    pub principal_ref: PrincipalRef,
+    /// Their name or ref, as `principal list` prints it
+    pub principal_ref: Person,
 }
 
 impl Operation for Remove {
@@ -120,7 +124,7 @@ impl Operation for Remove {
     const ACCESS: Access = Access::Propose;
 
     fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ProposalView> {
-        let principal_ref = self.principal_ref;
+        let principal_ref = people::resolve(cx, &viewer, &self.principal_ref, Among::Visible)?;
         check_owns_principal(cx, &viewer, &principal_ref)?;
         filing::propose(cx, &viewer, Terms::PrincipalRemove { principal_ref })
     }
@@ -164,4 +168,95 @@ impl Operation for Whoami {
     fn run(self, cx: &mut Cx, caller: Enrolled) -> Result<PrincipalView> {
         PrincipalView::of(cx, &caller.principal)
     }
+}
+
+// Proposes a name for an enrolled principal. They or an admin approve it.
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
+#[group(skip)]
+pub struct Rename {
+    /// The name to show
+    #[arg(value_name = "NAME")]
+    pub label: ShortText,
+    /// Whom to rename, by name or ref [default: you]
+    #[arg(long = "principal-ref", value_name = "WHO")]
+    pub principal: Option<Person>,
+}
+
+impl Operation for Rename {
+    type Caller = Viewer;
+    type Output = ProposalView;
+    const ACCESS: Access = Access::Propose;
+
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ProposalView> {
+        let principal_ref = match &self.principal {
+            Some(person) => people::resolve(cx, &viewer, person, Among::Visible)?,
+            None => viewer.principal(cx)?.principal_ref.clone(),
+        };
+        check_sees_principal(cx, &viewer, &principal_ref)?;
+        let label_sha256 = cx.tx.keep_text(&self.label, None)?;
+        filing::propose(
+            cx,
+            &viewer,
+            Terms::PrincipalRename {
+                principal_ref,
+                label_sha256,
+            },
+        )
+    }
+}
+
+/// Asks for the names of people whose refs the caller has already.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ShowNames {
+    /// At most 1000 full or short refs. Anything else among them is passed over.
+    pub refs: Vec<String>,
+}
+
+/// People's names.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct NameList {
+    pub schema: String,
+    /// By short ref. Whoever is unknown or has no name is left out.
+    pub names: BTreeMap<String, String>,
+}
+
+impl Operation for ShowNames {
+    type Caller = Viewer;
+    type Output = NameList;
+    const ACCESS: Access = Access::Read;
+
+    fn run(self, cx: &mut Cx, _: Viewer) -> Result<NameList> {
+        Code::Invalid.unless(
+            self.refs.len() <= MAX_REFS,
+            format_args!("at most {MAX_REFS} names are fetched at once"),
+            "ask for fewer",
+        )?;
+        let asked: Vec<Person> = self.refs.iter().filter_map(|it| it.parse().ok()).collect();
+        let mut names = BTreeMap::new();
+        for (short_ref, principals) in by_short_ref(cx)? {
+            // A short ref that two people share gets no name, or one could be shown as the other.
+            if let [only] = principals.as_slice()
+                && asked
+                    .iter()
+                    .any(|person| person.is_ref_of(&only.principal_ref))
+                && let Some(name) = people::name_of(cx, only)?
+            {
+                names.insert(short_ref, name);
+            }
+        }
+        Ok(NameList {
+            schema: "delegation.name_list/v1".into(),
+            names,
+        })
+    }
+}
+
+fn by_short_ref(cx: &Cx) -> Result<BTreeMap<String, Vec<Principal>>> {
+    let mut groups = BTreeMap::<String, Vec<Principal>>::new();
+    for principal in cx.tx.all::<Principal>(Selection::All)? {
+        let short_ref = text::short(&principal.principal_ref);
+        groups.entry(short_ref).or_default().push(principal);
+    }
+    Ok(groups)
 }

@@ -87,6 +87,8 @@ routes! {
     POST "/api/v1/delegation/audit"       steps::Append, CreatesAndStarts, "Record a step";
     GET  "/api/v1/delegation/audit"       audit::List, Plain, "List entries";
     GET  "/api/v1/delegation/audit/{seq}" audit::Why, Plain, "Show who did something, and on whose word";
+    POST "/api/v1/delegation/texts"       audit::FetchTexts, Plain, "Fetch kept texts by their digests";
+    POST "/api/v1/delegation/texts/erase" audit::Erase, Plain, "Erase the commands of some entries";
     GET  "/api/v1/delegation/checkpoint"  approvals::GetCheckpoint, Open, "Show the ledger's id and head, which a signature covers";
 
     GET  "/api/v1/delegation/proposals"                       proposals::List, Plain, "List proposals";
@@ -98,6 +100,8 @@ routes! {
     POST   "/api/v1/delegation/principals"                 principals::Add, Creates, "Propose a principal";
     GET    "/api/v1/delegation/principals"                 principals::List, Plain, "List principals";
     DELETE "/api/v1/delegation/principals/{principal_ref}" principals::Remove, Creates, "Propose removing a principal";
+    POST   "/api/v1/delegation/names"                      principals::ShowNames, Plain, "Show the names behind some refs";
+    PUT    "/api/v1/delegation/names"                      principals::Rename, Creates, "Propose a principal's name";
     GET    "/api/v1/delegation/whoami"                     principals::Whoami, Plain, "Show the caller's principal";
     POST   "/api/v1/delegation/tokens"                     tokens::Issue, CreatesBySignature, "Issue a token, by a signature";
     GET    "/api/v1/delegation/tokens"                     tokens::List, Plain, "List tokens";

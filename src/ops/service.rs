@@ -5,6 +5,7 @@ use super::{
     context::Cx,
     credentials::Credentials,
     operation::{Access, Operation},
+    retention,
     settle::Due,
 };
 use crate::{
@@ -206,7 +207,12 @@ impl<'a> Batch<'a> {
 
     fn settle(&mut self, access: Access) -> Result<()> {
         let mut cx = self.cx()?;
-        Due::find(&cx, access)?.settle(&mut cx)
+        Due::find(&cx, access)?.settle(&mut cx)?;
+        // Erasing takes a moment, which a stop, a revocation or a waiting reader cannot spare.
+        if !access.is_urgent() && !access.only_reads() {
+            retention::erase_routinely(&mut cx)?;
+        }
+        Ok(())
     }
 
     fn commit(self) -> Result<()> {

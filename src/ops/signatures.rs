@@ -6,6 +6,7 @@ use super::{
     filing,
     logging::log,
     proposals::{ProposalView, check_admissible},
+    retention,
 };
 use crate::{
     decide::approval,
@@ -80,6 +81,9 @@ pub fn approve(cx: &mut Cx, id: &ProposalId, approver: Approver) -> Result<Propo
     check_admissible(cx, &proposal.terms)?;
     let about = ProposalRef::new(id, &proposal.terms);
     log(cx, Event::Approved { about, by, proof })?;
+    if matches!(proposal.terms, Terms::PolicyChange { member: None, .. }) {
+        retention::erase_after_policy_change(cx)?;
+    }
     ProposalView::load(cx, id)
 }
 

@@ -10,7 +10,7 @@ const RELEASED: [(&str, &str); 1] = [(
 )];
 
 /// The events and intents that no released format has yet.
-const UNRELEASED: [&str; 1] = ["run.refused"];
+const UNRELEASED: [&str; 3] = ["run.refused", "texts.erased", "principal_rename"];
 
 #[test]
 fn every_released_ledger_export_and_policy_opens_whole() {

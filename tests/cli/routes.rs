@@ -33,6 +33,10 @@ POST calls/{call}/finish | {"outcome":"failed"} | 401 200 200 200
 POST audit | {"action":"advance_step","evidence_refs":["a:b"]} | 401 201 403 403
 GET audit | | 401 200 200 200
 GET audit/{seq} | | 401 404 404 200
+POST texts | {"digests":["{call}"]} | 401 403 403 200
+POST texts/erase | {"seqs":[9999]} | 401 403 403 404
+POST names | {"refs":["{principal_ref}"]} | 401 200 200 200
+PUT names | {"principal":"{principal_ref}","label":"x"} | 401 404 404 201
 GET proposals | | 401 200 200 200
 GET proposals/{proposal_id} | | 401 404 404 200
 POST proposals/{proposal_id}/approve | {"head":"1:{call}","signature":""} | 401 403 403 403

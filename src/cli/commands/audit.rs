@@ -14,7 +14,7 @@ use crate::{
     ops::{
         self,
         approvals::GetCheckpoint,
-        audit::{List, Provenance, Why},
+        audit::{Erase, List, Provenance, Why},
         evidence::{FetchEvidence, GatherEvidence},
         steps::Append,
     },
@@ -44,7 +44,14 @@ pub enum Command {
     Evidence(GatherEvidence),
     /// Print the whole log, one entry on each line, exactly as it was hashed
     #[command(after_help = example!("delegation audit export > log.jsonl"))]
-    Export,
+    Export {
+        /// Add a line for each command, name and reason that is kept, after the entries
+        #[arg(long)]
+        texts: bool,
+    },
+    /// Erase the commands that are kept for some entries; the log records that, and still verifies
+    #[command(after_help = example!("delegation audit erase 12 15"))]
+    Erase(Erase),
     /// Print SEQ:HASH of the last entry, to keep somewhere else
     #[command(after_help = example!("delegation audit checkpoint"))]
     Checkpoint,
@@ -88,7 +95,13 @@ impl Command {
             }
             Self::Evidence(op) => evidence(session, op.grant_id),
             Self::Report(report) => report.run(session),
-            Self::Export => whole_log::export(session).map(|()| 0),
+            Self::Export { texts } => whole_log::export(session, texts).map(|()| 0),
+            Self::Erase(op) => {
+                let erased = session.call(op)?;
+                out.result(&erased, || {
+                    format!("erased {}", text::count(erased.count, "command"))
+                })
+            }
             Self::Checkpoint => {
                 let position = session.call(GetCheckpoint {})?;
                 let checkpoint = position.checkpoint.to_string();
@@ -268,6 +281,13 @@ fn verdict(verified: &Verified) -> String {
         verified
             .state_checked
             .then_some("equals the replay of the log"),
+    )
+    .any(
+        "Texts",
+        verified
+            .texts
+            .filter(|count| *count > 0)
+            .map(|count| format!("{count}, each as its entry names it")),
     )
     .line("Anchor", anchor)
     .end()

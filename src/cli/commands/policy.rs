@@ -3,7 +3,7 @@ use crate::{
     cli::{Exit, session::Session, terminal},
     decide::policy::Policies,
     host::policy_file::{self, Starter},
-    model::{Code, Error, Explain, PrincipalRef, Result, text},
+    model::{Code, Error, Explain, Person, Result, text},
     ops::{
         policies::{Apply, Delete, Show},
         principals::Whoami,
@@ -61,15 +61,15 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Whose {
-    /// A principal's ref, or `me`, for the policy that narrows the org's [default: the org's]
+    /// A principal's name or ref, or `me`, for the policy that narrows the org's [default: the org's]
     #[arg(long, value_name = "REF")]
     member: Option<String>,
 }
 
 impl Whose {
-    fn member(self, session: &mut Session) -> Result<Option<PrincipalRef>> {
+    fn member(self, session: &mut Session) -> Result<Option<Person>> {
         let member = self.member.map(|member| match &*member {
-            "me" => Ok(session.call(Whoami {})?.principal_ref),
+            "me" => Ok(session.call(Whoami {})?.principal_ref.into()),
             other => other
                 .parse()
                 .explain(Code::Invalid, "--member", "delegation principal list"),

@@ -24,6 +24,9 @@ pub enum Command {
     /// Show the principal that your key or token stands for
     #[command(after_help = example!("delegation principal whoami -q"))]
     Whoami,
+    /// Give yourself a name to show, or as an admin somebody else; you sign
+    #[command(after_help = example!("delegation principal rename reviewer"))]
+    Rename(principals::Rename),
     /// Remove a principal, ending their consents, grants and tokens; an admin signs
     #[command(after_help = example!("delegation principal remove \"$REF\""))]
     Remove {
@@ -65,6 +68,7 @@ impl Command {
                 },
                 approve,
             ),
+            Self::Rename(op) => session.propose(op, true),
             Self::Remove { op, .. } => session.propose(op, true),
             Self::List(op) => {
                 let list = session.call(op)?;

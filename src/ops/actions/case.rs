@@ -18,6 +18,8 @@ pub struct Case {
     pub trace_id: TraceId,
     /// Stands for the request's idempotency key, which is its principal's alone.
     pub once_sha256: Option<Digest>,
+    /// The digest of the command, once that has been kept.
+    pub text_sha256: Option<Digest>,
     /// Whether the caller wants each layer's answer.
     pub explain: bool,
 }
@@ -67,6 +69,7 @@ impl Case {
             },
             trace_id,
             once_sha256: None,
+            text_sha256: None,
             explain: asked.explain,
         })
     }

@@ -8,8 +8,8 @@ use crate::{
         verdict::{Finding, Verdict},
     },
     model::{
-        ActionId, Destination, GrantId, IntentId, Level, ProposalId, Rating, RunId, Status, Time,
-        TraceId,
+        AbsolutePath, ActionId, Destination, GrantId, IntentId, Level, ProposalId, Rating, RunId,
+        Status, Time, TraceId,
     },
     ops::grants::GrantScope,
 };
@@ -28,6 +28,8 @@ pub struct Decision {
     #[serde(flatten)]
     pub rating: Rating,
     pub destination: Option<Destination>,
+    /// The path of the act that decided it.
+    pub path: Option<AbsolutePath>,
     #[serialize_always]
     pub grant_id: Option<GrantId>,
     pub trace_id: TraceId,
@@ -56,6 +58,7 @@ impl Decision {
             action: verdict.act.action,
             rating: verdict.rating,
             destination: verdict.act.destination,
+            path: verdict.act.path,
             grant_id: grant.map(|grant| grant.grant_id.clone()),
             trace_id: case.trace_id.clone(),
             seq: recorded.seq,

@@ -63,9 +63,9 @@ impl ActionRequest {
             Asker::Dead(chain) => return self.refuse_dead_bearer(cx, chain),
             Asker::Stranger(refusal) => return self.unheard(refusal),
         };
-        let case = Case::resolve(cx, self, bearer, purpose.idempotency_key())?;
+        let mut case = Case::resolve(cx, self, bearer, purpose.idempotency_key())?;
         let mut verdict = decide(&case.facts, &case.request)?;
-        record::keep_context(cx, &case)?;
+        record::keep_texts(cx, &mut case)?;
         consult::apply_approvals(cx, &case, &mut verdict)?;
         let recorded = match purpose {
             Purpose::Check => record::check(cx, &case, &verdict)?,

@@ -3,8 +3,8 @@
 use super::case::Case;
 use crate::{
     decide::{budget, chain::Chain, permit::Permit, verdict::Verdict},
-    model::{Code, Decided, Digest, Error, Event, GrantId, IntentId, Result, StepAction},
-    ops::{context::Cx, logging::log, run_changes, steps::step_record},
+    model::{Act, Code, Decided, Digest, Error, Event, GrantId, IntentId, Result, StepAction},
+    ops::{context::Cx, logging::log, retention, run_changes, steps::step_record},
 };
 
 /// What the log holds of a decision.
@@ -78,14 +78,22 @@ pub fn dead_bearer(
     }
     let mut entry = entry_for(case, verdict);
     entry.request.acts = vec![verdict.act.abridged()];
+    entry.act_index = None;
     entry.request.context_sha256.clear();
     append(cx, entry, None)
 }
 
-/// Keeps the request's context values beside the log, whose entry has only their digests.
-pub fn keep_context(cx: &Cx, case: &Case) -> Result<()> {
+/// Keeps the command and the context values beside the log, whose entry has only their digests.
+pub fn keep_texts(cx: &Cx, case: &mut Case) -> Result<()> {
+    // Without a live bearer, a caller has no authority to put text in front of whoever reads the log.
+    if case.bearer().is_none() {
+        return Ok(());
+    }
     for value in case.request.context.values() {
         cx.tx.keep_text(value, None)?;
+    }
+    if let Some(command) = &case.request.command {
+        case.text_sha256 = retention::keep_command(cx, command)?;
     }
     Ok(())
 }
@@ -109,12 +117,25 @@ fn entry_for(case: &Case, verdict: &Verdict) -> Decided {
         proposal_id: verdict.proposal_id.clone(),
         within: case.bearer().map(Chain::within).unwrap_or_default(),
         request: case.request.record(),
+        act_index: act_index(&case.request.acts, &verdict.act),
+        text_sha256: case.text_sha256.clone(),
         uses: verdict.uses.filter(|uses| *uses > 1),
         intent_id: None,
         spent: None,
         once_sha256: None,
         call_sha256: None,
         record: None,
+    }
+}
+
+/// Where the deciding act stands, unless a reader would find it anyway as the first one with its action.
+fn act_index(acts: &[Act], deciding: &Act) -> Option<usize> {
+    let index = acts.iter().position(|act| act == deciding);
+    let first_with_action = acts.iter().position(|act| act.action == deciding.action);
+    if index == first_with_action {
+        None
+    } else {
+        index
     }
 }
 

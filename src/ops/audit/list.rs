@@ -1,18 +1,26 @@
 //! Searching the log.
 
+use super::{grep::Grep, texts::kept_texts};
 use crate::{
-    ledger::{Paging, Search},
+    ledger::{Page, Paging, Search},
     model::{
-        ActionId, Code, Destination, Disposition, GrantId, PrincipalRef, Result, RunId, StepAction,
-        Tag, TaskId, Tenant, Time,
+        ActionId, Code, Destination, Digest, Disposition, Entry, GrantId, Person, PrincipalRef,
+        Result, RunId, StepAction, Tag, TaskId, Tenant, Time,
     },
-    ops::{Access, Operation, callers::Viewer, context::Cx, visibility::required_tag},
+    ops::{
+        Access, Operation,
+        callers::Viewer,
+        context::Cx,
+        people::{self, Among},
+        visibility::required_tag,
+    },
 };
 use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
+use std::collections::{BTreeMap, BTreeSet};
 
 // Lists the entries that the caller may read and that pass every filter.
 #[skip_serializing_none]
@@ -28,9 +36,9 @@ pub struct List {
     /// Only entries about this task
     #[arg(long, value_name = "TASK")]
     pub task_ref: Option<TaskId>,
-    /// Only what was done by or for this principal
+    /// Only what was done by or for this principal, by name or ref
     #[arg(long, value_name = "REF")]
-    pub principal_ref: Option<PrincipalRef>,
+    pub principal_ref: Option<Person>,
     /// Only this action, such as git.push, or this kind of step, such as advance_step
     #[arg(long)]
     pub action: Option<String>,
@@ -40,6 +48,9 @@ pub struct List {
     /// Only actions with this answer
     #[arg(long)]
     pub decision: Option<Disposition>,
+    /// Only actions whose command contains this plain text, in any case
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub grep: Option<String>,
     /// Only entries at or after this time
     #[arg(long, value_name = "TIME")]
     pub since: Option<Time>,
@@ -61,6 +72,9 @@ pub struct Entries {
     pub schema: String,
     pub vault_id: Tenant,
     pub entries: Vec<Box<RawValue>>,
+    /// The commands, labels and reasons that these entries name and that are still kept, by digest.
+    #[serde(default)]
+    pub texts: BTreeMap<Digest, String>,
     pub next_cursor: Option<u64>,
 }
 
@@ -75,7 +89,16 @@ impl Operation for List {
             "--action names no action",
             "pass one such as git.push or advance_step",
         )?;
-        let mut tags = self.tags();
+        let principal = match &self.principal_ref {
+            Some(person) => Some(people::resolve(
+                cx,
+                &viewer,
+                person,
+                Among::VisibleOrRemoved,
+            )?),
+            None => None,
+        };
+        let mut tags = self.tags(principal.as_ref());
         tags.extend(required_tag(&viewer));
         let search = Search {
             tags,
@@ -83,12 +106,17 @@ impl Operation for List {
             until: self.until,
             after: self.after,
         };
-        let page = cx.tx.search(&search, &self.paging)?;
+        let page = match &self.grep {
+            Some(text) => search_commands(cx, &viewer, &search, &self.paging, text)?,
+            None => cx.tx.search(&search, &self.paging)?,
+        };
+        let texts = kept_texts(cx, named_digests(&page.items))?;
         let entries = page.items.into_iter().map(RawValue::from_string);
         Ok(Entries {
             schema: "delegation.entry_list/v1".into(),
             vault_id: cx.vault_id(),
             entries: entries.collect::<Result<_, _>>()?,
+            texts,
             next_cursor: page.next_cursor,
         })
     }
@@ -96,7 +124,7 @@ impl Operation for List {
 
 impl List {
     /// The filters that were given, with those that usually match fewest first.
-    fn tags(&self) -> Vec<(Tag, &str)> {
+    fn tags<'a>(&'a self, principal: Option<&'a PrincipalRef>) -> Vec<(Tag, &'a str)> {
         let filters = [
             (Tag::Destination, self.destination.as_deref()),
             (Tag::Run, self.run_ref.as_deref()),
@@ -104,13 +132,40 @@ impl List {
             (Tag::Task, self.task_ref.as_deref()),
             (Tag::Action, self.action.as_deref()),
             (Tag::Decision, self.decision.map(Disposition::as_str)),
-            (Tag::Principal, self.principal_ref.as_deref()),
+            (Tag::Principal, principal.map(|principal| &**principal)),
         ];
         filters
             .into_iter()
             .filter_map(|(tag, value)| Some((tag, value?)))
             .collect()
     }
+}
+
+fn search_commands(
+    cx: &Cx,
+    viewer: &Viewer,
+    search: &Search,
+    paging: &Paging,
+    text: &str,
+) -> Result<Page<String>> {
+    let mut grep = Grep::new(text)?;
+    // Listing reads everybody's commands, so even the time that it takes is only for those who may read them all.
+    // A reader who follows the log asks often, and about few entries.
+    if viewer.sees_all() && search.after.is_none() {
+        grep.list_matches(cx)?;
+    }
+    cx.tx
+        .search_where(search, paging, |line| grep.picks(cx, line))
+}
+
+/// A line that cannot be read names nothing. It is still listed, so that a damaged log can be exported and examined.
+fn named_digests(lines: &[String]) -> BTreeSet<Digest> {
+    let entries = lines
+        .iter()
+        .filter_map(|line| Entry::read(line.as_bytes()).ok());
+    entries
+        .filter_map(|entry| entry.event.text_sha256().cloned())
+        .collect()
 }
 
 fn names_an_action(name: &str) -> bool {

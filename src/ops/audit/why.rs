@@ -30,6 +30,8 @@ pub struct Why {
 pub struct Provenance {
     pub schema: String,
     pub entry: Box<RawValue>,
+    /// For a decision, the command as it is kept, unless it has been erased.
+    pub command: Option<String>,
     pub grant: Option<GrantView>,
     pub consent: Option<ConsentRecord>,
     pub agent: Option<Identity>,
@@ -86,6 +88,7 @@ impl Operation for Why {
 
         let mut provenance = Provenance {
             schema: "delegation.provenance/v1".into(),
+            command: kept_command(cx, &line)?,
             entry: RawValue::from_string(line)?,
             grant: None,
             consent: None,
@@ -114,6 +117,15 @@ fn find_line(cx: &Cx, viewer: &Viewer, seq: u64) -> Result<String> {
         }
     }
     Err(Code::UnknownEntry.because("no such entry", "delegation audit list"))
+}
+
+fn kept_command(cx: &Cx, line: &str) -> Result<Option<String>> {
+    if let Event::Decided(decided) = Entry::read(line.as_bytes())?.event
+        && let Some(digest) = &decided.text_sha256
+    {
+        return cx.tx.text_of_entry(digest);
+    }
+    Ok(None)
 }
 
 /// An entry can name a grant that was never approved, and that has no chain.

@@ -84,6 +84,7 @@ impl Index {
             | Event::Finished { .. }
             | Event::RunChanged(_)
             | Event::BudgetReached(_)
+            | Event::TextsErased { .. }
             | Event::Halted { .. } => {}
         }
     }

@@ -1,0 +1,66 @@
+//! Finding entries by the text of their commands.
+
+use crate::{
+    model::{Code, Digest, Result},
+    ops::context::Cx,
+};
+use serde::Deserialize;
+use std::collections::HashSet;
+
+/// A text that more commands than this contain is common enough to fill a page without their list.
+const MAX_LISTED: usize = 10_000;
+
+/// Tells the entries whose kept command contains some text, in any case.
+pub struct Grep {
+    lower_case: String,
+    /// Every command that contains it, if they have been listed.
+    matches: Option<HashSet<Digest>>,
+}
+
+impl Grep {
+    /// Looks up each entry's command as the search reaches it.
+    pub fn new(text: &str) -> Result<Self> {
+        Code::Invalid.unless(
+            !text.is_empty(),
+            "--grep needs some text",
+            "pass --grep 'git push'",
+        )?;
+        Ok(Self {
+            lower_case: text.to_lowercase(),
+            matches: None,
+        })
+    }
+
+    /// Reads all the commands once. For a search of the whole log, that is far faster than a lookup for each entry.
+    pub fn list_matches(&mut self, cx: &Cx) -> Result<()> {
+        self.matches = cx
+            .tx
+            .find_commands(MAX_LISTED, |command| self.is_in(command))?;
+        Ok(())
+    }
+
+    /// Whether the entry on this line has such a command.
+    pub fn picks(&self, cx: &Cx, line: &str) -> Result<bool> {
+        #[derive(Deserialize)]
+        struct Named {
+            text_sha256: Option<Digest>,
+        }
+        if self.matches.as_ref().is_some_and(HashSet::is_empty) {
+            return Ok(false);
+        }
+        let Some(digest) = serde_json::from_str::<Named>(line)?.text_sha256 else {
+            return Ok(false);
+        };
+        Ok(match &self.matches {
+            Some(matches) => matches.contains(&digest),
+            None => cx
+                .tx
+                .text_of_entry(&digest)?
+                .is_some_and(|command| self.is_in(&command)),
+        })
+    }
+
+    fn is_in(&self, command: &str) -> bool {
+        command.to_lowercase().contains(&self.lower_case)
+    }
+}
