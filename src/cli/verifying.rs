@@ -3,7 +3,7 @@
 use crate::{
     client::whole_log::Verification,
     decide::replay::Anchors,
-    host::keys,
+    host::keys::Key,
     model::{Checkpoint, Result},
     present::Output,
 };
@@ -30,6 +30,7 @@ impl Verifying {
             export: self.file.as_deref(),
             anchors: anchors(self.checkpoint.clone(), &self.trust)?,
             shows_progress: !output.quiet,
+            keeps_texts: false,
         })
     }
 }
@@ -38,7 +39,7 @@ impl Verifying {
 pub fn anchors(checkpoint: Option<Checkpoint>, key_files: &[PathBuf]) -> Result<Anchors> {
     let trusted = key_files
         .iter()
-        .map(|file| Ok(keys::read_public(file)?.principal()));
+        .map(|file| Ok(Key::read_public(file)?.public.principal()));
     Ok(Anchors {
         checkpoint,
         trusted: trusted.collect::<Result<_>>()?,

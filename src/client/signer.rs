@@ -32,8 +32,8 @@ impl Signer {
     }
 
     /// Makes a new key at its path.
-    pub fn generate(&mut self, passphrase: Option<&str>) -> Result<()> {
-        self.key = Some(Key::generate(&self.path, passphrase)?);
+    pub fn generate(&mut self, comment: &str, passphrase: Option<&str>) -> Result<()> {
+        self.key = Some(Key::generate(&self.path, comment, passphrase)?);
         Ok(())
     }
 

@@ -4,13 +4,13 @@ use super::connection::Client;
 use crate::{
     decide::replay::{Anchors, Verified},
     host::terminal,
-    model::{Code, Entry, Explain, Result, Role},
+    model::{Code, Digest, Entry, Explain, Result, Role},
     ops::{
-        self, Feed, Paging, ReplayState, Verifier, approvals::GetCheckpoint, audit,
+        self, ExportedText, Feed, Paging, ReplayState, Verifier, approvals::GetCheckpoint, audit,
         principals::Whoami,
     },
 };
-use std::{fs::File, io::BufReader, path::Path};
+use std::{collections::HashMap, fs::File, io::BufReader, path::Path};
 
 const BUFFER_BYTES: usize = 1 << 18;
 const PAGE: u64 = 2000;
@@ -54,6 +54,8 @@ pub struct Verification<'a> {
     pub export: Option<&'a Path>,
     pub anchors: Anchors,
     pub shows_progress: bool,
+    /// Whether to keep an export's texts.
+    pub keeps_texts: bool,
 }
 
 /// What a replay found.
@@ -61,6 +63,8 @@ pub struct Replayed {
     pub verified: Result<Verified>,
     /// The state, as far as the log was good.
     pub state: ReplayState,
+    /// An export's texts, by their digests, if they were asked for.
+    pub texts: HashMap<Digest, String>,
 }
 
 impl Verification<'_> {
@@ -84,9 +88,14 @@ impl Verification<'_> {
             seen(entry);
         };
         let mut verifier = Verifier::new(self.anchors, &mut count_and_show);
+        let mut texts = HashMap::new();
         let verified = if let Some(file) = &export {
             let lines = BufReader::with_capacity(BUFFER_BYTES, progress.wrap_read(file));
-            verifier.lines(|feed| ops::each_exported(lines, feed))
+            ops::verify_export(&mut verifier, lines, |ExportedText { sha256, text }| {
+                if self.keeps_texts {
+                    texts.insert(sha256, text);
+                }
+            })
         } else if client.is_remote() {
             verifier.lines(|feed| each_line(client, feed))
         } else {
@@ -95,6 +104,7 @@ impl Verification<'_> {
         Ok(Replayed {
             verified,
             state: verifier.replay.state,
+            texts,
         })
     }
 

@@ -67,6 +67,9 @@ impl Approvers {
             Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } | Terms::Resume { .. } => {
                 Ok(Self::Admin)
             }
+            Terms::PrincipalRename { principal_ref, .. } => {
+                Ok(Self::AdminOr(principal_ref.clone()))
+            }
             Terms::TokenIssue(token) => Ok(Self::only(&token.principal_ref)),
             Terms::AgentRegister { owner, .. } => Ok(Self::owner_or_else_admin(owner.as_ref())),
             Terms::AgentUpdate {

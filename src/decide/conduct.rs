@@ -51,6 +51,7 @@ pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
         | Event::RunRevoked(_)
         | Event::BudgetReached(_)
         | Event::Shown { .. }
+        | Event::TextsErased { .. }
         | Event::Halted { .. } => Ok(()),
     }
 }

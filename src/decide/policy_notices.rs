@@ -122,6 +122,12 @@ impl Policies {
         if !member.scratch.is_empty() {
             clamped.push("scratch".into());
         }
+        if wanted
+            .keep_commands
+            .is_some_and(|own| own != in_force.keep_commands.unwrap_or_default())
+        {
+            clamped.push("limits.keep_commands".into());
+        }
         if wanted.default_ttl > in_force.default_ttl {
             clamped.push("limits.default_ttl".into());
         }

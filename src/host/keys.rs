@@ -3,7 +3,7 @@
 use super::{create_text, read_text, variable};
 use crate::{
     decide::approval::NAMESPACE,
-    model::{Code, Explain, PublicKey, Result},
+    model::{Code, Explain, PublicKey, Result, ShortText},
 };
 use ssh_key::{
     Algorithm, HashAlg, LineEnding, PrivateKey, getrandom::SysRng, private::Ed25519Keypair,
@@ -20,13 +20,10 @@ const PASSPHRASE_TRIES: usize = 3;
 pub struct Key {
     pub path: PathBuf,
     pub public: PublicKey,
+    /// What `ssh-keygen -C` wrote, which is usually its owner's name.
+    pub comment: Option<ShortText>,
     /// None when the file holds only the public half.
     private: Option<PrivateKey>,
-}
-
-/// The public key in a `.pub` file.
-pub fn read_public(path: &Path) -> Result<PublicKey> {
-    public_in(&read_text(path)?, path)
 }
 
 fn public_in(text: &str, path: &Path) -> Result<PublicKey> {
@@ -52,11 +49,7 @@ impl Key {
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_text(path)?;
         if !text.contains("PRIVATE KEY") {
-            return Ok(Self {
-                path: path.to_owned(),
-                public: public_in(&text, path)?,
-                private: None,
-            });
+            return Self::public_half(&text, path);
         }
         let private = PrivateKey::from_openssh(text.trim()).explain(
             Code::Invalid,
@@ -66,18 +59,43 @@ impl Key {
         Self::holding(private, path)
     }
 
-    fn holding(private: PrivateKey, path: &Path) -> Result<Self> {
-        let public = public_in(&private.public_key().to_openssh().unwrap_or_default(), path)?;
+    /// Reads a `.pub` file, and refuses a private key.
+    pub fn read_public(path: &Path) -> Result<Self> {
+        Self::public_half(&read_text(path)?, path)
+    }
+
+    fn public_half(line: &str, path: &Path) -> Result<Self> {
+        let public = public_in(line, path)?;
+        let after_type_and_key: Vec<&str> = line.split_whitespace().skip(2).collect();
+        let comment = Some(after_type_and_key.join(" ")).filter(|comment| !comment.is_empty());
         Ok(Self {
             path: path.to_owned(),
             public,
+            comment: comment.and_then(|comment| comment.parse().ok()),
+            private: None,
+        })
+    }
+
+    fn holding(private: PrivateKey, path: &Path) -> Result<Self> {
+        let mut key =
+            Self::public_half(&private.public_key().to_openssh().unwrap_or_default(), path)?;
+        // A locked key's comment is locked with it.
+        if private.is_encrypted()
+            && let Ok(beside) = Self::read_public(&path.with_added_extension("pub"))
+            && beside.public == key.public
+        {
+            key.comment = beside.comment;
+        }
+        Ok(Self {
             private: Some(private),
+            ..key
         })
     }
 
     /// Makes an Ed25519 key at `path`, and `path.pub` beside it. It is returned unlocked.
-    pub fn generate(path: &Path, passphrase: Option<&str>) -> Result<Self> {
-        let private = PrivateKey::from(Ed25519Keypair::from_seed(&super::random()?));
+    pub fn generate(path: &Path, comment: &str, passphrase: Option<&str>) -> Result<Self> {
+        let mut private = PrivateKey::from(Ed25519Keypair::from_seed(&super::random()?));
+        private.set_comment(comment);
         let stored = passphrase.map_or_else(
             || Ok(private.clone()),
             |phrase| private.encrypt(&mut SysRng, phrase),
@@ -94,7 +112,7 @@ impl Key {
         let key = Self::holding(private, path)?;
         create_text(
             &path.with_added_extension("pub"),
-            &format!("{}\n", key.public),
+            &format!("{} {comment}\n", key.public),
         )?;
         Ok(key)
     }

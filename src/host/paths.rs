@@ -31,6 +31,15 @@ pub fn account_home() -> Option<AbsolutePath> {
     resolve(&home_of(None)?).ok()
 }
 
+/// The name of the account that runs us, or nothing if the system has none for it.
+pub fn login_name() -> String {
+    User::from_uid(getuid())
+        .ok()
+        .flatten()
+        .map(|account| account.name)
+        .unwrap_or_default()
+}
+
 /// The home that the system records for a user, or else for the one who runs us.
 pub fn home_of(user: Option<&str>) -> Option<PathBuf> {
     let account = match user {

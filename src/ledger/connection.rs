@@ -164,6 +164,7 @@ impl Ledger {
             file,
             page_size: self.page_size,
             priority,
+            patience: self.patience,
             _turn: turn,
         };
         Tx::begin(&self.connection, Some(writer))

@@ -144,6 +144,16 @@ impl Tx<'_> {
 
     /// A page of the lines that match, oldest first.
     pub fn search(&self, search: &Search, paging: &Paging) -> Result<Page<String>> {
+        self.search_where(search, paging, |_| Ok(true))
+    }
+
+    /// A search among the lines that `is_wanted` picks.
+    pub fn search_where(
+        &self,
+        search: &Search,
+        paging: &Paging,
+        is_wanted: impl Fn(&str) -> Result<bool>,
+    ) -> Result<Page<String>> {
         let mut from = search.after.map_or(0, |seq| seq.saturating_add(1));
         let mut before = paging.before();
         let in_time_order = self.is_in_time_order()?;
@@ -163,7 +173,7 @@ impl Tx<'_> {
         let mut page = paging.collect(select.query(values)?, |row| {
             let line: String = row.get(1)?;
             let is_timely = in_time_order || search.spans(Entry::read(line.as_bytes())?.at);
-            Ok(is_timely.then_some(line))
+            Ok((is_timely && is_wanted(&line)?).then_some(line))
         })?;
         // Paging expects the newest first and turns that round, but these were read oldest first.
         if search.after.is_some() {

@@ -81,3 +81,12 @@ impl From<rusqlite::Error> for Error {
         }
     }
 }
+
+/// SQLite zeroes what is deleted, but the write-ahead log still has the pages as they were. If a long reader keeps it from
+/// being emptied, they stay until it is written over or the ledger is closed.
+pub fn empty_write_ahead_log(connection: &Connection, usual_patience: Duration) {
+    // What was erased is committed already, so a failure here must not be reported as its failure.
+    let _ = connection.busy_timeout(Duration::from_millis(250));
+    let _ = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
+    let _ = connection.busy_timeout(usual_patience);
+}

@@ -3,7 +3,15 @@
 use super::{head::Head, live::LiveFile, lock::Priority, sqlite};
 use crate::model::{Code, Error, Result};
 use rusqlite::{Connection, Transaction, TransactionBehavior, ffi};
-use std::{any::Any, cell::RefCell, collections::HashMap, fmt::Display, fs::File, rc::Rc};
+use std::{
+    any::Any,
+    cell::{Cell, RefCell},
+    collections::HashMap,
+    fmt::Display,
+    fs::File,
+    rc::Rc,
+    time::Duration,
+};
 
 /// Rows that have been read, by table and key. Writes go through it to the file, so it can be emptied at any time.
 type Cache = RefCell<HashMap<(&'static str, String), Rc<dyn Any>>>;
@@ -14,6 +22,8 @@ pub struct Tx<'a> {
     pub(super) cache: Cache,
     /// Where the log ends, with what this transaction has appended.
     pub head: Head,
+    /// Whether it has erased a text, whose bytes must then leave the write-ahead log too.
+    pub(super) has_erased: Cell<bool>,
     connection: &'a Connection,
     /// Fields drop in order, so the write lock is held until the transaction has ended.
     writer: Option<Writer<'a>>,
@@ -24,6 +34,8 @@ pub(super) struct Writer<'a> {
     pub file: &'a LiveFile,
     pub page_size: u64,
     pub priority: Priority,
+    /// How long the connection waits for other writers.
+    pub patience: Duration,
     pub _turn: File,
 }
 
@@ -39,6 +51,7 @@ impl<'a> Tx<'a> {
             head: Head::load(&sql)?,
             sql,
             cache: Cache::default(),
+            has_erased: Cell::new(false),
             connection,
             writer,
         })
@@ -73,6 +86,9 @@ impl<'a> Tx<'a> {
         let Some(writer) = &self.writer else {
             return Ok(());
         };
+        if self.has_erased.get() {
+            sqlite::empty_write_ahead_log(self.connection, writer.patience);
+        }
         let marked = writer
             .file
             .mark_after_commit(self.connection, pages * writer.page_size);

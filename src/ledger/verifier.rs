@@ -32,7 +32,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// Replays each line that `source` gives. `also` hears of each entry before `seen` does.
-    pub(super) fn feed(
+    pub fn feed(
         &mut self,
         source: impl FnOnce(Feed) -> Result<()>,
         mut also: impl FnMut(&Entry),

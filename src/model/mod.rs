@@ -11,9 +11,12 @@ mod event;
 mod glob;
 mod ids;
 mod money;
+mod person;
 mod policy;
 mod records;
+mod redaction;
 mod request;
+mod retention;
 mod revocation;
 mod run;
 mod secret;
@@ -44,6 +47,7 @@ pub use ids::{
     TaskKind, Tenant, TokenId, WorkspaceId, sha256,
 };
 pub use money::Usd;
+pub use person::Person;
 #[cfg(any(test, fuzzing))]
 pub use policy::ClockTime;
 pub use policy::{
@@ -54,10 +58,12 @@ pub use records::{
     Agent, Allowance, Consent, Credential, Grant, Halt, IdempotencyKey, Intent, KILL_SWITCH,
     LatestProposal, PolicyInForce, Principal, Proposal, Token,
 };
+pub use redaction::text_to_keep;
 pub use request::{
     Act, ActKind, ContextKey, Decided, MAX_ACTS, MAX_COMMAND_BYTES, Program, PushedRef, Request,
     RequestRecord, TraceId,
 };
+pub use retention::Retention;
 pub use revocation::Revocable;
 pub use run::{Budgets, InRun, Lease, Recovery, Run, RunChange, RunDetails, RunTerms};
 pub use secret::{BEARER_PREFIX, Secret, TOKEN_PREFIX, contains_secret, redact};

@@ -107,7 +107,9 @@ impl Event {
                 tags.add_grant(grant_id, principal_ref);
                 tags.add(Tag::Principal, &by.by);
             }
-            Self::Halted { by, .. } => tags.add_each(Tag::Principal, by),
+            Self::Halted { by, .. } | Self::TextsErased { by, .. } => {
+                tags.add_each(Tag::Principal, by)
+            }
             Self::Step { record, within, .. } => {
                 tags.add_step(record);
                 tags.add_each(Tag::Run, within.ids());

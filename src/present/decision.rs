@@ -21,17 +21,13 @@ impl<'a> JudgedAct<'a> {
         Self {
             action: &decision.action,
             destination: decision.destination.as_deref(),
-            path: None,
+            path: decision.path.as_deref(),
         }
     }
 
     /// That of a decision in the log.
     pub fn of_entry(decided: &'a Decided) -> Self {
-        let act = decided
-            .request
-            .acts
-            .iter()
-            .find(|act| act.action == decided.action);
+        let act = decided.act();
         Self {
             action: &decided.action,
             destination: act.and_then(|act| act.destination.as_deref()),

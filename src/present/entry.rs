@@ -2,9 +2,15 @@
 
 use super::{card::Card, decision::JudgedAct, names::Names, proposal};
 use crate::{
-    model::{Decided, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalRef, RunChange, text},
+    model::{
+        Decided, Digest, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalRef, RunChange, text,
+    },
     ops::audit::{Approval, Provenance},
 };
+
+use std::collections::BTreeMap;
+
+const MAX_LISTED_CHARS: usize = 200;
 
 /// An entry in a few words.
 pub struct Described {
@@ -94,6 +100,13 @@ pub fn describe(event: &Event, names: &Names) -> Described {
             moment,
             ..
         } => ("shown", format!("{run_id} {level} grant, at its {moment}")),
+        Event::TextsErased { count, by: who, .. } => (
+            "erased",
+            by(
+                &text::count(*count, "command"),
+                who.as_deref().unwrap_or("age"),
+            ),
+        ),
         Event::Halted { by: who, .. } => (
             "halted",
             by("all work", who.as_deref().unwrap_or("the stop file")),
@@ -143,14 +156,39 @@ fn run_change(change: &RunChange) -> String {
     }
 }
 
+/// An entry's detail, and after it the start of its command, name or reason if that is kept.
+pub fn with_text(detail: String, text: Option<&String>) -> String {
+    match text {
+        Some(text) => format!("{detail}: {}", abridged(text)),
+        None => detail,
+    }
+}
+
+/// As much of a text as fits in a list. `audit why` has all of it.
+pub fn abridged(text: &str) -> String {
+    match text.char_indices().nth(MAX_LISTED_CHARS) {
+        Some(_) => format!("{text:.MAX_LISTED_CHARS$}…"),
+        None => text.into(),
+    }
+}
+
 /// The headings over `row`.
 pub const HEADER: [&str; 4] = ["SEQ", "UTC", "EVENT", "DETAIL"];
 
 /// An entry's row in a list.
-pub fn row(entry: &Entry, names: &Names) -> [String; 4] {
+pub fn row(entry: &Entry, texts: &BTreeMap<Digest, String>, names: &Names) -> [String; 4] {
     let Described { what, detail } = describe(&entry.event, names);
     let time = entry.at.timestamp().strftime("%m-%d %H:%M:%S").to_string();
-    [entry.seq.to_string(), time, what.into(), detail]
+    let text = entry
+        .event
+        .text_sha256()
+        .and_then(|digest| texts.get(digest));
+    [
+        entry.seq.to_string(),
+        time,
+        what.into(),
+        with_text(detail, text),
+    ]
 }
 
 /// An entry, with the chain of authority behind it.
@@ -168,6 +206,7 @@ pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
     });
     Card::new(format!("Entry {}, at {}", entry.seq, entry.at.brief()))
         .line("What", format!("{what}: {detail}"))
+        .verbatim("Command", provenance.command.as_deref().unwrap_or_default())
         .list("Agent", agent)
         .list(
             "For",

@@ -1,24 +1,40 @@
 //! People's names, to show beside their short refs.
 
-use crate::{client::Client, model::text};
+use crate::{client::Client, model::text, ops::principals::ShowNames};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// The names of the principals whom one document mentions.
+const REF_PREFIX: &str = "uid_hash:";
+const MAX_NAMES: usize = 1000;
+
+/// The names of the principals whom one document mentions, by their short refs.
 #[derive(Default)]
 pub struct Names(BTreeMap<String, String>);
 
 impl Names {
     /// Looks up everybody whose ref is in a document. A name that cannot be had is no reason to show nothing.
-    pub fn for_document(_client: &mut Client, _document: &impl Serialize) -> Self {
-        Self::default()
+    pub fn for_document(client: &mut Client, document: &impl Serialize) -> Self {
+        let json = serde_json::to_string(document).unwrap_or_default();
+        let starts = json
+            .match_indices(REF_PREFIX)
+            .filter_map(|(start, _)| json.get(start..));
+        let refs: BTreeSet<String> = starts.map(text::short).collect();
+        if refs.is_empty() {
+            return Self::default();
+        }
+        let refs = refs.into_iter().take(MAX_NAMES).collect();
+        client
+            .call(ShowNames { refs })
+            .map(|list| Self(list.names))
+            .unwrap_or_default()
     }
 
-    /// A principal's name with their short ref. Any other id is given back as it is.
+    /// A principal's name with their short ref. A name is anybody's words, so it never stands alone.
+    /// Any other id is given back as it is.
     pub fn of(&self, who: &str) -> String {
         let short = text::short(who);
         match self.0.get(&short) {
-            Some(name) => format!("{name} ({short})"),
+            Some(name) => format!("{} ({short})", text::visible(name)),
             None => short,
         }
     }

@@ -19,6 +19,9 @@ pub fn summary(terms: &Terms, names: &Names) -> String {
             format!("enrol {} as {role}", names.of(&public_key.principal()))
         }
         Terms::PrincipalRemove { principal_ref } => format!("remove {}", names.of(principal_ref)),
+        Terms::PrincipalRename { principal_ref, .. } => {
+            format!("rename {}", names.of(principal_ref))
+        }
         Terms::TokenIssue(token) => format!("issue token {}", token.token_id),
         Terms::AgentRegister { agent_id, .. } => format!("register {agent_id}"),
         Terms::AgentUpdate { agent_id, .. } => format!("update {agent_id}"),
@@ -121,6 +124,9 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
         Terms::PrincipalRemove { principal_ref } => card
             .unwrapped("Removes", principal_ref)
             .line("Ends", "their consents, grants and tokens, for good"),
+        Terms::PrincipalRename { label_sha256, .. } => {
+            card.line("Name", signed_text(proposal, label_sha256))
+        }
         Terms::TokenIssue(token) => card
             .line("For", Span(token.ttl_seconds))
             .list("Mints", &token.mint),

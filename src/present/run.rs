@@ -1,6 +1,6 @@
 //! A run, and the digest of what it did.
 
-use super::{card::Card, grant, names::Names, table::Table};
+use super::{card::Card, entry, grant, names::Names, table::Table};
 use crate::{
     decide::runs,
     model::{Cause, RunState, Secret, Span},
@@ -125,15 +125,24 @@ fn tallies(tallies: &[Tally]) -> Vec<String> {
     if tallies.is_empty() {
         return vec!["nothing".into()];
     }
-    let line = |Tally {
-                    action,
-                    destination,
-                    result,
-                    count,
-                    ..
-                }: &Tally| match destination {
-        Some(destination) => format!("{count} × {action} to {destination}: {result}"),
-        None => format!("{count} × {action}: {result}"),
-    };
-    tallies.iter().map(line).collect()
+    let mut lines = Vec::new();
+    for Tally {
+        action,
+        destination,
+        result,
+        count,
+        commands,
+    } in tallies
+    {
+        lines.push(match destination {
+            Some(destination) => format!("{count} × {action} to {destination}: {result}"),
+            None => format!("{count} × {action}: {result}"),
+        });
+        lines.extend(
+            commands
+                .iter()
+                .map(|command| format!("- {}", entry::abridged(command))),
+        );
+    }
+    lines
 }

@@ -24,6 +24,13 @@ pub fn summary(verified: &Verified, names: &Names) -> String {
             .state_checked
             .then_some("equals the replay of the log"),
     )
+    .list(
+        "Texts",
+        verified
+            .texts
+            .filter(|count| *count > 0)
+            .map(|count| format!("{count}, each as its entry names it")),
+    )
     .line("Anchor", anchor(verified));
     format!("{card}\n  Head\n  {}", verified.head)
 }

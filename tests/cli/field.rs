@@ -32,9 +32,6 @@ fn every_labelled_call_passes_or_stops_as_it_should() {
 
 #[test]
 fn everyday_calls_in_an_ordinary_repository_start_no_git() {
-    if lacks(&["git"]) {
-        return;
-    }
     let world = World::new();
     world.sh("git init -q -b main; git remote add origin git@example.com:acme/site.git");
     let agent = world.mint("");

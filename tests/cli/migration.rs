@@ -215,24 +215,20 @@ fn survives(fault: &str, calls: &str, stride: usize) {
     assert!(formats_left.contains(&1), "no fault came in time: {calls}");
 }
 
+#[test_with::executable(strace)]
 #[test]
 #[cfg(target_os = "linux")]
 fn a_kill_at_any_step_leaves_one_format_or_the_other() {
-    if lacks(&["strace"]) {
-        return;
-    }
     for calls in ["/^mkdir", "/^rename", "/^unlink", "/^f(data)?sync"] {
         survives("signal=KILL:when=NTH", calls, 1);
     }
     survives("signal=KILL:when=NTH", "pwrite64", 5);
 }
 
+#[test_with::executable(strace)]
 #[test]
 #[cfg(target_os = "linux")]
 fn a_disk_that_fills_at_any_step_leaves_one_format_or_the_other() {
-    if lacks(&["strace"]) {
-        return;
-    }
     survives("error=ENOSPC:when=NTH+", "/^mkdir", 1);
     survives("error=ENOSPC:when=NTH+", "pwrite64", 5);
 }

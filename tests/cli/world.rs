@@ -100,7 +100,7 @@ impl World {
     /// An admin and their agent, with no consent.
     pub fn registered() -> Self {
         let world = Self::empty();
-        world.ok("init --no-passphrase --policy coding");
+        world.ok("init --no-passphrase --policy coding --label founder");
         world.ok("agent identity register --kind user_owned --agent-id agent_coder_01 --approve");
         world
     }

@@ -12,7 +12,7 @@ use crate::{
     ops::{
         Paging,
         approvals::GetCheckpoint,
-        audit::{List, Why},
+        audit::{Erase, List, Why},
         evidence::GatherEvidence,
         steps::Append,
     },
@@ -42,7 +42,14 @@ pub enum Command {
     Evidence(GatherEvidence),
     /// Print the whole log, one entry on each line, exactly as it was hashed
     #[command(after_help = example!("delegation audit export > log.jsonl"))]
-    Export,
+    Export {
+        /// Add a line for each command, name and reason that is kept, after the entries
+        #[arg(long)]
+        texts: bool,
+    },
+    /// Erase the commands that are kept for some entries; the log records that, and still verifies
+    #[command(after_help = example!("delegation audit erase 12 15"))]
+    Erase(Erase),
     /// Print SEQ:HASH of the last entry, to keep somewhere else
     #[command(after_help = example!("delegation audit checkpoint"))]
     Checkpoint,
@@ -80,7 +87,13 @@ impl Command {
             }
             Self::Evidence(gather) => export::evidence(&mut invocation.client, &gather.grant_id),
             Self::Report(report) => report.run(invocation),
-            Self::Export => export::log(invocation),
+            Self::Export { texts } => export::log(invocation, texts),
+            Self::Erase(erase) => {
+                let erased = invocation.client.call(erase)?;
+                invocation.show(&erased, None, |_| {
+                    format!("erased {}", text::count(erased.count, "command"))
+                })
+            }
             Self::Checkpoint => {
                 let head = invocation.client.call(GetCheckpoint {})?;
                 let checkpoint = head.checkpoint.to_string();
@@ -108,7 +121,7 @@ fn list(invocation: &mut Invocation, operation: List) -> Exit {
     if !invocation.output.json {
         let names = invocation.names_in(&page);
         for line in &page.entries {
-            rows.push(entry::row(&read(line)?, &names));
+            rows.push(entry::row(&read(line)?, &page.texts, &names));
         }
     }
     invocation.show_page(&page, Table::new(entry::HEADER, rows), page.next_cursor)
@@ -123,7 +136,7 @@ fn follow(invocation: &mut Invocation, mut operation: List) -> Exit {
             let shown = if invocation.output.json {
                 line.get().into()
             } else {
-                text::visible(entry::row(&entry, &names).join("  "))
+                text::visible(entry::row(&entry, &page.texts, &names).join("  "))
             };
             if terminal::print_line(shown.as_bytes())? == Reader::Gone {
                 return Ok(0);

@@ -4,8 +4,11 @@ use crate::{
     cli::invocation::{Exit, Invocation},
     client::{Client, whole_log},
     host::terminal::{self, Reader},
-    model::{Code, GrantId, Result, text},
-    ops::evidence::{FetchEvidence, GatherEvidence},
+    model::{Code, Entry, GrantId, Result, text},
+    ops::{
+        ExportedText, NamedTexts,
+        evidence::{FetchEvidence, GatherEvidence},
+    },
 };
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
@@ -46,6 +49,11 @@ impl Stream {
         Ok(())
     }
 
+    fn open_next_list(&mut self, opening: &str) {
+        self.before_next = opening.into();
+        self.is_empty = true;
+    }
+
     fn close(mut self, close: &str) -> Exit {
         let opening = if self.is_empty {
             &*self.before_next
@@ -59,8 +67,8 @@ impl Stream {
     }
 }
 
-/// Prints the whole log. With `--json`, the same lines are the items of one list.
-pub(super) fn log(Invocation { client, output, .. }: &mut Invocation) -> Exit {
+/// Prints the whole log. With `--json`, the same lines are the items of one list, and the texts those of another.
+pub(super) fn log(Invocation { client, output, .. }: &mut Invocation, with_texts: bool) -> Exit {
     let (mut stream, close) = if output.json {
         (
             Stream::new(
@@ -74,10 +82,24 @@ pub(super) fn log(Invocation { client, output, .. }: &mut Invocation) -> Exit {
     };
     let shows_progress = !output.quiet && !io::stdout().is_terminal();
     let progress = terminal::progress(shows_progress, "exporting", || whole_log::length(client));
+    let mut named = NamedTexts::default();
     whole_log::each_line(client, &mut |line| {
+        if with_texts {
+            named.add(&Entry::read(line)?);
+        }
         progress.inc(1);
         stream.push(line)
     })?;
+    if with_texts && output.json {
+        stream.open_next_list(r#"],"texts":["#);
+    }
+    while stream.reader == Reader::Present
+        && let Some(request) = named.take_request()
+    {
+        for (sha256, text) in client.call(request)?.texts {
+            stream.push(text::json(&ExportedText { sha256, text })?.as_bytes())?;
+        }
+    }
     stream.close(close)
 }
 

@@ -3,8 +3,8 @@
 use crate::{
     cli::invocation::{Exit, Invocation},
     decide::gate::Gate,
-    host::{home, policy_file::Starter, terminal},
-    model::{Code, PrincipalRef, Result, Role},
+    host::{home, paths, policy_file::Starter, terminal},
+    model::{Code, PrincipalRef, Result, Role, ShortText},
     ops::{
         Service,
         approvals::GetCheckpoint,
@@ -23,6 +23,9 @@ pub struct Init {
     /// Start with this policy; with none, every action is denied
     #[arg(long)]
     pub policy: Option<Starter>,
+    /// Your name, to show beside your ref [default: the key's comment, which for a new key is your login]
+    #[arg(long, value_name = "NAME")]
+    pub label: Option<ShortText>,
 }
 
 impl Init {
@@ -88,7 +91,11 @@ impl Init {
             Some(terminal::ask_new_passphrase()?)
         };
         client.home.create()?;
-        signer.generate(passphrase.as_deref())?;
+        let owner = self
+            .label
+            .as_deref()
+            .map_or_else(paths::login_name, str::to_owned);
+        signer.generate(&owner, passphrase.as_deref())?;
         terminal::tell("new key", signer.path().display());
         Ok(())
     }
@@ -100,6 +107,7 @@ impl Init {
         let public_key = signer.key()?.public.clone();
         let enrolment = Enrolment {
             role: Some(Role::Admin),
+            label: self.label.clone().or(signer.key()?.comment.clone()),
             ..Enrolment::default()
         };
         signer.file_and_approve(

@@ -12,7 +12,7 @@ use crate::{
         policy_file::{self, Starter},
         terminal,
     },
-    model::{Code, Explain, PrincipalRef, Result, text},
+    model::{Code, Explain, Person, Result, text},
     ops::{
         policies::{Apply, Delete, Show},
         principals::Whoami,
@@ -75,16 +75,16 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Whose {
-    /// A principal's ref, or `me`, for the policy that narrows the org's [default: the org's]
+    /// A principal's name or ref, or `me`, for the policy that narrows the org's [default: the org's]
     #[arg(long, value_name = "REF")]
     member: Option<String>,
 }
 
 impl Whose {
-    fn member(self, client: &mut Client) -> Result<Option<PrincipalRef>> {
+    fn member(self, client: &mut Client) -> Result<Option<Person>> {
         match self.member.as_deref() {
             None => Ok(None),
-            Some("me") => Ok(Some(client.call(Whoami {})?.principal_ref)),
+            Some("me") => Ok(Some(client.call(Whoami {})?.principal_ref.into())),
             Some(other) => Ok(Some(other.parse().explain(
                 Code::Invalid,
                 "--member",

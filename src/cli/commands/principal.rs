@@ -6,7 +6,7 @@ use crate::{
         invocation::{Exit, Invocation},
         proposing::{Proposing, propose},
     },
-    host::{self, keys},
+    host::{self, keys::Key},
     model::{ConsentId, Secret, Span, TOKEN_PREFIX, Terms, TokenTerms},
     ops::{approvals::GetCheckpoint, principals, tokens},
     present::principal,
@@ -30,6 +30,9 @@ pub enum Command {
     /// Show the principal that your key or token stands for
     #[command(after_help = example!("delegation principal whoami -q"))]
     Whoami,
+    /// Give yourself a name to show, or as an admin somebody else; you sign
+    #[command(after_help = example!("delegation principal rename reviewer"))]
+    Rename(principals::Rename),
     /// Remove a principal, ending their consents, grants and tokens; an admin signs
     #[command(after_help = example!("delegation principal remove \"$REF\""))]
     Remove {
@@ -75,14 +78,22 @@ impl Command {
                         operation: enrolment,
                         approve,
                     },
-            } => propose(
-                invocation,
-                principals::Add {
-                    public_key: keys::read_public(&public_key)?,
-                    enrolment,
-                },
-                approve,
-            ),
+            } => {
+                let key = Key::read_public(&public_key)?;
+                let enrolment = principals::Enrolment {
+                    label: enrolment.label.or(key.comment),
+                    ..enrolment
+                };
+                propose(
+                    invocation,
+                    principals::Add {
+                        public_key: key.public,
+                        enrolment,
+                    },
+                    approve,
+                )
+            }
+            Self::Rename(rename) => propose(invocation, rename, true),
             Self::Remove { operation, .. } => propose(invocation, operation, true),
             Self::List(list) => {
                 let list = invocation.client.call(list)?;

@@ -5,10 +5,13 @@ use crate::{
         invocation::{Exit, Invocation},
         verifying::Verifying,
     },
-    client::{Client, whole_log::Replayed},
+    client::{
+        Client,
+        whole_log::{Replayed, Verification},
+    },
     host,
     model::{Code, Digest, Error, Result, Time, text},
-    ops::{Paging, agents, principals},
+    ops::{Paging, agents, audit::FetchTexts, principals},
     present::{
         Names,
         report::{self, Findings, Period, Story},
@@ -34,27 +37,33 @@ pub struct Report {
 
 impl Report {
     pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
-        let verification = self.verifying.verification(invocation.output)?;
-        let mut story = Story::new(self.period()?, Names::default());
-        let Replayed { verified, state } =
-            verification.replay(&mut invocation.client, |entry| story.hear(entry))?;
+        let verification = Verification {
+            keeps_texts: true,
+            ..self.verifying.verification(invocation.output)?
+        };
+        let mut story = Story::new(self.period()?);
+        let Replayed {
+            verified,
+            state,
+            mut texts,
+        } = verification.replay(&mut invocation.client, |entry| story.hear(entry))?;
         match &verified {
             Ok(_) => story.finish(None),
             // A log that fails is still drawn, as far as it was good.
             Err(failure) if failure.code == Code::VerificationFailed => story.finish(failure.seq),
             Err(trouble) => return Err(trouble.clone()),
         }
-        // An export has the digests of labels, and not their text.
-        let labels = if self.verifying.file.is_none() {
-            labels(&mut invocation.client)
-        } else {
-            HashMap::new()
-        };
+        let mut names = Names::default();
+        if self.verifying.file.is_none() {
+            texts = kept_texts(&mut invocation.client, &story);
+            names = invocation.names_in(&story);
+        }
+        story.add_texts(&texts, &names);
         self.write(&report::page(&Findings {
             verified: &verified,
             story: &story,
             state: &state,
-            labels: &labels,
+            labels: &texts,
         })?)?;
 
         let file = self.output.display().to_string();
@@ -102,13 +111,14 @@ impl Report {
     }
 }
 
-/// Every label, by its digest. A damaged table gives none.
-fn labels(client: &mut Client) -> HashMap<Digest, String> {
-    let mut labels = Vec::new();
+/// Every label, and the texts of the story's entries. Each is under its own digest, so one that was altered is not shown.
+/// A damaged table gives none.
+fn kept_texts(client: &mut Client, story: &Story) -> HashMap<Digest, String> {
+    let mut texts = Vec::new();
     if let Ok(list) = client.call(principals::List {
         paging: Paging::most(),
     }) {
-        labels.extend(
+        texts.extend(
             list.principals
                 .into_iter()
                 .filter_map(|person| person.label),
@@ -119,10 +129,18 @@ fn labels(client: &mut Client) -> HashMap<Digest, String> {
         status: None,
         paging: Paging::most(),
     }) {
-        labels.extend(list.identities.into_iter().filter_map(|agent| agent.label));
+        texts.extend(list.identities.into_iter().filter_map(|agent| agent.label));
     }
-    labels
+    let wanted = Vec::from_iter(story.wanted_texts());
+    for digests in wanted.chunks(FetchTexts::MAX_TEXTS) {
+        if let Ok(found) = client.call(FetchTexts {
+            digests: digests.into(),
+        }) {
+            texts.extend(found.texts.into_values());
+        }
+    }
+    texts
         .into_iter()
-        .map(|label| (Digest::of(&label), label))
+        .map(|text| (Digest::of(&text), text))
         .collect()
 }

@@ -92,6 +92,7 @@ impl Setup {
                 let init = Init {
                     no_passphrase: self.no_passphrase,
                     policy: Some(Starter::Coding),
+                    label: None,
                 };
                 init.found_ledger(invocation)?;
             }

@@ -39,6 +39,7 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
             admit_key(state, public_key)
         }
         Terms::PrincipalRemove { principal_ref } => admit_removal(state, principal_ref, admins),
+        Terms::PrincipalRename { principal_ref, .. } => enrolled(state, principal_ref).map(|_| ()),
         Terms::TokenIssue(token) => admit_token(state, token, now),
         Terms::AgentRegister {
             agent_id,

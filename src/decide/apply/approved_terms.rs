@@ -41,6 +41,12 @@ pub fn give_effect(
         Terms::PrincipalRemove { principal_ref } => {
             revoke::<Principal>(state, &principal_ref, by, at)
         }
+        Terms::PrincipalRename {
+            principal_ref,
+            label_sha256,
+        } => state.update(&principal_ref, |principal: &mut Principal| {
+            principal.label_sha256 = Some(label_sha256);
+        }),
         Terms::TokenIssue(token) => issue_token(state, token, at),
         Terms::AgentRegister {
             agent_id,

@@ -8,8 +8,8 @@ use crate::{
         verdict::{Finding, Verdict},
     },
     model::{
-        ActionId, Destination, GrantId, IntentId, Level, ProposalId, Rating, RunId, Status, Time,
-        TraceId,
+        AbsolutePath, ActionId, Destination, GrantId, Level, ProposalId, Rating, RunId, Status,
+        Time, TraceId,
     },
     ops::grants::GrantScope,
 };
@@ -28,6 +28,8 @@ pub struct Decision {
     #[serde(flatten)]
     pub rating: Rating,
     pub destination: Option<Destination>,
+    /// The path of the act that decided it.
+    pub path: Option<AbsolutePath>,
     #[serialize_always]
     pub grant_id: Option<GrantId>,
     pub trace_id: TraceId,
@@ -56,6 +58,7 @@ impl Decision {
             action: verdict.act.action,
             rating: verdict.rating,
             destination: verdict.act.destination,
+            path: verdict.act.path,
             grant_id: grant.map(|grant| grant.grant_id.clone()),
             trace_id: case.trace_id.clone(),
             seq: recorded.seq,
@@ -68,10 +71,5 @@ impl Decision {
             grant_status: chain.map(|chain| chain.status(case.facts.gate.now())),
             layers: case.explain.then_some(verdict.layers),
         }
-    }
-
-    /// The action that was begun, whose end has to be recorded.
-    pub fn intent_id(&self) -> Option<IntentId> {
-        self.permit.as_ref().and_then(Permit::intent_id).cloned()
     }
 }

@@ -2,12 +2,13 @@
 
 use crate::{
     model::{
-        Disposition, Entry, Event, GRANT_MINT, GrantId, Outcome, Proof, Tag, Time, text::visible,
+        Digest, Disposition, Entry, Event, GRANT_MINT, GrantId, Outcome, Proof, Tag, Time,
+        text::visible,
     },
     present::{entry, names::Names},
 };
 use serde::Serialize;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 /// Of each of two kinds, so that routine work cannot crowd out what was asked, refused or revoked.
 const MAX_MARKS: usize = 50_000;
@@ -68,14 +69,23 @@ impl Lane {
             | Event::RunChanged(_)
             | Event::RunRevoked(_)
             | Event::BudgetReached(_)
+            | Event::TextsErased { .. }
             | Event::Halted { .. } => Self::Turn,
         }
     }
 }
 
-/// An entry: its number, time and lane, what happened and to what, and the grants that it is about.
+/// An entry: its number, time and lane, what happened and to what, the grants that it is about, and its text's digest.
 #[derive(Serialize)]
-struct Mark(u64, Time, Lane, &'static str, String, Vec<String>);
+struct Mark(
+    u64,
+    Time,
+    Lane,
+    &'static str,
+    String,
+    Vec<String>,
+    #[serde(skip)] Option<Digest>,
+);
 
 /// How many actions were allowed, asked and refused.
 #[derive(Clone, Copy, Default, Serialize)]
@@ -106,8 +116,6 @@ pub struct Story {
     pub(super) minted: Vec<(GrantId, String)>,
     #[serde(skip)]
     pub(super) counts_by_grant: HashMap<String, Counts>,
-    #[serde(skip)]
-    names: Names,
     /// An entry is vouched for by the link in the next, so the story stays one behind.
     #[serde(skip)]
     unvouched: Option<Entry>,
@@ -115,10 +123,9 @@ pub struct Story {
 
 impl Story {
     /// A story that has heard no entry yet.
-    pub fn new(period: Period, names: Names) -> Self {
+    pub fn new(period: Period) -> Self {
         Self {
             period,
-            names,
             ..Self::default()
         }
     }
@@ -136,6 +143,23 @@ impl Story {
             && Some(last.seq) != at_fault
         {
             self.add(&last);
+        }
+    }
+
+    /// The digests of the commands, names and reasons that go with the entries on the page.
+    pub fn wanted_texts(&self) -> BTreeSet<Digest> {
+        let marks = self.notable.iter().chain(&self.routine);
+        marks
+            .filter_map(|Mark(.., digest)| digest.clone())
+            .collect()
+    }
+
+    /// Adds its text to each entry that has one here, and a name to each ref.
+    pub fn add_texts(&mut self, texts: &HashMap<Digest, String>, names: &Names) {
+        for Mark(_, _, _, _, detail, _, digest) in self.notable.iter_mut().chain(&mut self.routine)
+        {
+            let text = digest.as_ref().and_then(|digest| texts.get(digest));
+            *detail = visible(entry::with_text(names.in_text(detail), text));
         }
     }
 
@@ -159,7 +183,7 @@ impl Story {
                 .add(lane);
         }
 
-        let described = entry::describe(event, &self.names);
+        let described = entry::describe(event, &Names::default());
         let marks = if matches!(lane, Lane::Allowed | Lane::Other) {
             &mut self.routine
         } else {
@@ -175,6 +199,7 @@ impl Story {
             described.what,
             visible(described.detail),
             grants,
+            event.text_sha256().cloned(),
         ));
     }
 }
