@@ -75,6 +75,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--policy', '--policy', [CompletionResultType]::ParameterName, 'Start with this policy; with none, every action is denied')
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'Your name, to show beside your ref [default: the key''s comment, which for a new key is your login]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -499,6 +500,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('why', 'why', [CompletionResultType]::ParameterValue, 'Show who did something, under which grant and consent, and who signed them')
             [CompletionResult]::new('evidence', 'evidence', [CompletionResultType]::ParameterValue, 'Print one JSON bundle with a grant''s terms, signatures, decisions, runs and revocation')
             [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Print the whole log, one entry on each line, exactly as it was hashed')
+            [CompletionResult]::new('erase', 'erase', [CompletionResultType]::ParameterValue, 'Erase the commands that are kept for some entries; the log records that, and still verifies')
             [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Print SEQ:HASH of the last entry, to keep somewhere else')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check every link, signature and signer, and the state against the log')
             [CompletionResult]::new('report', 'report', [CompletionResultType]::ParameterValue, 'Verify the log, and write one page to look at: who delegated to whom, and what each grant did')
@@ -529,10 +531,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--grant-id', '--grant-id', [CompletionResultType]::ParameterName, 'Only entries about this grant')
             [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'Only entries about this run')
             [CompletionResult]::new('--task-ref', '--task-ref', [CompletionResultType]::ParameterName, 'Only entries about this task')
-            [CompletionResult]::new('--principal-ref', '--principal-ref', [CompletionResultType]::ParameterName, 'Only what was done by or for this principal')
+            [CompletionResult]::new('--principal-ref', '--principal-ref', [CompletionResultType]::ParameterName, 'Only what was done by or for this principal, by name or ref')
             [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'Only this action, such as git.push, or this kind of step, such as advance_step')
             [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Only actions toward this destination')
             [CompletionResult]::new('--decision', '--decision', [CompletionResultType]::ParameterName, 'Only actions with this answer')
+            [CompletionResult]::new('--grep', '--grep', [CompletionResultType]::ParameterName, 'Only actions whose command contains this plain text, in any case')
             [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only entries at or after this time')
             [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only entries before this time')
             [CompletionResult]::new('--after', '--after', [CompletionResultType]::ParameterName, 'Read forward from this entry, rather than back from the end')
@@ -569,6 +572,17 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;audit;export' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--texts', '--texts', [CompletionResultType]::ParameterName, 'Add a line for each command, name and reason that is kept, after the entries')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;audit;erase' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -634,7 +648,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         }
         'delegation;policy;apply' {
             [CompletionResult]::new('--starter', '--starter', [CompletionResultType]::ParameterName, 'A built-in policy, in place of a file')
-            [CompletionResult]::new('--member', '--member', [CompletionResultType]::ParameterName, 'A principal''s ref, or `me`, for the policy that narrows the org''s [default: the org''s]')
+            [CompletionResult]::new('--member', '--member', [CompletionResultType]::ParameterName, 'A principal''s name or ref, or `me`, for the policy that narrows the org''s [default: the org''s]')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Sign it with your key at once')
@@ -646,7 +660,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;policy;show' {
-            [CompletionResult]::new('--member', '--member', [CompletionResultType]::ParameterName, 'A principal''s ref, or `me`, for the policy that narrows the org''s [default: the org''s]')
+            [CompletionResult]::new('--member', '--member', [CompletionResultType]::ParameterName, 'A principal''s name or ref, or `me`, for the policy that narrows the org''s [default: the org''s]')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -667,7 +681,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;policy;delete' {
-            [CompletionResult]::new('--member', '--member', [CompletionResultType]::ParameterName, 'A principal''s ref, or `me`, for the policy that narrows the org''s [default: the org''s]')
+            [CompletionResult]::new('--member', '--member', [CompletionResultType]::ParameterName, 'A principal''s name or ref, or `me`, for the policy that narrows the org''s [default: the org''s]')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Deleting always signs, so this changes nothing')
@@ -850,7 +864,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--allowed-flow-ids', '--allowed-flow-ids', [CompletionResultType]::ParameterName, 'Allow only these flows')
             [CompletionResult]::new('--allowed-task-ids', '--allowed-task-ids', [CompletionResultType]::ParameterName, 'Allow only these tasks')
             [CompletionResult]::new('--allowed-task-kinds', '--allowed-task-kinds', [CompletionResultType]::ParameterName, 'Allow only these kinds of task')
-            [CompletionResult]::new('--approver', '--approver', [CompletionResultType]::ParameterName, 'A principal who approves its elevations and actions, in your place')
+            [CompletionResult]::new('--approver', '--approver', [CompletionResultType]::ParameterName, 'A principal who approves its elevations and actions in your place, by name or ref')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Sign it with your key at once')
@@ -905,6 +919,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Propose enrolling a person''s public key')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List principals')
             [CompletionResult]::new('whoami', 'whoami', [CompletionResultType]::ParameterValue, 'Show the principal that your key or token stands for')
+            [CompletionResult]::new('rename', 'rename', [CompletionResultType]::ParameterValue, 'Give yourself a name to show, or as an admin somebody else; you sign')
             [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Remove a principal, ending their consents, grants and tokens; an admin signs')
             [CompletionResult]::new('token', 'token', [CompletionResultType]::ParameterValue, 'Make a token, with which a script lists, proposes and revokes as you')
             [CompletionResult]::new('tokens', 'tokens', [CompletionResultType]::ParameterValue, 'List tokens')
@@ -940,6 +955,17 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;principal;whoami' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;principal;rename' {
+            [CompletionResult]::new('--principal-ref', '--principal-ref', [CompletionResultType]::ParameterName, 'Whom to rename, by name or ref [default: you]')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')

@@ -124,6 +124,9 @@ _delegation() {
             delegation__subcmd__audit,checkpoint)
                 cmd="delegation__subcmd__audit__subcmd__checkpoint"
                 ;;
+            delegation__subcmd__audit,erase)
+                cmd="delegation__subcmd__audit__subcmd__erase"
+                ;;
             delegation__subcmd__audit,evidence)
                 cmd="delegation__subcmd__audit__subcmd__evidence"
                 ;;
@@ -195,6 +198,9 @@ _delegation() {
                 ;;
             delegation__subcmd__principal,remove)
                 cmd="delegation__subcmd__principal__subcmd__remove"
+                ;;
+            delegation__subcmd__principal,rename)
+                cmd="delegation__subcmd__principal__subcmd__rename"
                 ;;
             delegation__subcmd__principal,token)
                 cmd="delegation__subcmd__principal__subcmd__token"
@@ -629,7 +635,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__audit)
-            opts="-q -h --json --quiet --tenant --key --help append list why evidence export checkpoint verify report"
+            opts="-q -h --json --quiet --tenant --key --help append list why evidence export erase checkpoint verify report"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -738,6 +744,28 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        delegation__subcmd__audit__subcmd__erase)
+            opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         delegation__subcmd__audit__subcmd__evidence)
             opts="-q -h --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -761,7 +789,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__audit__subcmd__export)
-            opts="-q -h --json --quiet --tenant --key --help"
+            opts="-q -h --texts --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -783,7 +811,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__audit__subcmd__list)
-            opts="-q -h --follow --grant-id --run-ref --task-ref --principal-ref --action --destination --decision --since --until --after --limit --cursor --json --quiet --tenant --key --help"
+            opts="-q -h --follow --grant-id --run-ref --task-ref --principal-ref --action --destination --decision --grep --since --until --after --limit --cursor --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -815,6 +843,10 @@ _delegation() {
                     ;;
                 --decision)
                     COMPREPLY=($(compgen -W "allow propose deny" -- "${cur}"))
+                    return 0
+                    ;;
+                --grep)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --since)
@@ -1651,7 +1683,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__init)
-            opts="-q -h --json --quiet --tenant --key --no-passphrase --policy --help"
+            opts="-q -h --json --quiet --tenant --key --no-passphrase --policy --label --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1667,6 +1699,10 @@ _delegation() {
                     ;;
                 --policy)
                     COMPREPLY=($(compgen -W "coding" -- "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1847,7 +1883,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__principal)
-            opts="-q -h --json --quiet --tenant --key --help add list whoami remove token tokens token-revoke"
+            opts="-q -h --json --quiet --tenant --key --help add list whoami rename remove token tokens token-revoke"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1947,6 +1983,32 @@ _delegation() {
                 return 0
             fi
             case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__principal__subcmd__rename)
+            opts="-q -h --principal-ref --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --principal-ref)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0

@@ -67,6 +67,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand setup" -s h -l hel
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l policy -d 'Start with this policy; with none, every action is denied' -r -f -a "coding\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand init" -l label -d 'Your name, to show beside your ref [default: the key\'s comment, which for a new key is your login]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand init" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand init" -l no-passphrase -d 'Leave a new key unlocked, as CI needs; whatever can read it can then approve'
@@ -372,19 +373,20 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fi
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "append" -d 'Record a step under the bearer\'s grant; it spends one action'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "list" -d 'List entries'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "why" -d 'Show who did something, under which grant and consent, and who signed them'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "evidence" -d 'Print one JSON bundle with a grant\'s terms, signatures, decisions, runs and revocation'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "export" -d 'Print the whole log, one entry on each line, exactly as it was hashed'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "checkpoint" -d 'Print SEQ:HASH of the last entry, to keep somewhere else'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "verify" -d 'Check every link, signature and signer, and the state against the log'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export checkpoint verify report" -f -a "report" -d 'Verify the log, and write one page to look at: who delegated to whom, and what each grant did'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "append" -d 'Record a step under the bearer\'s grant; it spends one action'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "list" -d 'List entries'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "why" -d 'Show who did something, under which grant and consent, and who signed them'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "evidence" -d 'Print one JSON bundle with a grant\'s terms, signatures, decisions, runs and revocation'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "export" -d 'Print the whole log, one entry on each line, exactly as it was hashed'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "erase" -d 'Erase the commands that are kept for some entries; the log records that, and still verifies'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "checkpoint" -d 'Print SEQ:HASH of the last entry, to keep somewhere else'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "verify" -d 'Check every link, signature and signer, and the state against the log'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "report" -d 'Verify the log, and write one page to look at: who delegated to whom, and what each grant did'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l action -d 'What kind of step it was' -r -f -a "advance_step\t''
 complete_task\t''
 propose_outcome\t''
@@ -410,12 +412,13 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l grant-id -d 'Only entries about this grant' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l run-ref -d 'Only entries about this run' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l task-ref -d 'Only entries about this task' -r
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l principal-ref -d 'Only what was done by or for this principal' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l principal-ref -d 'Only what was done by or for this principal, by name or ref' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l action -d 'Only this action, such as git.push, or this kind of step, such as advance_step' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l destination -d 'Only actions toward this destination' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l decision -d 'Only actions with this answer' -r -f -a "allow\t''
 propose\t''
 deny\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l grep -d 'Only actions whose command contains this plain text, in any case' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l since -d 'Only entries at or after this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l until -d 'Only entries before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l after -d 'Read forward from this entry, rather than back from the end' -r
@@ -439,9 +442,15 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from evidence" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l texts -d 'Add a line for each command, name and reason that is kept, after the entries'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from erase" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from erase" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from erase" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from erase" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from erase" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -l json -d 'Print one JSON document, on failure too'
@@ -476,14 +485,14 @@ complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "check" -d 'Check a policy file; this needs no ledger'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "delete" -d 'Delete a policy; you sign'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l starter -d 'A built-in policy, in place of a file' -r -f -a "coding\t''"
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l member -d 'A principal\'s ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l member -d 'A principal\'s name or ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l approve -d 'Sign it with your key at once'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -l member -d 'A principal\'s ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -l member -d 'A principal\'s name or ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
@@ -494,7 +503,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l member -d 'A principal\'s ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l member -d 'A principal\'s name or ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l approve -d 'Deleting always signs, so this changes nothing'
@@ -574,7 +583,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fis
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l allowed-flow-ids -d 'Allow only these flows' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l allowed-task-ids -d 'Allow only these tasks' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l allowed-task-kinds -d 'Allow only these kinds of task' -r
-complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l approver -d 'A principal who approves its elevations and actions, in your place' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l approver -d 'A principal who approves its elevations and actions in your place, by name or ref' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l approve -d 'Sign it with your key at once'
@@ -602,18 +611,19 @@ complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fis
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "add" -d 'Propose enrolling a person\'s public key'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "list" -d 'List principals'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "whoami" -d 'Show the principal that your key or token stands for'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "remove" -d 'Remove a principal, ending their consents, grants and tokens; an admin signs'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "token" -d 'Make a token, with which a script lists, proposes and revokes as you'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "tokens" -d 'List tokens'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami remove token tokens token-revoke" -f -a "token-revoke" -d 'Revoke a token, and the grants that it minted'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "add" -d 'Propose enrolling a person\'s public key'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "list" -d 'List principals'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "whoami" -d 'Show the principal that your key or token stands for'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "rename" -d 'Give yourself a name to show, or as an admin somebody else; you sign'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "remove" -d 'Remove a principal, ending their consents, grants and tokens; an admin signs'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "token" -d 'Make a token, with which a script lists, proposes and revokes as you'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "tokens" -d 'List tokens'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "token-revoke" -d 'Revoke a token, and the grants that it minted'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l public-key -d 'Their OpenSSH public key' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l role -d 'An admin also approves principals, org-owned agents and the org\'s policy [default: member]' -r -f -a "member\t''
 admin\t''"
@@ -640,6 +650,12 @@ complete -c delegation -n "__fish_delegation_using_subcommand principal; and __f
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from whoami" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from whoami" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from whoami" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from rename" -l principal-ref -d 'Whom to rename, by name or ref [default: you]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from rename" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from rename" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from rename" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from rename" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from rename" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -l approve -d 'Removing always signs, so this changes nothing'

@@ -16,8 +16,10 @@ fn one_approval_admits_that_request_once() {
             .contains("| sh -c 'echo confidential >> sent'")
     );
     agent.ok(&format!("proposal approve {id}"));
-    let kept = String::from_utf8_lossy(&std::fs::read(agent.ledger()).unwrap()).into_owned();
-    assert!(!kept.contains("confidential"));
+    // The proposal's own copy goes once it is settled, and only the one that can be erased is left.
+    let sql = "SELECT group_concat(holder) FROM texts WHERE text LIKE '%confidential%'";
+    let holders: String = agent.sql().query_row(sql, [], |row| row.get(0)).unwrap();
+    assert_eq!(holders, "command");
     for other in [
         SEND.replace("ops", "all"),
         SEND.replace("sent", "other"),

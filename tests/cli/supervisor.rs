@@ -198,7 +198,7 @@ fn a_full_screen_program_keeps_its_terminal_and_job_control() {
     world.write(
         "site/screen",
         "trap 'echo size $(stty size)' WINCH; trap 'echo interrupted; exit 5' INT; trap 'echo back' CONT; echo drawn
-         while :; do read -t 0.1 key && [ $key = z ] && kill -TSTP $$; [ $key = r ] && stty cols 61; key=-; done 2>&-",
+         while :; do if read -t 0; then read key; case $key in z) kill -TSTP $$;; r) stty cols 61;; esac; else sleep 0.05; fi; done",
     );
     let mut shell = world
         .with("PS1", "ready> ")
