@@ -12,6 +12,7 @@ use std::{
 pub fn acts(line: &str) -> Result<Vec<Act>> {
     let own = "/home/dev/.local/share/delegation".parse();
     let setting = Setting {
+        temporary: None,
         machine: &FakeMachine,
         cwd: Path::new("/repo"),
         home: Some(Path::new("/home/dev")),

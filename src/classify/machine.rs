@@ -49,6 +49,8 @@ pub struct Setting<'a> {
     pub cwd: &'a Path,
     /// The value of `HOME` when the line starts.
     pub home: Option<&'a Path>,
+    /// The value of `TMPDIR` when the line starts.
+    pub temporary: Option<&'a Path>,
     /// Where delegation keeps its ledgers and key.
     pub own: &'a [AbsolutePath],
     /// The org's own commands.

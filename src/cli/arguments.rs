@@ -26,7 +26,7 @@ use std::{
     disable_help_subcommand = true
 )]
 #[command(after_help = "Example:
-  delegation setup claude && delegation run start -- claude
+  delegation start -- claude
 
 Or step by step:
   delegation init --policy coding

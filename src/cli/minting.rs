@@ -73,6 +73,7 @@ impl Minting {
             old.assets.iter().map(|asset| PathBuf::from(&**asset)),
         );
         mint.exclusions.extend(old.exclusions);
+        mint.supervisor_sha256 = old.supervisor_sha256;
         if mint.actor_agent_id.is_none() {
             mint.consent_id.get_or_insert(old.consent_id);
         }
@@ -90,7 +91,12 @@ impl Minting {
 
     /// Asks for the grant, and gets it approved if that can be done from here.
     pub fn mint(&self, invocation: &mut Invocation) -> Result<MintResult> {
-        let Minted { outcome, notices } = invocation.client.call(self.request()?)?;
+        let request = self.resolved()?;
+        let is_elevated = request.level.is_some_and(Level::is_elevated);
+        for asset in &request.assets {
+            warn_if_it_encloses_home(asset, request.home.as_ref(), is_elevated);
+        }
+        let Minted { outcome, notices } = invocation.client.call(request)?;
         if !invocation.output.json {
             for notice in &notices {
                 terminal::tell("notice", notice);
@@ -107,7 +113,7 @@ impl Minting {
     }
 
     /// The request, with its assets as this machine resolves them.
-    fn request(&self) -> Result<Mint> {
+    pub fn resolved(&self) -> Result<Mint> {
         let mut mint = self.operation.clone();
         mint.ttl_seconds = mint.ttl_seconds.or(self.ttl.map(|ttl| ttl.0));
         mint.assets = self
@@ -122,7 +128,6 @@ impl Minting {
             if is_elevated && let Some(origin) = paths::origin(Path::new(&**asset)) {
                 mint.origins.insert(asset.clone(), origin);
             }
-            warn_if_it_encloses_home(asset, mint.home.as_ref(), is_elevated);
         }
         Ok(mint)
     }

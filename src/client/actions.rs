@@ -1,36 +1,76 @@
-//! A client's side of an action: resolve it, have it decided, and record how it ended.
+//! A client's side of an action: resolve it, and have it decided.
 
-use super::connection::Client;
+use super::{
+    connection::Client,
+    supervisor_socket::{HookCall, Message, Ruling},
+};
 use crate::{
-    host::paths,
     model::{Code, Disposition, Error, Result, Span},
     ops::actions::{ActionRequest, Begin, Briefing, Check, Decision, GetBriefing},
-    request::{Declaration, Resolver},
+    request::{Attempt, Purpose, Resolver, Subject, Surroundings},
 };
 
 impl Client {
-    /// A resolver for this process's working directory. The briefing is fetched only if it is needed.
-    pub fn resolver(&mut self, needs_briefing: bool) -> Result<Resolver> {
+    /// Resolves and decides something that would happen in this process's working directory. Under `start`, the supervisor does both.
+    pub fn judge(&mut self, subject: Subject, purpose: Purpose) -> Result<Ruling> {
+        let surroundings = Surroundings::here()?;
+        if let Some(supervisor) = self.supervisor() {
+            return supervisor.send(
+                self.presented_bearer()?,
+                Message::Judge(Attempt {
+                    subject,
+                    surroundings,
+                    purpose,
+                }),
+            );
+        }
+        let resolver = self.resolver(surroundings, subject.needs_briefing()?)?;
+        let request = subject.resolve(resolver)?;
+        let decision = match purpose {
+            Purpose::Check => self.check(request)?,
+            Purpose::Begin {
+                idempotency_key,
+                call,
+                wait,
+            } => self.begin_or_wait(
+                Begin {
+                    request,
+                    idempotency_key,
+                    call,
+                },
+                wait,
+            )?,
+        };
+        Ok(Ruling {
+            decision,
+            was_just_approved: false,
+        })
+    }
+
+    /// Whether this hook is the one to deal with an event. Under `start`, two hooks may be called for it.
+    pub fn is_hook_in_charge(&self, call: HookCall) -> Result<bool> {
+        match self.supervisor() {
+            Some(supervisor) => supervisor.send(None, Message::HookCalled(call)),
+            None => Ok(true),
+        }
+    }
+
+    /// A resolver for a command in these surroundings. The briefing is fetched only if it is needed.
+    pub fn resolver(
+        &mut self,
+        surroundings: Surroundings,
+        needs_briefing: bool,
+    ) -> Result<Resolver> {
         let briefing = if needs_briefing {
             self.briefing()?
         } else {
             Briefing::default()
         };
         Ok(Resolver {
-            folder: paths::working_directory()?,
+            surroundings,
             own_paths: self.own_paths(),
             briefing,
         })
-    }
-
-    /// The request for a command line, and what flags say about it.
-    pub fn resolve_command(
-        &mut self,
-        declaration: Declaration,
-        line: String,
-    ) -> Result<ActionRequest> {
-        self.resolver(declaration.needs_briefing(&line))?
-            .command(declaration, line)
     }
 
     /// Where there is no ledger or no live bearer, the decision will meet the same refusal, and log it.
@@ -49,11 +89,15 @@ impl Client {
             .or_else(|error| as_decision(&request, error))
     }
 
-    /// Begins an action. If it has to be approved, this waits that long for the answer and then asks once more.
-    pub fn begin(&mut self, begin: Begin, wait: Option<Span>) -> Result<Decision> {
-        let decision = self
-            .call(begin.clone())
-            .or_else(|error| as_decision(&begin.request, error))?;
+    /// Asks for a decision, which begins the action if it is allowed.
+    pub fn begin(&mut self, begin: &Begin) -> Result<Decision> {
+        self.call(begin.clone())
+            .or_else(|error| as_decision(&begin.request, error))
+    }
+
+    /// If the action has to be approved, this waits that long for the answer and then asks once more.
+    fn begin_or_wait(&mut self, begin: Begin, wait: Option<Span>) -> Result<Decision> {
+        let decision = self.begin(&begin)?;
         let (Disposition::Propose, Some(proposal_id), Some(wait)) =
             (decision.answer.decision, &decision.proposal_id, wait)
         else {

@@ -1,6 +1,9 @@
 //! Sends an operation to the ledger with the caller's credentials.
 
-use super::remote::Remote;
+use super::{
+    remote::Remote,
+    supervisor_socket::{self, Message, SupervisorSocket},
+};
 use crate::{
     decide::gate::Gate,
     host::{
@@ -26,6 +29,8 @@ pub struct Client {
     /// Whether being able to open the ledger's file makes this the local user.
     is_local_user: bool,
     server: Option<Arc<Remote>>,
+    /// Under `start`, the only way to the ledger.
+    supervisor: Option<SupervisorSocket>,
     /// The local ledger, once it has been opened.
     service: Option<Service>,
 }
@@ -44,6 +49,8 @@ impl Client {
             key_path,
             is_local_user: true,
             server,
+            supervisor: host::variable(supervisor_socket::VARIABLE)
+                .map(|path| SupervisorSocket(path.into())),
             service: None,
         })
     }
@@ -57,8 +64,23 @@ impl Client {
             key_path: self.key_path.clone(),
             is_local_user: false,
             server: self.server.clone(),
+            supervisor: self.supervisor.clone(),
             service: None,
         }
+    }
+
+    /// A client of the same ledger that has this bearer and nothing else.
+    pub fn by_bearer_alone(&self, bearer: Secret) -> Self {
+        Self {
+            token: None,
+            bearer: Some(bearer),
+            ..self.by_credentials_alone()
+        }
+    }
+
+    /// The supervisor of the run that this process is in, if it is under `start`.
+    pub fn supervisor(&self) -> Option<&SupervisorSocket> {
+        self.supervisor.as_ref()
     }
 
     /// Runs one operation. Whatever it wrote is on disk before this returns.
@@ -68,6 +90,15 @@ impl Client {
             token: self.token.clone(),
             local: None,
         };
+        if let Some(supervisor) = &self.supervisor {
+            let fields = serde_json::from_value(serde_json::to_value(operation)?)?;
+            let call = Message::Call {
+                method: O::ROUTE.method.into(),
+                path: O::ROUTE.path.into(),
+                fields,
+            };
+            return supervisor.send(credentials.bearer, call);
+        }
         if let Some(server) = &self.server {
             self.check_this_machine::<O>()?;
             return match server.call(&self.home.tenant, &credentials, &operation) {
@@ -135,7 +166,7 @@ impl Client {
     /// A server's client heeds a stop file of its own, which no ledger latches.
     pub fn check_own_stop_file(&self) -> Result<()> {
         match self.home.stopped_by() {
-            Some(file) if self.is_remote() => {
+            Some(file) if self.server.is_some() => {
                 let hint = format!("rm {}", text::quoted(&file.to_string_lossy()));
                 Err(Code::KillSwitch
                     .because("a stop file has halted all work on this machine", hint))
@@ -144,13 +175,18 @@ impl Client {
         }
     }
 
-    /// Whether the ledger is a server's.
+    /// Whether the ledger is a server's, or a supervisor's.
     pub fn is_remote(&self) -> bool {
-        self.server.is_some()
+        self.server.is_some() || self.supervisor.is_some()
     }
 
     /// Refuses a command that needs the ledger's own file, if the ledger is a server's.
     pub fn require_local(&self) -> Result<()> {
+        if self.supervisor.is_some() {
+            let hint = "ask the person to run it in their own terminal";
+            return Err(Code::GrantDenied
+                .because("a command in a run cannot reach the ledger's file", hint));
+        }
         if self.is_remote() {
             let hint = "run it on the server, without DELEGATION_URL";
             return Err(Code::Invalid.because("this works on the ledger's own file", hint));

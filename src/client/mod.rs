@@ -5,6 +5,7 @@ mod connection;
 pub mod headers;
 mod remote;
 mod signer;
+pub mod supervisor_socket;
 mod unix_socket;
 mod waiting;
 pub mod whole_log;

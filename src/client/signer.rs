@@ -18,12 +18,18 @@ use std::path::{Path, PathBuf};
 pub struct Signer {
     path: PathBuf,
     key: Option<Key>,
+    /// False during a run, when the agent could draw a prompt for the passphrase too.
+    may_prompt: bool,
 }
 
 impl Signer {
     /// A signer for a key that need not exist yet.
     pub fn new(path: PathBuf) -> Self {
-        Self { path, key: None }
+        Self {
+            path,
+            key: None,
+            may_prompt: true,
+        }
     }
 
     /// Where the key is looked for.
@@ -52,6 +58,16 @@ impl Signer {
         Ok(self.key.insert(key))
     }
 
+    /// Unlocks the key now, if a person is there and it needs that, and never asks for its passphrase again.
+    pub fn unlock_for_good(&mut self) -> Result<()> {
+        self.may_prompt = false;
+        if terminal::is_attended() && self.path.exists() && self.key()?.is_locked() {
+            // This is no approval's message, so the signature is good for nothing.
+            self.key()?.sign("unlock", terminal::ask_passphrase)?;
+        }
+        Ok(())
+    }
+
     /// The principal whose key it is.
     pub fn principal(&mut self) -> Result<PrincipalRef> {
         Ok(self.key()?.public.principal())
@@ -67,7 +83,12 @@ impl Signer {
         let head = client.call(GetCheckpoint {})?;
         self.check_token_is_own(client)?;
         let message = approval::message(&head.ledger_id, &proposal_id, terms, &head.checkpoint)?;
-        let signature = self.key()?.sign(&message, terminal::ask_passphrase)?;
+        let ask = if self.may_prompt {
+            terminal::ask_passphrase
+        } else {
+            refuse_to_ask
+        };
+        let signature = self.key()?.sign(&message, ask)?;
         Ok(Signed {
             proposal_id,
             head: head.checkpoint,
@@ -134,6 +155,14 @@ impl Signer {
         let proposal = client.call(operation)?;
         self.approve(client, &proposal, None)
     }
+}
+
+fn refuse_to_ask(key: &Path, _: bool) -> Result<String> {
+    let cause = format!(
+        "{} is locked, and a passphrase is never asked for during a run",
+        key.display()
+    );
+    Err(Code::KeyUnavailable.because(cause, "approve from another terminal"))
 }
 
 /// The terms' phrase, if they have one, once it has been given or typed. `command` is the one that takes it.

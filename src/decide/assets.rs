@@ -1,7 +1,7 @@
 //! The assets layer: whatever changes files has to happen inside an asset, or in the policy's scratch folders.
 
 use super::answer::Answer;
-use crate::model::{AbsolutePath, Act, Class, Code, text};
+use crate::model::{AbsolutePath, Act, Class, Code, Containment, text};
 use std::path::Path;
 
 /// The systems whose actions work on this machine's files.
@@ -24,6 +24,9 @@ pub fn answer(
     let is_unconfined = class == Class::Read || (class == Class::SelfModify && !assets.is_empty());
     if is_unconfined {
         return Answer::allow(format!("{class} actions are not confined to the assets"));
+    }
+    if act.contained == Some(Containment::OwnFiles) && !assets.is_empty() {
+        return Answer::allow("it is among the run's own temporary files");
     }
     let Some(path) = &act.path else {
         return answer_without_path(owner, act);

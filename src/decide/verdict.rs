@@ -5,8 +5,8 @@ use super::{
     level::LevelRules, policy::Policies, similar,
 };
 use crate::model::{
-    AbsolutePath, Act, ActKind, Allowance, Class, Code, Disposition, Error, IntentId, Layer,
-    Proposal, ProposalId, ProposalStatus, Rating, Request, Result, Spend, Time,
+    AbsolutePath, Act, ActKind, Allowance, Class, Code, Containment, Disposition, Error, IntentId,
+    Layer, Proposal, ProposalId, ProposalStatus, Rating, Request, Result, Spend, Time,
 };
 use serde::{Deserialize, Serialize};
 use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
@@ -107,10 +107,18 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
 fn with_classes<'a>(request: &'a Request, policies: &Policies) -> Vec<Classed<'a>> {
     let mut acts = Vec::new();
     for (index, act) in request.acts.iter().enumerate() {
-        let class = policies.rating(&act.action).class;
+        let class = class_as_contained(act, policies.rating(&act.action).class);
         acts.push(Classed { index, act, class });
     }
     acts
+}
+
+/// A delete that can be taken back is local work. The policy layer still goes by its action, so a `deny` or `propose` holds.
+fn class_as_contained(act: &Act, class: Class) -> Class {
+    match (class, act.contained) {
+        (Class::Destructive, Some(Containment::Snapshot | Containment::OwnFiles)) => Class::Local,
+        _ => class,
+    }
 }
 
 /// The grant layer's denial, for an error that the chain gave.

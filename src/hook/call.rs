@@ -1,99 +1,132 @@
-//! One call of the hook: read the payload, resolve it, have it decided, and reply.
+//! One call of the hook: read the payload, have it decided, and reply.
 
 use super::fail_closed;
 use crate::{
-    client::Client,
+    client::{Client, supervisor_socket::HookCall},
     host::{
         harness::Harness,
         home,
         terminal::{self, Reader},
     },
-    model::{Code, Outcome, Result, text},
-    ops::{actions::Begin, grants::ShowOwn, outcomes::FinishCall},
+    model::{Code, Digest, Outcome, Result, text},
+    ops::{grants::ShowOwn, outcomes::FinishCall},
     present::{decision, hook_reply},
-    request::hook_payload::{HookEvent, Payload},
+    request::{
+        Purpose, Subject,
+        hook_payload::{HookEvent, Payload},
+    },
 };
 use serde_json::Value;
 use std::path::Path;
 
-/// Answers the payload on stdin, and gives the status to exit with.
-pub fn run(client: &mut Client, harness: Harness, bearer_file: Option<&Path>) -> u8 {
-    fail_closed::blocking_on_failure(|| {
-        fail_closed::block_on_abort()?;
-        fail_closed::block_when_late()?;
-        let payload = Payload::read(std::io::stdin())?;
-        match reply_to(client, harness, &payload, bearer_file)? {
-            Some(reply) => send(&reply),
-            None => Ok(()),
-        }
-    })
+/// The hook, as its command line describes it.
+pub struct Hook<'a> {
+    pub harness: Harness,
+    /// Where to read the bearer when the environment has none.
+    pub bearer_file: Option<&'a Path>,
+    /// Whether `start` handed it to the harness.
+    pub is_runs_own: bool,
 }
 
-fn reply_to(
-    client: &mut Client,
-    harness: Harness,
-    payload: &Payload,
-    bearer_file: Option<&Path>,
-) -> Result<Option<Value>> {
-    let event = payload.event()?;
-    let presented = present_saved_bearer(client, bearer_file);
-    match event {
-        HookEvent::SessionStart => Ok(Some(hook_reply::greeting(harness, client.call(ShowOwn {})))),
-        HookEvent::BeforeCall => {
-            presented?;
-            judge(client, harness, payload)
-        }
-        HookEvent::AfterCall(outcome) => {
-            record_end(client, payload, outcome)?;
-            Ok(hook_reply::no_opinion(harness))
-        }
+impl Hook<'_> {
+    /// Answers the payload on stdin, and gives the status to exit with.
+    pub fn run(&self, client: &mut Client) -> u8 {
+        fail_closed::blocking_on_failure(|| {
+            fail_closed::block_on_abort()?;
+            // Under `start` a call may wait for a person, and the harness has been told to wait too.
+            if client.supervisor().is_none() {
+                fail_closed::block_when_late()?;
+            }
+            match self.reply_to(client, Payload::read(std::io::stdin())?)? {
+                Some(reply) => send(&reply),
+                None => Ok(()),
+            }
+        })
     }
-}
 
-/// A run's own lease comes first, so that an editor's standing bearer is no way out of it.
-fn present_saved_bearer(client: &mut Client, bearer_file: Option<&Path>) -> Result<()> {
-    if let Some(file) = bearer_file
-        && matches!(client.presented_bearer(), Ok(None))
-    {
-        client.bearer = Some(home::bearer_in(file)?);
-    }
-    Ok(())
-}
-
-fn judge(client: &mut Client, harness: Harness, payload: &Payload) -> Result<Option<Value>> {
-    let work = payload.work()?;
-    let mut resolver = client.resolver(work.needs_briefing())?;
-    resolver.folder.extend(&payload.cwd);
-    let request = resolver.tool_call(harness, work)?;
-    let begin = Begin {
-        request,
-        idempotency_key: None,
-        call: Some(payload.call_digest()?),
-    };
-    let decision = client.begin(begin, None)?;
-    decision::announce_elevation(&decision);
-    if decision.permit.is_none() {
-        return Ok(Some(hook_reply::denial(
+    fn reply_to(&self, client: &mut Client, payload: Payload) -> Result<Option<Value>> {
+        let Self {
             harness,
-            payload.event_name(),
-            &decision,
-        )));
+            is_runs_own,
+            ..
+        } = *self;
+        let event = payload.event()?;
+        let call = payload.call_digest()?;
+        let before = matches!(event, HookEvent::BeforeCall).then(|| call.clone());
+        if !client.is_hook_in_charge(HookCall {
+            harness,
+            is_runs_own,
+            before,
+        })? {
+            return Ok(hook_reply::no_opinion(harness));
+        }
+
+        let presented = self.present_saved_bearer(client);
+        match event {
+            HookEvent::SessionStart => {
+                let waits = client.supervisor().is_some();
+                Ok(Some(hook_reply::greeting(
+                    harness,
+                    client.call(ShowOwn {}),
+                    waits,
+                )))
+            }
+            HookEvent::BeforeCall => {
+                presented?;
+                self.judge(client, payload, call)
+            }
+            HookEvent::AfterCall(outcome) => {
+                record_end(client, call, outcome);
+                Ok(hook_reply::no_opinion(harness))
+            }
+        }
     }
-    if !payload.end_is_reported() {
-        record_end(client, payload, Outcome::Unreported)?;
+
+    /// A run's own lease comes first, so that an editor's standing bearer is no way out of it.
+    fn present_saved_bearer(&self, client: &mut Client) -> Result<()> {
+        if let Some(file) = self.bearer_file
+            && matches!(client.presented_bearer(), Ok(None))
+        {
+            client.bearer = Some(home::bearer_in(file)?);
+        }
+        Ok(())
     }
-    Ok(hook_reply::no_opinion(harness))
+
+    fn judge(&self, client: &mut Client, payload: Payload, call: Digest) -> Result<Option<Value>> {
+        let harness = self.harness;
+        let event = payload.event_name().to_owned();
+        let end_is_reported = payload.end_is_reported();
+        let purpose = Purpose::Begin {
+            idempotency_key: None,
+            call: Some(call.clone()),
+            wait: None,
+        };
+        let ruling = client.judge(
+            Subject::ToolCall {
+                harness,
+                payload: payload.into(),
+            },
+            purpose,
+        )?;
+        decision::announce_elevation(&ruling.decision);
+        if ruling.decision.permit.is_none() {
+            return Ok(Some(hook_reply::denial(harness, &event, &ruling.decision)));
+        }
+        if !end_is_reported {
+            record_end(client, call, Outcome::Unreported);
+        }
+        if ruling.was_just_approved {
+            return Ok(hook_reply::just_approved(harness, &event));
+        }
+        Ok(hook_reply::no_opinion(harness))
+    }
 }
 
 /// The call is allowed or over, so a failure here blocks nothing. An end that is lost is closed later as unreported.
-fn record_end(client: &mut Client, payload: &Payload, outcome: Outcome) -> Result<()> {
-    if let Err(error) = client.call(FinishCall {
-        call: payload.call_digest()?,
-        outcome,
-    }) {
+fn record_end(client: &mut Client, call: Digest, outcome: Outcome) {
+    if let Err(error) = client.call(FinishCall { call, outcome }) {
         terminal::tell("delegation", error);
     }
-    Ok(())
 }
 
 fn send(reply: &Value) -> Result<()> {

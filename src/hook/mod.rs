@@ -4,4 +4,4 @@ mod call;
 mod fail_closed;
 pub mod settings;
 
-pub use call::run;
+pub use call::Hook;

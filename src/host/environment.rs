@@ -28,3 +28,15 @@ pub fn variable(name: &str) -> Option<String> {
     let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
     Some(value.to_string_lossy().into_owned())
 }
+
+/// Keeps the user's other processes from reading this one's memory, which is about to hold an unlocked key.
+pub fn keep_memory_private() -> Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)
+        .explain(
+            Code::Unavailable,
+            "cannot protect this process's memory",
+            "delegation doctor",
+        )?;
+    Ok(())
+}

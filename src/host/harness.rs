@@ -12,7 +12,7 @@ use std::{
 pub const SKILL_COMMAND: &str = "PreSkillShellCommand";
 
 /// A program that runs a coding agent, and calls a hook before each of its tool calls.
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize, serde::Deserialize)]
 pub enum Harness {
     Claude,
     Codex,
@@ -36,12 +36,7 @@ impl Harness {
 
     /// The agent that `setup` registers for it. Each principal in a ledger has their own.
     pub fn agent(self, owner: &PrincipalRef) -> Result<AgentId> {
-        let id = format!(
-            "agent_{}_{:.8}",
-            self.name(),
-            owner.trim_start_matches("uid_hash:")
-        );
-        id.parse().map_err(Error::damaged)
+        agent_id(self.name(), owner)
     }
 
     /// The events that the hook has to be called for. The first is the one before a tool call.
@@ -99,4 +94,10 @@ pub fn moved_folders() -> Vec<PathBuf> {
         .iter()
         .filter_map(|harness| harness.moved_folder())
         .collect()
+}
+
+/// The id of the agent that is made for a harness or other command of this name.
+pub fn agent_id(name: &str, owner: &PrincipalRef) -> Result<AgentId> {
+    let id = format!("agent_{name}_{:.8}", owner.trim_start_matches("uid_hash:"));
+    id.parse().map_err(Error::damaged)
 }

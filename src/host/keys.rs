@@ -117,6 +117,13 @@ impl Key {
         Ok(key)
     }
 
+    /// Whether signing may take a passphrase.
+    pub fn is_locked(&self) -> bool {
+        self.private
+            .as_ref()
+            .is_some_and(|private| private.is_encrypted() && !on_hardware(private))
+    }
+
     /// Whether anything that can read the file can sign with it.
     pub fn is_unprotected(&self) -> bool {
         self.private

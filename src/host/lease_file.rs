@@ -1,7 +1,7 @@
 //! The private file from which a supervised command reads its lease bearer.
 
 use super::{home::Home, writing::replace_text};
-use crate::model::{Code, Explain, Result, RunId, Secret};
+use crate::model::{Code, Explain, GrantId, Result, RunId, Secret};
 use anyhow::Context;
 use rustix::process::{Pid, Signal, kill_process};
 use std::{
@@ -54,6 +54,35 @@ impl LeaseFile {
         Ok(folder)
     }
 
+    /// Writes down what has to be ended and removed if this supervisor is killed.
+    pub fn note_leftovers(&self, grant_id: &GrantId, temporary: &Path) -> Result<()> {
+        replace_text(
+            &self.folder.join("leftovers"),
+            &serde_json::to_string(&(grant_id, temporary))?,
+        )
+    }
+
+    /// The runs whose supervisors noted their leftovers, and were killed.
+    pub fn abandoned(home: &Home) -> Vec<Abandoned> {
+        let mut abandoned = Vec::new();
+        for folder in entries_of(&home.folder().join("runs")) {
+            let file = Self {
+                folder: folder.clone(),
+                lock: None,
+            };
+            if let Ok(noted) = fs::read(folder.join("leftovers"))
+                && let Ok((grant_id, temporary)) = serde_json::from_slice(&noted)
+                && !file.is_claimed()
+            {
+                abandoned.push(Abandoned {
+                    grant_id,
+                    folders: [temporary, folder],
+                });
+            }
+        }
+        abandoned
+    }
+
     /// Whether the run's supervisor is alive on this machine.
     pub fn is_claimed(&self) -> bool {
         File::open(&self.folder).is_ok_and(|folder| folder.try_lock().is_err())
@@ -88,6 +117,21 @@ impl LeaseFile {
             return Ok(());
         }
         replace_text(&self.path(), &format!("{}\n", bearer.reveal()))
+    }
+}
+
+/// What a supervisor that was killed has left behind.
+pub struct Abandoned {
+    pub grant_id: GrantId,
+    folders: [PathBuf; 2],
+}
+
+impl Abandoned {
+    /// Removes its folders. One that cannot be removed does no harm.
+    pub fn remove(self) {
+        for folder in self.folders {
+            let _ = fs::remove_dir_all(folder);
+        }
     }
 }
 

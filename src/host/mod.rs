@@ -14,6 +14,6 @@ mod stop;
 pub mod terminal;
 mod writing;
 
-pub use environment::{fresh, now, random, variable};
+pub use environment::{fresh, keep_memory_private, now, random, variable};
 pub use reading::read_text;
 pub use writing::{create_file, create_text, replace_text, watch_growth};

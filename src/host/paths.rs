@@ -157,14 +157,17 @@ pub fn main_checkout(worktree: &Path) -> Option<PathBuf> {
     linked.then(|| main.to_owned())
 }
 
-/// The repository that holds the working directory, else that directory.
-pub fn default_asset() -> Result<PathBuf> {
+/// The checkout that holds the working directory, else that directory. A repository of dotfiles is no project.
+pub fn this_checkout() -> Result<PathBuf> {
     let here = working_directory()?;
     let top = checkout(&here).filter(|top| Some(*top) != user_home().as_deref());
-    Ok(top.map_or_else(
-        || here.clone(),
-        |top| main_checkout(top).unwrap_or_else(|| top.to_owned()),
-    ))
+    Ok(top.unwrap_or(&here).to_owned())
+}
+
+/// The same, but for a linked worktree its main checkout, which covers all its worktrees.
+pub fn default_asset() -> Result<PathBuf> {
+    let top = this_checkout()?;
+    Ok(main_checkout(&top).unwrap_or(top))
 }
 
 /// What a git command prints, if it succeeds.

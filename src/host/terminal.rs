@@ -77,6 +77,14 @@ pub fn width() -> Option<u16> {
     stdout_width().or_else(|| Term::stderr().size_checked().map(|(_, columns)| columns))
 }
 
+/// The number of rows of stdout, or else of stderr.
+pub fn height() -> Option<u16> {
+    let size = Term::stdout()
+        .size_checked()
+        .or_else(|| Term::stderr().size_checked());
+    size.map(|(rows, _)| rows)
+}
+
 /// A bar on stderr, if it is wanted and that is a terminal. It is wiped when it is dropped.
 pub fn progress(
     wanted: bool,

@@ -10,7 +10,7 @@ use crate::{
         mint::{Mint, MintOutcome, Minted},
         steps::Append,
     },
-    request::Declaration,
+    request::{Declaration, Purpose, Subject},
 };
 
 /// One client's way to the ledger.
@@ -47,8 +47,8 @@ impl Connection {
         }: Question,
     ) -> Result<Decision> {
         self.under_grant(None, |client| {
-            let request = client.resolve_command(declaration, command.unwrap_or_default())?;
-            client.check(request)
+            let subject = Subject::command(declaration, command.unwrap_or_default());
+            Ok(client.judge(subject, Purpose::Check)?.decision)
         })
     }
 

@@ -85,6 +85,18 @@ pub struct Act {
     /// For a push that was found in a command, what it changes at the remote.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refs: Vec<PushedRef>,
+    /// Why its effect can be taken back. Only the word of the grant's own supervisor counts for this.
+    pub contained: Option<Containment>,
+}
+
+/// What keeps an act's effect from lasting.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Containment {
+    /// A snapshot has all that it destroys, apart from build products.
+    Snapshot,
+    /// It touches only temporary files that the run made.
+    OwnFiles,
 }
 
 /// One ref that a push changes at the remote.
@@ -120,6 +132,7 @@ impl Act {
             destination_unknown: false,
             path_computed: false,
             refs: Vec::new(),
+            contained: None,
         }
     }
 

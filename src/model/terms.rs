@@ -152,6 +152,8 @@ pub struct GrantTerms {
     pub exclusions: BTreeSet<Exclusion>,
     /// What HOME was at the mint. `~` in an exclusion always stands for this too.
     pub home: Option<AbsolutePath>,
+    /// The digest of the secret of the supervisor that `start` made this grant for.
+    pub supervisor_sha256: Option<Digest>,
     pub pins: TaskRefs,
     pub ttl_seconds: u64,
     /// Zero is unlimited.
@@ -169,7 +171,7 @@ impl GrantTerms {
         }
     }
 
-    /// The phrase that confirms an elevation. Assets count by their origin and the home not at all, so it is the same in every clone.
+    /// The phrase that confirms an elevation. Assets count by their origin and the home and the supervisor not at all, so it is the same in every clone.
     pub fn phrase(&self) -> Result<Option<String>> {
         if !self.level.is_elevated() {
             return Ok(None);
@@ -184,6 +186,7 @@ impl GrantTerms {
             assets: BTreeSet::new(),
             origins: BTreeMap::new(),
             home: None,
+            supervisor_sha256: None,
             ..self.clone()
         };
         Ok(Some(format!(

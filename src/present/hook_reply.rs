@@ -8,9 +8,24 @@ use crate::{
 };
 use serde_json::{Value, json};
 
-/// The reply to a call that may go ahead. It is never "allow", which would skip the harness's own permissions.
+/// The reply to a call that may go ahead. It is not "allow", which would skip the harness's own permissions.
 pub fn no_opinion(harness: Harness) -> Option<Value> {
     (harness == Harness::Gemini).then(|| json!({}))
+}
+
+/// The reply to a call that a person has just approved, so that the harness does not ask them again.
+/// Only Claude Code skips its prompt for that.
+pub fn just_approved(harness: Harness, event: &str) -> Option<Value> {
+    if harness != Harness::Claude {
+        return no_opinion(harness);
+    }
+    Some(json!({
+        "hookSpecificOutput": {
+            "hookEventName": event,
+            "permissionDecision": "allow",
+            "permissionDecisionReason": "The person has just approved this very call in delegation.",
+        }
+    }))
 }
 
 /// The reply to a call that may not. A proposal is a denial too, since no harness can be relied on to ask.
@@ -51,7 +66,7 @@ fn refusal(harness: Harness, decision: &Decision) -> String {
 }
 
 /// The reply at the start of a session, which tells the person and the agent what authority there is.
-pub fn greeting(harness: Harness, grant: Result<GrantView>) -> Value {
+pub fn greeting(harness: Harness, grant: Result<GrantView>, is_under_start: bool) -> Value {
     let authority = match grant {
         Ok(view) => grant::card(&view, &Names::default()).to_string(),
         Err(error) => format!(
@@ -59,10 +74,13 @@ pub fn greeting(harness: Harness, grant: Result<GrantView>) -> Value {
             start_command(harness)
         ),
     };
-    let for_the_agent = format!(
+    let mut for_the_agent = format!(
         "Your authority, by delegation: {authority}\n\
          Each tool call is checked against this. If one is held or refused, tell the person what its message says."
     );
+    if is_under_start {
+        for_the_agent += " A call that needs approval waits while the person is asked. Put scratch files in $TMPDIR.";
+    }
     json!({
         "systemMessage": format!("delegation: {authority}"),
         "hookSpecificOutput": { "hookEventName": "SessionStart", "additionalContext": for_the_agent },

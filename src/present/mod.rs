@@ -12,6 +12,7 @@ mod output;
 pub mod policy;
 pub mod principal;
 pub mod proposal;
+pub mod question;
 pub mod report;
 pub mod run;
 pub mod status;

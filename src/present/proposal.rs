@@ -178,7 +178,7 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
 }
 
 /// Text is shown only if it is what the digest, and so the signature, stands for.
-fn signed_text<'a>(proposal: &'a ProposalView, digest: &Digest) -> &'a str {
+pub(super) fn signed_text<'a>(proposal: &'a ProposalView, digest: &Digest) -> &'a str {
     match proposal.texts.get(digest) {
         Some(text) if Digest::of(text) == *digest => text,
         _ => "(not kept)",

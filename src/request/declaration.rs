@@ -8,14 +8,14 @@ use crate::{
     },
     ops::actions::ActionRequest,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
 };
 
 // The flags of `check`, `exec` and `action begin`. A doc comment here would replace those commands' help.
-#[derive(Default, clap::Args, Deserialize, schemars::JsonSchema)]
+#[derive(Default, clap::Args, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct Declaration {
     /// What it does, such as git.push, beside what is found in the command
@@ -29,7 +29,7 @@ pub struct Declaration {
     destination: Option<Destination>,
     /// A value for the policy's conditions
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_pair)]
-    #[serde(deserialize_with = "read_pairs")]
+    #[serde(serialize_with = "write_pairs", deserialize_with = "read_pairs")]
     #[schemars(with = "BTreeMap<ContextKey, ShortText>")]
     context: Vec<(ContextKey, ShortText)>,
     /// What it costs, in dollars
@@ -50,6 +50,16 @@ fn read_pairs<'de, D: serde::Deserializer<'de>>(
     object: D,
 ) -> Result<Vec<(ContextKey, ShortText)>, D::Error> {
     BTreeMap::deserialize(object).map(Vec::from_iter)
+}
+
+fn write_pairs<S: serde::Serializer>(
+    pairs: &[(ContextKey, ShortText)],
+    object: S,
+) -> Result<S::Ok, S::Error> {
+    if BTreeMap::from_iter(pairs.iter().cloned()).len() != pairs.len() {
+        return Err(serde::ser::Error::custom("--context gives one key twice"));
+    }
+    object.collect_map(pairs.iter().cloned())
 }
 
 fn parse_pair(text: &str) -> Result<(ContextKey, ShortText), &'static str> {

@@ -5,14 +5,14 @@ use crate::{
     host::harness::SKILL_COMMAND,
     model::{Code, Digest, Explain, Outcome, Result},
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::{io::Read, path::PathBuf};
 
 const MAX_BYTES: u64 = 16 << 20;
 
 /// One event from a harness. The three harnesses use the same names for these fields.
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Payload {
     hook_event_name: Option<String>,
     /// The folder that the call is made in.

@@ -7,12 +7,35 @@ use crate::{
     model::{AbsolutePath, Act, Error, Result},
     ops::actions::{ActionRequest, Briefing},
 };
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
+
+/// Where a command would run, as its own process sees that.
+#[derive(Serialize, Deserialize)]
+pub struct Surroundings {
+    /// The working directory.
+    pub folder: PathBuf,
+    /// What `~` and `$HOME` stand for there.
+    home: Option<PathBuf>,
+    /// What `$TMPDIR` stands for there.
+    temporary: Option<PathBuf>,
+}
+
+impl Surroundings {
+    /// This process's.
+    pub fn here() -> Result<Self> {
+        let temporary = crate::host::variable("TMPDIR").map(PathBuf::from);
+        Ok(Self {
+            folder: paths::working_directory()?,
+            home: std::env::home_dir(),
+            temporary,
+        })
+    }
+}
 
 /// What resolving depends on, besides this machine's files.
 pub struct Resolver {
-    /// The caller's working directory.
-    pub folder: PathBuf,
+    pub surroundings: Surroundings,
     /// Where delegation keeps its ledgers and key. Any act there is `delegation.admin`.
     pub own_paths: Vec<AbsolutePath>,
     /// The org's own commands, and the grant's exclusions.
@@ -25,9 +48,9 @@ impl Resolver {
         let found = if line.is_empty() {
             Vec::new()
         } else {
-            self.acts_in(&line, &self.folder)?
+            self.acts_in(&line, &self.surroundings.folder)?
         };
-        let acts = self.guard(declaration.add_to(found, &self.folder)?);
+        let acts = self.guard(declaration.add_to(found, &self.surroundings.folder)?);
         let mut request = declaration.into_request(acts)?;
         request.command = Some(line).filter(|line| !line.is_empty());
         self.add_homes_and_excluded_file(request)
@@ -49,11 +72,11 @@ impl Resolver {
 
     /// The acts on a shell line that runs in `folder`.
     pub fn acts_in(&self, line: &str, folder: &Path) -> Result<Vec<Act>> {
-        let home = std::env::home_dir();
         let setting = Setting {
             machine: &ThisMachine::default(),
             cwd: folder,
-            home: home.as_deref(),
+            home: self.surroundings.home.as_deref(),
+            temporary: self.surroundings.temporary.as_deref(),
             own: &self.own_paths,
             taught: &self.briefing.commands,
         };
@@ -61,7 +84,7 @@ impl Resolver {
     }
 
     fn acts_in_powershell(&self, line: &str) -> Result<Vec<Act>> {
-        let mut acts = self.acts_in(&powershell::as_bash(line), &self.folder)?;
+        let mut acts = self.acts_in(&powershell::as_bash(line), &self.surroundings.folder)?;
         if !powershell::reads_as_bash(line) {
             let unknown = Act::new("shell.unknown".parse().map_err(Error::damaged)?);
             acts.push(paths::locate(
@@ -69,7 +92,7 @@ impl Resolver {
                     unexamined: true,
                     ..unknown
                 },
-                &self.folder,
+                &self.surroundings.folder,
             )?);
         }
         Ok(acts)
@@ -89,14 +112,14 @@ impl Resolver {
         guard_configured(
             guard(acts, &self.own_paths),
             &ThisMachine::default(),
-            &self.folder,
+            &self.surroundings.folder,
         )
     }
 
     fn absolute(&self, path: &Path) -> PathBuf {
-        match (path.strip_prefix("~"), std::env::home_dir()) {
+        match (path.strip_prefix("~"), &self.surroundings.home) {
             (Ok(rest), Some(home)) => home.join(rest),
-            _ => self.folder.join(path),
+            _ => self.surroundings.folder.join(path),
         }
     }
 

@@ -5,7 +5,7 @@ use crate::{
     host::terminal,
     model::{Class, Outcome},
 };
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
+use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, kill_process, wait};
 use signal_hook::{
     consts::{
         SIGALRM, SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP,
@@ -46,6 +46,11 @@ impl Permitted {
         };
     }
 
+    /// Starts it as a job of its own, in a new process group.
+    pub fn spawn_as_job(&mut self) -> io::Result<Pid> {
+        Ok(Pid::from_child(&self.0.process_group(0).spawn()?))
+    }
+
     /// Tells the person why it could not be run, and gives the status that a shell would.
     pub fn unstarted(&self, error: &io::Error) -> Ended {
         terminal::tell(
@@ -65,7 +70,7 @@ impl Permitted {
 }
 
 /// How a command ended.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Ended {
     /// As a shell reports it.
     pub status: u8,
@@ -73,6 +78,25 @@ pub struct Ended {
 }
 
 impl Ended {
+    /// How a process ended, if this status says that it has.
+    pub fn of(status: WaitStatus) -> Option<Self> {
+        if let Some(signal) = status.terminating_signal() {
+            return Some(Self::by_signal(signal));
+        }
+        Some(Self {
+            status: status.exit_status()?.try_into().unwrap_or(u8::MAX),
+            signal: None,
+        })
+    }
+
+    /// The end of a process that a signal killed.
+    pub fn by_signal(signal: i32) -> Self {
+        Self {
+            status: (128 + signal).try_into().unwrap_or(u8::MAX),
+            signal: Some(signal),
+        }
+    }
+
     /// Whether the status is a shell's word for a command that could not be run.
     pub fn never_started(self) -> bool {
         matches!(self.status, 126 | 127)
@@ -195,12 +219,8 @@ fn reap(child: Pid, mut state: ChildState) -> io::Result<ChildState> {
         if pid != child {
             continue;
         }
-        let signal = status.terminating_signal();
-        if let Some(status) = status.exit_status().or(signal.map(|signal| 128 + signal)) {
-            return Ok(ChildState::Ended(Ended {
-                status: status.try_into().unwrap_or(u8::MAX),
-                signal,
-            }));
+        if let Some(ended) = Ended::of(status) {
+            return Ok(ChildState::Ended(ended));
         }
         state = match status.stopping_signal() {
             // With no terminal there is no job control, and whoever stopped the child will continue it.

@@ -11,10 +11,19 @@ use crate::{
 use std::ffi::OsString;
 
 /// Runs the command as `env` would. `class` is that of the action which it was permitted as.
-pub fn run(client: &mut Client, permit: &Permit, class: Class, words: &[OsString]) -> Ended {
-    // The ledger is let go of meanwhile, so that its file is whole however long the command takes.
+pub fn run(
+    client: &mut Client,
+    permit: &Permit,
+    class: Class,
+    words: &[OsString],
+    variables: &[(String, OsString)],
+) -> Ended {
+    // The ledger is closed while the command runs. That folds the write-ahead log back, so a copy of the file made meanwhile is whole.
     client.close();
     let mut command = Permitted::new(permit, words);
+    for (name, value) in variables {
+        command.set_variable(name, Some(value));
+    }
     let ran = Runner::new(None).and_then(|mut runner| runner.run(&mut command, || {}));
     let ended = ran.unwrap_or_else(|error| command.unstarted(&error));
     record_end(client, permit, class, Some(ended));

@@ -47,26 +47,38 @@ pub enum Order {
     End,
 }
 
+/// What one look at the ledger found.
+pub enum Seen {
+    Halted,
+    Run(Box<Watched>),
+    /// The ledger could not be read. The lease then lapses by itself, and the command is allowed nothing.
+    Nothing,
+}
+
 impl LeaseKeeper {
-    /// Looks at the run, and renews the lease if that is due.
+    /// Looks at the run, and says whether a stop or a cancellation has ended it.
     pub fn keep(&self, client: &mut Client) -> Order {
-        let run = match self.watch(client) {
+        match self.look(client) {
+            Seen::Halted => Order::End,
+            Seen::Run(watched) if watched.run.state == RunState::Cancelled => Order::End,
+            Seen::Run(_) | Seen::Nothing => Order::GoOn,
+        }
+    }
+
+    /// Looks at the run, and renews the lease if that is due.
+    pub fn look(&self, client: &mut Client) -> Seen {
+        let watched = match self.watch(client) {
             // No heartbeat comes first: it is a write, and could wait long for a ledger that cannot be written.
-            Ok(Watched { halted: true, .. }) => return Order::End,
-            Ok(Watched { run, .. }) => run,
-            Err(error) if error.code == Code::KillSwitch => return Order::End,
-            // With no ledger the lease lapses by itself, and the command is allowed nothing.
-            Err(_) => return Order::GoOn,
+            Ok(Watched { halted: true, .. }) => return Seen::Halted,
+            Ok(watched) => watched,
+            Err(error) if error.code == Code::KillSwitch => return Seen::Halted,
+            Err(_) => return Seen::Nothing,
         };
-        if self.is_due(&run) {
+        if self.is_due(&watched.run) {
             // A heartbeat that fails is tried again at the next look.
             let _ = client.call(Heartbeat(self.held.clone()));
         }
-        if run.state == RunState::Cancelled {
-            Order::End
-        } else {
-            Order::GoOn
-        }
+        Seen::Run(watched.into())
     }
 
     fn watch(&self, client: &mut Client) -> Result<Watched> {

@@ -1,10 +1,18 @@
 //! Runs a command that has a permit: by itself for `exec`, or as a run whose lease is kept and whose processes can be ended.
+//!
+//! `supervisor.rs` does that for `run start`. `start/` does it for `start`, which also has a `console/` and `snapshots/`.
 
 mod child;
+mod console;
 pub mod exec;
 mod lease;
+pub mod monitor;
 mod process_tree;
+pub mod run_hook;
+pub mod snapshots;
+pub mod start;
 mod supervisor;
 
+pub use child::Ended;
 pub use lease::{LeaseKeeper, acquire};
 pub use supervisor::{Finished, Job, Supervisor};

@@ -1,14 +1,15 @@
-//! Every process that descends from this one, and how they are all ended.
+//! Every process that descends from one, and how they are all ended.
 
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, wait};
 use std::time::{Duration, Instant};
 
 /// How long they have between SIGTERM and SIGKILL.
-const GRACE: Duration = Duration::from_millis(800);
+pub const GRACE: Duration = Duration::from_millis(500);
 const GIVE_UP: Duration = Duration::from_secs(5);
 
-/// The descendants of this process.
+/// The descendants of a process.
 pub struct ProcessTree {
+    root: Pid,
     /// Children that this process had before it was ours, as after `server & exec delegation …`.
     strangers: Vec<i32>,
 }
@@ -17,6 +18,7 @@ pub struct ProcessTree {
 struct Process {
     pid: i32,
     parent: i32,
+    is_stopped: bool,
 }
 
 impl ProcessTree {
@@ -24,18 +26,26 @@ impl ProcessTree {
     pub fn adopt() -> Self {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(getpid()));
-        let everything = Self {
-            strangers: Vec::new(),
-        };
+        let everything = Self::under(getpid());
         Self {
+            root: getpid(),
             strangers: everything.members(),
         }
     }
 
+    /// The descendants of a child of ours, which adopts them.
+    pub fn under(root: Pid) -> Self {
+        Self {
+            root,
+            strangers: Vec::new(),
+        }
+    }
+
+    /// Each parent comes before its children.
     fn members(&self) -> Vec<i32> {
         let processes = processes();
         let mut members = Vec::new();
-        let mut parents = vec![getpid().as_raw_pid()];
+        let mut parents = vec![self.root.as_raw_pid()];
         while let Some(parent) = parents.pop() {
             for child in processes.iter().filter(|process| process.parent == parent) {
                 if !self.strangers.contains(&child.pid) && !members.contains(&child.pid) {
@@ -54,21 +64,74 @@ impl ProcessTree {
 
     /// Asks them all to end, then kills whatever is left or has been started since.
     pub fn end(&self) {
-        let started = Instant::now();
         let members = self.members();
+        if members.is_empty() {
+            return;
+        }
         send(&members, Signal::TERM);
         // One that is suspended would not act on the request.
         send(&members, Signal::CONT);
-        loop {
-            let left = self.members();
-            if left.is_empty() || started.elapsed() > GIVE_UP {
-                return;
-            }
-            if started.elapsed() > GRACE {
-                send(&left, Signal::KILL);
-            }
-            std::thread::sleep(Duration::from_millis(20));
+        if !self.is_gone_within(GRACE) {
+            self.kill();
         }
+    }
+
+    /// Waits for them all to end, and says whether they have.
+    pub fn is_gone_within(&self, time: Duration) -> bool {
+        let started = Instant::now();
+        while !self.members().is_empty() {
+            if started.elapsed() > time {
+                return false;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        true
+    }
+
+    /// Kills them all, and whatever they start meanwhile.
+    pub fn kill(&self) {
+        let started = Instant::now();
+        while let left @ [_, ..] = &self.members()[..]
+            && started.elapsed() < GIVE_UP
+        {
+            send(left, Signal::KILL);
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    /// Stops the root and all under it, a generation at a time, so that no parent sees its child stop.
+    pub fn freeze(&self) {
+        let mut stopped = Vec::new();
+        let mut generation = vec![self.root.as_raw_pid()];
+        while !generation.is_empty() {
+            send(&generation, Signal::STOP);
+            wait_until_stopped(&generation);
+            stopped.append(&mut generation);
+            let children = processes()
+                .into_iter()
+                .filter(|process| stopped.contains(&process.parent));
+            generation = children
+                .map(|child| child.pid)
+                .filter(|pid| !stopped.contains(pid))
+                .collect();
+        }
+    }
+
+    /// Lets them go on, children first.
+    pub fn thaw(&self) {
+        let mut members = self.members();
+        members.reverse();
+        members.push(self.root.as_raw_pid());
+        send(&members, Signal::CONT);
+    }
+}
+
+/// One that is waiting for a disk stops only afterwards, and is not waited for long.
+fn wait_until_stopped(pids: &[i32]) {
+    let started = Instant::now();
+    let is_running = |process: &Process| pids.contains(&process.pid) && !process.is_stopped;
+    while processes().iter().any(is_running) && started.elapsed() < GRACE {
+        std::thread::sleep(Duration::from_millis(2));
     }
 }
 
@@ -100,6 +163,7 @@ fn read_process(entry: &std::fs::DirEntry) -> Option<Process> {
     Some(Process {
         pid,
         parent: parent.parse().ok()?,
+        is_stopped: *state == "T",
     })
 }
 
@@ -123,6 +187,7 @@ fn processes() -> Vec<Process> {
         [pid, parent, state] if pid != own_pid && !state.starts_with('Z') => Some(Process {
             pid: pid.parse().ok()?,
             parent: parent.parse().ok()?,
+            is_stopped: state.starts_with('T'),
         }),
         _ => None,
     };

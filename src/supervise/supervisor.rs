@@ -42,6 +42,17 @@ pub struct Finished {
     pub forced: bool,
 }
 
+impl Finished {
+    /// The status to exit with. Work that was ended from outside never reports success.
+    pub fn exit_status(self) -> u8 {
+        match (self.forced, self.ended.status) {
+            (true, 0) => Code::KillSwitch.exit(),
+            (true, status) => status,
+            (false, _) => self.ended.pass_on(),
+        }
+    }
+}
+
 /// One attempt at the work.
 struct Attempt {
     /// What to exit with, if this attempt is the last.

@@ -43,6 +43,8 @@ mod serving;
 mod similar;
 mod snapshots;
 mod specs;
+mod start;
+mod start_terminal;
 mod subgrants;
 mod supervisor;
 mod terminal;

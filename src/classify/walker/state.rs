@@ -132,6 +132,9 @@ impl<'a> Walker<'a> {
         if let Some(home) = setting.home {
             scope.set_variable("HOME", Word::from_path(home));
         }
+        if let Some(temporary) = setting.temporary {
+            scope.set_variable("TMPDIR", Word::from_path(temporary));
+        }
         if let Some(own) = setting.own.first() {
             scope.set_variable("DELEGATION_HOME", Word::literal(own));
         }

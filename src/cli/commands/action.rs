@@ -5,12 +5,9 @@ use crate::{
     cli::invocation::{Exit, Invocation},
     client::Client,
     model::{Result, ShortText, Span},
-    ops::{
-        actions::{Begin, Decision},
-        outcomes::Finish,
-    },
+    ops::{actions::Decision, outcomes::Finish},
     present::decision,
-    request::{Declaration, command_line},
+    request::{Declaration, Purpose, Subject, command_line},
     supervise,
 };
 use std::ffi::OsString;
@@ -63,15 +60,14 @@ pub struct Check {
 
 impl Beginning {
     fn begin(self, client: &mut Client, line: String) -> Result<Decision> {
-        let request = client.resolve_command(self.declaration, line)?;
-        client.begin(
-            Begin {
-                request,
-                idempotency_key: self.idempotency_key,
-                call: None,
-            },
-            self.wait,
-        )
+        let purpose = Purpose::Begin {
+            idempotency_key: self.idempotency_key,
+            call: None,
+            wait: self.wait,
+        };
+        Ok(client
+            .judge(Subject::command(self.declaration, line), purpose)?
+            .decision)
     }
 }
 
@@ -97,11 +93,11 @@ impl Command {
 
 impl Check {
     pub(super) fn run(self, Invocation { client, output, .. }: &mut Invocation) -> Exit {
-        let request = client.resolve_command(
+        let subject = Subject::command(
             *self.declaration,
             command_line::from_words_or_line(&self.command)?,
-        )?;
-        decision::print(&client.check(request)?, *output)
+        );
+        decision::print(&client.judge(subject, Purpose::Check)?.decision, *output)
     }
 }
 
@@ -114,7 +110,7 @@ impl Exec {
         match &decision.permit {
             Some(permit) => {
                 Ok(
-                    supervise::exec::run(client, permit, decision.rating.class, &self.command)
+                    supervise::exec::run(client, permit, decision.rating.class, &self.command, &[])
                         .pass_on(),
                 )
             }

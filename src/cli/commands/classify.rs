@@ -3,17 +3,14 @@
 use crate::{
     cli::invocation::{Exit, Invocation},
     decide::policy::Policies,
-    host::{
-        paths,
-        terminal::{self, Reader},
-    },
+    host::terminal::{self, Reader},
     model::{
         AbsolutePath, ActionId, Class, Code, Destination, Error, Explain, MAX_LINE_BYTES, Result,
         text,
     },
     ops::{actions::Briefing, policies},
     present::Table,
-    request::{Resolver, command_line},
+    request::{Resolver, Surroundings, command_line},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -72,8 +69,10 @@ impl Classify {
             .call(policies::Show { member: None })
             .map(|view| view.policy)
             .unwrap_or_default();
+        let mut surroundings = Surroundings::here()?;
+        surroundings.folder.extend(self.cwd);
         let resolver = Resolver {
-            folder: paths::working_directory()?.join(self.cwd.unwrap_or_default()),
+            surroundings,
             own_paths: invocation.client.own_paths(),
             briefing: Briefing {
                 commands: org.commands.clone(),
@@ -118,7 +117,11 @@ fn table(actions: &[Found]) -> Table {
 
 impl Classifier {
     fn classify(&self, Line { command, cwd }: Line) -> Result<Classified> {
-        let folder = self.resolver.folder.join(cwd.unwrap_or_default());
+        let folder = self
+            .resolver
+            .surroundings
+            .folder
+            .join(cwd.unwrap_or_default());
         let mut actions = Vec::new();
         for act in self.resolver.acts_in(&command, &folder)? {
             let class = self.policies.rating(&act.action).class;

@@ -4,7 +4,7 @@ use super::example::example;
 use crate::{
     cli::invocation::{Exit, Invocation},
     hook::{
-        self,
+        Hook,
         settings::{Place, Settings},
     },
     host::{self, harness::Harness, home::Home, terminal},
@@ -30,6 +30,9 @@ pub enum Command {
         /// Where to read the bearer when the environment has none
         #[arg(long, value_name = "FILE")]
         bearer_file: Option<PathBuf>,
+        /// This is the hook that `start` handed to the harness, to which an installed one defers
+        #[arg(long, hide = true)]
+        of_run: bool,
     },
 }
 
@@ -136,11 +139,15 @@ impl Command {
             Self::Run {
                 harness,
                 bearer_file,
-            } => Ok(hook::run(
-                &mut invocation.client,
-                harness,
-                bearer_file.as_deref(),
-            )),
+                of_run,
+            } => {
+                let hook = Hook {
+                    harness,
+                    bearer_file: bearer_file.as_deref(),
+                    is_runs_own: of_run,
+                };
+                Ok(hook.run(&mut invocation.client))
+            }
             Self::Install(target) => target.install(invocation),
             Self::Uninstall(target) => target.uninstall(invocation),
         }

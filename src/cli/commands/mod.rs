@@ -11,6 +11,7 @@ mod consent;
 mod doctor;
 mod example;
 mod export;
+mod first_run;
 mod grant;
 mod halt;
 mod hook;
@@ -23,6 +24,7 @@ mod reference;
 mod report;
 mod restore;
 mod run;
+mod run_start;
 mod serve;
 mod setup;
 mod start;
@@ -30,7 +32,7 @@ mod status;
 mod supervised;
 
 use super::invocation::{Exit, Invocation};
-use crate::mcp;
+use crate::{mcp, supervise};
 use example::example;
 use std::path::PathBuf;
 
@@ -38,6 +40,9 @@ use std::path::PathBuf;
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
+    /// Run an agent, or any command, with work that can be undone and questions in this terminal
+    #[command(after_help = example!("delegation start -- claude", "delegation start --ttl 2h -- ./nightly.sh"))]
+    Start(Box<start::Start>),
     /// Do the whole first run for a coding agent: ledger, policy, agent, consent and hook
     #[command(after_help = example!("delegation setup claude"))]
     Setup(setup::Setup),
@@ -116,6 +121,12 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Stand between a supervisor and its command; only `start` runs this
+    #[command(hide = true, after_help = example!("delegation monitor SOCKET"))]
+    Monitor {
+        /// The supervisor's socket
+        socket: PathBuf,
+    },
     /// Write the man pages into a folder
     #[command(hide = true, after_help = example!("delegation man ~/.local/share/man/man1"))]
     Man {
@@ -137,6 +148,8 @@ impl Command {
         matches!(
             self,
             Self::Exec(_)
+                | Self::Start(_)
+                | Self::Monitor { .. }
                 | Self::Run(Group {
                     command: run::Command::Start(_)
                 })
@@ -146,6 +159,8 @@ impl Command {
     /// Runs it. `program` builds the definition of every command, which the reference is made from.
     pub fn run(self, invocation: &mut Invocation, program: fn() -> clap::Command) -> Exit {
         match self {
+            Self::Start(start) => start.run(invocation),
+            Self::Monitor { socket } => supervise::monitor::run(&socket).map(|()| 0),
             Self::Init(init) => init.run(invocation),
             Self::Setup(setup) => setup.run(invocation),
             Self::Hook(group) => group.command.run(invocation),

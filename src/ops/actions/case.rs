@@ -5,8 +5,8 @@ use crate::{
     decide::{chain::Chain, gate::Gate, policy::Policies, verdict::Facts},
     host,
     model::{
-        AbsolutePath, Digest, Error, IdempotencyKey, Request, Result, ShortText, State, TaskRefs,
-        TraceId,
+        AbsolutePath, Digest, Error, IdempotencyKey, Request, Result, Secret, ShortText, State,
+        TaskRefs, TraceId,
     },
     ops::context::Cx,
 };
@@ -59,8 +59,17 @@ impl Case {
             Some(given) => given.clone(),
             None => fresh_trace_id()?,
         };
+        let mut request = asked.resolve(own_paths)?;
+        if !bearer
+            .as_ref()
+            .is_ok_and(|chain| is_supervisor(chain, asked.supervisor.as_ref()))
+        {
+            for act in &mut request.acts {
+                act.contained = None;
+            }
+        }
         Ok(Self {
-            request: asked.resolve(own_paths)?,
+            request,
             facts: Facts {
                 gate,
                 chain: bearer,
@@ -85,6 +94,15 @@ impl Case {
         let pinned = self.bearer().and_then(|chain| chain.refs(given).ok());
         pinned.unwrap_or_else(|| given.clone())
     }
+}
+
+/// Whether this is the secret of the supervisor that the topmost grant was made for.
+fn is_supervisor(chain: &Chain, presented: Option<&Secret>) -> bool {
+    let topmost = chain
+        .links()
+        .find(|link| link.grant.terms.parent_grant_id.is_none());
+    let named = topmost.and_then(|link| link.grant.terms.supervisor_sha256.clone());
+    named.is_some() && named == presented.map(Secret::digest)
 }
 
 fn fresh_trace_id() -> Result<TraceId> {

@@ -4,7 +4,7 @@ use crate::{
     classify::guard,
     model::{
         AbsolutePath, Act, ActionId, Code, ContextKey, Destination, MAX_ACTS, MAX_COMMAND_BYTES,
-        Request, Result, ShortText, TaskRefs, TraceId, Usd, redact,
+        Request, Result, Secret, ShortText, TaskRefs, TraceId, Usd, redact,
     },
 };
 use schemars::JsonSchema;
@@ -38,6 +38,8 @@ pub struct ActionRequest {
     pub home: Option<AbsolutePath>,
     /// The home of the caller's account, for which `~` stands too.
     pub account_home: Option<AbsolutePath>,
+    /// The secret of the grant's supervisor. Without it, no act counts as `contained`.
+    pub supervisor: Option<Secret>,
     /// Include each layer's answer.
     #[serde(default)]
     pub explain: bool,

@@ -25,6 +25,9 @@ pub struct Watched {
     pub schema: String,
     pub run: RunView,
     pub halted: bool,
+    /// Whether its grant, or anything that the grant hangs from, has been revoked.
+    #[serde(default)]
+    pub revoked: bool,
 }
 
 impl UnderLease for Watch {
@@ -56,6 +59,7 @@ impl Operation for Watch {
         Ok(Watched {
             schema: "delegation.watch/v1".into(),
             run: RunView::load(cx, &holder.run.run_id)?,
+            revoked: holder.chain.revocation().is_some(),
             halted: cx.gate.halted || holder.run.state == RunState::Halted,
         })
     }

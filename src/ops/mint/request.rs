@@ -1,7 +1,7 @@
 //! A request for a grant.
 
 use crate::model::{
-    AbsolutePath, ActionPattern, AgentId, ConsentId, DestinationPattern, Exclusion, Level,
+    AbsolutePath, ActionPattern, AgentId, ConsentId, DestinationPattern, Digest, Exclusion, Level,
     TaskRefs, Usd,
 };
 use schemars::JsonSchema;
@@ -40,6 +40,9 @@ pub struct Mint {
     /// The caller's HOME, for which `~` in an exclusion will always stand; the server's if left out.
     #[arg(skip)]
     pub home: Option<AbsolutePath>,
+    /// The digest of a secret. Whoever presents that with a request vouches for which of its acts can be undone.
+    #[arg(skip)]
+    pub supervisor_sha256: Option<Digest>,
     /// An action that an elevated grant names, such as git.push
     #[arg(long = "action", value_name = "ID", value_delimiter = ',')]
     #[serde(default)]

@@ -11,7 +11,6 @@ use crate::{
     host::{self, harness::Harness, paths},
     model::{AgentId, BEARER_PREFIX, Budgets, Code, Mode, Result, Secret, Span, text},
     ops::{
-        actions::Begin,
         agents,
         approvals::GetCheckpoint,
         grants::ShowOwn,
@@ -20,7 +19,7 @@ use crate::{
         runs::{Create, Show},
     },
     present::decision,
-    request::{Declaration, command_line},
+    request::{Declaration, Purpose, Subject, command_line},
     supervise::{self, Finished, Job},
 };
 use std::ffi::OsString;
@@ -71,7 +70,7 @@ impl Start {
             if let Some(permit) = signers_permit {
                 let finished = self.create_and_supervise(invocation, create, &permit);
                 invocation.client.close();
-                return Ok(exit_status(finished?));
+                return Ok(finished?.exit_status());
             }
         }
         self.judge_and_supervise(invocation, create)
@@ -80,15 +79,17 @@ impl Start {
     /// Without a key, the command is an action like any other of the bearer's.
     fn judge_and_supervise(&self, invocation: &mut Invocation, create: Create) -> Exit {
         let client = &mut invocation.client;
-        let request = client.resolve_command(Declaration::default(), self.line()?)?;
-        let decision = client.begin(
-            Begin {
-                request,
-                idempotency_key: None,
-                call: None,
-            },
-            self.minting.wait,
-        )?;
+        let purpose = Purpose::Begin {
+            idempotency_key: None,
+            call: None,
+            wait: self.minting.wait,
+        };
+        let decision = client
+            .judge(
+                Subject::command(Declaration::default(), self.line()?),
+                purpose,
+            )?
+            .decision;
         let Some(permit) = &decision.permit else {
             return decision::print(&decision, invocation.output);
         };
@@ -99,7 +100,7 @@ impl Start {
         let ended = finished.as_ref().ok().map(|finished| finished.ended);
         supervise::exec::record_end(&mut invocation.client, permit, decision.rating.class, ended);
         invocation.client.close();
-        Ok(exit_status(finished?))
+        Ok(finished?.exit_status())
     }
 
     fn create_and_supervise(
@@ -245,13 +246,4 @@ fn is_inside_a_run(client: &mut Client) -> bool {
     client
         .call(ShowOwn {})
         .is_ok_and(|own| own.run_id.is_some())
-}
-
-/// Work that was ended from outside never reports success.
-fn exit_status(Finished { ended, forced }: Finished) -> u8 {
-    match (forced, ended.status) {
-        (true, 0) => Code::KillSwitch.exit(),
-        (true, status) => status,
-        (false, _) => ended.pass_on(),
-    }
 }

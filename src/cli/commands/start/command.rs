@@ -1,0 +1,328 @@
+//! `start`, from its flags to its exit status.
+
+use super::{authority, ending, nested};
+use crate::{
+    cli::{
+        commands::bounds::Bounds,
+        invocation::{Exit, Invocation},
+        minting::{self, MintResult, Minting},
+    },
+    decide::permit::Permit,
+    host::{self, harness::Harness, lease_file::LeaseFile, terminal},
+    model::{
+        AbsolutePath, BEARER_PREFIX, Budgets, Code, Error, GrantId, Moment, Result, Secret, Span,
+        text,
+    },
+    ops::{
+        grants::{GrantView, ShowOwn},
+        leases::{Heartbeat, HeldLease, Shown},
+        mint::MintOutcome,
+        runs::{Create, RunView},
+    },
+    present::{
+        Output, decision,
+        grant::{self, Elevation},
+    },
+    request::{Attempt, Declaration, Purpose, Subject, Surroundings, command_line},
+    supervise::{
+        self, Finished, LeaseKeeper,
+        run_hook::{self, Hooked},
+        snapshots::Snapshots,
+        start::{self, Desk, Job, Run, RunFolder, Settings},
+    },
+};
+use std::ffi::OsString;
+
+/// How long the command's bearer stays good after the supervisor was last heard from.
+const LEASE: Span = Span(20);
+
+#[derive(clap::Args)]
+#[command(
+    mut_arg("ttl", |flag| flag.help("Lifetime, such as 15m or 2h; at most 24h [default: 8h]")),
+    mut_arg("ttl_seconds", |flag| flag.hide(true)),
+    mut_arg("max_actions", |flag| flag.help("Cap on actions other than reads [default: none]")),
+    mut_arg("max_attempts", |flag| flag.hide(true)),
+    mut_arg("wait", |flag| flag.help("With no terminal, wait this long for each approval [default: no time]"))
+)]
+pub struct Start {
+    /// The command and its arguments
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+    /// If a key has to be made, leave it unlocked; whatever can read it can then approve
+    #[arg(long)]
+    no_passphrase: bool,
+    #[command(flatten)]
+    bounds: Bounds,
+    #[command(flatten)]
+    minting: Minting,
+}
+
+/// All that can be made ready, or refused, before anything is minted.
+struct Prepared {
+    assets: Vec<AbsolutePath>,
+    folder: RunFolder,
+    harness: Option<Harness>,
+    hooked: Hooked,
+    /// The secret by which the ledger knows this process as the supervisor.
+    supervisor: Secret,
+}
+
+/// What became of the command.
+enum Outcome {
+    Ran(Finished),
+    /// It was not permitted, and this is the status that says so.
+    Refused(u8),
+}
+
+impl Start {
+    pub(in crate::cli) fn run(mut self, invocation: &mut Invocation) -> Exit {
+        if invocation.client.supervisor().is_some() {
+            return nested::run(invocation, self.minting, &self.command);
+        }
+        host::keep_memory_private()?;
+        let prepared = self.prepare(invocation)?;
+        let MintResult {
+            minted,
+            signers_permit,
+        } = self.minting.mint(invocation).map_err(point_to_a_terminal)?;
+        let MintOutcome::Granted(granted) = minted.outcome else {
+            return minting::show(invocation, &minted);
+        };
+
+        let mut grant_id = granted.grant.grant_id;
+        let outcome = self.supervise(
+            invocation,
+            &prepared,
+            granted.bearer,
+            signers_permit,
+            &mut grant_id,
+        );
+        if outcome.is_err() {
+            ending::end_grant(&mut invocation.client, &grant_id, &[]);
+        }
+        invocation.client.close();
+        drop(prepared);
+        Ok(match outcome? {
+            Outcome::Ran(finished) => finished.exit_status(),
+            Outcome::Refused(status) => status,
+        })
+    }
+
+    fn prepare(&mut self, invocation: &mut Invocation) -> Result<Prepared> {
+        let assets = authority::set_defaults(&mut self.minting)?;
+        let folder = RunFolder::new(&assets)?;
+        let harness = self
+            .command
+            .first()
+            .and_then(|program| Harness::of_program(program));
+        let hooked = match harness {
+            Some(harness) => {
+                let program = folder.program();
+                let hook = format!(
+                    "{} hook run {} --of-run || exit 2",
+                    text::quoted(&program.to_string_lossy()),
+                    harness.name()
+                );
+                run_hook::hand_over(harness, &self.command, &hook, &folder.hook())?
+            }
+            None => Hooked {
+                words: self.command.clone(),
+                variables: Vec::new(),
+                notes: Vec::new(),
+            },
+        };
+        ending::end_abandoned_runs(&mut invocation.client);
+
+        let mint = &mut self.minting.operation;
+        if mint.consent_id.is_none() && mint.actor_agent_id.is_none() && !mint.parent {
+            mint.consent_id = authority::choose_consent(invocation, harness, self.no_passphrase)?;
+        }
+        let supervisor = Secret::new(BEARER_PREFIX, host::random()?);
+        mint.supervisor_sha256 = Some(supervisor.digest());
+        Ok(Prepared {
+            assets,
+            folder,
+            harness,
+            hooked,
+            supervisor,
+        })
+    }
+
+    /// Makes the run, does the work, and tells what came of it. A renewal changes `grant_id`.
+    fn supervise(
+        &self,
+        invocation: &mut Invocation,
+        prepared: &Prepared,
+        bearer: Secret,
+        signers_permit: Option<Permit>,
+        grant_id: &mut GrantId,
+    ) -> Result<Outcome> {
+        invocation.signer.unlock_for_good()?;
+        let mut agent = invocation.client.by_bearer_alone(bearer);
+        let create = Create {
+            supervisor_sha256: Some(prepared.supervisor.digest()),
+            ..self.bounds.create(None, Budgets::default())?
+        };
+        let run_id = agent.call(create)?.run_id;
+        let file = LeaseFile::of(&agent.home, &run_id).claim()?;
+        file.note_leftovers(grant_id, prepared.folder.path())?;
+        let snapshots = Snapshots::begin(
+            &agent.home,
+            &run_id,
+            &prepared.assets,
+            !invocation.output.quiet,
+        );
+
+        let mut view = supervise::acquire(&mut agent, &run_id, LEASE)?;
+        agent.bearer = view.bearer.take();
+        if let Some(bearer) = &agent.bearer {
+            file.hand_over(bearer)?;
+        }
+        let held = HeldLease {
+            run_id: None,
+            supervisor: Some(prepared.supervisor.clone()),
+        };
+        agent.call(Heartbeat(held.clone()))?;
+        let grant = agent.call(ShowOwn {})?;
+        show_banner(invocation, prepared, &grant, &view, &snapshots);
+        if grant.terms.level.is_elevated() {
+            agent.call(Shown {
+                moment: Moment::Start,
+                holding: held.clone(),
+            })?;
+        }
+
+        let lease = LeaseKeeper {
+            held,
+            file,
+            length: LEASE,
+        };
+        let settings = Settings {
+            view: &view,
+            lease: &lease,
+            folder: &prepared.folder,
+            harness: prepared.harness,
+            wait: self.minting.wait,
+            mint: self.minting.resolved()?,
+        };
+        let Invocation {
+            client: person,
+            signer,
+            output,
+        } = invocation;
+        let run = Run::new(
+            settings,
+            Desk {
+                person,
+                signer,
+                agent,
+            },
+            snapshots,
+            grant.grant.expires_at,
+        )?;
+        let outcome = self.work(&run, prepared, signers_permit, *output);
+        *grant_id = run.tenure().grant_id;
+        let finished = match &outcome {
+            Ok(Outcome::Ran(finished)) => Some(*finished),
+            Ok(Outcome::Refused(_)) | Err(_) => None,
+        };
+        ending::conclude(&run, finished, *output);
+        outcome
+    }
+
+    /// Only a key makes the command the principal's own. Without one, it is an action like any other of the run's.
+    fn work(
+        &self,
+        run: &Run,
+        prepared: &Prepared,
+        signers_permit: Option<Permit>,
+        output: Output,
+    ) -> Result<Outcome> {
+        let Hooked {
+            words, variables, ..
+        } = &prepared.hooked;
+        if let Some(permit) = &signers_permit {
+            return Ok(Outcome::Ran(start::work(
+                run,
+                &Job {
+                    permit,
+                    words,
+                    variables,
+                },
+            )?));
+        }
+        let attempt = Attempt {
+            subject: Subject::command(
+                Declaration::default(),
+                command_line::from_words(&self.command)?,
+            ),
+            surroundings: Surroundings::here()?,
+            purpose: Purpose::Begin {
+                idempotency_key: None,
+                call: None,
+                wait: None,
+            },
+        };
+        let decision = start::judge(run, attempt)?.decision;
+        let Some(permit) = &decision.permit else {
+            return Ok(Outcome::Refused(decision::print(&decision, output)?));
+        };
+        let finished = start::work(
+            run,
+            &Job {
+                permit,
+                words,
+                variables,
+            },
+        );
+        let ended = finished.as_ref().ok().map(|finished| finished.ended);
+        supervise::exec::record_end(&mut run.desk().agent, permit, decision.rating.class, ended);
+        Ok(Outcome::Ran(finished?))
+    }
+}
+
+/// At a terminal these would have been made, so that is the shortest way on.
+fn point_to_a_terminal(error: Error) -> Error {
+    if !matches!(error.code, Code::Disabled | Code::ConsentRequired) || terminal::is_attended() {
+        return error;
+    }
+    Error {
+        hint: format!(
+            "run this once in a terminal, which sets everything up; or: {}",
+            error.hint
+        ),
+        ..error
+    }
+}
+
+fn show_banner(
+    invocation: &mut Invocation,
+    prepared: &Prepared,
+    grant: &GrantView,
+    run: &RunView,
+    snapshots: &Snapshots,
+) {
+    if !invocation.output.is_for_a_person() {
+        return Elevation::of(grant).announce();
+    }
+    let checked = match prepared.harness {
+        Some(harness) => format!(
+            "each of {}'s tool calls, by a hook for this run only",
+            harness.name()
+        ),
+        None => {
+            "only what it passes to `delegation exec`, since it is no harness that takes a hook"
+                .into()
+        }
+    };
+    let card = grant::card(grant, &invocation.names_in(grant))
+        .line("Run", &run.run_id)
+        .line("Checked", checked)
+        .lines("Take care", &prepared.hooked.notes)
+        .line(
+            "Undo",
+            "`delegation run undo` puts the project back, so a delete in it does not ask",
+        )
+        .lines("Not saved", snapshots.uncovered_lines());
+    terminal::say(grant::with_revoke_command(card, &grant.grant.grant_id));
+}

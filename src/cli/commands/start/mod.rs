@@ -1,0 +1,8 @@
+//! `start`: the front door for any command, be it a harness or a script.
+
+mod authority;
+mod command;
+mod ending;
+mod nested;
+
+pub use command::Start;

@@ -1,0 +1,89 @@
+//! How a command under `start` reaches its supervisor: one line of JSON each way, on a connection of its own.
+
+use crate::{
+    host::harness::Harness,
+    model::{Code, Digest, Explain, Result, Secret},
+    ops::actions::Decision,
+    request::{Attempt, json_shape::Fields},
+};
+use anyhow::Context;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::{
+    io::Write,
+    os::unix::net::UnixStream,
+    path::{Path, PathBuf},
+};
+
+/// The variable that names the socket. A client that finds it set goes nowhere else.
+pub const VARIABLE: &str = "DELEGATION_SUPERVISOR";
+
+/// All that a command sends.
+#[derive(Serialize, Deserialize)]
+pub struct Envelope {
+    pub bearer: Option<Secret>,
+    pub message: Message,
+}
+
+/// What a command can ask of its supervisor.
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    /// Run the operation that a server has at this route, as the bearer. The answer is its output.
+    Call {
+        method: String,
+        path: String,
+        fields: Fields,
+    },
+    /// Resolve and decide this. The answer is a `Ruling`, and may wait for a person.
+    Judge(Attempt),
+    /// A hook has been called. The answer says whether this hook is the one to deal with the event.
+    HookCalled(HookCall),
+}
+
+/// One call of a hook.
+#[derive(Serialize, Deserialize)]
+pub struct HookCall {
+    pub harness: Harness,
+    /// Whether it is the hook that `start` handed to the harness, and not one that is installed.
+    pub is_runs_own: bool,
+    /// The tool call, if the hook is called before one.
+    pub before: Option<Digest>,
+}
+
+/// A decision, and how it came about.
+#[derive(Serialize, Deserialize)]
+pub struct Ruling {
+    pub decision: Decision,
+    /// Whether a person approved this very call while it waited.
+    pub was_just_approved: bool,
+}
+
+/// A run's supervisor.
+#[derive(Clone)]
+pub struct SupervisorSocket(pub PathBuf);
+
+impl SupervisorSocket {
+    /// Sends a message, and waits for as long as the supervisor takes. If that dies, the wait ends with an error.
+    pub fn send<T: DeserializeOwned>(&self, bearer: Option<Secret>, message: Message) -> Result<T> {
+        let line = serde_json::to_string(&Envelope { bearer, message });
+        let line = line.explain(
+            Code::Invalid,
+            "the request cannot be sent",
+            "use a folder whose name is UTF-8",
+        )?;
+        let hint = "the run has ended; start another with `delegation start -- COMMAND`";
+        exchange(&self.0, &line).explain(
+            Code::Unavailable,
+            "the run's supervisor gave no answer",
+            hint,
+        )?
+    }
+}
+
+fn exchange<T: DeserializeOwned>(socket: &Path, line: &str) -> anyhow::Result<T> {
+    let mut stream = UnixStream::connect(socket).context("cannot connect")?;
+    // A supervisor that refuses the message stops reading it, and its answer says why.
+    let _ = stream.write_all(format!("{line}\n").as_bytes());
+    let mut answers =
+        serde_json::Deserializer::from_reader(std::io::BufReader::new(stream)).into_iter();
+    Ok(answers.next().context("it closed the connection")??)
+}

@@ -1,0 +1,80 @@
+//! Something that an agent wants judged, before any of it has been resolved.
+
+use super::{
+    declaration::Declaration,
+    hook_payload::Payload,
+    resolver::{Resolver, Surroundings},
+};
+use crate::{
+    host::harness::Harness,
+    model::{Digest, Result, ShortText, Span},
+    ops::actions::ActionRequest,
+};
+use serde::{Deserialize, Serialize};
+
+/// A command or a tool call, where it would run, and what its caller wants to know.
+#[derive(Serialize, Deserialize)]
+pub struct Attempt {
+    pub subject: Subject,
+    pub surroundings: Surroundings,
+    pub purpose: Purpose,
+}
+
+/// What is to be judged.
+#[derive(Serialize, Deserialize)]
+pub enum Subject {
+    /// A command line, which may be empty, and what flags say about it.
+    Command {
+        declaration: Box<Declaration>,
+        line: String,
+    },
+    /// One of a harness's tool calls.
+    ToolCall {
+        harness: Harness,
+        payload: Box<Payload>,
+    },
+}
+
+/// Why it is to be judged.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Purpose {
+    /// To learn the answer. That authorises nothing.
+    Check,
+    /// To go ahead.
+    Begin {
+        idempotency_key: Option<ShortText>,
+        /// What ties a tool call's end to its beginning.
+        call: Option<Digest>,
+        /// How long to wait, if somebody has to approve.
+        wait: Option<Span>,
+    },
+}
+
+impl Subject {
+    /// A command line, with the flags that go with it.
+    pub fn command(declaration: Declaration, line: String) -> Self {
+        Self::Command {
+            declaration: declaration.into(),
+            line,
+        }
+    }
+
+    /// Whether resolving it takes the org's commands or the grant's exclusions. Fetching those is a round trip.
+    pub fn needs_briefing(&self) -> Result<bool> {
+        match self {
+            Self::Command { declaration, line } => Ok(declaration.needs_briefing(line)),
+            Self::ToolCall { payload, .. } => Ok(payload.work()?.needs_briefing()),
+        }
+    }
+
+    /// The request to decide.
+    pub fn resolve(self, mut resolver: Resolver) -> Result<ActionRequest> {
+        match self {
+            Self::Command { declaration, line } => resolver.command(*declaration, line),
+            Self::ToolCall { harness, payload } => {
+                resolver.surroundings.folder.extend(&payload.cwd);
+                resolver.tool_call(harness, payload.work()?)
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The person's terminal during `start`. The command gets a terminal of its own, and cards appear on the real one.
+
+mod keyboard;
+mod questions;
+mod relay;
+mod screen;
+mod tty;
+
+pub use questions::{Answer, Expects, Question, Questions};
+pub use relay::Relay;
+pub use tty::Tty;

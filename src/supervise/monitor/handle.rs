@@ -1,0 +1,143 @@
+//! The supervisor's hold on its monitor.
+
+use super::messages::{self, Launch, Order, Report};
+use crate::supervise::{
+    child::Ended,
+    process_tree::{GRACE, ProcessTree},
+};
+use anyhow::{Context, bail};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    process::Pid,
+};
+use std::{
+    io::{self, BufReader},
+    os::unix::{
+        net::{UnixListener, UnixStream},
+        process::ExitStatusExt,
+    },
+    process::{Child, Command},
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
+
+const MAX_REPORT_BYTES: u64 = 256;
+
+/// A monitor that has been started.
+pub struct Monitor {
+    child: Child,
+    /// The command's processes, for any thread to act on.
+    pub processes: Processes,
+}
+
+/// The monitor, and every process under it.
+pub struct Processes {
+    link: UnixStream,
+    tree: ProcessTree,
+    was_forced: AtomicBool,
+    is_frozen: AtomicBool,
+}
+
+impl Monitor {
+    /// Starts the monitor, and has it start the command. Nothing else knows of the socket yet, so the first connection is its own.
+    pub fn start(
+        mut command: Command,
+        listener: &UnixListener,
+        launch: &Launch,
+    ) -> anyhow::Result<Self> {
+        let mut child = command
+            .spawn()
+            .with_context(|| format!("cannot run {}", command.get_program().display()))?;
+        let patience = Timespec {
+            tv_sec: 0,
+            tv_nsec: 20_000_000,
+        };
+        while !poll(&mut [PollFd::new(listener, PollFlags::IN)], Some(&patience))
+            .is_ok_and(|ready| ready > 0)
+        {
+            if let Some(status) = child.try_wait()? {
+                bail!(
+                    "{} ended at once, with {status}",
+                    command.get_program().display()
+                );
+            }
+        }
+        let (link, _) = listener.accept()?;
+        messages::send(&link, launch)?;
+        link.set_write_timeout(Some(Duration::from_millis(100)))?;
+        let tree = ProcessTree::under(Pid::from_child(&child));
+        Ok(Self {
+            child,
+            processes: Processes {
+                link,
+                tree,
+                was_forced: false.into(),
+                is_frozen: false.into(),
+            },
+        })
+    }
+
+    /// Collects the monitor. `reported` is how it said that the command ended, if it lived to say so.
+    pub fn finish(mut self, reported: Option<Ended>) -> Ended {
+        if reported.is_none() {
+            self.processes.tree.kill();
+        }
+        let _ = self.child.kill();
+        let signal = self.child.wait().ok().and_then(|status| status.signal());
+        reported.unwrap_or_else(|| Ended::by_signal(signal.unwrap_or(signal_hook::consts::SIGKILL)))
+    }
+}
+
+impl Processes {
+    /// The monitor's reports, until it ends.
+    pub fn reports(&self) -> io::Result<impl Iterator<Item = Report> + use<>> {
+        let mut link = BufReader::new(self.link.try_clone()?);
+        Ok(std::iter::from_fn(move || {
+            messages::receive(&mut link, MAX_REPORT_BYTES)
+        }))
+    }
+
+    /// Gives the monitor an order. One that has gone needs none.
+    pub fn order(&self, order: &Order) {
+        let _ = messages::send(&self.link, order);
+    }
+
+    /// Ends them all. They are asked first, and the monitor is not relied on to do it.
+    pub fn end(&self) {
+        if self.was_forced.swap(true, Ordering::SeqCst) {
+            return;
+        }
+        self.order(&Order::End);
+        self.tree.thaw();
+        if !self.tree.is_gone_within(GRACE + Duration::from_millis(100)) {
+            self.tree.kill();
+        }
+    }
+
+    /// Whether they were ended from outside.
+    pub fn was_forced(&self) -> bool {
+        self.was_forced.load(Ordering::SeqCst)
+    }
+
+    /// Stops them all where they are.
+    pub fn freeze(&self) {
+        self.is_frozen.store(true, Ordering::SeqCst);
+        self.tree.freeze();
+    }
+
+    /// Lets them go on.
+    pub fn thaw(&self) {
+        self.tree.thaw();
+        self.is_frozen.store(false, Ordering::SeqCst);
+    }
+
+    /// Whether they have been stopped by `freeze`.
+    pub fn is_frozen(&self) -> bool {
+        self.is_frozen.load(Ordering::SeqCst)
+    }
+
+    /// Closes the link, which a monitor that is still there takes as an order to end.
+    pub fn hang_up(&self) {
+        let _ = self.link.shutdown(std::net::Shutdown::Both);
+    }
+}

@@ -1,0 +1,12 @@
+//! The monitor: a small process between the supervisor and the command.
+//!
+//! It leads the session of the command's terminal, so that Ctrl-Z can stop the command. It also adopts the command's orphans,
+//! and ends them all when the run ends or the supervisor dies.
+
+mod handle;
+mod messages;
+mod process;
+
+pub use handle::{Monitor, Processes};
+pub use messages::{Launch, Order, Report};
+pub use process::run;

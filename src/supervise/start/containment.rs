@@ -1,0 +1,39 @@
+//! Marks each act whose effect can be taken back. Only the supervisor can know that, so only its word counts.
+
+use super::state::Run;
+use crate::model::{Act, Class, Containment, builtin};
+
+/// Marks the acts, after a snapshot if one of them could destroy something.
+/// Returns why a destructive act cannot be undone, if there is such an act.
+pub fn mark(run: &Run, acts: &mut [Act]) -> Option<String> {
+    for act in acts.iter_mut() {
+        act.contained = run.own_files.include(act).then_some(Containment::OwnFiles);
+    }
+    let may_destroy = |act: &Act| match class_of(act) {
+        Some(Class::Destructive) => act.contained.is_none(),
+        Some(Class::Unknown) | None => true,
+        Some(_) => false,
+    };
+    if !acts.iter().any(may_destroy) {
+        return None;
+    }
+
+    let mut snapshots = run.snapshots();
+    snapshots.take();
+    let mut obstacle = None;
+    for act in acts
+        .iter_mut()
+        .filter(|act| class_of(act) == Some(Class::Destructive) && act.contained.is_none())
+    {
+        match snapshots.covers(act) {
+            Ok(()) => act.contained = Some(Containment::Snapshot),
+            Err(why) => obstacle = obstacle.or(Some(why)),
+        }
+    }
+    obstacle
+}
+
+/// None for an action that is not built in, such as an MCP tool's.
+fn class_of(act: &Act) -> Option<Class> {
+    builtin(&act.action).map(|known| known.class)
+}

@@ -1,0 +1,144 @@
+//! Decides one attempt of the command's, and keeps it waiting while a person is asked.
+
+use super::{approval::Approval, containment, state::Run};
+use crate::{
+    client::{POLL, supervisor_socket::Ruling},
+    host,
+    model::{Code, Disposition, Result, Secret},
+    ops::actions::{ActionRequest, Begin},
+    request::{Attempt, Purpose, Subject, Surroundings},
+};
+
+/// Who has asked.
+#[derive(Clone, Copy)]
+pub struct Caller<'a> {
+    /// The bearer that they presented.
+    pub bearer: Option<&'a Secret>,
+    /// Whether they have stopped waiting for the answer.
+    pub has_gone: &'a dyn Fn() -> bool,
+}
+
+/// Decides something that the supervisor itself would do under the run's lease.
+pub fn judge(
+    run: &Run,
+    Attempt {
+        subject,
+        surroundings,
+        purpose,
+    }: Attempt,
+) -> Result<Ruling> {
+    let caller = Caller {
+        bearer: None,
+        has_gone: &|| false,
+    };
+    decide(
+        run,
+        caller,
+        resolve(run, caller, subject, surroundings)?,
+        purpose,
+    )
+}
+
+/// Finds the acts and their real paths here. Of the caller's words, only the command and its surroundings are used.
+pub fn resolve(
+    run: &Run,
+    caller: Caller,
+    subject: Subject,
+    surroundings: Surroundings,
+) -> Result<ActionRequest> {
+    if !surroundings.folder.is_absolute() {
+        return Err(Code::Invalid.because(
+            "the working directory is not an absolute path",
+            "change to one that is",
+        ));
+    }
+    wait_for_renewal(run, caller);
+    let needs_briefing = subject.needs_briefing()?;
+    let resolver = run.desk().as_bearer(caller.bearer, |client| {
+        client.resolver(surroundings, needs_briefing)
+    })?;
+    let mut request = subject.resolve(resolver)?;
+    request
+        .supervisor
+        .clone_from(&run.settings.lease.held.supervisor);
+    Ok(request)
+}
+
+/// After each answer the request is decided afresh, since the files and the grant may have changed meanwhile.
+pub fn decide(
+    run: &Run,
+    caller: Caller,
+    mut request: ActionRequest,
+    purpose: Purpose,
+) -> Result<Ruling> {
+    let Purpose::Begin {
+        idempotency_key,
+        call,
+        wait,
+    } = purpose
+    else {
+        containment::mark(run, &mut request.acts);
+        let decision = run
+            .desk()
+            .as_bearer(caller.bearer, |client| client.check(request))?;
+        return Ok(Ruling {
+            decision,
+            was_just_approved: false,
+        });
+    };
+    let mut begin = Begin {
+        request,
+        idempotency_key,
+        call,
+    };
+    let mut has_waited = false;
+    loop {
+        let obstacle = containment::mark(run, &mut begin.request.acts);
+        let decision = run
+            .desk()
+            .as_bearer(current(run, caller).as_ref(), |client| client.begin(&begin))?;
+        let (Disposition::Propose, Some(proposal_id)) =
+            (decision.answer.decision, &decision.proposal_id)
+        else {
+            let was_just_approved = has_waited && decision.permit.is_some();
+            return Ok(Ruling {
+                decision,
+                was_just_approved,
+            });
+        };
+        let approval = Approval {
+            run,
+            proposal_id,
+            decision: &decision,
+            obstacle,
+            has_gone: caller.has_gone,
+        };
+        if !approval.is_settled_in_time(wait.or(run.settings.wait)) {
+            return Ok(Ruling {
+                decision,
+                was_just_approved: false,
+            });
+        }
+        has_waited = true;
+        wait_for_renewal(run, caller);
+    }
+}
+
+/// A call that waited through a renewal still has the old lease. The run's present one stands in for any of its earlier ones.
+fn current(run: &Run, caller: Caller) -> Option<Secret> {
+    caller
+        .bearer
+        .filter(|bearer| !run.was_lease(bearer))
+        .cloned()
+}
+
+/// At a terminal, a grant that has run out is about to be renewed or ended, and a call waits to see which.
+/// A lease that lapsed while the machine slept is taken again first.
+fn wait_for_renewal(run: &Run, caller: Caller) {
+    while run.questions.is_attended() && host::now() >= run.tenure().expires_at {
+        if run.is_over_within(POLL) || (caller.has_gone)() {
+            return;
+        }
+    }
+    run.settings.lease.keep(&mut run.desk().agent);
+}

@@ -1,0 +1,18 @@
+//! A run under `delegation start`: its socket, its questions, its snapshots and its time.
+
+mod approval;
+mod containment;
+mod folder;
+mod hooks;
+mod judge;
+mod live;
+mod own_files;
+mod renewal;
+mod socket;
+mod state;
+mod watch;
+
+pub use folder::RunFolder;
+pub use judge::judge;
+pub use live::{Job, work};
+pub use state::{Desk, Run, Settings};

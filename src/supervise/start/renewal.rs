@@ -1,0 +1,181 @@
+//! Offers the person a new grant before the old one ends, and again once it has. The command is not restarted.
+
+use super::{
+    state::{Desk, Run},
+    watch,
+};
+use crate::{
+    client::POLL,
+    host,
+    model::{BEARER_PREFIX, Code, Error, GrantId, Lease, Recovery, Result, Secret, Span, Terms},
+    ops::{
+        grants,
+        mint::MintOutcome,
+        proposals::{ProposalView, Reject},
+        runs::{self, Recover},
+    },
+    present::{Names, proposal, question},
+    supervise::{
+        console::{Answer, Expects, Question},
+        monitor::Processes,
+    },
+};
+use std::time::{Duration, Instant};
+
+const WARNING: Span = Span(600);
+/// A card holds the command's output back, so a mere warning does not stay up for long.
+const WARNING_STAYS: Duration = Duration::from_secs(30);
+
+/// Watches the grant's time, for as long as a person is there to ask.
+pub fn watch_expiry(run: &Run, processes: &Processes) {
+    let mut tenure = run.tenure();
+    // A grant that is short to begin with needs no warning.
+    let mut is_to_warn = host::now().until(tenure.expires_at) > WARNING;
+    while !run.is_over_within(POLL) && run.questions.is_attended() {
+        if run.tenure().grant_id != tenure.grant_id {
+            tenure = run.tenure();
+            is_to_warn = host::now().until(tenure.expires_at) > WARNING;
+        }
+        if host::now() >= tenure.expires_at {
+            processes.freeze();
+            if !is_renewed(run, &tenure.grant_id, None) {
+                return processes.end();
+            }
+            processes.thaw();
+        } else if is_to_warn && host::now().until(tenure.expires_at) <= WARNING {
+            is_to_warn = false;
+            is_renewed(run, &tenure.grant_id, Some(Instant::now() + WARNING_STAYS));
+        }
+    }
+}
+
+/// Asks until the grant is renewed or the person declines. A warning is asked only until its time is up.
+fn is_renewed(run: &Run, old: &GrantId, warning_ends: Option<Instant>) -> bool {
+    let prompt = if warning_ends.is_some() {
+        "y renew   n not now"
+    } else {
+        "y renew   n end the run"
+    };
+    let mut trouble: Option<Error> = None;
+    loop {
+        let card = question::renewal(run.settings.view, old, run.tenure().expires_at)
+            .list("Failed", &trouble);
+        let question = Question {
+            card: card.to_string(),
+            prompt: prompt.into(),
+            expects: Expects::Key(b"yn"),
+        };
+        if ask(run, old, question, warning_ends) == Some(Answer::Key(b'y')) {
+            trouble = renew(run, old).err();
+        } else {
+            trouble = None;
+        }
+        if trouble.is_none() {
+            return run.tenure().grant_id != *old;
+        }
+    }
+}
+
+/// None if the question was overtaken: by a recovery from another terminal, or by the end of a warning's time.
+fn ask(
+    run: &Run,
+    old: &GrantId,
+    question: Question,
+    warning_ends: Option<Instant>,
+) -> Option<Answer> {
+    let asked = run.questions.ask(question);
+    loop {
+        if let Some(answer) = asked.answer_within(POLL) {
+            return Some(answer);
+        }
+        let tenure = run.tenure();
+        let is_stale = warning_ends
+            .is_some_and(|end| Instant::now() >= end || host::now() >= tenure.expires_at);
+        if tenure.grant_id != *old || is_stale {
+            return None;
+        }
+    }
+}
+
+/// Mints the same grant again, moves the run under it, and revokes the old one.
+fn renew(run: &Run, old: &GrantId) -> Result<()> {
+    let new = mint_again(run, old)?;
+    let recovery = recover(run, &new);
+    let unused = if recovery.is_ok() { old.clone() } else { new };
+    // Nobody has a bearer of that grant that still works, so a failure to revoke it leaves no authority in use.
+    let _ = run.desk().person.call(grants::Revoke { grant_id: unused });
+    recovery?;
+    watch::follow_recovery(run);
+    Ok(())
+}
+
+fn mint_again(run: &Run, old: &GrantId) -> Result<GrantId> {
+    let minted = run.desk().person.call(run.settings.mint.clone())?;
+    let proposal = match minted.outcome {
+        MintOutcome::Granted(granted) => return Ok(granted.grant.grant_id),
+        MintOutcome::Waiting(waiting) => waiting.proposal,
+        MintOutcome::Preview(_) => {
+            return Err(Code::Invalid.because("a dry run mints nothing", "leave out --dry-run"));
+        }
+    };
+    let phrase = ask_phrase(run, old, &proposal);
+    let Desk { person, signer, .. } = &mut *run.desk();
+    let approved = signer.approve(person, &proposal, Some(&phrase));
+    if approved.is_err() {
+        let _ = person.call(Reject {
+            proposal_id: proposal.about.proposal_id,
+        });
+    }
+    approved?
+        .about
+        .subject
+        .grant_id
+        .ok_or_else(|| Error::damaged("a mint names no grant"))
+}
+
+/// What the person types for an elevation. Any other grant has no phrase.
+fn ask_phrase(run: &Run, old: &GrantId, proposal: &ProposalView) -> String {
+    let Some(phrase) = &proposal.confirmation else {
+        return String::new();
+    };
+    let card = proposal::card(proposal, &Names::default()).to_string();
+    match ask(
+        run,
+        old,
+        Question {
+            card,
+            prompt: format!("To approve, type `{phrase}`:"),
+            expects: Expects::Line,
+        },
+        None,
+    ) {
+        Some(Answer::Line(typed)) => typed,
+        _ => String::new(),
+    }
+}
+
+fn recover(run: &Run, grant_id: &GrantId) -> Result<()> {
+    let Desk {
+        person,
+        signer,
+        agent,
+    } = &mut *run.desk();
+    let view = person.call(runs::Show {
+        run_id: run.settings.view.run_id.clone(),
+    })?;
+    let bearer = Secret::new(BEARER_PREFIX, host::random()?);
+    let terms = Recovery {
+        from: Lease {
+            run_id: view.run_id,
+            generation: view.generation,
+        },
+        principal_ref: view.principal_ref,
+        grant_id: grant_id.clone(),
+        secret_sha256: bearer.digest(),
+        supervised: true,
+    };
+    let signed = signer.sign(person, host::fresh()?, &Terms::Recover(terms.clone()))?;
+    person.call(Recover { terms, signed })?;
+    agent.bearer = Some(bearer.clone());
+    run.settings.lease.file.hand_over(&bearer)
+}
