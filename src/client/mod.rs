@@ -10,5 +10,5 @@ mod waiting;
 pub mod whole_log;
 
 pub use connection::Client;
-pub use signer::{Signer, confirmed_phrase};
+pub use signer::{Signer, always_command, confirmed_phrase};
 pub use waiting::POLL;

@@ -3,13 +3,14 @@
 use super::connection::Client;
 use crate::{
     decide::approval::{self, Approvers},
-    host::{keys::Key, terminal},
-    model::{Code, PrincipalRef, ProposalId, Result, Terms},
+    host::{self, keys::Key, terminal},
+    model::{Code, PrincipalRef, ProposalId, Result, Span, Terms},
     ops::{
         approvals::{Approve, GetCheckpoint, Signed},
         principals::Whoami,
         proposals::ProposalView,
         routes::Routed,
+        rules,
     },
 };
 use std::path::{Path, PathBuf};
@@ -125,6 +126,31 @@ impl Signer {
         client.call(Approve { signed, confirm })
     }
 
+    /// Signs a standing rule, which also approves the action that it comes from. It never asks for the phrase.
+    pub fn approve_always(
+        &mut self,
+        client: &mut Client,
+        terms: Terms,
+        typed_phrase: String,
+    ) -> Result<ProposalView> {
+        let Terms::StandingRule(rule) = &terms else {
+            return Err(Code::Invalid.because(
+                "these terms are not a standing rule",
+                "delegation proposal approve ID --always",
+            ));
+        };
+        let confirm = confirmed_phrase(
+            &terms,
+            Some(&typed_phrase),
+            &always_command(&rule.like, Span(rule.ttl_seconds)),
+        )?;
+        let signed = self.sign(client, host::fresh()?, &terms)?;
+        client.call(rules::Create {
+            terms,
+            approval: Approve { signed, confirm },
+        })
+    }
+
     /// Files a proposal and approves it.
     pub fn file_and_approve(
         &mut self,
@@ -134,6 +160,11 @@ impl Signer {
         let proposal = client.call(operation)?;
         self.approve(client, &proposal, None)
     }
+}
+
+/// The command that makes a standing rule from a proposal.
+pub fn always_command(like: &ProposalId, lasts: Span) -> String {
+    format!("delegation proposal approve {like} --always --for {lasts}")
 }
 
 /// The terms' phrase, if they have one, once it has been given or typed. `command` is the one that takes it.

@@ -83,6 +83,7 @@ impl Approvers {
             Terms::Action { grant_id, .. } | Terms::SimilarActions { grant_id, .. } => {
                 Self::of_action(state, grant_id)
             }
+            Terms::StandingRule(rule) => Self::of_action(state, &rule.grant_id),
             Terms::Recover(recovery) => Ok(Self::only(&recovery.principal_ref)),
         }
     }
@@ -128,7 +129,7 @@ impl Approvers {
     }
 
     /// The highest consent that names approvers decides, so a sub-grant under another consent does not shed them.
-    fn of_action(state: &impl State, grant_id: &GrantId) -> Result<Self> {
+    pub(super) fn of_action(state: &impl State, grant_id: &GrantId) -> Result<Self> {
         let chain = Chain::load(state, grant_id)?;
         let mut approvers = Self::only(&chain.grant.principal_ref);
         for link in chain.links() {

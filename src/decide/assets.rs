@@ -19,6 +19,7 @@ pub fn answer(
     scratch: &[AbsolutePath],
     act: &Act,
     class: Class,
+    is_in_run: bool,
 ) -> Answer {
     // An agent's own settings mostly lie outside its project, so the level judges a change to them.
     let is_unconfined = class == Class::Read || (class == Class::SelfModify && !assets.is_empty());
@@ -38,7 +39,7 @@ pub fn answer(
     let asset = text::quoted(asset_to_suggest(act, path));
     outside_asset(
         &format!("{path} is outside the assets of {owner}"),
-        &format!("delegation grant mint --asset {asset}"),
+        &way_forward(assets, scratch, &asset, is_in_run),
     )
 }
 
@@ -51,6 +52,30 @@ fn answer_without_path(owner: &str, act: &Act) -> Answer {
         );
     }
     Answer::allow("it acts on no path")
+}
+
+/// No approval lifts this denial, and no bearer can widen its own assets. So the agent moves, or a person starts again.
+fn way_forward(
+    assets: &[&AbsolutePath],
+    scratch: &[AbsolutePath],
+    wanted: &str,
+    is_in_run: bool,
+) -> String {
+    let by_a_person = if is_in_run {
+        format!("have the person start the run again with --asset {wanted}")
+    } else {
+        format!("have the person give you the bearer of a new grant with --asset {wanted}")
+    };
+    if assets.is_empty() {
+        return by_a_person;
+    }
+    let folders = text::list(assets.iter().copied().chain(scratch));
+    if is_in_run {
+        return format!(
+            "work inside {folders} (under `delegation start`, also in $TMPDIR), or {by_a_person}"
+        );
+    }
+    format!("work inside {folders}, or {by_a_person}")
 }
 
 /// An asset is a folder, and the path of a write is a file.

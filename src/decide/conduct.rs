@@ -1,9 +1,9 @@
 //! Whether what an entry says that an agent did was open to it at that moment. The replay asks this of every entry.
 
-use super::{budget, chain::Chain, policy::Policies};
+use super::{budget, chain::Chain, policy::Policies, rule_bounds, rule_draft, rule_reach};
 use crate::model::{
     Allowance, Cause, Code, Decided, Disposition, Error, Event, GrantId, Halt, InRun, KILL_SWITCH,
-    Lease, Proposal, ProposalId, Result, Run, Spend, State, Terms, Time,
+    Lease, Proposal, ProposalId, Result, Rule, Run, STANDING_RULE, Spend, State, Terms, Time,
 };
 
 /// Refuses an entry that records work under a grant that was not live, past a cap, or while work was halted.
@@ -33,6 +33,9 @@ pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
             if proposal.terms.starts_work() {
                 check_not_halted(state)?;
             }
+            if let Terms::StandingRule(rule) = &proposal.terms {
+                rule_draft::check(state, rule)?;
+            }
             Ok(())
         }
         Event::Created { .. }
@@ -44,6 +47,7 @@ pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
         | Event::ConsentRevoked { .. }
         | Event::GrantRevoked { .. }
         | Event::TokenRevoked { .. }
+        | Event::RuleRevoked { .. }
         | Event::StepRefused { .. }
         | Event::RunRefused { .. }
         | Event::Finished { .. }
@@ -73,6 +77,9 @@ fn check_decision(state: &impl State, decided: &Decided, now: Time) -> Result<()
     }
     if let Some(proposal_id) = &decided.proposal_id {
         check_approval(state, proposal_id, grant_id, decided, now)?;
+    }
+    if decided.reason == STANDING_RULE || !decided.rules.is_empty() {
+        check_rules(state, grant_id, decided, now)?;
     }
     check_work(state, grant_id, &decided.within, spend, now)
 }
@@ -110,6 +117,35 @@ fn check_approval(
         return Err(misconduct(
             "the approval that it names is for another request",
         ));
+    }
+    Ok(())
+}
+
+/// Each rule that a decision names has to reach its grant, and to cover each act that it is named for.
+fn check_rules(state: &impl State, grant_id: &GrantId, decided: &Decided, now: Time) -> Result<()> {
+    if decided.rules.is_empty() || decided.rules.values().any(|acts| acts.is_empty()) {
+        return Err(misconduct("it does not say which rule covers which act"));
+    }
+    if rule_bounds::costs_money(decided.request.cost_usd) {
+        return Err(misconduct("no standing rule covers a cost"));
+    }
+    let chain = Chain::load(state, grant_id)?;
+    let policies = Policies::load(state, None)?;
+    for (rule_id, indexes) in &decided.rules {
+        let rule = state.need::<Rule>(rule_id)?;
+        if !rule_reach::reaches(state, &rule, &chain, now)? {
+            return Err(misconduct(
+                "a rule that it names had ended, or is not for its grant",
+            ));
+        }
+        for index in indexes {
+            let is_covered = decided.request.acts.get(*index).is_some_and(|act| {
+                rule_bounds::covers(&rule.terms, act, policies.rating(&act.action).class)
+            });
+            if !is_covered {
+                return Err(misconduct("a rule that it names does not cover its act"));
+            }
+        }
     }
     Ok(())
 }

@@ -276,6 +276,7 @@ impl<S: Change> Replay<S> {
             | Event::ConsentRevoked { .. }
             | Event::GrantRevoked { .. }
             | Event::TokenRevoked { .. }
+            | Event::RuleRevoked { .. }
             | Event::Step { .. }
             | Event::StepRefused { .. }
             | Event::Decided(_)

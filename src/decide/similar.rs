@@ -41,7 +41,8 @@ fn is_comparable(act: &Act) -> bool {
         && act.refs.iter().all(|one| one.name.is_some())
 }
 
-fn is_within(wanted: &ActKind, approved: &ActKind) -> bool {
+/// Whether `wanted` reaches no further than `approved`.
+pub fn is_within(wanted: &ActKind, approved: &ActKind) -> bool {
     let path_is_within = match (&wanted.path, &approved.path) {
         (Some(wanted), Some(approved)) => approved.encloses(wanted),
         (None, None) => true,

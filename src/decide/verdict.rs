@@ -1,15 +1,27 @@
 //! The decision: may this request go ahead? Every layer answers, and the strictest answer holds.
 
 use super::{
-    answer::Answer, assets, budget, chain::Chain, exclusions::Exclusions, gate::Gate,
-    level::LevelRules, policy::Policies, similar,
+    answer::Answer,
+    assets, budget,
+    chain::Chain,
+    exclusions::Exclusions,
+    gate::Gate,
+    level::LevelRules,
+    policy::Policies,
+    rule_bounds::{self, Classed},
+    similar,
 };
 use crate::model::{
     AbsolutePath, Act, ActKind, Allowance, Class, Code, Disposition, Error, IntentId, Layer,
-    Proposal, ProposalId, ProposalStatus, Rating, Request, Result, Spend, Time,
+    Proposal, ProposalId, ProposalStatus, Rating, Request, Result, Rule, RuleUses, STANDING_RULE,
+    Spend, Time, text,
 };
 use serde::{Deserialize, Serialize};
-use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 /// All that a decision depends on, besides the request.
 pub struct Facts {
@@ -28,6 +40,8 @@ pub struct Approvals {
     pub asked: Option<Rc<Proposal>>,
     /// Those that approved it or its like, and are not used up.
     pub allowances: Vec<Allowance>,
+    /// The standing rules that reach its grant.
+    pub rules: Vec<Rule>,
 }
 
 /// One layer's answer.
@@ -62,20 +76,16 @@ pub struct Verdict {
     pub spend: Spend,
     /// The kinds of the acts that a person has to approve.
     pub asks: BTreeSet<ActKind>,
-    /// Those acts, by their place in the request.
-    asking: BTreeSet<usize>,
+    /// Those acts, by their place in the request, with their classes.
+    asking: BTreeMap<usize, Class>,
+    /// The acts that a level would have stopped, had the declared action not stood in for them.
+    passed_over: BTreeMap<usize, Class>,
+    /// The standing rules that admitted it.
+    pub rules: RuleUses,
     /// The proposal that it waits on, or that admitted or refused it.
     pub proposal_id: Option<ProposalId>,
     /// How many uses it takes of an approval of similar actions.
     pub uses: Option<u32>,
-}
-
-/// One act of a request, with its place there and its class.
-#[derive(Clone, Copy)]
-struct Classed<'a> {
-    index: usize,
-    act: &'a Act,
-    class: Class,
 }
 
 /// Asks each layer about the request, in the order of the table in `docs/policy.md`.
@@ -143,11 +153,15 @@ fn grant_answer(chain: &Chain, request: &Request, now: Time) -> Answer {
 
 /// Every answer that the layers have given.
 #[derive(Default)]
-struct Findings(Vec<Finding>);
+struct Findings {
+    all: Vec<Finding>,
+    /// As in `Verdict`.
+    passed_over: BTreeMap<usize, Class>,
+}
 
 impl Findings {
     fn add(&mut self, layer: Layer, answer: Answer) {
-        self.0.push(Finding {
+        self.all.push(Finding {
             layer,
             answer,
             act: None,
@@ -155,7 +169,7 @@ impl Findings {
     }
 
     fn add_about(&mut self, act: &Classed, layer: Layer, answer: Answer) {
-        self.0.push(Finding {
+        self.all.push(Finding {
             layer,
             answer,
             act: Some(act.index),
@@ -241,6 +255,7 @@ impl Findings {
             None => &[],
         };
         let mut owners: Vec<(&str, Vec<&AbsolutePath>)> = Vec::new();
+        let is_in_run = !chain.runs.is_empty();
         for (run, _) in &chain.runs {
             if let Some(asset) = &run.terms.asset {
                 owners.push((&run.run_id, vec![asset]));
@@ -251,7 +266,14 @@ impl Findings {
         }
         for classed in acts {
             for (owner, assets) in &owners {
-                let answer = assets::answer(owner, assets, scratch, classed.act, classed.class);
+                let answer = assets::answer(
+                    owner,
+                    assets,
+                    scratch,
+                    classed.act,
+                    classed.class,
+                    is_in_run,
+                );
                 self.add_about(classed, Layer::Assets, answer);
             }
         }
@@ -265,10 +287,13 @@ impl Findings {
         for link in chain.links() {
             let rules = LevelRules::of(&link.grant);
             for classed in acts {
+                let answer = rules.answer(classed.act, classed.class);
                 if declared.is_some_and(|declared| stands_in_for(declared, classed)) {
+                    if answer.decision != Disposition::Allow {
+                        self.passed_over.insert(classed.index, classed.class);
+                    }
                     continue;
                 }
-                let answer = rules.answer(classed.act, classed.class);
                 self.add_about(classed, Layer::Level, answer);
             }
         }
@@ -277,7 +302,7 @@ impl Findings {
     /// The acts about which some layer proposes.
     fn asking<'a>(&self, acts: &[Classed<'a>]) -> Vec<Classed<'a>> {
         let proposed = self
-            .0
+            .all
             .iter()
             .filter(|it| it.answer.decision == Disposition::Propose);
         proposed.filter_map(|finding| finding.about(acts)).collect()
@@ -285,7 +310,7 @@ impl Findings {
 
     /// Each layer keeps its strictest answer, and of those the one about the gravest act.
     fn one_for_each_layer(self, acts: &[Classed]) -> Vec<Finding> {
-        let Self(mut findings) = self;
+        let mut findings = self.all;
         findings.sort_by_key(|finding| {
             let class = finding.about(acts).map(|it| it.class);
             (
@@ -300,6 +325,7 @@ impl Findings {
 
     fn into_verdict(self, policies: &Policies, acts: &[Classed], spend: Spend) -> Result<Verdict> {
         let asking = self.asking(acts);
+        let passed_over = self.passed_over.clone();
         let layers = self.one_for_each_layer(acts);
 
         let strictest = Answer::strictest(&layers, |finding| &finding.answer);
@@ -320,7 +346,9 @@ impl Findings {
                 .iter()
                 .map(|it| similar::kind_of(it.act, it.class))
                 .collect(),
-            asking: asking.iter().map(|it| it.index).collect(),
+            asking: asking.iter().map(|it| (it.index, it.class)).collect(),
+            passed_over,
+            rules: RuleUses::new(),
             proposal_id: None,
             uses: None,
             layers,
@@ -334,6 +362,16 @@ fn stands_in_for(declared: &Classed, other: &Classed) -> bool {
     declared.class > Class::Local
         && other.act.action != declared.act.action
         && matches!(other.class, Class::Read | Class::Local | Class::Unknown)
+}
+
+/// The request's acts at these places, or None if it lacks one.
+fn acts_at<'a>(places: &BTreeMap<usize, Class>, request: &'a Request) -> Option<Vec<Classed<'a>>> {
+    let mut acts = Vec::new();
+    for (&index, &class) in places {
+        let act = request.acts.get(index)?;
+        acts.push(Classed { index, act, class });
+    }
+    Some(acts)
 }
 
 impl Approvals {
@@ -375,7 +413,7 @@ impl Verdict {
         let approvals = approvals()?;
         let asking: Vec<&Act> = self
             .asking
-            .iter()
+            .keys()
             .filter_map(|index| request.acts.get(*index))
             .collect();
 
@@ -386,10 +424,29 @@ impl Verdict {
         } else if let Some(like) = approvals.similar(&self.asks, &asking, now) {
             self.approved_in(&like.proposal_id);
             self.uses = Some(similar::uses(&asking));
+        } else if let Some(uses) = self.covered_by(&approvals.rules, request) {
+            self.admitted_by(uses);
         } else if let Some(id) = approvals.latest_if(ProposalStatus::Waiting, now) {
             self.waits_on(id);
         }
         Ok(())
+    }
+
+    fn covered_by(&self, rules: &[Rule], request: &Request) -> Option<RuleUses> {
+        if rule_bounds::costs_money(request.cost_usd) {
+            return None;
+        }
+        let asking = acts_at(&self.asking, request)?;
+        let passed_over = acts_at(&self.passed_over, request)?;
+        rule_bounds::cover(rules, &asking, &passed_over)
+    }
+
+    fn admitted_by(&mut self, uses: RuleUses) {
+        let rule_ids = text::list(uses.keys());
+        let mut answer = Answer::allow(format_args!("a standing rule admits it: {rule_ids}"));
+        answer.reason = STANDING_RULE.into();
+        self.rules = uses;
+        self.settle(answer, None);
     }
 
     fn rejected_in(&mut self, id: &ProposalId) {

@@ -2,6 +2,7 @@
 
 mod call;
 mod fail_closed;
+mod git_exclude;
 pub mod settings;
 
 pub use call::run;

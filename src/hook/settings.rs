@@ -1,5 +1,6 @@
 //! Putting the hook into a harness's settings and taking it out, with all else there kept as it is written.
 
+use super::git_exclude::GitExclude;
 use crate::{
     host::{self, harness::Harness, paths},
     model::{Code, Explain, Result},
@@ -9,7 +10,7 @@ use jsonc_parser::{
     cst::{CstInputValue, CstNode, CstObject, CstRootNode},
     json,
 };
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Which of a harness's settings files is meant.
 #[derive(Clone, Copy, PartialEq)]
@@ -207,10 +208,55 @@ impl Settings {
         self.document.to_string()
     }
 
-    /// Writes the file.
+    /// Writes the file. One that is a person's own is kept out of commits for as long as it has the hook.
     pub fn save(&self) -> Result<()> {
-        host::replace_text(&self.file, &self.text())
+        host::replace_text(&self.file, &self.text())?;
+        let is_personal = self.harness == Harness::Claude && self.place == Place::Local;
+        if is_personal
+            && let Some(checkout) = paths::checkout(&self.file)
+            && let Some(exclude) = GitExclude::of(checkout)?
+        {
+            if self.command().is_some() {
+                exclude.add()?;
+            } else if !is_hooked_in_any_worktree(checkout) {
+                exclude.remove()?;
+            }
+        }
+        Ok(())
     }
+}
+
+/// Whether the harness, started in this folder, would call the hook before a tool call.
+pub fn is_installed(harness: Harness) -> Result<bool> {
+    let mut is_installed = false;
+    for place in [Place::Local, Place::Shared, Place::User] {
+        let settings = Settings::read(harness, place)?;
+        if settings.turns_hooks_off() {
+            return Ok(false);
+        }
+        if settings.command().is_some() {
+            is_installed = true;
+        }
+    }
+    Ok(is_installed)
+}
+
+/// A repository's worktrees share one exclude file, so its line stays while any of them needs it.
+fn is_hooked_in_any_worktree(checkout: &Path) -> bool {
+    let listing = paths::git(checkout, &["worktree", "list", "--porcelain"]).unwrap_or_default();
+    for worktree in listing
+        .lines()
+        .filter_map(|line| line.strip_prefix("worktree "))
+    {
+        let file = Path::new(worktree).join(".claude/settings.local.json");
+        if let Ok(text) = host::read_text(&file)
+            && let Ok(settings) = Settings::parse(Harness::Claude, Place::Local, file, &text)
+            && settings.command().is_some()
+        {
+            return true;
+        }
+    }
+    false
 }
 
 fn hooks_of(group: &CstNode) -> Option<Vec<CstNode>> {

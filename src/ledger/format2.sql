@@ -9,3 +9,14 @@ CREATE INDEX intents_under_way ON intents (run_id) WHERE run_id IS NOT NULL AND 
 -- A judged command is kept in `texts` under the holder `command`. Its age counts from the last time that it was judged.
 ALTER TABLE texts ADD COLUMN last_judged TEXT;
 CREATE INDEX texts_by_age ON texts (last_judged) WHERE last_judged IS NOT NULL;
+
+CREATE TABLE rules (
+  rule_id TEXT PRIMARY KEY, consent_id TEXT, terms JSON, proposal_id TEXT, signed_by TEXT, created TEXT, expires_at TEXT,
+  revoked_at TEXT, revoked_by TEXT
+);
+CREATE INDEX rules_by_consent ON rules (consent_id);
+CREATE TRIGGER rules_no_update BEFORE UPDATE OF rule_id, revoked_at ON rules WHEN old.revoked_at IS NOT NULL
+BEGIN SELECT RAISE(ABORT, 'a revocation is final'); END;
+CREATE TRIGGER rules_no_delete BEFORE DELETE ON rules BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;
+CREATE TRIGGER rules_no_replace BEFORE INSERT ON rules WHEN new.rule_id IN (SELECT rule_id FROM rules)
+BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;

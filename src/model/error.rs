@@ -35,6 +35,7 @@ codes! {
     UnknownToken = "unknown_token", 66;
     UnknownEntry = "unknown_entry", 66;
     UnknownIntent = "unknown_intent", 66;
+    UnknownRule = "unknown_rule", 66;
     UnknownRun = "unknown_run", 66;
     UnknownRoute = "unknown_route", 66;
     UnknownPolicy = "unknown_policy", 66;

@@ -2,7 +2,7 @@
 
 use super::{
     AgentId, CLOCK_RESET, Checkpoint, Code, ConsentId, Decided, Digest, GrantId, GrantTerms, InRun,
-    IntentId, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RunChange, RunId,
+    IntentId, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RuleId, RunChange, RunId,
     RunOperation, RunTerms, StepAction, StepRecord, Subject, Tenant, Terms, Time, TokenId, Via,
     is_default,
 };
@@ -106,6 +106,13 @@ events! {
     #[serde(rename = "token.revoked")]
     TokenRevoked {
         token_id: TokenId,
+        principal_ref: PrincipalRef,
+        #[serde(flatten)]
+        by: Attribution,
+    },
+    #[serde(rename = "rule.revoked")]
+    RuleRevoked {
+        rule_id: RuleId,
         principal_ref: PrincipalRef,
         #[serde(flatten)]
         by: Attribution,
@@ -233,6 +240,7 @@ impl Event {
             | Self::Rejected { .. }
             | Self::Expired { .. }
             | Self::AgentSuspended { .. }
+            | Self::RuleRevoked { .. }
             | Self::Step { .. }
             | Self::StepRefused { .. }
             | Self::Delegated { .. }
@@ -254,13 +262,16 @@ impl Event {
         matches!(self, Self::Approved { about, .. } if about.intent == CLOCK_RESET)
     }
 
-    /// The digest of the command, label or reason that goes with it.
+    /// The digest of the command, label, reason or objective that goes with it.
     pub fn text_sha256(&self) -> Option<&Digest> {
         if let Self::Decided(decided) = self {
             return decided.text_sha256.as_ref();
         }
         if let Self::Halted { reason_sha256, .. } = self {
             return reason_sha256.as_ref();
+        }
+        if let Self::RunCreated { terms, .. } = self {
+            return terms.objective_sha256.as_ref();
         }
         // An action's terms name its exact command, which only that proposal's card shows.
         if let Self::Filed { terms, .. } = self

@@ -76,6 +76,7 @@ ids! {
     GrantId = "dgrnt_", 8, 48, "`dgrnt_` and 8 to 48 of a-z, 0-9 and _";
     AuditId = "daud_", 8, 48, "`daud_` and 8 to 48 of a-z, 0-9 and _";
     ProposalId = "prop_", 8, 48, "`prop_` and 8 to 48 of a-z, 0-9 and _";
+    RuleId = "rule_", 8, 48, "`rule_` and 8 to 48 of a-z, 0-9 and _";
     TokenId = "dtok_", 8, 48, "`dtok_` and 8 to 48 of a-z, 0-9 and _";
     LedgerId = "ledger_", 8, 48, "`ledger_` and 8 to 48 of a-z, 0-9 and _";
     TaskId = "task_", 1, 48, "`task_` and 1 to 48 of a-z, 0-9 and _";
@@ -244,6 +245,13 @@ impl StepId {
     /// The flow that the step is in.
     pub fn flow(&self) -> Option<FlowId> {
         self.split_once('#')?.0.parse().ok()
+    }
+}
+
+impl RuleId {
+    /// The id of the rule that is made from this proposal. A proposal is settled once, so it has one rule at most.
+    pub fn made_from(proposal_id: &ProposalId) -> Self {
+        Self(proposal_id.replacen("prop_", "rule_", 1))
     }
 }
 

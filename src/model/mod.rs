@@ -18,6 +18,7 @@ mod redaction;
 mod request;
 mod retention;
 mod revocation;
+mod rule;
 mod run;
 mod secret;
 mod spend;
@@ -43,8 +44,8 @@ pub use event::{Attribution, Entry, Event, FORMAT, MAX_LINE_BYTES, Proof, Propos
 pub use glob::{Glob, Globs};
 pub use ids::{
     AgentId, AuditId, ConsentId, Digest, EvidenceRef, FlowId, FlowVersion, Fresh, GrantId,
-    IntentId, LedgerId, PrincipalRef, ProposalId, PublicKey, RunId, ShortText, StepId, TaskId,
-    TaskKind, Tenant, TokenId, WorkspaceId, sha256,
+    IntentId, LedgerId, PrincipalRef, ProposalId, PublicKey, RuleId, RunId, ShortText, StepId,
+    TaskId, TaskKind, Tenant, TokenId, WorkspaceId, sha256,
 };
 pub use money::Usd;
 pub use person::Person;
@@ -65,6 +66,7 @@ pub use request::{
 };
 pub use retention::Retention;
 pub use revocation::Revocable;
+pub use rule::{MAX_RULE_SECONDS, Rule, RuleTerms, RuleUses, STANDING_RULE};
 pub use run::{Budgets, InRun, Lease, Recovery, Run, RunChange, RunDetails, RunTerms};
 pub use secret::{BEARER_PREFIX, Secret, TOKEN_PREFIX, contains_secret, redact};
 pub use spend::Spend;

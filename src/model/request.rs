@@ -2,8 +2,8 @@
 
 use super::{
     AbsolutePath, ActionId, Blast, Class, Destination, Digest, Disposition, GrantId, InRun,
-    IntentId, Level, PrincipalRef, ProposalId, Result, RunId, ShortText, Spend, StepRecord, TaskId,
-    TaskRefs, Usd, ids::text_type, is_default, text,
+    IntentId, Level, PrincipalRef, ProposalId, Result, RuleUses, RunId, ShortText, Spend,
+    StepRecord, TaskId, TaskRefs, Usd, ids::text_type, is_default, text,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -271,6 +271,9 @@ pub struct Decided {
     pub run_ref: Option<RunId>,
     /// The proposal that it waits on, or that admitted or refused it.
     pub proposal_id: Option<ProposalId>,
+    /// The standing rules that admitted it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rules: RuleUses,
     #[serde(flatten)]
     pub within: InRun,
     pub request: RequestRecord,
@@ -278,13 +281,14 @@ pub struct Decided {
     pub act_index: Option<usize>,
     /// The digest of the command as it is kept, with its secrets hidden.
     pub text_sha256: Option<Digest>,
+    /// The digest of the harness's id for the call, if it came through a hook.
+    pub call_sha256: Option<Digest>,
     /// The rest is set only when an action was begun, and not merely checked.
     pub intent_id: Option<IntentId>,
     pub spent: Option<Spend>,
     /// How many uses it took of an approval of similar actions, where that is more than one.
     pub uses: Option<u32>,
     pub once_sha256: Option<Digest>,
-    pub call_sha256: Option<Digest>,
     pub record: Option<StepRecord>,
 }
 

@@ -1,8 +1,8 @@
 //! One piece of work under a grant: an asset, an owner and a frozen budget.
 
 use super::{
-    AbsolutePath, Budget, Cause, Digest, EvidenceRef, GrantId, Mode, PrincipalRef, RunId, RunState,
-    Spend, Time, Usd,
+    AbsolutePath, Budget, Cause, Digest, EvidenceRef, GrantId, Mode, PrincipalRef, Program, RunId,
+    RunState, Spend, Time, Usd,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -42,6 +42,10 @@ pub struct RunTerms {
     pub within: Option<Lease>,
     /// The digest of the supervisor's own secret. Without it, the child cannot renew the lease or end the run.
     pub supervisor_sha256: Option<Digest>,
+    /// The digest of what the run is for.
+    pub objective_sha256: Option<Digest>,
+    /// The harness that its command is, if it is one.
+    pub harness: Option<Program>,
 }
 
 /// A run's row.

@@ -2,7 +2,7 @@
 
 use super::{
     Agent, Allowance, Consent, Credential, Error, Grant, Halt, IdempotencyKey, Intent,
-    LatestProposal, PolicyInForce, Principal, Proposal, Result, Run, Token,
+    LatestProposal, PolicyInForce, Principal, Proposal, Result, Rule, Run, Token,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::rc::Rc;
@@ -55,6 +55,7 @@ tables! {
     PolicyInForce in "policies" by "whose" = whose;
     LatestProposal in "requests" by "request_sha256" = request_sha256;
     Allowance in "allowances" by "proposal_id" = proposal_id;
+    Rule in "rules" by "rule_id" = rule_id;
     Intent in "intents" by "intent_id" = intent_id;
     IdempotencyKey in "idempotency_keys" by "once_sha256" = once_sha256;
     Run in "runs" by "run_id" = run_id;

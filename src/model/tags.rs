@@ -93,6 +93,9 @@ impl Event {
             Self::ConsentRevoked {
                 principal_ref, by, ..
             }
+            | Self::RuleRevoked {
+                principal_ref, by, ..
+            }
             | Self::TokenRevoked {
                 principal_ref, by, ..
             } => {

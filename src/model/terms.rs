@@ -3,8 +3,8 @@
 use super::{
     AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
     Digest, Exclusion, FlowId, GrantId, Lease, Level, Policy, PrincipalRef, ProposalId, PublicKey,
-    Recovery, RequestRecord, Result, Role, RunId, Scope, TaskId, TaskKind, TaskRefs, Time, TokenId,
-    Usd, WorkspaceId,
+    Recovery, RequestRecord, Result, Role, RuleId, RuleTerms, RunId, Scope, TaskId, TaskKind,
+    TaskRefs, Time, TokenId, Usd, WorkspaceId,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -84,6 +84,8 @@ pub enum Terms {
         ttl_seconds: u64,
         max: u32,
     },
+    /// Admits a waiting action, and its like in one asset, under this grant and later ones.
+    StandingRule(Box<RuleTerms>),
     Resume {
         reset_clock: bool,
     },
@@ -204,12 +206,14 @@ pub struct Subject {
     pub consent_id: Option<ConsentId>,
     pub grant_id: Option<GrantId>,
     pub run_id: Option<RunId>,
+    pub rule_id: Option<RuleId>,
 }
 
 impl Subject {
     /// The most particular of the ids.
     pub fn id(&self) -> Option<&str> {
         let most_particular_first = [
+            self.rule_id.as_deref(),
             self.run_id.as_deref(),
             self.grant_id.as_deref(),
             self.consent_id.as_deref(),
@@ -239,6 +243,7 @@ impl Terms {
             Self::PolicyChange { policy: None, .. } => "policy_delete",
             Self::Action { .. } => "action",
             Self::SimilarActions { .. } => "similar_actions",
+            Self::StandingRule(_) => "standing_rule",
             Self::Resume { reset_clock: false } => "resume",
             Self::Resume { reset_clock: true } => CLOCK_RESET,
             Self::Recover(_) => "run_recover",
@@ -298,6 +303,13 @@ impl Terms {
                 grant_id: Some(grant_id.clone()),
                 ..of(principal_ref)
             },
+            Self::StandingRule(rule) => Subject {
+                agent_id: Some(rule.agent_id.clone()),
+                consent_id: Some(rule.consent_id.clone()),
+                grant_id: Some(rule.grant_id.clone()),
+                rule_id: Some(rule.rule_id.clone()),
+                ..of(&rule.principal_ref)
+            },
             Self::Resume { .. } => Subject::default(),
             Self::Recover(Recovery {
                 from,
@@ -316,6 +328,9 @@ impl Terms {
     pub fn phrase(&self) -> Result<Option<String>> {
         match self {
             Self::Mint(mint) => mint.grant.phrase(),
+            Self::StandingRule(_) => {
+                Ok(Some(format!("allow always {:.12}", Digest::of_json(self)?)))
+            }
             Self::SimilarActions { .. } => Ok(Some(format!(
                 "allow similar {:.12}",
                 Digest::of_json(self)?
@@ -352,6 +367,7 @@ impl Terms {
             | Self::Mint(_)
             | Self::PolicyChange { .. }
             | Self::SimilarActions { .. }
+            | Self::StandingRule(_)
             | Self::Resume { .. }
             | Self::Recover(_) => Vec::new(),
         }
@@ -361,7 +377,11 @@ impl Terms {
     pub fn starts_work(&self) -> bool {
         matches!(
             self,
-            Self::Mint(_) | Self::Action { .. } | Self::SimilarActions { .. } | Self::Recover(_)
+            Self::Mint(_)
+                | Self::Action { .. }
+                | Self::SimilarActions { .. }
+                | Self::StandingRule(_)
+                | Self::Recover(_)
         )
     }
 
@@ -371,6 +391,7 @@ impl Terms {
             self,
             Self::TokenIssue(_)
                 | Self::SimilarActions { .. }
+                | Self::StandingRule(_)
                 | Self::Resume { .. }
                 | Self::Recover(_)
         )

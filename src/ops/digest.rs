@@ -74,6 +74,9 @@ pub struct RunDigest {
     pub done: Vec<Tally>,
     pub asked: Vec<Tally>,
     pub refused: Vec<Tally>,
+    /// How many of its decisions came through a harness's hook, allowed or not.
+    #[serde(default)]
+    pub hook_calls: u64,
 }
 
 impl RunDigest {
@@ -193,6 +196,7 @@ struct History<'a> {
     asked: BTreeMap<ProposalId, Attempt>,
     done: Tallies,
     refused: Tallies,
+    hook_calls: u64,
 }
 
 impl<'a> History<'a> {
@@ -204,6 +208,7 @@ impl<'a> History<'a> {
             asked: BTreeMap::new(),
             done: Tallies::default(),
             refused: Tallies::default(),
+            hook_calls: 0,
         };
         cx.tx.each_tagged((Tag::Run, run_id), |line| {
             history.add(Entry::read(line.as_bytes())?);
@@ -260,6 +265,7 @@ impl<'a> History<'a> {
             | Event::ConsentRevoked { .. }
             | Event::GrantRevoked { .. }
             | Event::TokenRevoked { .. }
+            | Event::RuleRevoked { .. }
             | Event::Delegated { .. }
             | Event::RunRefused { .. }
             | Event::RunChanged(_)
@@ -278,6 +284,9 @@ impl<'a> History<'a> {
 
     /// A check begins nothing and files nothing, so it counts only if it was refused or met a waiting proposal.
     fn add_decision(&mut self, seq: u64, decided: &Decided) {
+        if decided.call_sha256.is_some() {
+            self.hook_calls += 1;
+        }
         let attempt = |result| Attempt::of_decision(seq, decided, result);
         match decided.decision {
             Disposition::Allow => {
@@ -314,6 +323,7 @@ impl<'a> History<'a> {
             done: done.into_list(cx)?,
             asked: asked.into_list(cx)?,
             refused: self.refused.into_list(cx)?,
+            hook_calls: self.hook_calls,
         })
     }
 }

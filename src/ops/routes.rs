@@ -2,7 +2,7 @@
 
 use super::{
     Operation, actions, agents, approvals, audit, consents, digest, evidence, grants, halt, leases,
-    mint, outcomes, policies, principals, proposals, runs, status, steps, tokens,
+    mint, outcomes, policies, principals, proposals, rules, runs, status, steps, tokens,
 };
 
 /// Where a server offers an operation.
@@ -96,6 +96,10 @@ routes! {
     POST "/api/v1/delegation/proposals/{proposal_id}/approve" approvals::Approve, Plain, "Approve, by a signature";
     POST "/api/v1/delegation/proposals/{proposal_id}/reject"  proposals::Reject, Plain, "Reject a proposal";
     POST "/api/v1/delegation/similar"                         approvals::Similar, Creates, "Approve similar actions, by a signature";
+
+    POST   "/api/v1/delegation/rules"           rules::Create, Creates, "Make a standing rule, by a signature";
+    GET    "/api/v1/delegation/rules"           rules::List, Plain, "List standing rules";
+    DELETE "/api/v1/delegation/rules/{rule_id}" rules::Revoke, Plain, "Revoke a standing rule";
 
     POST   "/api/v1/delegation/principals"                 principals::Add, Creates, "Propose a principal";
     GET    "/api/v1/delegation/principals"                 principals::List, Plain, "List principals";

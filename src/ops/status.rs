@@ -7,6 +7,7 @@ use super::{
     grants::{GrantView, visible_grants},
     halt::KillSwitchView,
     proposals::{self, ProposalView},
+    rules::{self, RuleView},
     runs::RunView,
     visibility::sees_run,
 };
@@ -49,6 +50,9 @@ pub struct Overview {
     pub runs: Vec<RunView>,
     /// The newest proposals that wait.
     pub proposals: Vec<ProposalView>,
+    /// The newest standing rules that are in force.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<RuleView>,
     /// Whether any list here was cut short.
     pub more: bool,
     pub warnings: Vec<String>,
@@ -69,6 +73,7 @@ impl Overview {
             grants: Vec::new(),
             runs: Vec::new(),
             proposals: Vec::new(),
+            rules: Vec::new(),
             more: false,
             warnings: Vec::new(),
         }
@@ -85,6 +90,8 @@ impl Operation for ShowStatus {
         let kill_switch = KillSwitchView::load(cx)?;
         let grants = active_grants(cx, &viewer)?;
         let runs = notable_runs(cx, &viewer)?;
+        let rules =
+            rules::visible_rules(cx, &viewer, Some(Status::Active), &Paging::newest(SHOWN))?;
         let list_waiting = proposals::List {
             status: Some(ProposalStatus::Waiting),
             paging: Paging::newest(SHOWN),
@@ -99,9 +106,11 @@ impl Operation for ShowStatus {
             principal_ref: principal.map(|principal| principal.principal_ref.clone()),
             more: grants.next_cursor.is_some()
                 || runs.next_cursor.is_some()
+                || rules.next_cursor.is_some()
                 || waiting.next_cursor.is_some(),
             grants: grants.items,
             runs: runs.items,
+            rules: rules.items,
             proposals: waiting.proposals,
             warnings: warnings(cx)?,
             ..Overview::off(cx.vault_id())

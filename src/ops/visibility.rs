@@ -2,11 +2,12 @@
 
 use super::{callers::Viewer, context::Cx};
 use crate::{
-    decide::{approval::Approvers, chain::Chain},
+    decide::{approval::Approvers, chain::Chain, rule_reach},
     ledger::Selection,
     model::{
         Agent, AgentId, AgentKind, Code, Consent, ConsentId, Error, Grant, GrantId, Principal,
-        PrincipalRef, Proposal, ProposalId, Result, Run, RunId, Scope, State, Tag, Token, TokenId,
+        PrincipalRef, Proposal, ProposalId, Result, Rule, RuleId, Run, RunId, Scope, State, Tag,
+        Token, TokenId,
     },
 };
 use std::rc::Rc;
@@ -148,6 +149,26 @@ pub fn sees_proposal(cx: &Cx, viewer: &Viewer, proposal: &Proposal) -> Result<bo
     let subject = proposal.terms.subject().principal_ref;
     let is_for_them = subject.as_ref() == Some(&principal.principal_ref);
     Ok(is_for_them || Approvers::of(cx.tx, &proposal.terms)?.include(principal))
+}
+
+/// The standing rule, if the viewer may revoke it.
+pub fn find_own_rule(cx: &Cx, viewer: &Viewer, id: &RuleId) -> Result<Rc<Rule>> {
+    match cx.tx.get::<Rule>(id)? {
+        Some(rule) if owns_rule(viewer, &rule) => Ok(rule),
+        _ => Err(Code::UnknownRule.because("no such rule", "delegation rule list")),
+    }
+}
+
+/// A rule is seen by whoever owns it, and by a bearer that it reaches.
+pub fn sees_rule(cx: &Cx, viewer: &Viewer, rule: &Rule) -> Result<bool> {
+    match viewer {
+        Viewer::Bearer(chain) => rule_reach::reaches(cx.tx, rule, chain, cx.now),
+        Viewer::Local(_) | Viewer::Token(..) => Ok(owns_rule(viewer, rule)),
+    }
+}
+
+fn owns_rule(viewer: &Viewer, rule: &Rule) -> bool {
+    viewer.owns(&rule.terms.principal_ref) || viewer.owns(&rule.signed_by)
 }
 
 /// The token, if the viewer may see and revoke it.

@@ -53,6 +53,9 @@ pub fn describe(event: &Event, names: &Names) -> Described {
         Event::TokenRevoked {
             token_id, by: who, ..
         } => ("revoked", by(token_id, &who.by)),
+        Event::RuleRevoked {
+            rule_id, by: who, ..
+        } => ("revoked", by(rule_id, &who.by)),
         Event::Step {
             grant_id, record, ..
         } => (
@@ -131,6 +134,10 @@ fn decision(decided: &Decided) -> (&'static str, String) {
     );
     match (decided.decision, &decided.proposal_id) {
         (Disposition::Allow, _) if decided.intent_id.is_none() => ("checked", judged),
+        (Disposition::Allow, None) if !decided.rules.is_empty() => {
+            let rule_ids = text::list(decided.rules.keys());
+            ("allowed", format!("{judged} (by {rule_ids})"))
+        }
         (Disposition::Allow, None) => ("allowed", judged),
         (Disposition::Allow, Some(proposal_id)) => {
             ("allowed", format!("{judged} (approved in {proposal_id})"))

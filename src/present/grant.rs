@@ -1,6 +1,6 @@
 //! A grant. Its terms are described here alone, for the proposal's card, `grant show`, a digest and the report.
 
-use super::{card::Card, names::Names, table::Table};
+use super::{card::Card, names::Names, rule, table::Table};
 use crate::{
     decide::{outlook::HeldBack, risks},
     host::{self, terminal},
@@ -183,6 +183,7 @@ pub fn card(view: &GrantView, names: &Names) -> Card {
     let card = with_terms(Card::new(title), terms, &view.held_back).line("Expires", expires);
     let card = with_spending(card, terms, view.spent)
         .lines("Approved", view.allowances.iter().map(allowance))
+        .lines("Rules", view.rules.iter().map(rule::line))
         .list("Blocked", &view.blocked);
     match (status, grant.revoked_at, &view.authority.revoked_by) {
         (Status::Revoked, Some(at), Some(by)) => {

@@ -13,6 +13,7 @@ pub mod policy;
 pub mod principal;
 pub mod proposal;
 pub mod report;
+pub mod rule;
 pub mod run;
 pub mod status;
 mod table;

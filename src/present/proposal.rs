@@ -1,6 +1,6 @@
 //! A proposal: what a person reads before they sign.
 
-use super::{card::Card, consent, grant, names::Names, policy, principal, table::Table};
+use super::{card::Card, consent, grant, names::Names, policy, principal, rule, table::Table};
 use crate::{
     decide::approval::Approvers,
     model::{
@@ -43,6 +43,9 @@ pub fn summary(terms: &Terms, names: &Names) -> String {
         Terms::Action { asks, .. } => text::list(asks),
         Terms::SimilarActions { kinds, max, .. } => {
             format!("{}, up to {max} times", text::list(kinds))
+        }
+        Terms::StandingRule(terms) => {
+            format!("{}, always, as {}", rule::summary(terms), terms.rule_id)
         }
         Terms::Recover(recovery) => format!(
             "recover {} under {}",
@@ -173,6 +176,7 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
             .lines("Notice", &proposal.notices),
         Terms::Action { asks, request, .. } => with_action(card, proposal, asks, request),
         Terms::SimilarActions { .. } => similar_card(&proposal.terms),
+        Terms::StandingRule(_) => rule::card(&proposal.terms),
         Terms::Resume { .. } | Terms::Recover(_) => card,
     }
 }
@@ -210,6 +214,7 @@ fn with_action(
         .map(|known| known.risk)
         .collect();
     card.list("Agent", &proposal.actor_agent_id)
+        .list("Objective", &proposal.objective)
         .verbatim("Command", command)
         .lines("In", paths)
         .list("Context", context)

@@ -59,6 +59,7 @@ pub fn card(run: &RunView) -> Card {
             "Owner",
             format!("{} under {}", run.actor_agent_id, run.grant_id),
         )
+        .list("Objective", &run.objective)
         .list("In", &run.asset)
         .list("Used", used)
         .list("Exit", run.exit_status)
@@ -111,6 +112,7 @@ fn used_of<T: Display>(used: T, cap: Option<T>) -> String {
 /// What a run did, asked and was refused, and each grant that it ran under.
 pub fn digest(digest: &RunDigest, names: &Names) -> String {
     let mut text = card(&digest.run)
+        .list("Warning", unchecked(digest))
         .lines("Done", tallies(&digest.done))
         .lines("Asked", tallies(&digest.asked))
         .lines("Refused", tallies(&digest.refused))
@@ -119,6 +121,17 @@ pub fn digest(digest: &RunDigest, names: &Names) -> String {
         text += &format!("\n{}", grant::card(view, names));
     }
     text
+}
+
+/// What has to be said of a harness's run in which the hook was never called.
+pub fn unchecked(digest: &RunDigest) -> Option<String> {
+    let harness = digest.run.harness.as_ref()?;
+    if digest.hook_calls > 0 {
+        return None;
+    }
+    Some(format!(
+        "no hook call was ever seen from {harness}, so nothing that it did was checked"
+    ))
 }
 
 fn tallies(tallies: &[Tally]) -> Vec<String> {

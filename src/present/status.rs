@@ -1,6 +1,6 @@
 //! The one screen that a person checks, and the kill switch.
 
-use super::{card::Card, grant, names::Names, proposal, run, table::Table};
+use super::{card::Card, grant, names::Names, proposal, rule, run, table::Table};
 use crate::{
     model::text,
     ops::{grants::GrantView, halt::KillSwitchView, runs::RunView, status::Overview},
@@ -12,6 +12,12 @@ pub fn screen(overview: &Overview, names: &Names) -> String {
     let mut parts = vec![heading(overview, names).to_string()];
     parts.extend(grants(overview, names));
     parts.extend(runs(&overview.runs));
+    if !overview.rules.is_empty() {
+        parts.push(format!(
+            "Standing rules, until `delegation rule revoke`:\n{}",
+            rule::table(&overview.rules)
+        ));
+    }
     if !overview.proposals.is_empty() {
         let rows = overview.proposals.iter().map(|waiting| {
             [

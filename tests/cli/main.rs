@@ -37,6 +37,8 @@ mod pushes;
 mod report;
 mod restore;
 mod routes;
+mod rules;
+mod run_cards;
 mod runs;
 mod server;
 mod serving;

@@ -42,6 +42,9 @@ GET proposals/{proposal_id} | | 401 404 404 200
 POST proposals/{proposal_id}/approve | {"head":"1:{call}","signature":""} | 401 403 403 403
 POST proposals/{proposal_id}/reject | | 401 404 404 200
 POST similar | {"terms":{"intent":"resume","reset_clock":false},$signed} | 401 409 409 409
+POST rules | {"terms":{"intent":"resume","reset_clock":false},$signed} | 401 409 409 409
+GET rules | | 401 200 200 200
+DELETE rules/{rule_id} | | 401 404 404 200
 POST resume | {$signed} | 401 403 403 403
 POST recoveries | {"terms":{"from":{"run_id":"run_a","generation":1},"grant_id":"{grant_id}","principal_ref":"{principal_ref}","secret_sha256":"{call}","supervised":false},$signed} | 401 403 403 403
 POST tokens | {"terms":{"token_id":"dtok_00000000","principal_ref":"{principal_ref}","secret_sha256":"{call}","ttl_seconds":9},$signed} | 403 403 403 403
@@ -73,8 +76,11 @@ POST stop | | 401 403 403 200
 "#;
 
 /// Somebody else's id, and one of the same form that does not exist.
-fn ids(admin: &World) -> [(&'static str, String, String); 10] {
+fn ids(admin: &World) -> [(&'static str, String, String); 11] {
     let (agent, zeros) = (admin.mint(""), "0".repeat(64));
+    let asked = agent.exits("action begin -- 'rm -rf out'", 75)["proposal_id"].text();
+    let sign = admin.exits(&format!("proposal approve {asked} --always"), 75)["hint"].text();
+    let rule = admin.json(sign.strip_prefix("delegation ").unwrap())["rule_id"].text();
     let second = admin.colleague("second", "--role admin");
     [
         (
@@ -109,6 +115,7 @@ fn ids(admin: &World) -> [(&'static str, String, String); 10] {
             second.ok("principal whoami -q"),
             format!("uid_hash:{zeros}"),
         ),
+        ("{rule_id}", rule, "rule_00000000".into()),
         ("{seq}", "3".into(), "9999".into()),
         ("{call}", zeros.clone(), zeros),
     ]

@@ -1,21 +1,25 @@
-//! `proposal approve`: one proposal, similar actions, or each that waits in turn.
+//! `proposal approve`: one proposal, similar actions, a standing rule, or each that waits in turn.
 
 use crate::{
     cli::{
         invocation::{Exit, Invocation},
         proposing,
     },
-    client::{Client, confirmed_phrase},
+    client::{Client, always_command, confirmed_phrase},
     host::{self, terminal},
-    model::{Code, ProposalId, ProposalStatus, Result, Span, Terms},
+    model::{Code, MAX_RULE_SECONDS, ProposalId, ProposalStatus, Result, Span, Terms},
     ops::{
         Paging, approvals,
         proposals::{List, ProposalView, Proposals, Reject, Show},
+        rules,
     },
-    present::{Output, proposal},
+    present::{Output, proposal, rule},
 };
 
+const SIMILAR_LASTS: Span = Span(3600);
+
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("lasting").args(["similar", "always"]))]
 pub struct Approve {
     /// The proposal's id [default: each that waits, in turn]
     proposal_id: Option<ProposalId>,
@@ -25,16 +29,20 @@ pub struct Approve {
     /// Also admit more of the same: that grant, action, destination and branch, under that path for a delete, and that program for an unknown command
     #[arg(long, requires = "proposal_id")]
     similar: bool,
-    /// How long similar actions are admitted
-    #[arg(
-        long = "for",
-        value_name = "DURATION",
-        default_value = "1h",
-        requires = "similar"
-    )]
-    lasts: Span,
+    /// Make a standing rule: this agent may do the same in this asset without asking, in later runs too
+    #[arg(long, requires = "proposal_id")]
+    always: bool,
+    /// How long it lasts [default: 1h with --similar, 30d with --always]
+    #[arg(long = "for", value_name = "DURATION", requires = "lasting")]
+    lasts: Option<Span>,
     /// How many actions are admitted, this one included
-    #[arg(long, value_name = "N", default_value = "30", requires = "similar")]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "30",
+        requires = "similar",
+        conflicts_with = "always"
+    )]
     max: u32,
 }
 
@@ -54,6 +62,8 @@ impl Approve {
         }
         let approved = if self.similar {
             self.approve_similar(invocation, &proposal)?
+        } else if self.always {
+            self.approve_always(invocation, &proposal)?
         } else {
             invocation
                 .signer
@@ -62,13 +72,29 @@ impl Approve {
         proposing::show_outcome(invocation, &approved)
     }
 
+    fn approve_always(
+        &self,
+        invocation: &mut Invocation,
+        proposal: &ProposalView,
+    ) -> Result<ProposalView> {
+        let Invocation { client, signer, .. } = invocation;
+        let terms = rules::terms_for(proposal, self.lasts)?;
+        signer.check_may_approve(proposal)?;
+        terminal::say(rule::card(&terms));
+        let lasts = self.lasts.unwrap_or(Span(MAX_RULE_SECONDS));
+        let command = always_command(&proposal.about.proposal_id, lasts);
+        let phrase = confirmed_phrase(&terms, self.confirm.as_deref(), &command)?;
+        signer.approve_always(client, terms, phrase.unwrap_or_default())
+    }
+
     fn approve_similar(
         &self,
         invocation: &mut Invocation,
         proposal: &ProposalView,
     ) -> Result<ProposalView> {
         let Invocation { client, signer, .. } = invocation;
-        let Self { lasts, max, .. } = *self;
+        let lasts = self.lasts.unwrap_or(SIMILAR_LASTS);
+        let max = self.max;
         let like = proposal.about.proposal_id.clone();
         let command = format!("delegation proposal approve {like}");
         let Terms::Action {

@@ -2,7 +2,7 @@
 
 use crate::{
     host::paths,
-    model::{Budgets, Result, RunId, Span},
+    model::{Budgets, Result, RunId, ShortText, Span},
     ops::runs::Create,
 };
 use std::path::Path;
@@ -12,6 +12,9 @@ pub struct Bounds {
     /// The run's id, such as run_nightly [default: a new one]
     #[arg(long, value_name = "ID")]
     run_id: Option<RunId>,
+    /// What the run is for; shown on its cards and in its digest
+    #[arg(long, value_name = "TEXT")]
+    objective: Option<ShortText>,
     /// Cap on its time, from when it is first taken
     #[arg(long, value_name = "DURATION")]
     max_duration: Option<Span>,
@@ -39,6 +42,7 @@ impl Bounds {
             run_id: self.run_id.clone(),
             asset,
             in_main,
+            objective: self.objective.clone(),
             budget,
             ..Create::default()
         })

@@ -4,10 +4,17 @@ use crate::{
     cli::invocation::{Exit, Invocation},
     client::{Client, whole_log::Verification},
     hook::settings::{Place, Settings},
-    host::harness::Harness,
+    host::{harness::Harness, paths},
     model::{Code, Error, Result, text},
-    ops::{approvals::GetCheckpoint, principals::Whoami, status::ShowStatus},
-    present::Card,
+    ops::{
+        Paging,
+        approvals::GetCheckpoint,
+        digest::{RunDigest, ShowDigest},
+        principals::Whoami,
+        runs,
+        status::ShowStatus,
+    },
+    present::{Card, run::unchecked},
 };
 use clap::ValueEnum;
 use serde::Serialize;
@@ -65,8 +72,13 @@ pub(super) fn run(invocation: &mut Invocation) -> Exit {
             Check::new("clock", check_gate(&mut invocation.client)),
         ]),
     }
+    // A ledger that does not answer has been reported above, and has no runs to look at.
+    let ledger_answers = invocation.client.call(ShowStatus {}).is_ok();
     for harness in Harness::value_variants() {
-        checks.push(Check::new(harness.name(), check_hook(*harness)));
+        checks.push(Check::new(
+            harness.name(),
+            check_harness(&mut invocation.client, *harness, ledger_answers),
+        ));
     }
 
     let exit = checks
@@ -172,6 +184,45 @@ fn check_gate(client: &mut Client) -> Result<String> {
     Ok("it is not behind the log, and work is not halted".into())
 }
 
+fn check_harness(client: &mut Client, harness: Harness, ledger_answers: bool) -> Result<String> {
+    let hook = check_hook(harness)?;
+    if ledger_answers
+        && let Some(digest) = latest_run_here(client, harness)?
+        && let Some(warning) = unchecked(&digest)
+    {
+        return Err(Code::Invalid.because(
+            format!("in its latest run here, {}, {warning}", digest.run.run_id),
+            format!("delegation start -- {}", harness.name()),
+        ));
+    }
+    Ok(hook)
+}
+
+/// The harness's latest run whose asset holds the working directory.
+fn latest_run_here(client: &mut Client, harness: Harness) -> Result<Option<RunDigest>> {
+    let here = paths::resolve(&paths::working_directory()?)?;
+    let in_main = paths::in_main(&here);
+    let mut paging = Paging::default();
+    loop {
+        let page = client.call(runs::List {
+            state: None,
+            paging: paging.clone(),
+        })?;
+        for run in page.runs.into_iter().rev() {
+            let is_here = run.asset.is_some_and(|asset| {
+                asset.encloses(&here) || in_main.as_ref().is_some_and(|path| asset.encloses(path))
+            });
+            if is_here && run.harness.as_deref() == Some(harness.name()) {
+                return client.call(ShowDigest { run_id: run.run_id }).map(Some);
+            }
+        }
+        if page.next_cursor.is_none() {
+            return Ok(None);
+        }
+        paging.cursor = page.next_cursor;
+    }
+}
+
 fn check_hook(harness: Harness) -> Result<String> {
     let mut all = Vec::new();
     for place in [Place::Local, Place::Shared, Place::User] {
@@ -183,7 +234,8 @@ fn check_hook(harness: Harness) -> Result<String> {
         .find_map(|settings| Some((settings, settings.command()?)))
     else {
         return Ok(format!(
-            "not governed in this folder; to change that: {install}"
+            "no hook is installed here, so it is governed only under `delegation start -- {}`",
+            harness.name()
         ));
     };
     let file = hooked.file.display();

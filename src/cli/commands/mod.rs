@@ -22,6 +22,7 @@ mod recover;
 mod reference;
 mod report;
 mod restore;
+mod rule;
 mod run;
 mod serve;
 mod setup;
@@ -71,6 +72,9 @@ pub enum Command {
     /// Approve or reject what waits for a signature
     #[command(after_help = example!("delegation proposal approve"))]
     Proposal(Group<proposal::Command>),
+    /// List and revoke standing rules
+    #[command(after_help = example!("delegation rule list"))]
+    Rule(Group<rule::Command>),
     /// Record steps; read, export and verify the log
     #[command(after_help = example!("delegation audit verify"))]
     Audit(Group<audit::Command>),
@@ -163,6 +167,7 @@ impl Command {
             Self::Action(group) => group.command.run(invocation),
             Self::Grant(group) => group.command.run(invocation),
             Self::Proposal(group) => group.command.run(invocation),
+            Self::Rule(group) => group.command.run(invocation),
             Self::Audit(group) => group.command.run(invocation),
             Self::Agent(group) => group.command.run(invocation),
             Self::Consent(group) => group.command.run(invocation),

@@ -16,7 +16,7 @@ use crate::{
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Sign one proposal, or go through all that wait
-    #[command(after_help = example!("delegation proposal approve", "delegation proposal approve prop_7h2k9q4m1c8d --similar --for 1h --max 30"))]
+    #[command(after_help = example!("delegation proposal approve", "delegation proposal approve prop_7h2k9q4m1c8d --similar --for 1h --max 30", "delegation proposal approve prop_7h2k9q4m1c8d --always --for 7d"))]
     Approve(Approve),
     /// Turn a proposal down
     #[command(after_help = example!("delegation proposal reject prop_7h2k9q4m1c8d"))]

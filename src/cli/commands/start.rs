@@ -160,8 +160,13 @@ impl Start {
             max_cost_usd: mint.max_cost_usd,
             ..Budgets::default()
         };
+        let harness = self
+            .command
+            .first()
+            .and_then(|program| Harness::of_program(program));
         let mut create = Create {
             mode: self.mode,
+            harness: harness.map(|harness| harness.name().into()),
             ..self.bounds.create(folder, spending)?
         };
         if self.mode == Some(Mode::Auto) && create.budget.max_duration_seconds.is_none() {

@@ -2,12 +2,14 @@
 
 use crate::{
     cli::invocation::Invocation,
-    host::{lease_file::LeaseFile, terminal},
+    hook::settings,
+    host::{harness::Harness, lease_file::LeaseFile, terminal},
     model::{Moment, Result, RunId, Secret, Span},
     ops::{
         digest::{ShowDigest, ShowLeasedDigest},
         grants::{GrantView, ShowOwn},
         leases::{Heartbeat, HeldLease, Shown},
+        runs::RunView,
     },
     present::{
         grant::{self, Elevation},
@@ -15,6 +17,7 @@ use crate::{
     },
     supervise::{self, Finished, Job, LeaseKeeper, Supervisor},
 };
+use std::ffi::OsStr;
 
 /// Does the job as the run. `supervisor` is the secret whose digest the run was made with.
 pub(super) fn run(
@@ -36,7 +39,7 @@ pub(super) fn run(
         supervisor: Some(supervisor),
     };
     client.call(Heartbeat(held.clone()))?;
-    show_authority(invocation, run_id, &held)?;
+    show_authority(invocation, &run, &held)?;
 
     let keeper = LeaseKeeper {
         held: held.clone(),
@@ -53,15 +56,37 @@ pub(super) fn run(
     Ok(finished)
 }
 
-fn show_authority(invocation: &mut Invocation, run_id: &RunId, held: &HeldLease) -> Result<()> {
+fn show_authority(invocation: &mut Invocation, run: &RunView, held: &HeldLease) -> Result<()> {
     let view = invocation.client.call(ShowOwn {})?;
     if invocation.output.is_for_a_person() {
-        let card = grant::card(&view, &invocation.names_in(&view)).line("Run", run_id);
+        let card = grant::card(&view, &invocation.names_in(&view))
+            .line("Run", &run.run_id)
+            .list("Objective", &run.objective);
         terminal::say(grant::with_revoke_command(card, &view.grant.grant_id));
     } else {
         Elevation::of(&view).announce();
     }
+    warn_if_unhooked(run);
     log_showing(invocation, &view, Moment::Start, held)
+}
+
+/// Whatever the flags, a person is told that a harness without its hook is not governed.
+fn warn_if_unhooked(run: &RunView) {
+    let program = run.harness.as_deref().map(OsStr::new);
+    let Some(harness) = program.and_then(Harness::of_program) else {
+        return;
+    };
+    let name = harness.name();
+    match settings::is_installed(harness) {
+        Ok(true) => {}
+        Ok(false) => terminal::tell(
+            "warning",
+            format!(
+                "no hook is installed for {name}, so nothing that it does is checked; use `delegation start -- {name}`"
+            ),
+        ),
+        Err(error) => terminal::tell("warning", format!("{name} may have no hook: {error}")),
+    }
 }
 
 fn show_digest(invocation: &mut Invocation, run_id: &RunId, held: &HeldLease) -> Result<()> {

@@ -10,6 +10,7 @@ use crate::{
     decide::{
         chain::{Chain, Parties, check_can_be_parties},
         policy::Policies,
+        rule_draft,
         runs::admit_recovery,
         similar,
     },
@@ -73,6 +74,10 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
             similar::check_kinds(like, kinds)?;
             check_like_waiting_action(state, like, grant_id, principal_ref, kinds)?;
             Chain::load(state, grant_id)?.check_usable(now)
+        }
+        Terms::StandingRule(rule) => {
+            rule_draft::check(state, rule)?;
+            Chain::load(state, &rule.grant_id)?.check_usable(now)
         }
         Terms::Resume { .. } => Ok(()),
         Terms::Recover(recovery) => admit_recovery(state, recovery, now),

@@ -5,8 +5,8 @@ use crate::{
     decide::runs,
     model::{
         Agent, Allowance, Cause, Change, Consent, Credential, Entry, Halt, KILL_SWITCH,
-        PolicyInForce, Principal, PrincipalRef, Proof, Proposal, ProposalStatus, Recovery, Result,
-        Run, RunDetails, Terms, Time, Token, TokenTerms,
+        PolicyInForce, Principal, PrincipalRef, Proof, Proposal, ProposalId, ProposalStatus,
+        Recovery, Result, Rule, RuleTerms, Run, RunDetails, Terms, Time, Token, TokenTerms,
     },
 };
 
@@ -142,9 +142,45 @@ pub fn give_effect(
                 expires_at: at.plus(ttl_seconds),
             })
         }
+        Terms::StandingRule(rule) => {
+            // The waiting action gets no allowance of its own. The rule admits it.
+            settle_proposal(
+                state,
+                &rule.like,
+                ProposalStatus::Approved,
+                Some(by),
+                entry.seq,
+            )?;
+            make_rule(state, *rule, proposal_id, by, at)
+        }
         Terms::Recover(recovery) => recover_run(state, recovery, at),
         Terms::Resume { .. } => state.remove::<Halt>(KILL_SWITCH),
     }
+}
+
+/// Makes a standing rule and starts its clock. It does not outlive its consent.
+fn make_rule(
+    state: &mut impl Change,
+    terms: RuleTerms,
+    proposal_id: ProposalId,
+    by: &PrincipalRef,
+    at: Time,
+) -> Result<()> {
+    let mut expires_at = at.plus(terms.ttl_seconds);
+    if let Some(consent_expiry) = state.need::<Consent>(&terms.consent_id)?.terms.expires_at {
+        expires_at = expires_at.min(consent_expiry);
+    }
+    state.insert(Rule {
+        rule_id: terms.rule_id.clone(),
+        consent_id: terms.consent_id.clone(),
+        terms,
+        proposal_id,
+        signed_by: by.clone(),
+        created: at,
+        expires_at,
+        revoked_at: None,
+        revoked_by: None,
+    })
 }
 
 fn issue_token(state: &mut impl Change, terms: TokenTerms, at: Time) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::{
         Agent, Allowance, Attribution, Cause, Change, Consent, Decided, Digest, Entry, Error,
         Event, Grant, GrantId, Halt, IdempotencyKey, InRun, Intent, IntentId, KILL_SWITCH,
         LatestProposal, Outcome, PrincipalRef, Proposal, ProposalId, ProposalRef, ProposalStatus,
-        Result, Run, RunChange, RunId, RunState, RunTerms, Spend, Terms, Time, Token,
+        Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, Terms, Time, Token,
     },
 };
 use std::collections::BTreeSet;
@@ -62,6 +62,7 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         }
         Event::GrantRevoked { grant_id, by, .. } => revoke::<Grant>(state, grant_id, &by.by, at),
         Event::TokenRevoked { token_id, by, .. } => revoke::<Token>(state, token_id, &by.by, at),
+        Event::RuleRevoked { rule_id, by, .. } => revoke::<Rule>(state, rule_id, &by.by, at),
         Event::Step {
             grant_id, within, ..
         } => charge(state, grant_id, within, Spend::ONE_ACTION),

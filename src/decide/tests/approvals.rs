@@ -270,7 +270,13 @@ fn people_answer_what_was_proposed_and_nothing_else() {
             &request,
         );
         verdict
-            .consult(&request, noon(), || Ok(Approvals { asked, allowances }))
+            .consult(&request, noon(), || {
+                Ok(Approvals {
+                    asked,
+                    allowances,
+                    rules: Vec::new(),
+                })
+            })
             .unwrap();
         assert_eq!(
             (&*verdict.answer.reason, verdict.proposal_id.as_deref()),

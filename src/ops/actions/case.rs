@@ -20,6 +20,8 @@ pub struct Case {
     pub once_sha256: Option<Digest>,
     /// The digest of the command, once that has been kept.
     pub text_sha256: Option<Digest>,
+    /// The digest of the harness's id for the call, if it came through a hook.
+    pub call_sha256: Option<Digest>,
     /// Whether the caller wants each layer's answer.
     pub explain: bool,
 }
@@ -70,6 +72,7 @@ impl Case {
             trace_id,
             once_sha256: None,
             text_sha256: None,
+            call_sha256: None,
             explain: asked.explain,
         })
     }

@@ -2,30 +2,39 @@
 
 use super::case::Case;
 use crate::{
-    decide::verdict::{Approvals, Verdict},
+    decide::{
+        chain::Chain,
+        verdict::{Approvals, Verdict},
+    },
     ledger::Selection,
-    model::{Code, Disposition, GrantId, LatestProposal, Request, Result, State, Terms},
-    ops::{callers::Viewer, context::Cx, filing},
+    model::{Code, Disposition, LatestProposal, Request, Result, State, Terms},
+    ops::{callers::Viewer, context::Cx, filing, rule_view::rules_reaching},
 };
 
-/// Lets an approval, a rejection or a waiting proposal answer a verdict of "propose".
+/// Lets an approval, a standing rule, a rejection or a waiting proposal answer a verdict of "propose".
 pub fn apply_approvals(cx: &Cx, case: &Case, verdict: &mut Verdict) -> Result<()> {
     let Some(chain) = case.bearer() else {
         return Ok(());
     };
     verdict.consult(&case.request, cx.now, || {
-        load_approvals(cx, &chain.grant.grant_id, &case.request)
+        load_approvals(cx, chain, &case.request)
     })
 }
 
-fn load_approvals(cx: &Cx, grant_id: &GrantId, request: &Request) -> Result<Approvals> {
+fn load_approvals(cx: &Cx, chain: &Chain, request: &Request) -> Result<Approvals> {
+    let grant_id = &chain.grant.grant_id;
     let request_sha256 = request.record().under(grant_id)?;
     let asked = match cx.tx.get::<LatestProposal>(&request_sha256)? {
         Some(latest) => Some(cx.tx.need(&latest.proposal_id)?),
         None => None,
     };
     let allowances = cx.tx.all(Selection::With("grant_id", grant_id))?;
-    Ok(Approvals { asked, allowances })
+    let rules = rules_reaching(cx, chain)?;
+    Ok(Approvals {
+        asked,
+        allowances,
+        rules,
+    })
 }
 
 /// Files a proposal for a request that needs approval and has none waiting. A full quota makes the verdict a denial.

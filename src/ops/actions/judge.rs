@@ -60,27 +60,29 @@ impl ActionRequest {
         let bearer = match asker {
             Asker::Live(chain) => Ok(chain),
             Asker::LocalWithoutBearer(missing) => Err(missing),
-            Asker::Dead(chain) => return self.refuse_dead_bearer(cx, chain),
+            Asker::Dead(chain) => return self.refuse_dead_bearer(cx, chain, &purpose),
             Asker::Stranger(refusal) => return self.unheard(refusal),
         };
         let mut case = Case::resolve(cx, self, bearer, purpose.idempotency_key())?;
+        case.call_sha256 = purpose.call();
         let mut verdict = decide(&case.facts, &case.request)?;
         record::keep_texts(cx, &mut case)?;
         consult::apply_approvals(cx, &case, &mut verdict)?;
         let recorded = match purpose {
             Purpose::Check => record::check(cx, &case, &verdict)?,
-            Purpose::Begin { call, .. } => {
+            Purpose::Begin { .. } => {
                 consult::file_if_needed(cx, &case, &mut verdict)?;
-                record::begin(cx, &case, &verdict, call)?
+                record::begin(cx, &case, &verdict)?
             }
         };
         Ok(Decision::new(&case, verdict, recorded))
     }
 
     /// Tells a dead bearer why it is dead. No policy is read, so it learns nothing else.
-    fn refuse_dead_bearer(&self, cx: &mut Cx, chain: Chain) -> Result<Decision> {
+    fn refuse_dead_bearer(&self, cx: &mut Cx, chain: Chain, purpose: &Purpose) -> Result<Decision> {
         let grant_id = chain.grant.grant_id.clone();
-        let case = Case::without_policies(self, cx.gate, Ok(chain), cx.home.own_paths())?;
+        let mut case = Case::without_policies(self, cx.gate, Ok(chain), cx.home.own_paths())?;
+        case.call_sha256 = purpose.call();
         let verdict = decide(&case.facts, &case.request)?;
         let recorded = record::dead_bearer(cx, &grant_id, &case, &verdict)?;
         Ok(Decision::new(&case, verdict, recorded))
@@ -109,6 +111,13 @@ enum Purpose {
 }
 
 impl Purpose {
+    fn call(&self) -> Option<Digest> {
+        match self {
+            Self::Check => None,
+            Self::Begin { call, .. } => call.clone(),
+        }
+    }
+
     fn idempotency_key(&self) -> Option<&ShortText> {
         match self {
             Self::Check => None,

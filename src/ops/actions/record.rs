@@ -3,7 +3,7 @@
 use super::case::Case;
 use crate::{
     decide::{budget, chain::Chain, permit::Permit, verdict::Verdict},
-    model::{Act, Code, Decided, Digest, Error, Event, GrantId, IntentId, Result, StepAction},
+    model::{Act, Code, Decided, Error, Event, GrantId, IntentId, Result, StepAction},
     ops::{context::Cx, logging::log, retention, run_changes, steps::step_record},
 };
 
@@ -29,12 +29,7 @@ pub fn check(cx: &mut Cx, case: &Case, verdict: &Verdict) -> Result<Recorded> {
 }
 
 /// Logs a decision, and begins the action if the verdict allows it.
-pub fn begin(
-    cx: &mut Cx,
-    case: &Case,
-    verdict: &Verdict,
-    call: Option<Digest>,
-) -> Result<Recorded> {
+pub fn begin(cx: &mut Cx, case: &Case, verdict: &Verdict) -> Result<Recorded> {
     let Some(chain) = case.bearer() else {
         return check(cx, case, verdict);
     };
@@ -59,7 +54,6 @@ pub fn begin(
         intent_id: permit.intent_id().cloned(),
         spent: Some(verdict.spend),
         once_sha256: case.once_sha256.clone(),
-        call_sha256: call,
         record: Some(step),
         ..entry_for(case, verdict)
     };
@@ -115,6 +109,7 @@ fn entry_for(case: &Case, verdict: &Verdict) -> Decided {
         task_ref: refs.task_ref,
         run_ref: refs.run_ref,
         proposal_id: verdict.proposal_id.clone(),
+        rules: verdict.rules.clone(),
         within: case.bearer().map(Chain::within).unwrap_or_default(),
         request: case.request.record(),
         act_index: act_index(&case.request.acts, &verdict.act),
@@ -123,7 +118,7 @@ fn entry_for(case: &Case, verdict: &Verdict) -> Decided {
         intent_id: None,
         spent: None,
         once_sha256: None,
-        call_sha256: None,
+        call_sha256: case.call_sha256.clone(),
         record: None,
     }
 }

@@ -4,7 +4,7 @@ use crate::{
     decide::chain::{Chain, Parties},
     model::{
         Code, Consent, Entry, Event, Grant, PrincipalRef, Proof, Proposal, ProposalId, ProposalRef,
-        Result, State, Subject, Time,
+        Result, Rule, State, Subject, Time,
     },
     ops::{
         Access, Operation, agents::Identity, callers::Viewer, consents::ConsentRecord, context::Cx,
@@ -78,7 +78,9 @@ impl Operation for Why {
             None => parties_behind(cx, &subject)?,
         };
 
+        let of_rules = rule_proposals(cx, &line)?;
         let mut proposals = Vec::from_iter(&proposal_id);
+        proposals.extend(&of_rules);
         if let Some(chain) = &chain {
             proposals.extend(chain.links().flat_map(Chain::proposals));
         }
@@ -117,6 +119,17 @@ fn find_line(cx: &Cx, viewer: &Viewer, seq: u64) -> Result<String> {
         }
     }
     Err(Code::UnknownEntry.because("no such entry", "delegation audit list"))
+}
+
+/// The proposal that made each standing rule that a decision names.
+fn rule_proposals(cx: &Cx, line: &str) -> Result<Vec<ProposalId>> {
+    let mut proposals = Vec::new();
+    if let Event::Decided(decided) = Entry::read(line.as_bytes())?.event {
+        for rule_id in decided.rules.keys() {
+            proposals.push(cx.tx.need::<Rule>(rule_id)?.proposal_id.clone());
+        }
+    }
+    Ok(proposals)
 }
 
 fn kept_command(cx: &Cx, line: &str) -> Result<Option<String>> {

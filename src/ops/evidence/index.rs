@@ -79,6 +79,7 @@ impl Index {
             | Event::ConsentRevoked { .. }
             | Event::GrantRevoked { .. }
             | Event::TokenRevoked { .. }
+            | Event::RuleRevoked { .. }
             | Event::Step { .. }
             | Event::Delegated { .. }
             | Event::Finished { .. }

@@ -8,7 +8,7 @@ use crate::{
         FlowId, FlowVersion, Grant, GrantId, GrantTerms, INVARIANTS, Level, PrincipalRef, Proposal,
         Result, RunId, Scope, Spend, State, Status, TaskId, Terms, Time, WorkspaceId, is_default,
     },
-    ops::context::Cx,
+    ops::{context::Cx, rule_view::RuleView},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,9 @@ pub struct GrantView {
     pub blocked: Option<String>,
     /// The approvals that it has not used up.
     pub allowances: Vec<Allowance>,
+    /// The standing rules that reach it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<RuleView>,
     /// What its terms let through and a policy does not.
     #[serde(default, skip_serializing_if = "is_default")]
     pub held_back: HeldBack,
@@ -60,6 +63,7 @@ impl GrantView {
             run_id: chain.within().run_id,
             blocked: chain.obstacle(cx.now),
             allowances,
+            rules: RuleView::of_grant(cx, chain)?,
             held_back: HeldBack::of(&grant.terms, &policies),
         })
     }

@@ -2,10 +2,10 @@
 
 use super::admission::check_admissible;
 use crate::{
-    decide::{approval::Approvers, outlook::HeldBack, policy::Policies},
+    decide::{approval::Approvers, outlook::HeldBack, policy::Policies, rule_draft},
     model::{
-        AgentId, Digest, Grant, Policy, Proposal, ProposalId, ProposalRef, ProposalStatus, Result,
-        State, Terms, Time, Via, is_default,
+        AgentId, Digest, Entry, Error, Event, Grant, Policy, Proposal, ProposalId, ProposalRef,
+        ProposalStatus, Result, RuleTerms, Run, State, Terms, Time, Via, is_default,
     },
     ops::context::Cx,
 };
@@ -37,6 +37,11 @@ pub struct ProposalView {
     pub blocked: Option<String>,
     /// For an action, the agent that asks.
     pub actor_agent_id: Option<AgentId>,
+    /// For an action that was asked within a run, what that run is for.
+    pub objective: Option<String>,
+    /// For a waiting action, the standing rule that can be made from it, or else why none can.
+    pub rule: Option<RuleTerms>,
+    pub no_rule: Option<Error>,
     /// For a grant, what its terms let through and a policy does not.
     #[serde(default, skip_serializing_if = "is_default")]
     pub held_back: HeldBack,
@@ -60,6 +65,13 @@ impl ProposalView {
     pub(super) fn of(cx: &Cx, proposal: &Proposal) -> Result<Self> {
         let terms = &proposal.terms;
         let approvers = Approvers::of(cx.tx, terms)?;
+        let is_waiting_action =
+            proposal.status == ProposalStatus::Waiting && matches!(terms, Terms::Action { .. });
+        let (rule, no_rule) = match is_waiting_action.then(|| rule_draft::draft(cx.tx, proposal)) {
+            Some(Ok(rule)) => (Some(rule), None),
+            Some(Err(refusal)) => (None, Some(refusal)),
+            None => (None, None),
+        };
         Ok(Self {
             schema: "knowtation.delegation_proposal/v0".into(),
             about: ProposalRef::new(&proposal.proposal_id, terms),
@@ -75,6 +87,9 @@ impl ProposalView {
             terms: terms.clone(),
             texts: texts_of(cx, proposal)?,
             actor_agent_id: asking_agent(cx, terms)?,
+            objective: objective(cx, proposal)?,
+            rule,
+            no_rule,
             held_back: held_back(cx, terms)?,
             replaces: replaced_policy(cx, terms)?,
             notices: policy_notices(cx, terms)?,
@@ -108,6 +123,24 @@ fn asking_agent(cx: &Cx, terms: &Terms) -> Result<Option<AgentId>> {
     };
     let grant = cx.tx.need::<Grant>(grant_id)?;
     Ok(Some(grant.terms.actor_agent_id.clone()))
+}
+
+/// The objective of the innermost run that has one. The decision that filed an action is the next entry, and names its runs.
+fn objective(cx: &Cx, proposal: &Proposal) -> Result<Option<String>> {
+    if matches!(proposal.terms, Terms::Action { .. })
+        && let Some(Entry {
+            event: Event::Decided(decided),
+            ..
+        }) = cx.tx.entry(proposal.filed_seq + 1)?
+        && decided.proposal_id.as_ref() == Some(&proposal.proposal_id)
+    {
+        for run_id in decided.within.ids() {
+            if let Some(digest) = &cx.tx.need::<Run>(run_id)?.terms.objective_sha256 {
+                return cx.tx.text(Some(digest), None);
+            }
+        }
+    }
+    Ok(None)
 }
 
 fn held_back(cx: &Cx, terms: &Terms) -> Result<HeldBack> {

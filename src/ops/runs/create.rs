@@ -5,8 +5,8 @@ use crate::{
     decide::chain::{Chain, MAX_DEPTH, Stage},
     host,
     model::{
-        AbsolutePath, Budgets, Code, Digest, Event, Mode, Result, Run, RunId, RunOperation,
-        RunTerms, State, TaskRefs,
+        AbsolutePath, Budgets, Code, Digest, Event, Explain, Mode, Program, Result, Run, RunId,
+        RunOperation, RunTerms, ShortText, State, TaskRefs,
     },
     ops::{
         Access, Operation,
@@ -30,6 +30,10 @@ pub struct Create {
     pub in_main: Option<AbsolutePath>,
     pub mode: Option<Mode>,
     pub supervisor_sha256: Option<Digest>,
+    /// What the run is for. It is shown on the run's cards.
+    pub objective: Option<ShortText>,
+    /// The harness that its command is, such as `claude`.
+    pub harness: Option<String>,
     #[serde(flatten)]
     pub budget: Budgets,
 }
@@ -63,12 +67,20 @@ impl Create {
             format_args!("runs nest at most {MAX_DEPTH} deep"),
             "start it from a run higher up",
         )?;
+        let harness = self
+            .harness
+            .as_deref()
+            .map(str::parse::<Program>)
+            .transpose()
+            .explain(Code::Invalid, "harness", "pass a name such as claude")?;
         let terms = RunTerms {
             asset: self.choose_asset(chain)?,
             in_main: self.in_main,
             mode: self.mode,
             budget: self.budget,
             within: chain.lease(),
+            objective_sha256: cx.keep_note(self.objective.as_ref())?,
+            harness,
             supervisor_sha256: self.supervisor_sha256,
         };
         let created = Event::RunCreated {

@@ -30,6 +30,10 @@ pub struct RunView {
     pub usage: Usage,
     pub asset: Option<AbsolutePath>,
     pub mode: Option<Mode>,
+    /// What the run is for.
+    pub objective: Option<String>,
+    /// The harness that its command is, if it is one.
+    pub harness: Option<String>,
     pub parent_run_id: Option<RunId>,
     pub lease_expires_at: Option<Time>,
     pub deadline: Option<Time>,
@@ -54,6 +58,8 @@ impl RunView {
             lease_expires_at: cx.tx.lease_expiry(run_id)?,
             deadline: run.deadline(),
             unknown_intents: unknown_intents(cx, run_id)?,
+            objective: cx.tx.text(run.terms.objective_sha256.as_ref(), None)?,
+            harness: run.terms.harness.as_deref().map(str::to_owned),
             parent_run_id: run.terms.within.map(|lease| lease.run_id),
             run_id: run.run_id,
             state: run.state,

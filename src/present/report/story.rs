@@ -64,6 +64,7 @@ impl Lane {
             | Event::ConsentRevoked { .. }
             | Event::GrantRevoked { .. }
             | Event::TokenRevoked { .. }
+            | Event::RuleRevoked { .. }
             | Event::Delegated { .. }
             | Event::RunCreated { .. }
             | Event::RunChanged(_)
