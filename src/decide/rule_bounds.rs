@@ -39,8 +39,12 @@ pub fn why_never(act: &Act, class: Class) -> Option<&'static str> {
     if action == "fs.delete" && !is_bound_to_a_path {
         return Some("its path cannot be told");
     }
-    // `git reset --hard` and `git branch -D` are the same act, so a rule for one would cover the other.
-    if action == "git.discard" && !is_bound_to_a_path {
+    // These acts do not say what they change: `git reset --hard` and `git branch -D` are the same act.
+    let may_delete_a_branch = matches!(
+        action,
+        "git.discard" | "git.write" | "remote.delete" | "repo.merge"
+    );
+    if may_delete_a_branch && !is_bound_to_a_path {
         return Some("a rule for it would also cover deleting a branch");
     }
     why_never_its_refs(act)
@@ -184,6 +188,11 @@ mod tests {
             ),
             (json!({ "action": "agent.modify" }), Class::SelfModify),
             (json!({ "action": "git.discard" }), Class::Destructive),
+            (json!({ "action": "git.write" }), Class::Local),
+            (
+                json!({ "action": "remote.delete", "destination": "a.com" }),
+                Class::Outward,
+            ),
             (json!({ "action": "shell.unknown" }), Class::Unknown),
         ] {
             assert!(!is_covered(&kind, &json!({}), class), "{kind}");

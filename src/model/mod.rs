@@ -62,11 +62,11 @@ pub use records::{
 pub use redaction::text_to_keep;
 pub use request::{
     Act, ActKind, ContextKey, Decided, MAX_ACTS, MAX_COMMAND_BYTES, Program, PushedRef, Request,
-    RequestRecord, TraceId,
+    RequestRecord, RuleUses, TraceId,
 };
 pub use retention::Retention;
 pub use revocation::Revocable;
-pub use rule::{MAX_RULE_SECONDS, Rule, RuleTerms, RuleUses, STANDING_RULE};
+pub use rule::{MAX_RULE_SECONDS, Rule, RuleTerms, STANDING_RULE};
 pub use run::{Budgets, InRun, Lease, Recovery, Run, RunChange, RunDetails, RunTerms};
 pub use secret::{BEARER_PREFIX, Secret, TOKEN_PREFIX, contains_secret, redact};
 pub use spend::Spend;

@@ -2,8 +2,8 @@
 
 use super::{
     AbsolutePath, ActionId, Blast, Class, Destination, Digest, Disposition, GrantId, InRun,
-    IntentId, Level, PrincipalRef, ProposalId, Result, RuleUses, RunId, ShortText, Spend,
-    StepRecord, TaskId, TaskRefs, Usd, ids::text_type, is_default, text,
+    IntentId, Level, PrincipalRef, ProposalId, Result, RuleId, RunId, ShortText, Spend, StepRecord,
+    TaskId, TaskRefs, Usd, ids::text_type, is_default, text,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -252,6 +252,9 @@ impl std::fmt::Display for ActKind {
         Ok(())
     }
 }
+
+/// Each rule that admitted a request, with the places in that request of the acts that it covered.
+pub type RuleUses = BTreeMap<RuleId, BTreeSet<usize>>;
 
 /// The entry for one decision.
 #[skip_serializing_none]

@@ -6,16 +6,13 @@ use super::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// The longest that a standing rule lasts, and how long it lasts unless told otherwise.
 pub const MAX_RULE_SECONDS: u64 = 30 * 86_400;
 
 /// The reason of a decision that standing rules admitted.
 pub const STANDING_RULE: &str = "standing_rule";
-
-/// Each rule that admitted a request, with the places in that request of the acts that it covered.
-pub type RuleUses = BTreeMap<RuleId, BTreeSet<usize>>;
 
 /// What a person signs to make a standing rule.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

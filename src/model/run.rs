@@ -1,8 +1,8 @@
 //! One piece of work under a grant: an asset, an owner and a frozen budget.
 
 use super::{
-    AbsolutePath, Budget, Cause, Digest, EvidenceRef, GrantId, Mode, PrincipalRef, Program, RunId,
-    RunState, Spend, Time, Usd,
+    AbsolutePath, Budget, Cause, Digest, EvidenceRef, GrantId, Mode, PrincipalRef, RunId, RunState,
+    ShortText, Spend, Time, Usd,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,7 @@ pub struct RunTerms {
     /// The digest of what the run is for.
     pub objective_sha256: Option<Digest>,
     /// The harness that its command is, if it is one.
-    pub harness: Option<Program>,
+    pub harness: Option<ShortText>,
 }
 
 /// A run's row.

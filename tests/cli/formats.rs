@@ -10,7 +10,13 @@ const RELEASED: [(&str, &str); 1] = [(
 )];
 
 /// The events and intents that no released format has yet.
-const UNRELEASED: [&str; 3] = ["run.refused", "texts.erased", "principal_rename"];
+const UNRELEASED: [&str; 5] = [
+    "run.refused",
+    "texts.erased",
+    "principal_rename",
+    "rule.revoked",
+    "standing_rule",
+];
 
 #[test]
 fn every_released_ledger_export_and_policy_opens_whole() {

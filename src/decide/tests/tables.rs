@@ -238,28 +238,21 @@ fn a_folder_is_searched_only_where_an_exclusion_could_match_in_it() {
 }
 
 #[test]
-fn a_refusal_gives_the_mint_that_would_allow_it() {
-    for (action, act, flags) in [
+fn a_refusal_says_what_would_allow_it() {
+    const OUTSIDE: &str = "work inside /work/site, or have the person give you the bearer of a new grant with --asset /srv/app";
+    for (action, act, hint) in [
         (
             "git.push",
             json!({ "destination": null }),
-            "--level scoped --action git.push --destination DESTINATION",
+            "delegation grant mint --level scoped --action git.push --destination DESTINATION",
         ),
         (
             "fs.write",
             json!({ "destination": null }),
-            "--level scoped --action fs.write",
+            "delegation grant mint --level scoped --action fs.write",
         ),
-        (
-            "fs.write",
-            json!({ "path": "/srv/app/main.rs" }),
-            "--asset /srv/app",
-        ),
-        (
-            "shell.build",
-            json!({ "path": "/srv/app" }),
-            "--asset /srv/app",
-        ),
+        ("fs.write", json!({ "path": "/srv/app/main.rs" }), OUTSIDE),
+        ("shell.build", json!({ "path": "/srv/app" }), OUTSIDE),
     ] {
         let facts = facts(
             grant(json!({ "level": "scoped" }), None),
@@ -267,7 +260,7 @@ fn a_refusal_gives_the_mint_that_would_allow_it() {
         );
         assert_eq!(
             verdict(&facts, &request(action, act)).answer.hint,
-            Some(format!("delegation grant mint {flags}"))
+            Some(hint.to_owned())
         );
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     decide::chain::{Chain, MAX_DEPTH, Stage},
     host,
     model::{
-        AbsolutePath, Budgets, Code, Digest, Event, Explain, Mode, Program, Result, Run, RunId,
+        AbsolutePath, Budgets, Code, Digest, Event, Explain, Mode, Result, Run, RunId,
         RunOperation, RunTerms, ShortText, State, TaskRefs,
     },
     ops::{
@@ -70,7 +70,7 @@ impl Create {
         let harness = self
             .harness
             .as_deref()
-            .map(str::parse::<Program>)
+            .map(str::parse::<ShortText>)
             .transpose()
             .explain(Code::Invalid, "harness", "pass a name such as claude")?;
         let terms = RunTerms {
