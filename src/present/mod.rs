@@ -14,6 +14,7 @@ pub mod principal;
 pub mod proposal;
 pub mod question;
 pub mod report;
+pub mod rule;
 pub mod run;
 pub mod status;
 mod table;
