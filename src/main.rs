@@ -1,6 +1,7 @@
 //! Explicit, narrow, expiring and provable authority for AI agents and CI jobs.
 //!
 //! Each layer uses only those below it; `docs/architecture.md` draws them.
+//! To see how a request becomes a recorded allow, start at `ops/actions/judge.rs`.
 #![cfg_attr(fuzzing, no_main, allow(unused))]
 
 mod classify;

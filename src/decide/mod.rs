@@ -15,12 +15,11 @@ mod assets;
 pub mod budget;
 pub mod chain;
 mod conditions;
-mod conduct;
 mod effective_policy;
 pub mod exclusions;
 pub mod gate;
+pub mod held_back;
 mod level;
-pub mod outlook;
 pub mod permit;
 pub mod policy;
 mod policy_notices;
@@ -32,6 +31,7 @@ pub mod rule_reach;
 pub mod runs;
 mod similar;
 pub mod verdict;
+mod was_allowed;
 
 #[cfg(test)]
 mod tests;

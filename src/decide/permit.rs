@@ -4,7 +4,7 @@ use super::verdict::Verdict;
 use crate::model::{Disposition, IntentId, PrincipalRef, ProposalStatus};
 use serde::{Deserialize, Serialize};
 
-/// Leave to start one command.
+/// Permission to start one command.
 ///
 /// It travels from the ledger to a client as a decision's `intent_id`, so reading a server's answer makes one too.
 #[must_use]

@@ -1,6 +1,6 @@
 //! Verifies a log line by line: its links, its signatures and signers, and the state that it gives.
 
-use super::{admit::admit_grant, apply::apply, approval, conduct};
+use super::{admit::admit_grant, apply::apply, approval, was_allowed};
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, LedgerId,
     PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Time, sha256,
@@ -212,7 +212,7 @@ impl<S: Change> Replay<S> {
             Some(ledger_id) => self.check_authority(&ledger_id, entry, signer)?,
         }
         self.advance_clock(entry);
-        conduct::check(&self.state, &entry.event, self.latest)?;
+        was_allowed::check(&self.state, &entry.event, self.latest)?;
         apply(&mut self.state, entry)
     }
 

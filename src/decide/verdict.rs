@@ -12,9 +12,9 @@ use super::{
     similar,
 };
 use crate::model::{
-    AbsolutePath, Act, ActKind, Allowance, Class, Code, Containment, Disposition, Error, IntentId, Layer,
-    Proposal, ProposalId, ProposalStatus, Rating, Request, Result, Rule, RuleUses, STANDING_RULE,
-    Spend, Time, text,
+    AbsolutePath, Act, ActKind, Allowance, Class, Code, Containment, Disposition, Error, IntentId,
+    Layer, Proposal, ProposalId, ProposalStatus, Rating, Request, Result, Rule, RuleUses,
+    STANDING_RULE, Spend, Time, text,
 };
 use serde::{Deserialize, Serialize};
 use std::{

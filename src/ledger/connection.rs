@@ -2,9 +2,9 @@
 
 use super::{
     file::{self, Handle},
+    file_identity::LiveFile,
     format,
     head::Head,
-    live::LiveFile,
     lock::{self, Priority},
     migration, read_only, sqlite,
     transaction::{Tx, Writer},

@@ -1,6 +1,6 @@
 //! One transaction on the ledger. The files beside this one give it its queries.
 
-use super::{head::Head, live::LiveFile, lock::Priority, sqlite};
+use super::{file_identity::LiveFile, head::Head, lock::Priority, sqlite};
 use crate::model::{Code, Error, Result};
 use rusqlite::{Connection, Transaction, TransactionBehavior, ffi};
 use std::{

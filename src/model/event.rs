@@ -267,6 +267,9 @@ impl Event {
         if let Self::Decided(decided) = self {
             return decided.text_sha256.as_ref();
         }
+        if let Self::RunCreated { terms, .. } = self {
+            return terms.text_sha256.as_ref();
+        }
         if let Self::Halted { reason_sha256, .. } = self {
             return reason_sha256.as_ref();
         }

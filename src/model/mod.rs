@@ -61,8 +61,8 @@ pub use records::{
 };
 pub use redaction::text_to_keep;
 pub use request::{
-    Act, ActKind, Containment, ContextKey, Decided, MAX_ACTS, MAX_COMMAND_BYTES, Program, PushedRef, Request,
-    RequestRecord, RuleUses, TraceId,
+    Act, ActKind, Containment, ContextKey, Decided, MAX_ACTS, MAX_COMMAND_BYTES, Program,
+    PushedRef, Request, RequestRecord, RuleUses, TraceId,
 };
 pub use retention::Retention;
 pub use revocation::Revocable;

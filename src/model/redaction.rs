@@ -36,6 +36,7 @@ const SHORT_PREFIXES: [&str; 8] = [
 ];
 /// How much has to follow a prefix.
 const MIN_CREDENTIAL_BYTES: usize = 12;
+const MAX_LOOK_BACK_BYTES: usize = 128;
 const MAX_USER_NAME_BYTES: usize = 128;
 
 /// A command as the ledger keeps it: its secrets hidden, and cut short if it is long.
@@ -127,6 +128,7 @@ impl<'a> Word<'a> {
         self.json_web_token()
             .or_else(|| self.well_known_credential())
             .or_else(|| self.user_password())
+            .or_else(|| self.password_option())
             .or_else(|| self.named_value())
     }
 
@@ -220,6 +222,39 @@ impl<'a> Word<'a> {
         literal(self.text, colon + 1, quote)
     }
 
+    /// The short option by which a well-known program takes a password, as in `mysql -pSECRET`.
+    fn password_option(&self) -> Option<Range<usize>> {
+        let is_in = |programs: &[&str]| {
+            programs
+                .iter()
+                .any(|program| self.earlier_in_command().contains(program))
+        };
+        let value_at = match self.word {
+            "-p" if is_in(&["sshpass", " login ", "mongo"]) => {
+                skip(self.text, self.end, |c| c == ' ')
+            }
+            "-a" if is_in(&["redis-cli"]) => skip(self.text, self.end, |c| c == ' '),
+            joined if joined.starts_with("-p") && is_in(&["mysql", "mariadb"]) => {
+                self.start + "-p".len()
+            }
+            _ => return None,
+        };
+        let quote = quote_at(self.text, value_at);
+        literal(self.text, value_at + quote.len(), quote)
+    }
+
+    /// What stands shortly before the word, in the same simple command.
+    fn earlier_in_command(&self) -> &str {
+        let start = self
+            .text
+            .ceil_char_boundary(self.start.saturating_sub(MAX_LOOK_BACK_BYTES));
+        let earlier = self.text.get(start..self.start).unwrap_or_default();
+        earlier
+            .rsplit([';', '&', '|', '\n'])
+            .next()
+            .unwrap_or_default()
+    }
+
     /// `NAME=value`, `"name": "value"`, `Name: value` and `--name value`, where the name says that it is a secret.
     fn named_value(&self) -> Option<Range<usize>> {
         let name = self.word.to_ascii_lowercase();
@@ -256,8 +291,9 @@ impl<'a> Word<'a> {
         let after_name = self.end + quote_at(self.text, self.end).len();
         let value_at = skip(self.text, after_name, |c| c == ' ' || c == ',');
         let value = from(self.text, value_at + quote_at(self.text, value_at).len());
-        let has_value =
-            self.word.starts_with('-') && value_at > after_name && !value.starts_with('-');
+        // `aws configure set NAME VALUE` and `npm config set NAME VALUE` give a setting its value in the same way.
+        let takes_value = self.word.starts_with('-') || self.earlier_in_command().contains(" set ");
+        let has_value = takes_value && value_at > after_name && !value.starts_with('-');
         has_value.then_some(value_at)
     }
 }
@@ -392,6 +428,10 @@ mod tests {
         "curl -H 'X-Api-Key: «abc»' example.com",
         "API_TOKEN=«abc» make; export DB_PASSWORD='«a b;c»' && ls",
         "MYSQL_PWD=«abc»;ls",
+        "mysql -uroot -p«abc» db; mkdir -p build",
+        "docker login -u me -p «abc» && sshpass -p '«a b»' ssh host; redis-cli -a «abc» ping",
+        "aws configure set aws_secret_access_key «wJalr/x»",
+        "npm config set //registry.npmjs.org/:_authToken «abc»",
         "SECRET_KEY_BASE=\"«a\\\"b»\" rails s",
         "curl 'https://example.com/?access_token=«abc»&page=2'",
         "deploy --token «abc» --client-secret=«def» --api-key '«g h»' --verbose",

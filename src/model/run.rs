@@ -44,6 +44,8 @@ pub struct RunTerms {
     pub supervisor_sha256: Option<Digest>,
     /// The digest of what the run is for.
     pub objective_sha256: Option<Digest>,
+    /// The digest of its command, as that is kept.
+    pub text_sha256: Option<Digest>,
     /// The harness that its command is, if it is one.
     pub harness: Option<ShortText>,
 }

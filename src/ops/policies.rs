@@ -12,7 +12,7 @@ use super::{
     visibility::check_sees_principal,
 };
 use crate::{
-    decide::{outlook, policy::Policies},
+    decide::{held_back, policy::Policies},
     model::{
         BareAction, Blast, Condition, Person, Policy, PolicyInForce, PrincipalRef, Result, Rules,
         State, SystemName, Tenant, Terms,
@@ -189,7 +189,7 @@ impl Operation for Resolve {
             Viewer::Bearer(chain) => {
                 chain.check_usable_with_leases(cx.now)?;
                 let reach = GrantScope::from(&chain.grant.terms);
-                (outlook::policy_under(chain, &policies), Some(reach))
+                (held_back::policy_under(chain, &policies), Some(reach))
             }
             Viewer::Local(_) | Viewer::Token(..) => (policies.effective(), None),
         };

@@ -103,6 +103,17 @@ pub fn describe(event: &Event, names: &Names) -> Described {
             moment,
             ..
         } => ("shown", format!("{run_id} {level} grant, at its {moment}")),
+        Event::TextsErased {
+            seqs: Some(seqs),
+            by: Some(who),
+            ..
+        } => (
+            "erased",
+            by(
+                &format!("the commands of entries {}", text::list(seqs)),
+                who,
+            ),
+        ),
         Event::TextsErased { count, by: who, .. } => (
             "erased",
             by(
@@ -123,7 +134,15 @@ fn approved_subject(about: &ProposalRef, names: &Names) -> String {
     if about.subject.grant_id.is_some() && about.intent != GRANT_MINT {
         return format!("{} {}", about.intent, about.proposal_id);
     }
-    names.of(about.subject.id().unwrap_or(&about.intent))
+    match about.subject.id() {
+        Some(id) if about.subject.principal_ref.as_deref() != Some(id) => id.into(),
+        Some(person) => format!(
+            "{} for {}",
+            about.intent.replace('_', " "),
+            names.of(person)
+        ),
+        None => about.intent.replace('_', " "),
+    }
 }
 
 fn decision(decided: &Decided) -> (&'static str, String) {
@@ -186,10 +205,12 @@ pub const HEADER: [&str; 4] = ["SEQ", "UTC", "EVENT", "DETAIL"];
 pub fn row(entry: &Entry, texts: &BTreeMap<Digest, String>, names: &Names) -> [String; 4] {
     let Described { what, detail } = describe(&entry.event, names);
     let time = entry.at.timestamp().strftime("%m-%d %H:%M:%S").to_string();
+    // A proposal to enrol or rename somebody has their name in it already.
     let text = entry
         .event
         .text_sha256()
-        .and_then(|digest| texts.get(digest));
+        .and_then(|digest| texts.get(digest))
+        .filter(|text| !detail.contains(&format!("{text} (uid_hash:")));
     [
         entry.seq.to_string(),
         time,
@@ -211,9 +232,14 @@ pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
             view.grant.grant_id, view.terms.level, view.status
         )
     });
+    let was_erased = entry.event.kept_command().is_some() && provenance.command.is_none();
     Card::new(format!("Entry {}, at {}", entry.seq, entry.at.brief()))
         .line("What", format!("{what}: {detail}"))
         .verbatim("Command", provenance.command.as_deref().unwrap_or_default())
+        .list(
+            "Command",
+            was_erased.then_some("erased since; `delegation audit list` shows each erasure"),
+        )
         .list("Agent", agent)
         .list(
             "For",

@@ -2,7 +2,7 @@
 
 use super::{card::Card, names::Names, rule, table::Table};
 use crate::{
-    decide::{outlook::HeldBack, risks},
+    decide::{held_back::HeldBack, risks},
     host::{self, terminal},
     model::{
         AbsolutePath, Allowance, GrantId, GrantTerms, INVARIANTS, Level, Secret, Span, Spend,

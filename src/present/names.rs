@@ -39,11 +39,15 @@ impl Names {
         }
     }
 
-    /// A sentence, with each short ref in it given its name.
+    /// A sentence, with each ref in it, short or full, made into a name with a short ref.
     pub fn in_text(&self, sentence: &str) -> String {
-        let mut named = sentence.to_owned();
-        for short in self.0.keys() {
-            named = named.replace(short, &self.of(short));
+        let mut parts = sentence.split(REF_PREFIX);
+        let mut named = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let after_digits = part.trim_start_matches(|c: char| c.is_ascii_hexdigit());
+            let digits = part.strip_suffix(after_digits).unwrap_or_default();
+            named += &self.of(&format!("{REF_PREFIX}{digits}"));
+            named += after_digits;
         }
         named
     }

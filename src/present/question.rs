@@ -49,7 +49,8 @@ pub fn action(
         .map(|kind| builtin(&kind.action).map_or(Class::Outward, |known| known.class))
         .max();
 
-    card.verbatim("Command", &shown)
+    card.list("Objective", &proposal.objective)
+        .verbatim("Command", &shown)
         .list(
             "",
             is_cut
@@ -109,7 +110,8 @@ pub fn renewal(run: &RunView, grant_id: &GrantId, expires_at: Time) -> Card {
             grant::time_left(expires_at)
         ))
     };
-    card.line("Run", format!("{} under {grant_id}", run.run_id))
+    card.list("Objective", &run.objective)
+        .line("Run", format!("{} under {grant_id}", run.run_id))
         .line(
             "Renewing",
             "gives it the same grant again, for as long again. The command is not restarted",

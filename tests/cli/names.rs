@@ -146,3 +146,23 @@ fn a_person_or_an_admin_renames_them_and_nobody_else_does() {
     );
     admin.ok("audit verify");
 }
+
+#[test]
+fn a_keys_comment_is_its_owners_name_unless_a_label_is_given() {
+    let world = World::new();
+    for (home, flag, name) in [
+        ("one", "", "from the key"),
+        ("two", "--label given", "given"),
+    ] {
+        world
+            .with("DELEGATION_HOME", world.path(home))
+            .ok("init --no-passphrase --label 'from the key'");
+        let added = world.ok(&format!(
+            "principal add --public-key ../{home}/key.pub --approve {flag}"
+        ));
+        assert!(
+            added.contains(&format!("enrol {name} (uid_hash:")),
+            "{added}"
+        );
+    }
+}

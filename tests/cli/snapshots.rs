@@ -90,8 +90,8 @@ fn a_grant_reads_the_same_wherever_it_is_shown() {
 #[test]
 fn refusals_name_the_cause_and_the_next_step() {
     let mut seen = Transcript::new();
-    seen.run(&World::empty(), "exec -- ls");
     let world = World::new();
+    seen.run(&world, "--tenant other exec -- ls");
     let agent = world.mint("--exclude .env");
     seen.run(&world, "exec -- ls");
     seen.run(&agent, "exec -- cat .env");

@@ -169,3 +169,17 @@ fn it_warns_ten_minutes_before_the_end_and_can_renew_then() {
     terminal.press("\n");
     terminal.see("status 0");
 }
+
+#[test]
+fn a_makes_a_standing_rule_that_outlives_the_run() {
+    let world = World::new();
+    let mut terminal = world
+        .terminal(&world.start_line("--objective 'tell ops'", &format!("{SEND}; echo status $?")));
+    assert!(terminal.answer("a").contains("Objective tell ops"));
+    terminal.see("To approve, type `");
+    let phrase = terminal.see("`");
+    terminal.press(&format!("{phrase}\r"));
+    terminal.see("status 0");
+    terminal.exp_eof().unwrap();
+    assert_eq!(world.start("", SEND).exit, 0);
+}

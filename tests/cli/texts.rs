@@ -291,3 +291,33 @@ fn a_decision_names_the_act_that_decided_it() {
     check(&agent, "touch /outside inside");
     assert_eq!(agent.log().pop().unwrap().get("act_index"), None);
 }
+
+#[test]
+fn a_runs_own_command_is_kept_and_can_be_erased() {
+    let world = World::new();
+    world.ok("run start -- echo nightly");
+    let seq = world.ok("audit list -q --grep nightly");
+    assert!(
+        world
+            .ok(&format!("audit why {seq}"))
+            .contains("| echo nightly")
+    );
+    world.ok(&format!("audit erase {seq}"));
+    assert!(
+        world
+            .ok(&format!("audit why {seq}"))
+            .contains("erased since")
+    );
+    assert_eq!(world.ok("audit list -q --grep nightly"), "");
+}
+
+#[test]
+fn the_report_has_the_commands_of_a_ledger_and_of_an_export() {
+    let agent = World::new().mint("");
+    agent.ok("exec -- echo tuesday");
+    agent.sh("delegation audit export --texts > log.jsonl");
+    for source in ["", "--file log.jsonl"] {
+        agent.ok(&format!("audit report --output r.html {source}"));
+        assert!(agent.sh("cat r.html").contains("echo tuesday"));
+    }
+}

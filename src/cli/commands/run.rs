@@ -1,6 +1,6 @@
 //! `run`: starting an agent's work, and everything about a run besides.
 
-use super::{bounds::Bounds, example::example, recover, run_start::Start};
+use super::{example::example, recover, run_flags::Bounds, run_start::Start};
 use crate::{
     cli::{
         invocation::{Exit, Invocation},

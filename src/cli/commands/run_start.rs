@@ -1,6 +1,6 @@
 //! `run start`: checks what the mode needs, gets the authority, and has the command permitted.
 
-use super::{bounds::Bounds, supervised};
+use super::{run_flags::Bounds, supervised};
 use crate::{
     cli::{
         invocation::{Exit, Invocation},
@@ -167,6 +167,7 @@ impl Start {
             .and_then(|program| Harness::of_program(program));
         let mut create = Create {
             mode: self.mode,
+            command: self.line().ok(),
             harness: harness.map(|harness| harness.name().into()),
             ..self.bounds.create(folder, spending)?
         };

@@ -33,7 +33,7 @@ pub struct Decision {
     #[serialize_always]
     pub grant_id: Option<GrantId>,
     pub trace_id: TraceId,
-    /// The decision's entry. There is none without a ledger, or once a dead bearer has had its share.
+    /// The decision's entry. There is none without a ledger, or for a dead bearer that has had 32 refusals logged.
     #[serialize_always]
     pub seq: Option<u64>,
     pub run_id: Option<RunId>,

@@ -1,6 +1,6 @@
 //! How a request becomes a recorded decision.
 
-use super::{case::Case, consult, decision::Decision, record, request::ActionRequest};
+use super::{approvals, case::Case, decision::Decision, record, request::ActionRequest};
 use crate::{
     decide::{chain::Chain, gate::Gate, verdict::decide},
     model::{Code, Digest, Error, Result, ShortText},
@@ -67,11 +67,11 @@ impl ActionRequest {
         case.call_sha256 = purpose.call();
         let mut verdict = decide(&case.facts, &case.request)?;
         record::keep_texts(cx, &mut case)?;
-        consult::apply_approvals(cx, &case, &mut verdict)?;
+        approvals::apply_approvals(cx, &case, &mut verdict)?;
         let recorded = match purpose {
             Purpose::Check => record::check(cx, &case, &verdict)?,
             Purpose::Begin { .. } => {
-                consult::file_if_needed(cx, &case, &mut verdict)?;
+                approvals::file_if_needed(cx, &case, &mut verdict)?;
                 record::begin(cx, &case, &verdict)?
             }
         };

@@ -1,8 +1,8 @@
 //! The action boundary: may this request go ahead? Start reading at `judge.rs`.
 
+mod approvals;
 mod briefing;
 mod case;
-mod consult;
 mod decision;
 mod judge;
 mod record;

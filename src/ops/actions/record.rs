@@ -11,7 +11,7 @@ use crate::{
 pub struct Recorded {
     /// The decision's entry.
     pub seq: Option<u64>,
-    /// Leave to start the command, if that entry began an action.
+    /// Permission to start the command, if that entry began an action.
     pub permit: Option<Permit>,
 }
 

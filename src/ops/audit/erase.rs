@@ -53,9 +53,11 @@ impl Operation for Erase {
         )?;
         let mut count = 0;
         for seq in &self.seqs {
-            let decided = decision_at(cx, *seq)?;
-            check_no_proposal_shows_it(cx, *seq, &decided)?;
-            if let Some(digest) = &decided.text_sha256 {
+            let event = event_with_command(cx, *seq)?;
+            if let Event::Decided(decided) = &event {
+                check_no_proposal_shows_it(cx, *seq, decided)?;
+            }
+            if let Some(digest) = event.kept_command() {
                 count += cx.tx.erase_command(digest)?;
             }
         }
@@ -78,18 +80,20 @@ impl Operation for Erase {
     }
 }
 
-fn decision_at(cx: &Cx, seq: u64) -> Result<Box<Decided>> {
+fn event_with_command(cx: &Cx, seq: u64) -> Result<Event> {
     const HINT: &str = "delegation audit list --grep TEXT";
     let Some(entry) = cx.tx.entry(seq)? else {
         return Err(Code::UnknownEntry.because(format_args!("there is no entry {seq}"), HINT));
     };
-    let Event::Decided(decided) = entry.event else {
+    if !matches!(entry.event, Event::Decided(_) | Event::RunCreated { .. }) {
         return Err(Code::Invalid.because(
-            format_args!("entry {seq} is not a decision, so it has no command"),
+            format_args!(
+                "entry {seq} is not a decision or the making of a run, so it has no command"
+            ),
             HINT,
         ));
-    };
-    Ok(decided)
+    }
+    Ok(entry.event)
 }
 
 /// A waiting proposal has its own copy of the command. Erasing that would leave somebody to approve it unseen.

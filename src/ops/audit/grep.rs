@@ -1,10 +1,9 @@
 //! Finding entries by the text of their commands.
 
 use crate::{
-    model::{Code, Digest, Result},
+    model::{Code, Digest, Entry, Result},
     ops::context::Cx,
 };
-use serde::Deserialize;
 use std::collections::HashSet;
 
 /// A text that more commands than this contain is common enough to fill a page without their list.
@@ -41,14 +40,10 @@ impl Grep {
 
     /// Whether the entry on this line has such a command.
     pub fn picks(&self, cx: &Cx, line: &str) -> Result<bool> {
-        #[derive(Deserialize)]
-        struct Named {
-            text_sha256: Option<Digest>,
-        }
         if self.matches.as_ref().is_some_and(HashSet::is_empty) {
             return Ok(false);
         }
-        let Some(digest) = serde_json::from_str::<Named>(line)?.text_sha256 else {
+        let Some(digest) = Entry::read(line.as_bytes())?.event.kept_command().cloned() else {
             return Ok(false);
         };
         Ok(match &self.matches {

@@ -133,12 +133,10 @@ fn rule_proposals(cx: &Cx, line: &str) -> Result<Vec<ProposalId>> {
 }
 
 fn kept_command(cx: &Cx, line: &str) -> Result<Option<String>> {
-    if let Event::Decided(decided) = Entry::read(line.as_bytes())?.event
-        && let Some(digest) = &decided.text_sha256
-    {
-        return cx.tx.text_of_entry(digest);
+    match Entry::read(line.as_bytes())?.event.kept_command() {
+        Some(digest) => cx.tx.text_of_entry(digest),
+        None => Ok(None),
     }
-    Ok(None)
 }
 
 /// An entry can name a grant that was never approved, and that has no chain.

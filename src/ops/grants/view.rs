@@ -1,7 +1,7 @@
 //! A grant as it is shown.
 
 use crate::{
-    decide::{chain::Chain, outlook::HeldBack, policy::Policies, risks::risks},
+    decide::{chain::Chain, held_back::HeldBack, policy::Policies, risks::risks},
     ledger::Selection,
     model::{
         AbsolutePath, ActionPattern, AgentId, Allowance, ConsentId, DestinationPattern, Exclusion,

@@ -7,7 +7,7 @@ use super::{
     terms,
 };
 use crate::{
-    decide::{approval, chain::Chain, outlook::HeldBack, policy::Policies, risks::risks},
+    decide::{approval, chain::Chain, held_back::HeldBack, policy::Policies, risks::risks},
     host,
     model::{BEARER_PREFIX, Error, Event, MintTerms, Proof, Result, Secret, StepAction, Terms},
     ops::{

@@ -1,7 +1,7 @@
 //! What a request for a grant comes to.
 
 use crate::{
-    decide::outlook::HeldBack,
+    decide::held_back::HeldBack,
     model::{GrantTerms, Secret, Time, is_default},
     ops::{
         grants::{Authority, GrantRecord, GrantView},

@@ -2,7 +2,7 @@
 
 use super::admission::check_admissible;
 use crate::{
-    decide::{approval::Approvers, outlook::HeldBack, policy::Policies, rule_draft},
+    decide::{approval::Approvers, held_back::HeldBack, policy::Policies, rule_draft},
     model::{
         AgentId, Digest, Entry, Error, Event, Grant, Policy, Proposal, ProposalId, ProposalRef,
         ProposalStatus, Result, RuleTerms, Run, State, Terms, Time, Via, is_default,

@@ -13,6 +13,7 @@ use crate::{
         callers::{AnyBearer, check_can_work},
         context::Cx,
         logging::log,
+        retention,
     },
 };
 use schemars::JsonSchema;
@@ -32,6 +33,8 @@ pub struct Create {
     pub supervisor_sha256: Option<Digest>,
     /// What the run is for. It is shown on the run's cards.
     pub objective: Option<ShortText>,
+    /// Its command, to keep for whoever reads the log. It is not judged.
+    pub command: Option<String>,
     /// The harness that its command is, such as `claude`.
     pub harness: Option<String>,
     #[serde(flatten)]
@@ -73,7 +76,12 @@ impl Create {
             .map(str::parse::<ShortText>)
             .transpose()
             .explain(Code::Invalid, "harness", "pass a name such as claude")?;
+        let text_sha256 = match &self.command {
+            Some(command) => retention::keep_command(cx, command)?,
+            None => None,
+        };
         let terms = RunTerms {
+            text_sha256,
             asset: self.choose_asset(chain)?,
             in_main: self.in_main,
             mode: self.mode,

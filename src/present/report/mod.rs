@@ -1,8 +1,8 @@
 //! The report: one page that needs nothing else. What it shows comes from the replay, never from the tables.
 
-mod lives;
+mod entries;
+mod grants;
 mod page;
-mod story;
 
+pub use entries::{Period, Story};
 pub use page::{Findings, page};
-pub use story::{Period, Story};

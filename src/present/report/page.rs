@@ -1,6 +1,6 @@
 //! Puts a story into the page.
 
-use super::{lives::Lives, story::Story};
+use super::{entries::Story, grants::Lives};
 use crate::{
     decide::replay::Verified,
     host,

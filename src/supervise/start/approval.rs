@@ -7,8 +7,9 @@ use crate::{
     ops::{
         actions::Decision,
         proposals::{ProposalView, Reject, Show},
+        rules,
     },
-    present::{Names, question},
+    present::{Names, question, rule},
     supervise::console::{Answer, Expects, Question},
 };
 use std::time::Instant;
@@ -97,6 +98,8 @@ impl Approval<'_, '_> {
             .list("Failed", trouble);
         let (keys, prompt): (&[u8], _) = if signer.check_may_approve(proposal).is_err() {
             (b"n", "It waits for its approver.   n reject")
+        } else if rules::terms_for(proposal, None).is_ok() {
+            (b"yna", "y approve   n reject   a always, here")
         } else {
             (b"yn", "y approve   n reject")
         };
@@ -122,7 +125,29 @@ impl Approval<'_, '_> {
         }
     }
 
+    /// A standing rule takes its typed phrase. Without that, the first card comes back.
+    fn make_rule(&self, proposal: &ProposalView) -> Result<()> {
+        let terms = rules::terms_for(proposal, None)?;
+        let prompt = format!(
+            "To approve, type `{}`:",
+            terms.phrase()?.unwrap_or_default()
+        );
+        let question = Question {
+            card: rule::card(&terms).to_string(),
+            prompt,
+            expects: Expects::Line,
+        };
+        if let Waited::Answered(Answer::Line(typed)) = self.ask(question) {
+            let Desk { person, signer, .. } = &mut *self.run.desk();
+            signer.approve_always(person, terms, typed)?;
+        }
+        Ok(())
+    }
+
     fn act_on(&self, answer: &Answer, proposal: &ProposalView) -> Result<()> {
+        if *answer == Answer::Key(b'a') {
+            return self.make_rule(proposal);
+        }
         let Desk { person, signer, .. } = &mut *self.run.desk();
         match answer {
             Answer::Key(b'y') => signer.approve(person, proposal, None)?,

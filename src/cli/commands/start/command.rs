@@ -3,7 +3,7 @@
 use super::{authority, ending, nested};
 use crate::{
     cli::{
-        commands::bounds::Bounds,
+        commands::run_flags::Bounds,
         invocation::{Exit, Invocation},
         minting::{self, MintResult, Minting},
     },
@@ -161,6 +161,8 @@ impl Start {
         let mut agent = invocation.client.by_bearer_alone(bearer);
         let create = Create {
             supervisor_sha256: Some(prepared.supervisor.digest()),
+            command: command_line::from_words(&self.command).ok(),
+            harness: prepared.harness.map(|harness| harness.name().into()),
             ..self.bounds.create(None, Budgets::default())?
         };
         let run_id = agent.call(create)?.run_id;
@@ -317,6 +319,7 @@ fn show_banner(
     };
     let card = grant::card(grant, &invocation.names_in(grant))
         .line("Run", &run.run_id)
+        .list("Objective", &run.objective)
         .line("Checked", checked)
         .lines("Take care", &prepared.hooked.notes)
         .line(

@@ -1,8 +1,8 @@
 //! The grants that the page shows, each from its mint to its end.
 
-use super::story::{Counts, Story};
+use super::entries::{Counts, Story};
 use crate::{
-    decide::{chain::Chain, outlook::HeldBack, policy::Policies},
+    decide::{chain::Chain, held_back::HeldBack, policy::Policies},
     model::{
         AgentId, Digest, GrantId, Level, PrincipalRef, Result, State, Status, Time, text::visible,
     },
