@@ -262,13 +262,21 @@ impl Event {
         matches!(self, Self::Approved { about, .. } if about.intent == CLOCK_RESET)
     }
 
-    /// The digest of the command, label, reason or objective that goes with it.
-    pub fn text_sha256(&self) -> Option<&Digest> {
+    /// The digest of the command that is kept for it: a decision's, or a run's own.
+    pub fn kept_command(&self) -> Option<&Digest> {
         if let Self::Decided(decided) = self {
             return decided.text_sha256.as_ref();
         }
         if let Self::RunCreated { terms, .. } = self {
             return terms.text_sha256.as_ref();
+        }
+        None
+    }
+
+    /// The digest of the command, label, reason or objective that goes with it.
+    pub fn text_sha256(&self) -> Option<&Digest> {
+        if let Some(command) = self.kept_command() {
+            return Some(command);
         }
         if let Self::Halted { reason_sha256, .. } = self {
             return reason_sha256.as_ref();
