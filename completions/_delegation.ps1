@@ -30,6 +30,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Run an agent, or any command, with work that can be undone and questions in this terminal')
             [CompletionResult]::new('setup', 'setup', [CompletionResultType]::ParameterValue, 'Do the whole first run for a coding agent: ledger, policy, agent, consent and hook')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Make a ledger, and enrol your key as its first admin')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show live grants and runs, and what waits for you')
@@ -40,6 +41,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Let work go on after a stop; an admin signs')
             [CompletionResult]::new('grant', 'grant', [CompletionResultType]::ParameterValue, 'Mint, show and revoke short-lived authority')
             [CompletionResult]::new('proposal', 'proposal', [CompletionResultType]::ParameterValue, 'Approve or reject what waits for a signature')
+            [CompletionResult]::new('rule', 'rule', [CompletionResultType]::ParameterValue, 'List and revoke standing rules')
             [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Record steps; read, export and verify the log')
             [CompletionResult]::new('policy', 'policy', [CompletionResultType]::ParameterValue, 'Set the ceiling over every grant')
             [CompletionResult]::new('action', 'action', [CompletionResultType]::ParameterValue, 'Begin and finish an action that another program performs')
@@ -54,7 +56,45 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('backup', 'backup', [CompletionResultType]::ParameterValue, 'Copy the ledger to a new file, while it is in use')
             [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put a copy in the ledger''s place, once it verifies, and halt all work')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print completions for a shell')
+            [CompletionResult]::new('monitor', 'monitor', [CompletionResultType]::ParameterValue, 'Stand between a supervisor and its command; only `start` runs this')
             [CompletionResult]::new('man', 'man', [CompletionResultType]::ParameterValue, 'Write the man pages into a folder')
+            break
+        }
+        'delegation;start' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--run-id', '--run-id', [CompletionResultType]::ParameterName, 'The run''s id, such as run_nightly [default: a new one]')
+            [CompletionResult]::new('--objective', '--objective', [CompletionResultType]::ParameterName, 'What the run is for; shown on its cards and in its digest')
+            [CompletionResult]::new('--max-duration', '--max-duration', [CompletionResultType]::ParameterName, 'Cap on its time, from when it is first taken')
+            [CompletionResult]::new('--max-duration-seconds', '--max-duration-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
+            [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'A folder that it may change [default: this repository, else this folder]')
+            [CompletionResult]::new('--confirm', '--confirm', [CompletionResultType]::ParameterName, 'An elevation''s phrase, in place of typing it; --dry-run prints it')
+            [CompletionResult]::new('--consent-id', '--consent-id', [CompletionResultType]::ParameterName, 'The consent to mint under [default: your only active one]')
+            [CompletionResult]::new('--actor-agent-id', '--actor-agent-id', [CompletionResultType]::ParameterName, 'The agent, which must be the consent''s')
+            [CompletionResult]::new('--level', '--level', [CompletionResultType]::ParameterName, 'How far it may go unasked; scoped, operational and full take a typed phrase [default: bounded]')
+            [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'An action that an elevated grant names, such as git.push')
+            [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where its outward actions may go, such as github.com/acme/*')
+            [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'A path, action or destination to refuse, whatever else allows it')
+            [CompletionResult]::new('--max-external-actions', '--max-external-actions', [CompletionResultType]::ParameterName, 'Cap on outward actions')
+            [CompletionResult]::new('--max-cost-usd', '--max-cost-usd', [CompletionResultType]::ParameterName, 'Cap on spending, in dollars [default: 0]')
+            [CompletionResult]::new('--task-ref', '--task-ref', [CompletionResultType]::ParameterName, 'The task, such as task_42')
+            [CompletionResult]::new('--task-kind', '--task-kind', [CompletionResultType]::ParameterName, 'The kind of task, where the consent allows only some')
+            [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'The run, such as run_nightly')
+            [CompletionResult]::new('--flow-id', '--flow-id', [CompletionResultType]::ParameterName, 'The flow, such as flow_release')
+            [CompletionResult]::new('--flow-version', '--flow-version', [CompletionResultType]::ParameterName, 'The flow''s version, such as 1.4.0')
+            [CompletionResult]::new('--ttl', '--ttl', [CompletionResultType]::ParameterName, 'Lifetime, such as 15m or 2h; at most 24h [default: 8h]')
+            [CompletionResult]::new('--ttl-seconds', '--ttl-seconds', [CompletionResultType]::ParameterName, 'Lifetime in seconds, at most 86400 [default: 3600]')
+            [CompletionResult]::new('--max-actions', '--max-actions', [CompletionResultType]::ParameterName, 'Cap on actions other than reads [default: none]')
+            [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Cap on acquisitions, or on the turns of auto [default for auto: 10]')
+            [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'With no terminal, wait this long for each approval [default: no time]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--no-passphrase', '--no-passphrase', [CompletionResultType]::ParameterName, 'If a key has to be made, leave it unlocked; whatever can read it can then approve')
+            [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'delegation;setup' {
@@ -119,6 +159,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'The work is done when this shell command passes, whatever the command''s own status')
             [CompletionResult]::new('--lease', '--lease', [CompletionResultType]::ParameterName, 'How long the command stays allowed after this process is gone')
             [CompletionResult]::new('--run-id', '--run-id', [CompletionResultType]::ParameterName, 'The run''s id, such as run_nightly [default: a new one]')
+            [CompletionResult]::new('--objective', '--objective', [CompletionResultType]::ParameterName, 'What the run is for; shown on its cards and in its digest')
             [CompletionResult]::new('--max-duration', '--max-duration', [CompletionResultType]::ParameterName, 'Cap on its time, from when it is first taken')
             [CompletionResult]::new('--max-duration-seconds', '--max-duration-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
             [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Cap on acquisitions, or on the turns of auto [default for auto: 10]')
@@ -234,6 +275,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--max-external-actions', '--max-external-actions', [CompletionResultType]::ParameterName, 'Cap on outward actions')
             [CompletionResult]::new('--max-cost-usd', '--max-cost-usd', [CompletionResultType]::ParameterName, 'Cap on spending, in dollars')
             [CompletionResult]::new('--run-id', '--run-id', [CompletionResultType]::ParameterName, 'The run''s id, such as run_nightly [default: a new one]')
+            [CompletionResult]::new('--objective', '--objective', [CompletionResultType]::ParameterName, 'What the run is for; shown on its cards and in its digest')
             [CompletionResult]::new('--max-duration', '--max-duration', [CompletionResultType]::ParameterName, 'Cap on its time, from when it is first taken')
             [CompletionResult]::new('--max-duration-seconds', '--max-duration-seconds', [CompletionResultType]::ParameterName, 'The same, in seconds')
             [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Cap on acquisitions, or on the turns of auto [default for auto: 10]')
@@ -441,11 +483,12 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         }
         'delegation;proposal;approve' {
             [CompletionResult]::new('--confirm', '--confirm', [CompletionResultType]::ParameterName, 'The phrase on its card, in place of typing it')
-            [CompletionResult]::new('--for', '--for', [CompletionResultType]::ParameterName, 'How long similar actions are admitted')
+            [CompletionResult]::new('--for', '--for', [CompletionResultType]::ParameterName, 'How long it lasts [default: 1h with --similar, 30d with --always]')
             [CompletionResult]::new('--max', '--max', [CompletionResultType]::ParameterName, 'How many actions are admitted, this one included')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--similar', '--similar', [CompletionResultType]::ParameterName, 'Also admit more of the same: that grant, action, destination and branch, under that path for a delete, and that program for an unknown command')
+            [CompletionResult]::new('--always', '--always', [CompletionResultType]::ParameterName, 'Make a standing rule: this agent may do the same in this asset without asking, in later runs too')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -478,6 +521,41 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;proposal;show' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;rule' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List standing rules')
+            [CompletionResult]::new('revoke', 'revoke', [CompletionResultType]::ParameterValue, 'End a standing rule; this takes no key')
+            break
+        }
+        'delegation;rule;list' {
+            [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
+            [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;rule;revoke' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -1063,6 +1141,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'Where to read the bearer when the environment has none')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--of-run', '--of-run', [CompletionResultType]::ParameterName, 'This is the hook that `start` handed to the harness, to which an installed one defers')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -1137,6 +1216,16 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;completions' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;monitor' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')

@@ -61,6 +61,9 @@ _delegation() {
             delegation,mcp)
                 cmd="delegation__subcmd__mcp"
                 ;;
+            delegation,monitor)
+                cmd="delegation__subcmd__monitor"
+                ;;
             delegation,policy)
                 cmd="delegation__subcmd__policy"
                 ;;
@@ -76,6 +79,9 @@ _delegation() {
             delegation,resume)
                 cmd="delegation__subcmd__resume"
                 ;;
+            delegation,rule)
+                cmd="delegation__subcmd__rule"
+                ;;
             delegation,run)
                 cmd="delegation__subcmd__run"
                 ;;
@@ -84,6 +90,9 @@ _delegation() {
                 ;;
             delegation,setup)
                 cmd="delegation__subcmd__setup"
+                ;;
+            delegation,start)
+                cmd="delegation__subcmd__start"
                 ;;
             delegation,status)
                 cmd="delegation__subcmd__status"
@@ -226,6 +235,12 @@ _delegation() {
             delegation__subcmd__proposal,show)
                 cmd="delegation__subcmd__proposal__subcmd__show"
                 ;;
+            delegation__subcmd__rule,list)
+                cmd="delegation__subcmd__rule__subcmd__list"
+                ;;
+            delegation__subcmd__rule,revoke)
+                cmd="delegation__subcmd__rule__subcmd__revoke"
+                ;;
             delegation__subcmd__run,acquire)
                 cmd="delegation__subcmd__run__subcmd__acquire"
                 ;;
@@ -263,7 +278,7 @@ _delegation() {
 
     case "${cmd}" in
         delegation)
-            opts="-q -h -V --json --quiet --tenant --key --help --version setup init status run exec check stop resume grant proposal audit policy action agent consent principal hook classify doctor serve mcp backup restore completions man"
+            opts="-q -h -V --json --quiet --tenant --key --help --version start setup init status run exec check stop resume grant proposal rule audit policy action agent consent principal hook classify doctor serve mcp backup restore completions monitor man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1631,7 +1646,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__hook__subcmd__run)
-            opts="-q -h --bearer-file --json --quiet --tenant --key --help claude codex gemini"
+            opts="-q -h --bearer-file --of-run --json --quiet --tenant --key --help claude codex gemini"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1735,6 +1750,28 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__mcp)
+            opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__monitor)
             opts="-q -h --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2151,7 +2188,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__proposal__subcmd__approve)
-            opts="-q -h --confirm --similar --for --max --json --quiet --tenant --key --help"
+            opts="-q -h --confirm --similar --always --for --max --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2314,6 +2351,84 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        delegation__subcmd__rule)
+            opts="-q -h --json --quiet --tenant --key --help list revoke"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__rule__subcmd__list)
+            opts="-q -h --status --limit --cursor --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --status)
+                    COMPREPLY=($(compgen -W "active revoked expired exhausted" -- "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cursor)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__rule__subcmd__revoke)
+            opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         delegation__subcmd__run)
             opts="-q -h --json --quiet --tenant --key --help start digest recover close list show create acquire heartbeat release"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -2389,7 +2504,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__run__subcmd__create)
-            opts="-q -h --asset --max-actions --max-external-actions --max-cost-usd --run-id --max-duration --max-duration-seconds --max-attempts --json --quiet --tenant --key --help"
+            opts="-q -h --asset --max-actions --max-external-actions --max-cost-usd --run-id --objective --max-duration --max-duration-seconds --max-attempts --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2412,6 +2527,10 @@ _delegation() {
                     return 0
                     ;;
                 --run-id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --objective)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2663,7 +2782,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__run__subcmd__start)
-            opts="-q -h --mode --until --lease --run-id --max-duration --max-duration-seconds --max-attempts --ttl --asset --confirm --wait --consent-id --parent --actor-agent-id --level --ttl-seconds --action --destination --exclude --max-actions --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
+            opts="-q -h --mode --until --lease --run-id --objective --max-duration --max-duration-seconds --max-attempts --ttl --asset --confirm --wait --consent-id --parent --actor-agent-id --level --ttl-seconds --action --destination --exclude --max-actions --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2682,6 +2801,10 @@ _delegation() {
                     return 0
                     ;;
                 --run-id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --objective)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2830,6 +2953,124 @@ _delegation() {
                     return 0
                     ;;
                 --bearer-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__start)
+            opts="-q -h --json --quiet --tenant --key --no-passphrase --run-id --objective --max-duration --max-duration-seconds --asset --confirm --consent-id --parent --actor-agent-id --level --action --destination --exclude --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --ttl --ttl-seconds --max-actions --max-attempts --wait --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --run-id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --objective)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-duration)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-duration-seconds)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --asset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --confirm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --consent-id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --actor-agent-id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --level)
+                    COMPREPLY=($(compgen -W "attended bounded scoped operational full" -- "${cur}"))
+                    return 0
+                    ;;
+                --action)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --destination)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-external-actions)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-cost-usd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --task-ref)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --task-kind)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --run-ref)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --flow-id)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --flow-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ttl)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ttl-seconds)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-actions)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-attempts)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --wait)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -30,6 +30,7 @@ complete -c delegation -n "__fish_delegation_needs_command" -l json -d 'Print on
 complete -c delegation -n "__fish_delegation_needs_command" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_needs_command" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_needs_command" -s V -l version -d 'Print version'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "start" -d 'Run an agent, or any command, with work that can be undone and questions in this terminal'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "setup" -d 'Do the whole first run for a coding agent: ledger, policy, agent, consent and hook'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "init" -d 'Make a ledger, and enrol your key as its first admin'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "status" -d 'Show live grants and runs, and what waits for you'
@@ -40,6 +41,7 @@ complete -c delegation -n "__fish_delegation_needs_command" -f -a "stop" -d 'Hal
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "resume" -d 'Let work go on after a stop; an admin signs'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "grant" -d 'Mint, show and revoke short-lived authority'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "proposal" -d 'Approve or reject what waits for a signature'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "rule" -d 'List and revoke standing rules'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "audit" -d 'Record steps; read, export and verify the log'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "policy" -d 'Set the ceiling over every grant'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "action" -d 'Begin and finish an action that another program performs'
@@ -54,7 +56,44 @@ complete -c delegation -n "__fish_delegation_needs_command" -f -a "mcp" -d 'Offe
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "backup" -d 'Copy the ledger to a new file, while it is in use'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "restore" -d 'Put a copy in the ledger\'s place, once it verifies, and halt all work'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "completions" -d 'Print completions for a shell'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "monitor" -d 'Stand between a supervisor and its command; only `start` runs this'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "man" -d 'Write the man pages into a folder'
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l run-id -d 'The run\'s id, such as run_nightly [default: a new one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l objective -d 'What the run is for; shown on its cards and in its digest' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l max-duration -d 'Cap on its time, from when it is first taken' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l max-duration-seconds -d 'The same, in seconds' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l asset -d 'A folder that it may change [default: this repository, else this folder]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l confirm -d 'An elevation\'s phrase, in place of typing it; --dry-run prints it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l consent-id -d 'The consent to mint under [default: your only active one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l actor-agent-id -d 'The agent, which must be the consent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l level -d 'How far it may go unasked; scoped, operational and full take a typed phrase [default: bounded]' -r -f -a "attended\t''
+bounded\t''
+scoped\t''
+operational\t''
+full\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l action -d 'An action that an elevated grant names, such as git.push' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l destination -d 'Where its outward actions may go, such as github.com/acme/*' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l exclude -d 'A path, action or destination to refuse, whatever else allows it' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l max-external-actions -d 'Cap on outward actions' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l max-cost-usd -d 'Cap on spending, in dollars [default: 0]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l task-ref -d 'The task, such as task_42' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l task-kind -d 'The kind of task, where the consent allows only some' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l run-ref -d 'The run, such as run_nightly' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l flow-id -d 'The flow, such as flow_release' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l ttl -d 'Lifetime, such as 15m or 2h; at most 24h [default: 8h]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l ttl-seconds -d 'Lifetime in seconds, at most 86400 [default: 3600]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l max-actions -d 'Cap on actions other than reads [default: none]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l max-attempts -d 'Cap on acquisitions, or on the turns of auto [default for auto: 10]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l wait -d 'With no terminal, wait this long for each approval [default: no time]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand start" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l no-passphrase -d 'If a key has to be made, leave it unlocked; whatever can read it can then approve'
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l parent -d 'Mint a narrower sub-grant of the presented bearer\'s grant; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l dry-run -d 'Show the card and the phrase, and change nothing'
+complete -c delegation -n "__fish_delegation_using_subcommand start" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l bearer-file -d 'For an editor, which `run start` does not start: a file that holds a bearer' -r -F
@@ -99,6 +138,7 @@ continuous\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l until -d 'The work is done when this shell command passes, whatever the command\'s own status' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l lease -d 'How long the command stays allowed after this process is gone' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l run-id -d 'The run\'s id, such as run_nightly [default: a new one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l objective -d 'What the run is for; shown on its cards and in its digest' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-duration -d 'Cap on its time, from when it is first taken' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-duration-seconds -d 'The same, in seconds' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-attempts -d 'Cap on acquisitions, or on the turns of auto [default for auto: 10]' -r
@@ -199,6 +239,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_se
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-external-actions -d 'Cap on outward actions' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-cost-usd -d 'Cap on spending, in dollars' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l run-id -d 'The run\'s id, such as run_nightly [default: a new one]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l objective -d 'What the run is for; shown on its cards and in its digest' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-duration -d 'Cap on its time, from when it is first taken' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-duration-seconds -d 'The same, in seconds' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from create" -l max-attempts -d 'Cap on acquisitions, or on the turns of auto [default for auto: 10]' -r
@@ -343,11 +384,12 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not 
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -f -a "list" -d 'List proposals'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and not __fish_seen_subcommand_from approve reject list show" -f -a "show" -d 'Show a proposal\'s card'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l confirm -d 'The phrase on its card, in place of typing it' -r
-complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l for -d 'How long similar actions are admitted' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l for -d 'How long it lasts [default: 1h with --similar, 30d with --always]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l max -d 'How many actions are admitted, this one included' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l similar -d 'Also admit more of the same: that grant, action, destination and branch, under that path for a delete, and that program for an unknown command'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l always -d 'Make a standing rule: this agent may do the same in this asset without asking, in later runs too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s h -l help -d 'Print help'
@@ -373,6 +415,29 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fi
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and not __fish_seen_subcommand_from list revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and not __fish_seen_subcommand_from list revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and not __fish_seen_subcommand_from list revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and not __fish_seen_subcommand_from list revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and not __fish_seen_subcommand_from list revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and not __fish_seen_subcommand_from list revoke" -f -a "list" -d 'List standing rules'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and not __fish_seen_subcommand_from list revoke" -f -a "revoke" -d 'End a standing rule; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l status -d 'Only those in this state' -r -f -a "active\t''
+revoked\t''
+expired\t''
+exhausted\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l json -d 'Print one JSON document, on failure too'
@@ -708,6 +773,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_s
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l bearer-file -d 'Where to read the bearer when the environment has none' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l of-run -d 'This is the hook that `start` handed to the harness, to which an installed one defers'
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help'
@@ -752,6 +818,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand completions" -l ke
 complete -c delegation -n "__fish_delegation_using_subcommand completions" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand completions" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand monitor" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand monitor" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand monitor" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand monitor" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand monitor" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand man" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand man" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand man" -l json -d 'Print one JSON document, on failure too'
