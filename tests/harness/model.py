@@ -6,7 +6,7 @@ The first line out is the port. At the end of stdin the model ends its turn.
 
 import json
 import sys
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 Json = dict[str, Any]
@@ -40,18 +40,48 @@ def codex(request: Json) -> list[Json]:
     ]
 
 
+def claude(request: Json) -> list[Json]:
+    """Answers the Messages API. A request without the shell tool is a side errand, such as a title, and takes no call."""
+    contents = [message["content"] for message in request["messages"]]
+    blocks = [block for content in contents if isinstance(content, list) for block in content]
+    results = [block["content"] for block in blocks if block["type"] == "tool_result"]
+    is_the_agent = any(tool["name"] == "Bash" for tool in request.get("tools", []))
+    call = next_call(results) if is_the_agent else None
+    if call:
+        block = {"type": "tool_use", "id": f"toolu_{len(results)}", "name": call["name"], "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(call["input"])}
+    else:
+        block = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": "Done."}
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{len(results)}", "type": "message", "role": "assistant", "model": request["model"]}
+    return [
+        {"type": "message_start", "message": {**message, "content": [], "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": "tool_use" if call else "end_turn"}, "usage": usage},
+        {"type": "message_stop"},
+    ]
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        events = codex(request) if self.path == "/responses" else gemini(request)
+        path = self.path.partition("?")[0]
+        if path.endswith("/count_tokens"):
+            self.send_error(404)
+            return
+        events = {"/responses": codex, "/v1/messages": claude}.get(path, gemini)(request)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in events:
-            self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 
 
 if __name__ == "__main__":
-    server = HTTPServer(("127.0.0.1", 0), Handler)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     print(server.server_port, flush=True)
     server.serve_forever()

@@ -1,0 +1,42 @@
+//! Hands a harness the hook for one run, through its arguments and variables. Nothing is written into the project or the user's settings.
+
+mod claude;
+mod codex;
+mod gemini;
+mod gemini_home;
+mod gemini_trust;
+mod hook_table;
+mod hooked;
+mod refusals;
+mod settings_file;
+
+pub use hooked::Hooked;
+
+use crate::{
+    host::harness::Harness,
+    model::{Code, Result},
+};
+use std::{ffi::OsString, path::Path};
+
+/// Gives the command that runs `words` with the hook, or refuses one that would run without it.
+///
+/// `words` begins with the program. `hook_command` is the whole shell line to run for each event. `folder` is private,
+/// empty, outside the project, and removed after the run.
+pub fn hand_over(
+    harness: Harness,
+    words: &[OsString],
+    hook_command: &str,
+    folder: &Path,
+) -> Result<Hooked> {
+    let Some((program, arguments)) = words.split_first() else {
+        return Err(Code::Invalid.because("there is no command", "name one after `--`"));
+    };
+    let hooks = hook_table::for_every_event(harness, hook_command)?;
+    let mut hooked = match harness {
+        Harness::Claude => claude::hand_over(arguments, &hooks, folder)?,
+        Harness::Codex => codex::hand_over(arguments, &hooks)?,
+        Harness::Gemini => gemini::hand_over(arguments, &hooks, folder)?,
+    };
+    hooked.words.insert(0, program.clone());
+    Ok(hooked)
+}
