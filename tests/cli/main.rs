@@ -37,6 +37,7 @@ mod pushes;
 mod report;
 mod restore;
 mod routes;
+mod run_hook;
 mod runs;
 mod server;
 mod serving;

@@ -24,7 +24,7 @@ def gemini(request: Json) -> list[Json]:
     """Answers `streamGenerateContent`."""
     parts = [part for content in request["contents"] for part in content["parts"]]
     call = next_call([part["functionResponse"]["response"] for part in parts if "functionResponse" in part])
-    part = {"functionCall": call} if call else {"text": "Done."}
+    part: Json = {"functionCall": call} if call else {"text": "Done."}
     return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
 
 

@@ -147,7 +147,10 @@ fn trusted_hash(hook: &EventHook) -> String {
         hook.seconds,
         matcher.unwrap_or_default(),
     );
-    format!("sha256:{}", sha256(identity.as_bytes()))
+    format!(
+        "sha256:{}",
+        base16ct::lower::encode_string(&sha256(identity))
+    )
 }
 
 fn quoted(text: &str) -> String {

@@ -26,7 +26,7 @@ const LEAVES_THE_RUN: &str = "moves Gemini CLI into its own sandbox, away from t
 const VARIABLES_OF_THE_HOOK: [&str; 4] = [
     "DELEGATION_BEARER_FILE",
     "DELEGATION_HOME",
-    "DELEGATION_SERVER",
+    "DELEGATION_URL",
     "DELEGATION_TENANT",
 ];
 
