@@ -65,10 +65,20 @@ EOF
       echo 'features.hooks = false' >>"$settings"
       words=(codex exec -c hide_agent_reasoning=true Work.)
       ;;
-    both) words=(codex exec Work.) ;;
+    both)
+      trust_installed_codex_hook >>"$settings"
+      words=(codex exec Work.)
+      ;;
     # The flag stands in for a user who trusts the hook under /hooks. Codex silently skips an untrusted one.
     installed) words=(codex exec --dangerously-bypass-hook-trust Work.) ;;
   esac
+}
+
+# Prints what Codex saves when a user trusts the project's hook for calls under /hooks.
+trust_installed_codex_hook() {
+  local digest
+  digest=$(jq -cjS '.hooks.PreToolUse[0] | .event_name = "pre_tool_use" | .hooks[0].async = false' .codex/hooks.json | sha256sum)
+  echo "hooks.state.\"$PWD/.codex/hooks.json:pre_tool_use:0:0\".trusted_hash = \"sha256:${digest%% *}\""
 }
 
 call() {
@@ -135,7 +145,10 @@ finished'
   same 'the audit log' "$(decisions)" "$expected"
   same 'the project and the settings' "$(belongings)" "$before"
   if [[ $harness == gemini ]]; then
-    grep -rqF Work. ~/.gemini/tmp || fail "the chat is not in the user's history"
+    [[ $(gemini --list-sessions 2>&1) == *'sessions for this project (1)'* ]] || fail "the chat is not in the user's history"
+  fi
+  if [[ $harness == codex && $way == both ]]; then
+    same 'the runs of two hooks for four calls' "$(grep -c 'hook: PreToolUse$' ~/harness.log)" 8
   fi
   delegation audit verify
   echo "PASS $harness, $way"
