@@ -47,7 +47,7 @@ prepare_claude() {
 }
 
 scenario() {
-  local card='prop_'
+  local card='delegation asks'
   enter_new_project
   git commit -q --allow-empty -m Note
   delegation setup claude --no-passphrase

@@ -23,10 +23,11 @@ type Test = fn(&Value) -> bool;
 const LEAVES_THE_RUN: &str = "moves Gemini CLI into its own sandbox, away from the hook";
 
 /// Gemini CLI can hide variables from a hook, and always does under GitHub Actions. The hook needs these.
-const VARIABLES_OF_THE_HOOK: [&str; 4] = [
+const VARIABLES_OF_THE_HOOK: [&str; 5] = [
+    "DELEGATION_BEARER",
     "DELEGATION_BEARER_FILE",
     "DELEGATION_HOME",
-    "DELEGATION_URL",
+    "DELEGATION_SUPERVISOR",
     "DELEGATION_TENANT",
 ];
 
