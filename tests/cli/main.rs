@@ -39,6 +39,7 @@ mod restore;
 mod routes;
 mod rules;
 mod run_cards;
+mod run_hook;
 mod runs;
 mod server;
 mod serving;
