@@ -9,6 +9,7 @@ pub mod lease_file;
 pub mod machine;
 pub mod paths;
 pub mod policy_file;
+pub mod programs;
 mod reading;
 mod stop;
 pub mod terminal;

@@ -16,6 +16,7 @@ pub mod report;
 pub mod run;
 pub mod status;
 mod table;
+pub mod undo;
 pub mod verification;
 
 pub use card::Card;

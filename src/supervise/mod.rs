@@ -4,6 +4,7 @@ mod child;
 pub mod exec;
 mod lease;
 mod process_tree;
+pub mod snapshots;
 mod supervisor;
 
 pub use lease::{LeaseKeeper, acquire};

@@ -28,6 +28,7 @@ mod setup;
 mod start;
 mod status;
 mod supervised;
+mod undo;
 
 use super::invocation::{Exit, Invocation};
 use crate::mcp;

@@ -1,6 +1,6 @@
 //! `run`: starting an agent's work, and everything about a run besides.
 
-use super::{bounds::Bounds, example::example, recover, start::Start};
+use super::{bounds::Bounds, example::example, recover, start::Start, undo};
 use crate::{
     cli::{
         invocation::{Exit, Invocation},
@@ -28,6 +28,12 @@ pub enum Command {
     /// Show what a run did, asked and was refused, and how it ended
     #[command(after_help = example!("delegation run digest run_5d1k8p3m0a7c"))]
     Digest(ShowDigest),
+    /// Show the files and refs that changed while a run was live
+    #[command(after_help = example!("delegation run diff --stat", "delegation run diff run_5d1k8p3m0a7c -- src"))]
+    Diff(undo::Diff),
+    /// Restore the files and refs that changed while a run was live
+    #[command(after_help = example!("delegation run undo", "delegation run undo -- src/main.rs", "delegation run undo --redo"))]
+    Undo(undo::Undo),
     /// Take a run up again, under the presented bearer's grant or a new one; you sign
     ///
     /// A new grant keeps the old one's terms, in place of the defaults below.
@@ -82,6 +88,8 @@ impl Command {
             Self::Start(start) => return start.run(invocation),
             Self::Recover { run_id, minting } => return recover::run(invocation, run_id, *minting),
             Self::Digest(show) => return show_digest(invocation, show),
+            Self::Diff(diff) => return diff.run(invocation),
+            Self::Undo(undo) => return undo.run(invocation),
             Self::List(list) => {
                 let list = invocation.client.call(list)?;
                 return invocation.show_page(&list, run::table(&list.runs), list.next_cursor);

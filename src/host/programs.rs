@@ -1,0 +1,32 @@
+//! Finding a program that a supervised command cannot have written.
+
+use crate::model::AbsolutePath;
+use std::{
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+/// The first program of this name on PATH, with links followed. An entry that is relative or under `writable` is
+/// ignored, and so is one that leads there.
+pub fn find(name: &str, writable: &[AbsolutePath]) -> Option<PathBuf> {
+    let is_writable = |path: &Path| writable.iter().any(|folder| path.starts_with(&**folder));
+    for folder in std::env::split_paths(&std::env::var_os("PATH")?) {
+        if folder.is_relative() || is_writable(&folder) {
+            continue;
+        }
+        let (Ok(real_folder), Ok(program)) =
+            (folder.canonicalize(), folder.join(name).canonicalize())
+        else {
+            continue;
+        };
+        if !is_writable(&real_folder) && !is_writable(&program) && is_executable(&program) {
+            return Some(program);
+        }
+    }
+    None
+}
+
+fn is_executable(path: &Path) -> bool {
+    path.metadata()
+        .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}

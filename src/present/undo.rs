@@ -1,0 +1,311 @@
+//! What changed in a run, and what an undo did about it.
+
+use crate::model::{
+    AbsolutePath, RunId,
+    text::{count, visible},
+};
+use serde::Serialize;
+
+/// How many files and refs changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Changes {
+    pub added: u64,
+    pub changed: u64,
+    pub deleted: u64,
+    pub refs: u64,
+}
+
+/// What happened to a file.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Added,
+    Changed,
+    Deleted,
+}
+
+/// One file that changed, by its path from the asset's top.
+#[derive(Serialize)]
+pub struct FileChange {
+    pub path: String,
+    pub change: Change,
+}
+
+/// One ref that was made, moved or deleted.
+#[derive(Serialize)]
+pub struct RefChange {
+    pub repository: String,
+    pub name: String,
+    pub from: Option<String>,
+    pub to: Option<String>,
+}
+
+/// Why an undo left a path as it is.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    ChangedSince,
+    NotStored,
+    InTheWay,
+    RepositoryGone,
+}
+
+/// One path that an undo left.
+#[derive(Serialize)]
+pub struct Left {
+    pub path: String,
+    pub reason: Reason,
+}
+
+/// The changes in one asset.
+#[derive(Serialize)]
+pub struct AssetChanges {
+    pub asset: AbsolutePath,
+    pub files: Vec<FileChange>,
+    pub refs: Vec<RefChange>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left: Vec<Left>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch: Option<String>,
+}
+
+/// What stands for the end of a run.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum End {
+    LastSnapshot,
+    /// The run goes on, so the present does.
+    Live,
+    /// No last snapshot was taken, so the present does, or the moment of the first undo.
+    Missing,
+}
+
+/// The result of `run diff`.
+#[derive(Serialize)]
+pub struct Diff {
+    schema: &'static str,
+    run_id: RunId,
+    end: End,
+    changes: Changes,
+    assets: Vec<AssetChanges>,
+    pub without_snapshots: Vec<AbsolutePath>,
+}
+
+/// The result of `run undo`. Its changes are those that the undo made.
+#[derive(Serialize)]
+pub struct Undone {
+    schema: &'static str,
+    run_id: RunId,
+    end: End,
+    redo: bool,
+    changes: Changes,
+    assets: Vec<AssetChanges>,
+    pub without_snapshots: Vec<AbsolutePath>,
+}
+
+impl Changes {
+    /// Adds one asset's changes.
+    pub fn count(&mut self, asset: &AssetChanges) {
+        self.refs += asset.refs.len() as u64;
+        for file in &asset.files {
+            match file.change {
+                Change::Added => self.added += 1,
+                Change::Changed => self.changed += 1,
+                Change::Deleted => self.deleted += 1,
+            }
+        }
+    }
+}
+
+impl AssetChanges {
+    /// No changes yet.
+    pub fn new(asset: AbsolutePath) -> Self {
+        Self {
+            asset,
+            files: Vec::new(),
+            refs: Vec::new(),
+            left: Vec::new(),
+            patch: None,
+        }
+    }
+
+    /// One line for each path and ref, with these words for added, changed and deleted.
+    fn lines(&self, [added, changed, deleted]: [&str; 3]) -> Vec<String> {
+        let mut lines = Vec::new();
+        for file in &self.files {
+            let word = match file.change {
+                Change::Added => added,
+                Change::Changed => changed,
+                Change::Deleted => deleted,
+            };
+            lines.push(format!("  {word:9} {}", visible(&file.path)));
+        }
+        for RefChange {
+            repository,
+            name,
+            from,
+            to,
+        } in &self.refs
+        {
+            let place = if repository == ".git" {
+                String::new()
+            } else {
+                format!(" in {repository}")
+            };
+            lines.push(visible(format!(
+                "  {:9} {name}{place}: {} -> {}",
+                "ref",
+                short(from.as_deref()),
+                short(to.as_deref())
+            )));
+        }
+        for Left { path, reason } in &self.left {
+            let why = match reason {
+                Reason::ChangedSince => "it has changed since",
+                Reason::NotStored => "a snapshot could not hold it",
+                Reason::InTheWay => "something else is in its way",
+                Reason::RepositoryGone => "the repository has been removed since",
+            };
+            lines.push(format!("  {:9} {}: {why}", "left", visible(path)));
+        }
+        if !lines.is_empty() {
+            lines.insert(0, visible(&self.asset));
+        }
+        lines
+    }
+}
+
+fn short(value: Option<&str>) -> String {
+    let value = value.unwrap_or("none");
+    value
+        .strip_prefix("ref: ")
+        .map_or_else(|| value.chars().take(10).collect(), str::to_owned)
+}
+
+fn warnings(end: End, without_snapshots: &[AbsolutePath]) -> Vec<String> {
+    let mut lines = Vec::new();
+    match end {
+        End::LastSnapshot => {}
+        End::Live => {
+            lines.push("The run is still live, so this is what has changed so far.".into())
+        }
+        End::Missing => lines.push(
+            "The run has no final snapshot, so changes made after it ended count as its own."
+                .into(),
+        ),
+    }
+    lines.extend(
+        without_snapshots
+            .iter()
+            .map(|asset| format!("No snapshot could be made of {}.", visible(asset))),
+    );
+    lines
+}
+
+impl Diff {
+    /// No changes yet.
+    pub fn new(run_id: RunId, end: End) -> Self {
+        Self {
+            schema: "delegation.run_diff/v1",
+            run_id,
+            end,
+            changes: Changes::default(),
+            assets: Vec::new(),
+            without_snapshots: Vec::new(),
+        }
+    }
+
+    /// Adds one asset's changes.
+    pub fn add(&mut self, asset: AssetChanges) {
+        self.changes.count(&asset);
+        self.assets.push(asset);
+    }
+
+    /// The list of changes, and then any patches.
+    pub fn text(&self) -> String {
+        let Changes {
+            added,
+            changed,
+            deleted,
+            refs,
+        } = self.changes;
+        let mut lines = vec![format!(
+            "While {} was live: {added} added, {changed} changed, {deleted} deleted, {}.",
+            self.run_id,
+            count(refs, "ref")
+        )];
+        lines.extend(warnings(self.end, &self.without_snapshots));
+        for asset in &self.assets {
+            lines.extend(asset.lines(["added", "changed", "deleted"]));
+            if let Some(patch) = asset.patch.as_ref().filter(|patch| !patch.is_empty()) {
+                lines.push(String::new());
+                lines.extend(patch.split_terminator('\n').map(visible_but_for_tabs));
+            }
+        }
+        lines.join("\n")
+    }
+}
+
+fn visible_but_for_tabs(line: &str) -> String {
+    line.split('\t').map(visible).collect::<Vec<_>>().join("\t")
+}
+
+impl Undone {
+    /// Nothing done yet.
+    pub fn new(run_id: RunId, end: End, redo: bool) -> Self {
+        Self {
+            schema: "delegation.run_undo/v1",
+            run_id,
+            end,
+            redo,
+            changes: Changes::default(),
+            assets: Vec::new(),
+            without_snapshots: Vec::new(),
+        }
+    }
+
+    /// Adds what was done in one asset.
+    pub fn add(&mut self, asset: AssetChanges) {
+        self.changes.count(&asset);
+        self.assets.push(asset);
+    }
+
+    /// Whether nothing had to be left.
+    pub fn is_complete(&self) -> bool {
+        self.assets.iter().all(|asset| asset.left.is_empty())
+    }
+
+    /// What was done, what was left, and how to go on.
+    pub fn text(&self) -> String {
+        let run_id = &self.run_id;
+        let listed: Vec<_> = self
+            .assets
+            .iter()
+            .flat_map(|asset| asset.lines(["put back", "restored", "removed"]))
+            .collect();
+        let mut lines = vec![match (self.redo, listed.is_empty()) {
+            (_, true) => format!("No file or ref of {run_id} is left to restore."),
+            (true, false) => format!("Reversed the undo of {run_id}."),
+            (false, false) => {
+                format!("Undid what changed while {run_id} was live, whoever changed it.")
+            }
+        }];
+        lines.extend(warnings(self.end, &self.without_snapshots));
+        lines.extend(listed);
+        if self
+            .assets
+            .iter()
+            .flat_map(|asset| &asset.left)
+            .any(|left| left.reason == Reason::ChangedSince)
+        {
+            lines
+                .push("To replace what has changed since, add --force. It is stored first.".into());
+        }
+        if !self.redo && self.changes != Changes::default() {
+            lines.push(format!(
+                "To reverse this: delegation run undo {run_id} --redo"
+            ));
+        }
+        lines.join("\n")
+    }
+}

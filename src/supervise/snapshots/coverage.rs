@@ -1,0 +1,76 @@
+//! Whether a snapshot holds all that an act could destroy.
+
+use super::{
+    asset::Snapshot,
+    layout::{Layout, git_folder, pointer, shared_repository},
+    listing::is_at_or_under,
+    walk::Gap,
+};
+use crate::{
+    host::paths,
+    model::{Act, text},
+};
+use std::{fs, path::Path};
+
+/// Refuses, with the reason, an act at `path` in this asset that the snapshot could not undo.
+pub fn check(layout: &Layout, snapshot: &Snapshot, act: &Act, path: &Path) -> Result<(), String> {
+    let target = layout.key(path).ok_or("it is outside the run's assets")?;
+    let is_discard = &*act.action == "git.discard";
+    if is_discard {
+        check_repository(layout, path)?;
+    }
+    for (key, gap) in &snapshot.gaps {
+        let Some(loss) = gap.loss() else {
+            continue;
+        };
+        let is_inside = is_at_or_under(&target, key);
+        let is_reached = match is_discard {
+            true => discard_may_reach(layout, act, key, *gap),
+            false => is_at_or_under(key, &target),
+        };
+        if is_inside || is_reached {
+            return Err(format!("no snapshot holds {} ({loss})", layout.shown(key)));
+        }
+    }
+    Ok(())
+}
+
+/// A discard can reach the whole checkout from any folder in it. Only a recursive one, such as `git clean`, removes
+/// ignored files or a worktree that it does not name. `git submodule deinit` also removes a submodule's ignored files.
+fn discard_may_reach(layout: &Layout, act: &Act, key: &[u8], gap: Gap) -> bool {
+    match gap {
+        Gap::LargeIgnored | Gap::TooMuchIgnored => {
+            act.recursive || paths::checkout(&layout.path(key)) != Some(layout.top())
+        }
+        Gap::OtherWorktree => act.recursive,
+        Gap::Large | Gap::Unreadable | Gap::LedgerHome => true,
+        Gap::BuildProduct | Gap::Special => false,
+    }
+}
+
+/// A discard can drop refs, stashes and history, so the snapshot must hold the repository that it works on.
+fn check_repository(layout: &Layout, path: &Path) -> Result<(), String> {
+    let repository =
+        paths::checkout(path).and_then(|top| shared_repository(top).or_else(|| git_folder(top)));
+    let Some(repository) = repository.filter(|repository| layout.key(repository).is_some()) else {
+        return Err("no snapshot holds its repository".into());
+    };
+    // `git worktree remove` finds a worktree by the end of its path, wherever that worktree is.
+    for entry in fs::read_dir(repository.join("worktrees"))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let dot_git = pointer(&entry.path().join("gitdir"));
+        if let Some(worktree) = dot_git.as_deref().and_then(Path::parent)
+            && worktree != layout.top()
+            && worktree.file_name() == path.file_name()
+        {
+            return Err(format!(
+                "no snapshot holds {} (another worktree)",
+                text::visible(worktree.display())
+            ));
+        }
+    }
+    Ok(())
+}

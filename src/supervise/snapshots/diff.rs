@@ -1,0 +1,240 @@
+//! What changed between a run's first snapshot and its last.
+
+use super::{
+    asset::Asset,
+    layout::{FILES, Layout},
+    listing::{Item, Key, Listing, differing, item_at, join, name},
+    objects::Objects,
+    plan::is_chosen,
+    record::{History, Record},
+    repository::{self, Repository},
+    store::{find_git, run},
+    tree,
+    walk::is_work,
+};
+use crate::{
+    host::{home::Home, lease_file::LeaseFile, paths},
+    model::{self, Code, Explain, RunId},
+    present::undo::{AssetChanges, Change, Diff, End, FileChange, RefChange},
+};
+use anyhow::Result;
+use std::{
+    collections::BTreeSet,
+    ffi::OsStr,
+    os::unix::ffi::OsStrExt,
+    path::{Path, PathBuf},
+};
+
+/// The next step when a store cannot be read or written.
+pub const IF_STORE_FAILS: &str =
+    "check that git is installed and that the ledger's home has free space, then run it again";
+
+/// What changed in a run, under `only` if that names any paths. A run with no last snapshot is compared with the present.
+pub fn diff(
+    home: &Home,
+    run_id: Option<&RunId>,
+    only: &[PathBuf],
+    with_patch: bool,
+) -> model::Result<Diff> {
+    let record = Record::find(home, run_id)?;
+    let mut diff = Diff::new(record.run_id.clone(), end_of(home, &record));
+    for (position, only) in chosen_assets(&record, only)? {
+        if let Some(history) = record.assets.get(position) {
+            let changes = diff_asset(home, &record, history, &only, with_patch);
+            diff.add(changes.explain(Code::Unavailable, &history.layout.asset, IF_STORE_FAILS)?);
+        }
+    }
+    diff.without_snapshots = without_snapshots(&record);
+    Ok(diff)
+}
+
+/// What stands for the end of a run.
+pub fn end_of(home: &Home, record: &Record) -> End {
+    let mut histories = record
+        .assets
+        .iter()
+        .filter(|history| !history.trees.is_empty());
+    if histories.all(|history| history.last.is_some()) {
+        End::LastSnapshot
+    } else if LeaseFile::of(home, &record.run_id).is_claimed() {
+        End::Live
+    } else {
+        End::Missing
+    }
+}
+
+/// The assets whose first snapshot failed.
+pub fn without_snapshots(record: &Record) -> Vec<model::AbsolutePath> {
+    let failed = record
+        .assets
+        .iter()
+        .filter(|history| history.trees.is_empty());
+    failed.map(|history| history.layout.asset.clone()).collect()
+}
+
+/// The position of each asset that has snapshots and is asked about, with the paths that are asked about in it.
+pub fn chosen_assets(record: &Record, only: &[PathBuf]) -> model::Result<Vec<(usize, Vec<Key>)>> {
+    let mut located = Vec::new();
+    for path in only {
+        let real = locate(path)?;
+        let is_in_an_asset = record
+            .assets
+            .iter()
+            .any(|history| real.starts_with(history.layout.top()));
+        let cause = format!(
+            "{} is outside the assets of {}",
+            path.display(),
+            record.run_id
+        );
+        Code::Invalid.unless(
+            is_in_an_asset,
+            cause,
+            "name a path that `delegation run diff --stat` lists",
+        )?;
+        located.push(real);
+    }
+    let mut chosen = Vec::new();
+    for (position, history) in record.assets.iter().enumerate() {
+        let keys: Vec<_> = located
+            .iter()
+            .filter_map(|path| history.layout.key(path))
+            .collect();
+        if !history.trees.is_empty() && (only.is_empty() || !keys.is_empty()) {
+            chosen.push((position, keys));
+        }
+    }
+    let cause = format!("no snapshot could be made when {} began", record.run_id);
+    Code::Unavailable.unless(
+        !chosen.is_empty(),
+        cause,
+        "its start card says why; there is nothing to compare or restore",
+    )?;
+    Ok(chosen)
+}
+
+/// Follows the links above a path, but not the path itself, which may be a link that the run made.
+fn locate(path: &Path) -> model::Result<PathBuf> {
+    let whole = paths::working_directory()?.join(path);
+    Ok(match (whole.parent(), whole.file_name()) {
+        (Some(folder), Some(name)) => Path::new(&*paths::resolve(folder)?).join(name),
+        _ => PathBuf::from(&*paths::resolve(&whole)?),
+    })
+}
+
+fn diff_asset(
+    home: &Home,
+    record: &Record,
+    history: &History,
+    only: &[Key],
+    with_patch: bool,
+) -> Result<AssetChanges> {
+    let mut asset = Asset::open(
+        home,
+        history.layout.clone(),
+        &find_git(&record.asset_paths())?,
+    )?;
+    let first_tree = history.trees.first().cloned().unwrap_or_default();
+    let last_tree = match history.end() {
+        Some(tree) => tree.clone(),
+        None => asset.snapshot(false)?.tree,
+    };
+    let mut objects = Objects::of(&asset.store)?;
+    let first = tree::read(&asset.store, &mut objects, &first_tree)?;
+    let last = tree::read(&asset.store, &mut objects, &last_tree)?;
+    let mut changes = compare(&asset, &first, &last, only)?;
+    if with_patch {
+        changes.patch = Some(patch(&asset, [&first_tree, &last_tree], only)?);
+    }
+    Ok(changes)
+}
+
+/// The files and refs that differ between two snapshots.
+pub fn compare(
+    asset: &Asset,
+    first: &Listing,
+    last: &Listing,
+    only: &[Key],
+) -> Result<AssetChanges> {
+    let mut changes = AssetChanges::new(asset.layout.asset.clone());
+    let keys = differing(first, last);
+    for key in keys.iter().filter(|key| is_chosen(only, key)) {
+        changes.files.extend(file_change(
+            &asset.layout,
+            key,
+            item_at(first, key),
+            item_at(last, key),
+        ));
+    }
+    if keys.iter().all(|key| is_work(key)) {
+        return Ok(changes);
+    }
+    let mut objects = Objects::of(&asset.store)?;
+    for folder in repository::folders(first).union(&repository::folders(last)) {
+        let repository = Repository::read(&asset.layout, folder, &mut objects, &[first, last])?;
+        let (before, after) = (
+            repository.refs(&mut objects, first)?,
+            repository.refs(&mut objects, last)?,
+        );
+        for name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+            if before.get(name) != after.get(name) && is_chosen(only, &join(folder, name)) {
+                changes.refs.push(RefChange {
+                    repository: asset.layout.name(folder),
+                    name: String::from_utf8_lossy(name).into_owned(),
+                    from: before.get(name).cloned(),
+                    to: after.get(name).cloned(),
+                });
+            }
+        }
+    }
+    Ok(changes)
+}
+
+/// How a person is told of a change at a path. Folders are not listed, and a repository is listed only as a whole.
+pub fn file_change(
+    layout: &Layout,
+    key: &[u8],
+    before: Option<Item>,
+    after: Option<Item>,
+) -> Option<FileChange> {
+    let is_repository = name(key) == b".git";
+    if !is_work(key) && !is_repository && key != FILES {
+        return None;
+    }
+    let is_listed = |item: Option<Item>| {
+        item.is_some_and(|item| item.blob().is_some() || (is_repository && item.is_folder()))
+    };
+    let change = match (is_listed(before), is_listed(after)) {
+        (false, false) => return None,
+        (false, true) if before != Some(Item::Unstored) => Change::Added,
+        (true, false) if after != Some(Item::Unstored) => Change::Deleted,
+        _ => Change::Changed,
+    };
+    Some(FileChange {
+        path: layout.name(key),
+        change,
+    })
+}
+
+fn patch(asset: &Asset, [first, last]: [&str; 2], only: &[Key]) -> Result<String> {
+    let mut git = asset.store.git(&[
+        "diff-tree",
+        "-p",
+        "--no-ext-diff",
+        "--no-textconv",
+        "--relative=files/",
+        "--end-of-options",
+        first,
+        last,
+        "--",
+    ]);
+    git.args([":(exclude,glob)**/%.git/**", ":(exclude,glob)**/%.git"]);
+    if only.is_empty() {
+        git.arg(OsStr::from_bytes(FILES));
+    }
+    for key in only {
+        git.arg(OsStr::from_bytes(
+            &[b":(literal)", &tree::escaped(key)[..]].concat(),
+        ));
+    }
+    Ok(String::from_utf8_lossy(&run(&mut git)?).into_owned())
+}

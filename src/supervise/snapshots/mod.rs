@@ -1,0 +1,29 @@
+//! Snapshots of a run's assets, and the diff and the undo that are made from them.
+//!
+//! Each asset has a bare git repository under the ledger's home, its store. A snapshot is a tree there. This code reads
+//! and writes the asset's files itself, and git never runs in the asset, so nothing there can steer git.
+
+mod asset;
+mod coverage;
+mod diff;
+mod import;
+mod index;
+mod layout;
+mod listing;
+mod live;
+mod objects;
+mod plan;
+mod prune;
+mod record;
+mod repository;
+mod restore;
+mod selection;
+mod store;
+mod tree;
+mod undo;
+mod walk;
+
+pub use crate::present::undo::Changes;
+pub use diff::diff;
+pub use live::Snapshots;
+pub use undo::{Undo, undo};

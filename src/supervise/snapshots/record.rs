@@ -1,0 +1,138 @@
+//! The file that says which snapshots are one run's.
+
+use super::{
+    layout::Layout,
+    store::{make_private, snapshots_folder},
+};
+use crate::{
+    host::{self, home::Home, paths},
+    model::{AbsolutePath, Code, Explain, Result, RunId},
+};
+use serde::{Deserialize, Serialize};
+use std::{
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+/// One run's snapshots.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    pub run_id: RunId,
+    pub began: SystemTime,
+    pub assets: Vec<History>,
+}
+
+/// The snapshots of one asset in one run, each as the id of its tree.
+#[derive(Serialize, Deserialize)]
+pub struct History {
+    pub layout: Layout,
+    /// Those taken while the run was live, oldest first. There are none if the first failed.
+    pub trees: Vec<String>,
+    /// The one taken as the run ended.
+    pub last: Option<String>,
+    /// Those taken before each undo. If the run has no last snapshot, the first of these stands in for it.
+    pub before_undo: Vec<String>,
+    /// Those taken before each redo.
+    pub before_redo: Vec<String>,
+}
+
+impl History {
+    /// Every tree that it names.
+    pub fn all_trees(&self) -> impl Iterator<Item = &String> {
+        self.trees
+            .iter()
+            .chain(&self.last)
+            .chain(&self.before_undo)
+            .chain(&self.before_redo)
+    }
+
+    /// The tree that counts as the end of the run, once there is one.
+    pub fn end(&self) -> Option<&String> {
+        self.last.as_ref().or(self.before_undo.first())
+    }
+}
+
+fn folder(home: &Home) -> PathBuf {
+    snapshots_folder(home).join("runs")
+}
+
+/// The file of each run that has snapshots.
+pub fn files(home: &Home) -> std::io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder(home))? {
+        files.push(entry?.path());
+    }
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|extension| extension == "json")
+    });
+    Ok(files)
+}
+
+impl Record {
+    /// Reads one of `files`.
+    pub fn read(file: &Path) -> anyhow::Result<Self> {
+        Ok(serde_json::from_str(&host::read_text(file)?)?)
+    }
+
+    /// The named run's record, or else that of the latest run in the working directory.
+    pub fn find(home: &Home, run_id: Option<&RunId>) -> Result<Self> {
+        const HINT: &str = "only runs of `delegation start` have snapshots, for 14 days; see `delegation run list`";
+        if let Some(run_id) = run_id {
+            let file = folder(home).join(format!("{run_id}.json"));
+            Code::UnknownRun.unless(
+                file.exists(),
+                format!("{run_id} has no snapshots on this machine"),
+                HINT,
+            )?;
+            return Self::read(&file).explain(
+                Code::Unavailable,
+                file.display(),
+                "see docs/undo.md for reading a store by hand",
+            );
+        }
+        let here = paths::resolve(&paths::working_directory()?)?;
+        let records = files(home)
+            .unwrap_or_default()
+            .into_iter()
+            .filter_map(|file| Self::read(&file).ok());
+        let in_this_folder = records.filter(|record| {
+            record
+                .assets
+                .iter()
+                .any(|history| is_in_checkout(&here, &history.layout.asset))
+        });
+        let latest = in_this_folder.max_by_key(|record| record.began);
+        latest.ok_or_else(|| {
+            Code::UnknownRun.because(format!("no run has snapshots of {here}"), HINT)
+        })
+    }
+
+    /// The run's assets.
+    pub fn asset_paths(&self) -> Vec<AbsolutePath> {
+        self.assets
+            .iter()
+            .map(|history| history.layout.asset.clone())
+            .collect()
+    }
+
+    /// Replaces the file at one stroke. It is on disk before anything relies on it.
+    pub fn save(&self, home: &Home) -> anyhow::Result<()> {
+        make_private(&folder(home))?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder(home))?;
+        draft.write_all(&serde_json::to_vec(self)?)?;
+        draft.as_file().sync_data()?;
+        draft.persist(folder(home).join(format!("{}.json", self.run_id)))?;
+        Ok(())
+    }
+}
+
+/// Whether a folder lies in an asset, and not in another worktree there.
+fn is_in_checkout(here: &AbsolutePath, asset: &AbsolutePath) -> bool {
+    let mut between = Path::new(&**here)
+        .ancestors()
+        .take_while(|folder| *folder != Path::new(&**asset));
+    asset.encloses(here) && !between.any(|folder| paths::main_checkout(folder).is_some())
+}
