@@ -166,8 +166,40 @@ def strain(folder: Path) -> None:
     report("searching 100,000 files for exclusions", ours(home, "check -- grep -r x tree", bearer).seconds(), "s", most=1)
 
 
+def repository(folder: Path, files: int) -> Home:
+    """A home whose site is a packed repository of that many files."""
+    home = Home(Path(tempfile.mkdtemp(dir=folder)))
+    home.run("init --no-passphrase --policy coding")
+    home.run("agent identity register --kind user_owned --agent-id agent_bench_01 --approve")
+    home.run("consent propose --delegate-agent-id agent_bench_01 --approve")
+    plant(home.site, files)
+    # Git reads a file again if it is as new as the index, which would slow `git status` and flatter us.
+    time.sleep(1)
+    settings = "-c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 -c core.bigFileThreshold=1"
+    for line in ("init", "add .", "commit -m first", "gc"):
+        Job(["git", *settings.split(), *line.split()], home).seconds()
+    return home
+
+
+def snapshots(folder: Path) -> None:
+    home = repository(folder, 5000)
+    starting, status = interleaved(30, ours(home, "start -- true"), Job(["git", "status"], home))
+    ratio("start -- true : git status, 5,000 files", starting, status, most=10)
+    home = repository(folder, 100_000)
+    # The command's last act is to note the time. What follows is the last snapshot, and the end of the run.
+    edit = "for n in 0 1 2 3 4 5 6 7 8 9; do echo more >> part$n/file$((n * 100)).txt; done; : > ../edited"
+    editing, looking = Job([BINARY, "start", "--", "sh", "-c", edit], home), Job(["git", "status"], home)
+    rounds = []
+    for _ in range(6):
+        editing.seconds()
+        rounds.append((time.time() - (home.root / "edited").stat().st_mtime, looking.seconds()))
+    assert json.loads(home.run("run diff --stat --json"))["changes"]["changed"] == 10, "the snapshot missed a change"
+    snapshot, status = (median(column) for column in zip(*rounds[1:]))
+    ratio("snapshot : git status, 10 of 100,000 files", snapshot, status, most=3)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain)}
+    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain, snapshots)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--keep", type=Path, help="keep the ledgers in this folder, and use those that it has")

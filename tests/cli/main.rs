@@ -47,5 +47,6 @@ mod subgrants;
 mod supervisor;
 mod terminal;
 mod texts;
+mod undo;
 mod verify;
 mod world;
