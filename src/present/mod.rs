@@ -2,6 +2,7 @@
 
 pub mod agent;
 mod card;
+pub mod changes;
 pub mod consent;
 pub mod decision;
 pub mod entry;

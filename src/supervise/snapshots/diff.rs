@@ -15,7 +15,10 @@ use super::{
 use crate::{
     host::{home::Home, lease_file::LeaseFile, paths},
     model::{self, Code, Explain, RunId},
-    present::undo::{AssetChanges, Change, Diff, End, FileChange, RefChange},
+    present::{
+        changes::{AssetChanges, Change, FileChange, RefChange},
+        undo::{Diff, End},
+    },
 };
 use anyhow::Result;
 use std::{

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     host::{home::Home, paths},
     model::{self, AbsolutePath, Act, Code, Explain, RunId, text},
-    present::undo::Changes,
+    present::changes::Changes,
 };
 use std::{
     collections::BTreeMap,

@@ -23,7 +23,7 @@ mod tree;
 mod undo;
 mod walk;
 
-pub use crate::present::undo::Changes;
+pub use crate::present::changes::Changes;
 pub use diff::diff;
 pub use live::Snapshots;
 pub use undo::{Undo, undo};

@@ -9,7 +9,7 @@ use super::{
     repository::{self, Repository, Role},
     walk::is_work,
 };
-use crate::present::undo::Reason;
+use crate::present::changes::Reason;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 

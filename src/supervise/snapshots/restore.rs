@@ -7,7 +7,7 @@ use super::{
     plan::{Plan, RefStep},
     repository::packed_ref,
 };
-use crate::present::undo::Reason;
+use crate::present::changes::Reason;
 use anyhow::{Context, Result, ensure};
 use std::{
     collections::BTreeMap,

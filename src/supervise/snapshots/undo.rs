@@ -14,7 +14,10 @@ use super::{
 use crate::{
     host::{home::Home, lease_file::LeaseFile},
     model::{self, Code, Explain, RunId},
-    present::undo::{AssetChanges, Left, RefChange, Undone},
+    present::{
+        changes::{AssetChanges, Left, RefChange},
+        undo::Undone,
+    },
 };
 use anyhow::{Context, Result};
 use std::{collections::BTreeSet, fs::File, path::PathBuf};
