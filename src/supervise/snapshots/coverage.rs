@@ -3,7 +3,7 @@
 use super::{
     asset::Snapshot,
     layout::{Layout, git_folder, pointer, shared_repository},
-    listing::is_at_or_under,
+    listing::{Item, is_at_or_under},
     walk::Gap,
 };
 use crate::{
@@ -33,6 +33,45 @@ pub fn check(layout: &Layout, snapshot: &Snapshot, act: &Act, path: &Path) -> Re
         }
     }
     Ok(())
+}
+
+/// Data that no snapshot holds could have been moved into a build product, where it would not be seen. So once such
+/// data has left its place, an act that may reach a build product is refused.
+pub fn check_moved_data(
+    layout: &Layout,
+    first: &Snapshot,
+    latest: &Snapshot,
+    act: &Act,
+    path: &Path,
+) -> Result<(), String> {
+    let is_git_clean = &*act.action == "git.discard" && act.recursive;
+    let mut products = latest
+        .gaps
+        .iter()
+        .filter(|(_, gap)| *gap == Gap::BuildProduct)
+        .map(|(key, _)| layout.path(key));
+    if !products
+        .any(|product| is_git_clean || product.starts_with(path) || path.starts_with(product))
+    {
+        return Ok(());
+    }
+    let is_in_place = |key| {
+        latest
+            .listing
+            .get(key)
+            .is_some_and(|entry| entry.item == Item::Unstored)
+    };
+    match first
+        .gaps
+        .iter()
+        .find(|(key, gap)| gap.loss().is_some() && !is_in_place(key))
+    {
+        Some((key, _)) => Err(format!(
+            "no snapshot holds {}, which may have been moved there",
+            layout.shown(key)
+        )),
+        None => Ok(()),
+    }
 }
 
 /// A discard can reach the whole checkout from any folder in it. Only a recursive one, such as `git clean`, removes

@@ -149,14 +149,16 @@ impl Snapshots {
         let Some(path) = act.path.as_ref().filter(|_| !act.path_computed) else {
             return Err("its path is not known until it runs".into());
         };
-        let Some((layout, latest)) = self
-            .latest()
-            .find(|(layout, _)| layout.asset.encloses(path))
+        let mut assets = self.latest().zip(&self.assets);
+        let Some(((layout, latest), watched)) =
+            assets.find(|((layout, _), _)| layout.asset.encloses(path))
         else {
             return Err("it is outside the run's assets".into());
         };
-        let snapshot = latest.map_err(|reason| format!("no snapshot could be made: {reason}"))?;
-        coverage::check(layout, snapshot, act, Path::new(&**path))
+        let latest = latest.map_err(|reason| format!("no snapshot could be made: {reason}"))?;
+        let (first, path) = (&watched.as_ref()?.first, Path::new(&**path));
+        coverage::check(layout, latest, act, path)?;
+        coverage::check_moved_data(layout, first, latest, act, path)
     }
 
     /// Takes the last, and counts what changed while the run was live.

@@ -19,6 +19,8 @@ mod repository;
 mod restore;
 mod selection;
 mod store;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod undo;
 mod walk;

@@ -7,6 +7,7 @@ use super::{
     },
     objects::Objects,
     repository::{self, Repository, Role},
+    selection::is_build_product_name,
     walk::is_work,
 };
 use crate::present::changes::Reason;
@@ -157,7 +158,8 @@ impl Planner<'_> {
                 .into_iter()
                 .flatten()
                 .any(|item| item.blob().is_some());
-            if was_stored {
+            let is_lost = present.is_none() && is_work(key) && !is_build_product_name(name(key));
+            if was_stored || is_lost {
                 plan.left.push((key.clone(), Reason::NotStored));
             }
         } else if role == Role::History {

@@ -26,6 +26,11 @@ static BUILD_PRODUCTS: LazyLock<HashMap<&[u8], bool>> = LazyLock::new(|| {
         .collect()
 });
 
+/// Whether a folder of this name may be a build product.
+pub fn is_build_product_name(name: &[u8]) -> bool {
+    BUILD_PRODUCTS.contains_key(name)
+}
+
 /// Answers questions about paths. Nothing is read until a question needs it, so most snapshots start no git for this.
 #[derive(Default)]
 pub struct Selection {
