@@ -5,10 +5,11 @@ mod connection;
 pub mod headers;
 mod remote;
 mod signer;
+pub mod supervisor_socket;
 mod unix_socket;
 mod waiting;
 pub mod whole_log;
 
 pub use connection::Client;
-pub use signer::{Signer, confirmed_phrase};
+pub use signer::{Signer, always_command, confirmed_phrase};
 pub use waiting::POLL;

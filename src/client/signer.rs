@@ -3,13 +3,14 @@
 use super::connection::Client;
 use crate::{
     decide::approval::{self, Approvers},
-    host::{keys::Key, terminal},
-    model::{Code, PrincipalRef, ProposalId, Result, Terms},
+    host::{self, keys::Key, terminal},
+    model::{Code, PrincipalRef, ProposalId, Result, Span, Terms},
     ops::{
         approvals::{Approve, GetCheckpoint, Signed},
         principals::Whoami,
         proposals::ProposalView,
         routes::Routed,
+        rules,
     },
 };
 use std::path::{Path, PathBuf};
@@ -18,12 +19,18 @@ use std::path::{Path, PathBuf};
 pub struct Signer {
     path: PathBuf,
     key: Option<Key>,
+    /// False during a run, when the agent could draw a prompt for the passphrase too.
+    may_prompt: bool,
 }
 
 impl Signer {
     /// A signer for a key that need not exist yet.
     pub fn new(path: PathBuf) -> Self {
-        Self { path, key: None }
+        Self {
+            path,
+            key: None,
+            may_prompt: true,
+        }
     }
 
     /// Where the key is looked for.
@@ -52,6 +59,16 @@ impl Signer {
         Ok(self.key.insert(key))
     }
 
+    /// Unlocks the key now, if a person is there and it needs that, and never asks for its passphrase again.
+    pub fn unlock_for_good(&mut self) -> Result<()> {
+        self.may_prompt = false;
+        if terminal::is_attended() && self.path.exists() && self.key()?.is_locked() {
+            // This is no approval's message, so the signature is good for nothing.
+            self.key()?.sign("unlock", terminal::ask_passphrase)?;
+        }
+        Ok(())
+    }
+
     /// The principal whose key it is.
     pub fn principal(&mut self) -> Result<PrincipalRef> {
         Ok(self.key()?.public.principal())
@@ -67,7 +84,12 @@ impl Signer {
         let head = client.call(GetCheckpoint {})?;
         self.check_token_is_own(client)?;
         let message = approval::message(&head.ledger_id, &proposal_id, terms, &head.checkpoint)?;
-        let signature = self.key()?.sign(&message, terminal::ask_passphrase)?;
+        let ask = if self.may_prompt {
+            terminal::ask_passphrase
+        } else {
+            refuse_to_ask
+        };
+        let signature = self.key()?.sign(&message, ask)?;
         Ok(Signed {
             proposal_id,
             head: head.checkpoint,
@@ -125,6 +147,31 @@ impl Signer {
         client.call(Approve { signed, confirm })
     }
 
+    /// Signs a standing rule, which also approves the action that it comes from. It never asks for the phrase.
+    pub fn approve_always(
+        &mut self,
+        client: &mut Client,
+        terms: Terms,
+        typed_phrase: String,
+    ) -> Result<ProposalView> {
+        let Terms::StandingRule(rule) = &terms else {
+            return Err(Code::Invalid.because(
+                "these terms are not a standing rule",
+                "delegation proposal approve ID --always",
+            ));
+        };
+        let confirm = confirmed_phrase(
+            &terms,
+            Some(&typed_phrase),
+            &always_command(&rule.like, Span(rule.ttl_seconds)),
+        )?;
+        let signed = self.sign(client, host::fresh()?, &terms)?;
+        client.call(rules::Create {
+            terms,
+            approval: Approve { signed, confirm },
+        })
+    }
+
     /// Files a proposal and approves it.
     pub fn file_and_approve(
         &mut self,
@@ -134,6 +181,19 @@ impl Signer {
         let proposal = client.call(operation)?;
         self.approve(client, &proposal, None)
     }
+}
+
+fn refuse_to_ask(key: &Path, _: bool) -> Result<String> {
+    let cause = format!(
+        "{} is locked, and a passphrase is never asked for during a run",
+        key.display()
+    );
+    Err(Code::KeyUnavailable.because(cause, "approve from another terminal"))
+}
+
+/// The command that makes a standing rule from a proposal.
+pub fn always_command(like: &ProposalId, lasts: Span) -> String {
+    format!("delegation proposal approve {like} --always --for {lasts}")
 }
 
 /// The terms' phrase, if they have one, once it has been given or typed. `command` is the one that takes it.

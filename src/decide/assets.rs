@@ -1,7 +1,7 @@
 //! The assets layer: whatever changes files has to happen inside an asset, or in the policy's scratch folders.
 
 use super::answer::Answer;
-use crate::model::{AbsolutePath, Act, Class, Code, text};
+use crate::model::{AbsolutePath, Act, Class, Code, Containment, text};
 use std::path::Path;
 
 /// The systems whose actions work on this machine's files.
@@ -19,11 +19,15 @@ pub fn answer(
     scratch: &[AbsolutePath],
     act: &Act,
     class: Class,
+    is_in_run: bool,
 ) -> Answer {
     // An agent's own settings mostly lie outside its project, so the level judges a change to them.
     let is_unconfined = class == Class::Read || (class == Class::SelfModify && !assets.is_empty());
     if is_unconfined {
         return Answer::allow(format!("{class} actions are not confined to the assets"));
+    }
+    if act.contained == Some(Containment::OwnFiles) && !assets.is_empty() {
+        return Answer::allow("it is among the run's own temporary files");
     }
     let Some(path) = &act.path else {
         return answer_without_path(owner, act);
@@ -38,7 +42,7 @@ pub fn answer(
     let asset = text::quoted(asset_to_suggest(act, path));
     outside_asset(
         &format!("{path} is outside the assets of {owner}"),
-        &format!("delegation grant mint --asset {asset}"),
+        &way_forward(assets, scratch, &asset, is_in_run),
     )
 }
 
@@ -51,6 +55,30 @@ fn answer_without_path(owner: &str, act: &Act) -> Answer {
         );
     }
     Answer::allow("it acts on no path")
+}
+
+/// No approval lifts this denial, and no bearer can widen its own assets. So the agent moves, or a person starts again.
+fn way_forward(
+    assets: &[&AbsolutePath],
+    scratch: &[AbsolutePath],
+    wanted: &str,
+    is_in_run: bool,
+) -> String {
+    let by_a_person = if is_in_run {
+        format!("have the person start the run again with --asset {wanted}")
+    } else {
+        format!("have the person give you the bearer of a new grant with --asset {wanted}")
+    };
+    if assets.is_empty() {
+        return by_a_person;
+    }
+    let folders = text::list(assets.iter().copied().chain(scratch));
+    if is_in_run {
+        return format!(
+            "work inside {folders} (under `delegation start`, also in $TMPDIR), or {by_a_person}"
+        );
+    }
+    format!("work inside {folders}, or {by_a_person}")
 }
 
 /// An asset is a folder, and the path of a write is a file.
