@@ -4,6 +4,8 @@ import json
 import os
 import socket
 import subprocess
+import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -90,6 +92,21 @@ def plant(folder: Path, files: int) -> None:
         if number % 100 == 0:
             parent.mkdir(parents=True)
         (parent / f"file{number}.txt").write_text(f"line {number}\n" * 20)
+
+
+def repository(folder: Path, files: int) -> Home:
+    """A home whose site is a packed repository of that many files."""
+    home = Home(Path(tempfile.mkdtemp(dir=folder)))
+    home.run("init --no-passphrase --policy coding")
+    home.run("agent identity register --kind user_owned --agent-id agent_bench_01 --approve")
+    home.run("consent propose --delegate-agent-id agent_bench_01 --approve")
+    plant(home.site, files)
+    # Git reads a file again if it is as new as the index, which would slow `git status` and flatter us.
+    time.sleep(1)
+    settings = "-c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 -c core.bigFileThreshold=1"
+    for line in ("init", "add .", "commit -m first", "gc"):
+        subprocess.run(["git", *settings.split(), *line.split()], env=home.env, cwd=home.site, check=True, capture_output=True)
+    return home
 
 
 def together(sockets: list[socket.socket], requests: list[tuple[str, str, Json]]) -> list[Json]:

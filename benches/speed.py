@@ -15,7 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median, quantiles
 
-from home import BINARY, PROJECT, Home, plant, together
+import start
+from home import BINARY, PROJECT, Home, plant, repository, together
 from timing import Job, interleaved, missed, ours, ratio, report
 
 ROUNDS = 300
@@ -166,15 +167,34 @@ def strain(folder: Path) -> None:
     report("searching 100,000 files for exclusions", ours(home, "check -- grep -r x tree", bearer).seconds(), "s", most=1)
 
 
+def snapshots(folder: Path) -> None:
+    home = repository(folder, 5000)
+    starting, status = interleaved(30, ours(home, "start -- true"), Job(["git", "status"], home))
+    ratio("start -- true : git status, 5,000 files", starting, status, most=10)
+    home = repository(folder, 100_000)
+    # The command's last act is to note the time. What follows is the last snapshot, and the end of the run.
+    edit = "for n in 0 1 2 3 4 5 6 7 8 9; do echo more >> part$n/file$((n * 100)).txt; done; : > ../edited"
+    editing, looking = Job([BINARY, "start", "--", "sh", "-c", edit], home), Job(["git", "status"], home)
+    rounds = []
+    for _ in range(6):
+        editing.seconds()
+        rounds.append((time.time() - (home.root / "edited").stat().st_mtime, looking.seconds()))
+    assert json.loads(home.run("run diff --stat --json"))["changes"]["changed"] == 10, "the snapshot missed a change"
+    snapshot, status = (median(column) for column in zip(*rounds[1:]))
+    ratio("snapshot : git status, 10 of 100,000 files", snapshot, status, most=3)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain)}
+    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain, snapshots, *start.PARTS)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--keep", type=Path, help="keep the ledgers in this folder, and use those that it has")
     arguments = parser.parse_args()
     if unknown := set(arguments.part) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")
-    if lacking := [name for name in ("sqlite3", "opa", "wrk", "time", "sha256sum") if not shutil.which(name)]:
+    needs = {"process": ("sqlite3", "opa"), "server": ("opa", "wrk"), "relay": ("script",)}
+    programs = {"time", "git", *(program for part in arguments.part or parts for program in needs.get(part, ()))}
+    if lacking := sorted(name for name in programs if not shutil.which(name)):
         parser.error(f"install {', '.join(lacking)}")
     if "DELEGATION" not in os.environ:
         subprocess.run(["cargo", "build", "--release", "--locked"], cwd=PROJECT, check=True)

@@ -144,6 +144,8 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Run an agent under a new grant, or the presented bearer''s, and watch over it')
             [CompletionResult]::new('digest', 'digest', [CompletionResultType]::ParameterValue, 'Show what a run did, asked and was refused, and how it ended')
+            [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Show the files and refs that changed while a run was live')
+            [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Restore the files and refs that changed while a run was live')
             [CompletionResult]::new('recover', 'recover', [CompletionResultType]::ParameterValue, 'Take a run up again, under the presented bearer''s grant or a new one; you sign')
             [CompletionResult]::new('close', 'close', [CompletionResultType]::ParameterValue, 'Complete a run on evidence, or cancel it')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List runs')
@@ -196,6 +198,29 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         'delegation;run;digest' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;diff' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--stat', '--stat', [CompletionResultType]::ParameterName, 'List the files and refs, without the patch')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;undo' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Also replace what has changed since; it is stored first')
+            [CompletionResult]::new('--redo', '--redo', [CompletionResultType]::ParameterName, 'Reverse an earlier undo')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')

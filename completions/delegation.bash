@@ -250,6 +250,9 @@ _delegation() {
             delegation__subcmd__run,create)
                 cmd="delegation__subcmd__run__subcmd__create"
                 ;;
+            delegation__subcmd__run,diff)
+                cmd="delegation__subcmd__run__subcmd__diff"
+                ;;
             delegation__subcmd__run,digest)
                 cmd="delegation__subcmd__run__subcmd__digest"
                 ;;
@@ -270,6 +273,9 @@ _delegation() {
                 ;;
             delegation__subcmd__run,start)
                 cmd="delegation__subcmd__run__subcmd__start"
+                ;;
+            delegation__subcmd__run,undo)
+                cmd="delegation__subcmd__run__subcmd__undo"
                 ;;
             *)
                 ;;
@@ -2430,7 +2436,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__run)
-            opts="-q -h --json --quiet --tenant --key --help start digest recover close list show create acquire heartbeat release"
+            opts="-q -h --json --quiet --tenant --key --help start digest diff undo recover close list show create acquire heartbeat release"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2546,6 +2552,28 @@ _delegation() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__run__subcmd__diff)
+            opts="-q -h --stat --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2896,6 +2924,28 @@ _delegation() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__run__subcmd__undo)
+            opts="-q -h --force --redo --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0

@@ -172,7 +172,13 @@ pub fn default_asset() -> Result<PathBuf> {
 
 /// What a git command prints, if it succeeds.
 pub fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
-    let mut git = Command::new("git");
+    // An agent can write in the checkout, so a `git` that lies there is not run.
+    let writable = Vec::from_iter(
+        absolute(checkout(folder).unwrap_or(folder))
+            .ok()
+            .filter(|top| &**top != "/"),
+    );
+    let mut git = Command::new(super::programs::find("git", &writable)?);
     let output = git
         .arg("-C")
         .arg(folder)

@@ -4,7 +4,7 @@ use super::audit::FetchTexts;
 use crate::{
     decide::replay::{Verified, failed},
     ledger::{Feed, Verifier},
-    model::{Code, Digest, Entry, Explain, MAX_LINE_BYTES, Result},
+    model::{Code, Digest, Entry, Event, Explain, MAX_LINE_BYTES, Result},
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -31,10 +31,13 @@ pub struct ExportedText {
 pub struct NamedTexts(BTreeSet<[u8; 32]>);
 
 impl NamedTexts {
-    /// Adds the text that this entry names, if it names one.
+    /// Adds the texts that this entry names.
     pub fn add(&mut self, entry: &Entry) {
         if let Some(digest) = entry.event.text_sha256() {
             self.0.insert(bytes_of(digest));
+        }
+        if let Event::RunCreated { terms, .. } = &entry.event {
+            self.0.extend(terms.objective_sha256.as_ref().map(bytes_of));
         }
     }
 

@@ -145,10 +145,10 @@ pub fn with_revoke_command(card: Card, grant_id: &str) -> Card {
 
 /// Adds what has been spent, against each cap.
 pub fn with_spending(card: Card, terms: &GrantTerms, spent: Spend) -> Card {
-    let mut parts = vec![format!(
-        "{} actions",
-        used_of(spent.actions, terms.max_actions)
-    )];
+    let mut parts = vec![match terms.action_cap() {
+        Some(cap) => format!("{}/{cap} actions", spent.actions),
+        None => text::count(spent.actions, "action"),
+    }];
     if let Some(cap) = terms.max_external_actions {
         parts.push(format!("{}/{cap} outward", spent.external_actions));
     }

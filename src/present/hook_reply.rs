@@ -89,5 +89,5 @@ pub fn greeting(harness: Harness, grant: Result<GrantView>, is_under_start: bool
 
 /// The command that puts a harness under a grant.
 pub fn start_command(harness: Harness) -> String {
-    format!("delegation run start -- {}", harness.name())
+    format!("delegation start -- {}", harness.name())
 }

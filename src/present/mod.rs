@@ -2,6 +2,7 @@
 
 pub mod agent;
 mod card;
+pub mod changes;
 pub mod consent;
 pub mod decision;
 pub mod entry;
@@ -18,6 +19,7 @@ pub mod rule;
 pub mod run;
 pub mod status;
 mod table;
+pub mod undo;
 pub mod verification;
 
 pub use card::Card;

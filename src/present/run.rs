@@ -109,14 +109,18 @@ fn used_of<T: Display>(used: T, cap: Option<T>) -> String {
     }
 }
 
-/// What a run did, asked and was refused, and each grant that it ran under.
-pub fn digest(digest: &RunDigest, names: &Names) -> String {
-    let mut text = card(&digest.run)
+/// How a run ended, and what it did, asked and was refused.
+pub fn work_done(digest: &RunDigest) -> Card {
+    card(&digest.run)
         .list("Warning", unchecked(digest))
         .lines("Done", tallies(&digest.done))
         .lines("Asked", tallies(&digest.asked))
         .lines("Refused", tallies(&digest.refused))
-        .to_string();
+}
+
+/// The same, with each grant that it ran under.
+pub fn digest(digest: &RunDigest, names: &Names) -> String {
+    let mut text = work_done(digest).to_string();
     for view in &digest.authority {
         text += &format!("\n{}", grant::card(view, names));
     }

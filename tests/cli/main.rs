@@ -52,5 +52,6 @@ mod subgrants;
 mod supervisor;
 mod terminal;
 mod texts;
+mod undo;
 mod verify;
 mod world;

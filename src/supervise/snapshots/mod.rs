@@ -1,28 +1,31 @@
-//! Snapshots of the assets.
-use crate::{
-    host::home::Home,
-    model::{AbsolutePath, Act, Result, RunId},
-};
-pub struct Snapshots;
-#[derive(Default, serde::Serialize)]
-pub struct Changes {
-    pub added: u64,
-    pub changed: u64,
-    pub deleted: u64,
-    pub refs: u64,
-}
-impl Snapshots {
-    pub fn begin(_: &Home, _: &RunId, _: &[AbsolutePath], _: bool) -> Self {
-        Self
-    }
-    pub fn uncovered_lines(&self) -> Vec<String> {
-        vec!["everything: no snapshot is taken".into()]
-    }
-    pub fn take(&mut self) {}
-    pub fn covers(&self, _: &Act) -> Result<(), String> {
-        Err("no snapshot is taken".into())
-    }
-    pub fn finish(&mut self) -> Result<Changes> {
-        Ok(Changes::default())
-    }
-}
+//! Snapshots of a run's assets, and the diff and the undo that are made from them.
+//!
+//! Each asset has a bare git repository under the ledger's home, its store. A snapshot is a tree there. This code reads
+//! and writes the asset's files itself, and git never runs in the asset, so nothing there can steer git.
+
+mod asset;
+mod coverage;
+mod diff;
+mod import;
+mod index;
+mod layout;
+mod listing;
+mod live;
+mod objects;
+mod plan;
+mod prune;
+mod record;
+mod repository;
+mod restore;
+mod selection;
+mod store;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod undo;
+mod walk;
+
+pub use crate::present::changes::Changes;
+pub use diff::diff;
+pub use live::Snapshots;
+pub use undo::{Undo, undo};

@@ -11,7 +11,11 @@ use crate::{
         leases::{Conclude, Shown},
         proposals,
     },
-    present::{Card, Names, Output, grant::Elevation, run},
+    present::{
+        Card, Names, Output,
+        grant::{self, Elevation},
+        run,
+    },
     supervise::{
         Finished,
         snapshots::Changes,
@@ -82,11 +86,20 @@ fn show(
         &Summary { digest, changes },
         Some(&digest.run.run_id),
         || {
-            format!(
-                "{}\n{}",
-                run::digest(digest, &Names::for_document(person, digest)),
-                changes_card(changes)
-            )
+            let mut text = run::work_done(digest)
+                .line("Grant", "ended with the run")
+                .to_string();
+            for elevated in digest
+                .authority
+                .iter()
+                .filter(|grant| grant.terms.level.is_elevated())
+            {
+                text += &format!(
+                    "\n{}",
+                    grant::card(elevated, &Names::for_document(person, elevated))
+                );
+            }
+            format!("{text}\n{}", changes_card(changes))
         },
     )?;
     if let Some(grant) = digest
