@@ -73,6 +73,7 @@ impl Minting {
             old.assets.iter().map(|asset| PathBuf::from(&**asset)),
         );
         mint.exclusions.extend(old.exclusions);
+        mint.confinement = old.confinement;
         mint.supervisor_sha256 = old.supervisor_sha256;
         if mint.actor_agent_id.is_none() {
             mint.consent_id.get_or_insert(old.consent_id);

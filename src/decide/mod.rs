@@ -19,7 +19,7 @@ mod effective_policy;
 pub mod exclusions;
 pub mod gate;
 pub mod held_back;
-mod level;
+pub mod level;
 pub mod permit;
 pub mod policy;
 mod policy_notices;

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod checkpoint;
+mod confinement;
 mod defaults;
 mod destination;
 mod entry_reader;
@@ -29,9 +30,11 @@ mod task_refs;
 mod terms;
 pub mod text;
 mod time;
+mod usual_hosts;
 
 pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, builtin, covers};
 pub use checkpoint::Checkpoint;
+pub use confinement::{Confinement, HostPattern, VariableName};
 pub use defaults::is_default;
 pub use destination::{AbsolutePath, Destination, DestinationPattern, Exclusion, tidy};
 pub use enums::{
@@ -78,3 +81,4 @@ pub use terms::{
     CLOCK_RESET, ConsentTerms, GRANT_MINT, GrantTerms, MintTerms, Subject, Terms, TokenTerms,
 };
 pub use time::{Span, Time};
+pub use usual_hosts::{HARNESS_HOSTS, REGISTRIES};

@@ -4,7 +4,7 @@ use super::{
     AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
     Digest, Exclusion, FlowId, GrantId, Lease, Level, Policy, PrincipalRef, ProposalId, PublicKey,
     Recovery, RequestRecord, Result, Role, RuleId, RuleTerms, RunId, Scope, TaskId, TaskKind,
-    TaskRefs, Time, TokenId, Usd, WorkspaceId,
+    TaskRefs, Time, TokenId, Usd, WorkspaceId, confinement::Confinement,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -156,6 +156,8 @@ pub struct GrantTerms {
     pub home: Option<AbsolutePath>,
     /// The digest of the secret of the supervisor that `start` made this grant for.
     pub supervisor_sha256: Option<Digest>,
+    /// The box that its supervisor runs the command in.
+    pub confinement: Option<Confinement>,
     pub pins: TaskRefs,
     pub ttl_seconds: u64,
     /// Zero is unlimited.

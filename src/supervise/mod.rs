@@ -1,6 +1,6 @@
 //! Runs a command that has a permit: by itself for `exec`, or as a run whose lease is kept and whose processes can be ended.
 //!
-//! `supervisor.rs` does that for `run start`. `start/` does it for `start`, which also has a `console/` and `snapshots/`.
+//! `supervisor.rs` does that for `run start`. `start/` does it for `start`, which also has a `console/`, a `sandbox/` and `snapshots/`.
 
 mod child;
 mod console;
@@ -8,11 +8,14 @@ pub mod exec;
 mod lease;
 pub mod monitor;
 mod process_tree;
+mod run_folder;
 pub mod run_hook;
+pub mod sandbox;
 pub mod snapshots;
 pub mod start;
 mod supervisor;
 
 pub use child::Ended;
 pub use lease::{LeaseKeeper, acquire};
+pub use run_folder::RunFolder;
 pub use supervisor::{Finished, Job, Supervisor};

@@ -41,6 +41,7 @@ mod rules;
 mod run_cards;
 mod run_hook;
 mod runs;
+mod sandbox;
 mod server;
 mod serving;
 mod similar;

@@ -37,7 +37,7 @@ fn read(world: &World, name: &str) -> String {
 /// Starts a command, and gives the arguments that the stand-in received.
 #[track_caller]
 fn start(world: &World, command: &str) -> Vec<String> {
-    world.ok(&format!("start -- {command}"));
+    world.ok(&format!("start --unconfined -- {command}"));
     let arguments = read(world, "user/arguments");
     arguments.split_terminator('\0').map(Into::into).collect()
 }
@@ -48,7 +48,7 @@ fn handed(world: &World) -> Value {
 
 #[track_caller]
 fn assert_refused(world: &World, command: &str, cause: &str) {
-    let ran = world.run(&format!("start -- {command}"));
+    let ran = world.run(&format!("start --unconfined -- {command}"));
     assert_eq!(ran.exit, 2, "{command}: {ran:?}");
     assert!(ran.err.contains(cause), "{command}: {ran:?}");
     assert!(!world.root.join("user/arguments").exists(), "{command} ran");

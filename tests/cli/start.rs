@@ -7,10 +7,10 @@ use std::{fs, os::unix::process::ExitStatusExt, path::Path, process::Child};
 pub const SEND: &str = "delegation exec --action message.send --destination ops -- touch sent";
 
 impl World {
-    /// The line that starts a shell script under `start`.
+    /// The line that starts a shell script under `start`, with no box.
     pub fn start_line(&self, flags: &str, script: &str) -> String {
         format!(
-            "start {flags} -- sh -c {}",
+            "start --unconfined {flags} -- sh -c {}",
             shlex::try_quote(script).unwrap()
         )
     }
@@ -62,7 +62,7 @@ fn it_passes_on_the_output_and_status_and_ends_the_grant_and_its_proposals() {
     assert_eq!(fs::read_dir(&world.cwd).unwrap().count(), 0);
     world.ok("audit verify");
 
-    assert_eq!(world.run("start -- no-such-program").exit, 127);
+    assert_eq!(world.run("start --unconfined -- no-such-program").exit, 127);
     let status = world
         .command(&world.start_line("-q", "kill -TERM $$"))
         .status()

@@ -25,7 +25,10 @@ fn world(script: &str) -> World {
 }
 
 fn start_line(script: &str) -> String {
-    format!("start -- sh -ec {}", shlex::try_quote(script).unwrap())
+    format!(
+        "start --unconfined -- sh -ec {}",
+        shlex::try_quote(script).unwrap()
+    )
 }
 
 #[track_caller]

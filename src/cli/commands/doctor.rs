@@ -15,6 +15,7 @@ use crate::{
         status::ShowStatus,
     },
     present::{Card, run::unchecked},
+    supervise::sandbox::Bubblewrap,
 };
 use clap::ValueEnum;
 use serde::Serialize;
@@ -74,6 +75,7 @@ pub(super) fn run(invocation: &mut Invocation) -> Exit {
     }
     // A ledger that does not answer has been reported above, and has no runs to look at.
     let ledger_answers = invocation.client.call(ShowStatus {}).is_ok();
+    checks.push(Check::new("box", check_box()));
     for harness in Harness::value_variants() {
         checks.push(Check::new(
             harness.name(),
@@ -104,6 +106,14 @@ fn card(checks: &[Check]) -> Card {
             .list("  next", &check.hint);
     }
     card.line("Unseen", UNSEEN)
+}
+
+/// A machine that has no box still has a sound ledger, so this alone does not change the exit status that scripts rely on.
+fn check_box() -> Result<String> {
+    Ok(match Bubblewrap::probe(&[]) {
+        Ok(bubblewrap) => format!("{} can make one", bubblewrap.path().display()),
+        Err(error) => format!("NONE, so `start` refuses: {error}. {}", error.hint),
+    })
 }
 
 fn check_ledger(Invocation { client, output, .. }: &mut Invocation) -> Result<String> {

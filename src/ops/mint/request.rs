@@ -1,8 +1,8 @@
 //! A request for a grant.
 
 use crate::model::{
-    AbsolutePath, ActionPattern, AgentId, ConsentId, DestinationPattern, Digest, Exclusion, Level,
-    TaskRefs, Usd,
+    AbsolutePath, ActionPattern, AgentId, Confinement, ConsentId, DestinationPattern, Digest,
+    Exclusion, Level, TaskRefs, Usd,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -43,6 +43,9 @@ pub struct Mint {
     /// The digest of a secret. Whoever presents that with a request vouches for which of its acts can be undone.
     #[arg(skip)]
     pub supervisor_sha256: Option<Digest>,
+    /// The box that the supervisor runs the command in.
+    #[arg(skip)]
+    pub confinement: Option<Confinement>,
     /// An action that an elevated grant names, such as git.push
     #[arg(long = "action", value_name = "ID", value_delimiter = ',')]
     #[serde(default)]

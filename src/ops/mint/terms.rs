@@ -56,6 +56,7 @@ pub fn fill_in(
         home: mint.home.or_else(host::paths::caller_home),
         // An agent makes a sub-grant, and must not name a supervisor of its own.
         supervisor_sha256: mint.supervisor_sha256.filter(|_| parent.is_none()),
+        confinement: mint.confinement,
         pins: pins(mint.pins, above)?,
         ttl_seconds: mint
             .ttl_seconds

@@ -7,10 +7,11 @@ use crate::model::{Act, Class, Containment, builtin};
 /// Returns why a destructive act cannot be undone, if there is such an act.
 pub fn mark(run: &Run, acts: &mut [Act]) -> Option<String> {
     for act in acts.iter_mut() {
-        act.contained = run.own_files.include(act).then_some(Containment::OwnFiles);
+        act.contained = is_own_file(run, act).then_some(Containment::OwnFiles);
     }
     let may_destroy = |act: &Act| match class_of(act) {
-        Some(Class::Destructive) => act.contained.is_none(),
+        // In a box, a link in a private folder may lead into the asset, and is not seen from here.
+        Some(Class::Destructive) => act.contained.is_none() || run.settings.confined.is_some(),
         Some(Class::Unknown) | None => true,
         Some(_) => false,
     };
@@ -31,6 +32,18 @@ pub fn mark(run: &Run, acts: &mut [Act]) -> Option<String> {
         }
     }
     obstacle
+}
+
+fn is_own_file(run: &Run, act: &Act) -> bool {
+    match &run.settings.confined {
+        Some(confined) => {
+            act.path.is_some()
+                && act
+                    .paths()
+                    .all(|path| confined.is_private(std::path::Path::new(&**path)))
+        }
+        None => run.own_files.include(act),
+    }
 }
 
 /// None for an action that is not built in, such as an MCP tool's.

@@ -91,11 +91,15 @@ fn launch_and_attend(run: &Run, job: &Job) -> anyhow::Result<Finished> {
 
 fn monitor_command(run: &Run, job: &Job) -> anyhow::Result<Command> {
     let folder = run.settings.folder;
-    let mut command = Command::new(folder.program());
+    let mut command = match &run.settings.confined {
+        Some(confined) => {
+            let mut bubblewrap = confined.command()?;
+            bubblewrap.arg(folder.program());
+            bubblewrap
+        }
+        None => unconfined_command(run),
+    };
     command.arg("monitor").arg(folder.socket());
-    for name in WITHHELD {
-        command.env_remove(name);
-    }
     let usual_path = std::env::var_os("PATH").unwrap_or("/usr/bin:/bin".into());
     let path = [folder.programs()]
         .into_iter()
@@ -104,12 +108,20 @@ fn monitor_command(run: &Run, job: &Job) -> anyhow::Result<Command> {
         "PATH",
         std::env::join_paths(path).context("PATH cannot hold the run's folder")?,
     );
-    command.env("TMPDIR", folder.scratch());
     command.env(supervisor_socket::VARIABLE, folder.socket());
-    command.env("DELEGATION_BEARER_FILE", run.settings.lease.file.path());
     command.env("DELEGATION_TENANT", &*run.home.tenant);
     command.envs(job.variables.iter().cloned());
     Ok(command)
+}
+
+fn unconfined_command(run: &Run) -> Command {
+    let mut command = Command::new(run.settings.folder.program());
+    for name in WITHHELD {
+        command.env_remove(name);
+    }
+    command.env("TMPDIR", run.settings.folder.scratch());
+    command.env("DELEGATION_BEARER_FILE", run.settings.lease.file.path());
+    command
 }
 
 /// Starts the supervisor's threads, and relays until the monitor reports the end or has gone.
@@ -122,7 +134,7 @@ fn attend(run: &Run, processes: &Processes, relay: &mut Relay) -> anyhow::Result
     let (tell_relay, reports) = mpsc::sync_channel(16);
 
     thread::scope(|scope| {
-        let duties: [Box<dyn FnOnce() + Send>; 5] = [
+        let duties: Vec<Box<dyn FnOnce() + Send>> = vec![
             Box::new(|| socket::serve(run)),
             Box::new(|| watch::watch_ledger(run, processes)),
             Box::new(|| watch::watch_machine(run, processes)),

@@ -2,7 +2,6 @@
 
 mod approval;
 mod containment;
-mod folder;
 mod hooks;
 mod judge;
 mod live;
@@ -12,7 +11,6 @@ mod socket;
 mod state;
 mod watch;
 
-pub use folder::RunFolder;
 pub use judge::judge;
 pub use live::{Job, work};
 pub use state::{Desk, Run, Settings};

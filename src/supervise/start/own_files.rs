@@ -1,7 +1,10 @@
 //! The temporary files that are the run's own to make and to delete.
 
-use super::folder::{PREFIX, RunFolder};
-use crate::{host::paths, model::Act};
+use crate::{
+    host::paths,
+    model::Act,
+    supervise::run_folder::{PREFIX, RunFolder},
+};
 use std::{
     fs::Metadata,
     os::unix::fs::MetadataExt,

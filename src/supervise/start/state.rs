@@ -1,12 +1,15 @@
 //! What the supervisor's threads share.
 
-use super::{folder::RunFolder, hooks::Hooks, own_files::OwnFiles};
+use super::{hooks::Hooks, own_files::OwnFiles};
 use crate::{
     client::{Client, Signer},
     host::{harness::Harness, home::Home},
     model::{Code, Digest, Explain, GrantId, ProposalId, Result, Secret, Span, Time},
     ops::{mint::Mint, runs::RunView},
-    supervise::{console::Questions, lease::LeaseKeeper, snapshots::Snapshots},
+    supervise::{
+        console::Questions, lease::LeaseKeeper, run_folder::RunFolder, sandbox::Confined,
+        snapshots::Snapshots,
+    },
 };
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -41,6 +44,8 @@ pub struct Settings<'a> {
     pub view: &'a RunView,
     pub lease: &'a LeaseKeeper,
     pub folder: &'a RunFolder,
+    /// The command's box, unless it runs unconfined.
+    pub confined: Option<Confined<'a>>,
     /// The harness that was handed the run's hook.
     pub harness: Option<Harness>,
     /// How long a call waits for approval where there is no terminal.

@@ -1,6 +1,6 @@
 //! `start`, from its flags to its exit status.
 
-use super::{authority, ending, nested};
+use super::{authority, box_flags::BoxFlags, ending, nested};
 use crate::{
     cli::{
         commands::run_flags::Bounds,
@@ -25,10 +25,11 @@ use crate::{
     },
     request::{Attempt, Declaration, Purpose, Subject, Surroundings, command_line},
     supervise::{
-        self, Finished, LeaseKeeper,
+        self, Finished, LeaseKeeper, RunFolder,
         run_hook::{self, Hooked},
+        sandbox::{Bubblewrap, Confined, Survey},
         snapshots::Snapshots,
-        start::{self, Desk, Job, Run, RunFolder, Settings},
+        start::{self, Desk, Job, Run, Settings},
     },
 };
 use std::ffi::OsString;
@@ -55,6 +56,8 @@ pub struct Start {
     bounds: Bounds,
     #[command(flatten)]
     minting: Minting,
+    #[command(flatten)]
+    box_flags: BoxFlags,
 }
 
 /// All that can be made ready, or refused, before anything is minted.
@@ -63,6 +66,8 @@ struct Prepared {
     folder: RunFolder,
     harness: Option<Harness>,
     hooked: Hooked,
+    /// What a box is made with, unless the run is to have none.
+    for_the_box: Option<(Bubblewrap, Survey)>,
     /// The secret by which the ledger knows this process as the supervisor.
     supervisor: Secret,
 }
@@ -131,6 +136,12 @@ impl Start {
                 notes: Vec::new(),
             },
         };
+        let confinement = self.box_flags.confinement(harness)?;
+        let mut for_the_box = None;
+        if let Some(confinement) = &confinement {
+            let writable: Vec<_> = assets.iter().chain(&confinement.write).cloned().collect();
+            for_the_box = Some((Bubblewrap::probe(&writable)?, writable));
+        }
         ending::end_abandoned_runs(&mut invocation.client);
 
         let mint = &mut self.minting.operation;
@@ -139,7 +150,18 @@ impl Start {
         }
         let supervisor = Secret::new(BEARER_PREFIX, host::random()?);
         mint.supervisor_sha256 = Some(supervisor.digest());
+        mint.confinement = confinement;
+        // The survey comes last, so that a ledger and a key that have just been made are hidden too.
+        let program = self.command.first().cloned().unwrap_or_default();
+        let for_the_box = match for_the_box {
+            Some((bubblewrap, writable)) => Some((
+                bubblewrap,
+                Survey::take(&writable, &invocation.client.own_paths(), &program)?,
+            )),
+            None => None,
+        };
         Ok(Prepared {
+            for_the_box,
             assets,
             folder,
             harness,
@@ -186,6 +208,18 @@ impl Start {
         };
         agent.call(Heartbeat(held.clone()))?;
         let grant = agent.call(ShowOwn {})?;
+        let mut confined = None;
+        if let Some(for_the_box) = &prepared.for_the_box {
+            let unsaved = snapshots.uncovered_paths();
+            confined = Some(Confined::plan(
+                for_the_box,
+                &agent.home,
+                &grant,
+                &prepared.folder,
+                file.path(),
+                &unsaved,
+            )?);
+        }
         show_banner(invocation, prepared, &grant, &view, &snapshots);
         if grant.terms.level.is_elevated() {
             agent.call(Shown {
@@ -203,6 +237,7 @@ impl Start {
             view: &view,
             lease: &lease,
             folder: &prepared.folder,
+            confined,
             harness: prepared.harness,
             wait: self.minting.wait,
             mint: self.minting.resolved()?,

@@ -1,6 +1,7 @@
 //! `start`: the front door for any command, be it a harness or a script.
 
 mod authority;
+mod box_flags;
 mod command;
 mod ending;
 mod nested;
