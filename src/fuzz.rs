@@ -3,16 +3,18 @@
 
 use crate::{
     classify,
+    client::supervisor_socket::Envelope,
     decide::{apply::apply, replay::Line},
     hook::settings::{Place, Settings},
     host::{harness::Harness, policy_file},
     ledger::ReplayState,
     model::{
         AbsolutePath, ActionPattern, Checkpoint, ClockTime, CommandPattern, Destination,
-        DestinationPattern, Entry, EvidenceRef, Exclusion, Policy, PublicKey, Span, StepId, Time,
-        Usd, Zone, contains_secret, redact, text,
+        DestinationPattern, Entry, EvidenceRef, Exclusion, HostPattern, Policy, PublicKey, Span,
+        StepId, Time, Usd, Zone, contains_secret, redact, text,
     },
     request::{hook_payload::Payload, powershell},
+    supervise::gate::Endpoint,
 };
 use std::{fmt::Debug, str::FromStr};
 
@@ -24,6 +26,7 @@ const LOG: &str = include_str!("../tests/formats/1/log.jsonl");
 fn parse(bytes: &[u8]) {
     drop(Line::read(bytes));
     entry(bytes);
+    drop(serde_json::from_slice::<Envelope>(bytes));
     let Ok(text) = str::from_utf8(bytes) else {
         return;
     };
@@ -31,13 +34,14 @@ fn parse(bytes: &[u8]) {
         ($($type:ty)*) => { $(stable::<$type>(text);)* };
     }
     stable!(AbsolutePath ActionPattern Checkpoint ClockTime CommandPattern Destination DestinationPattern EvidenceRef);
-    stable!(Exclusion PublicKey Span StepId Time Usd Zone);
+    stable!(Exclusion HostPattern PublicKey Span StepId Time Usd Zone);
     assert!(!contains_secret(&redact(text)) && !text::visible(text).contains(char::is_control));
     assert!(
         classify::fake_machine::acts(text)
             .iter()
             .all(|acts| !acts.is_empty())
     );
+    gate_request(text);
     classify::patched_files(text);
     powershell::reads_as_bash(text);
     if let Ok(policy) = policy_file::parse(text, "a policy") {
@@ -70,6 +74,22 @@ fn stable<T: FromStr + ToString + PartialEq + Debug>(text: &str) {
     if let Ok(value) = text.parse::<T>() {
         assert_eq!(value.to_string().parse().ok(), Some(value), "{text:?}");
     }
+}
+
+/// The endpoint that a request names reads back as itself, and the flag that a refusal offers lists it.
+fn gate_request(line: &str) {
+    let (method, target) = line.split_once(' ').unwrap_or(("CONNECT", line));
+    let (Ok(method), Ok(target)) = (method.parse(), target.parse()) else {
+        return;
+    };
+    let Ok(endpoint) = Endpoint::of_request(&method, &target) else {
+        return;
+    };
+    let written = endpoint.to_string();
+    let again = Endpoint::of_request(&hyper::Method::CONNECT, &written.parse().unwrap());
+    assert_eq!(again.as_ref(), Ok(&endpoint));
+    let pattern: HostPattern = written.parse().unwrap();
+    assert!(pattern.matches(endpoint.host(), endpoint.port()));
 }
 
 /// The quick way to read an entry agrees with the general one, and the entry can take its place in a real log.

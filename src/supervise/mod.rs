@@ -5,6 +5,7 @@
 mod child;
 mod console;
 pub mod exec;
+pub mod gate;
 mod lease;
 pub mod monitor;
 mod process_tree;

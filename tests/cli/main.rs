@@ -19,6 +19,7 @@ mod exclusions;
 mod faults;
 mod field;
 mod formats;
+mod gate;
 mod grants;
 mod halt;
 mod hooks;

@@ -1,6 +1,9 @@
 //! The supervisor's hold on its monitor.
 
-use super::messages::{self, Launch, Order, Report};
+use super::{
+    doors::Doors,
+    messages::{self, Launch, Order, Report},
+};
 use crate::supervise::{
     child::Ended,
     process_tree::{GRACE, ProcessTree},
@@ -28,6 +31,8 @@ pub struct Monitor {
     child: Child,
     /// The command's processes, for any thread to act on.
     pub processes: Processes,
+    /// In a box, the gate's doors, for the gate to take.
+    pub doors: Option<Doors>,
 }
 
 /// The monitor, and every process under it.
@@ -64,10 +69,21 @@ impl Monitor {
         }
         let (link, _) = listener.accept()?;
         messages::send(&link, launch)?;
+        let doors = launch
+            .doors
+            .as_ref()
+            .map(|plan| plan.take_over(&link))
+            .transpose();
+        if doors.is_err() {
+            // A monitor ends when its link is closed, and one that failed by itself first says why.
+            let _ = link.shutdown(std::net::Shutdown::Both);
+            let _ = child.wait();
+        }
         link.set_write_timeout(Some(Duration::from_millis(100)))?;
         let tree = ProcessTree::under(Pid::from_child(&child));
         Ok(Self {
             child,
+            doors: doors.context("the network gate has no doors")?,
             processes: Processes {
                 link,
                 tree,

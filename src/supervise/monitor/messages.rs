@@ -1,5 +1,6 @@
 //! What a supervisor and its monitor tell each other, as lines of JSON.
 
+use super::doors::DoorPlan;
 use crate::{decide::permit::Permit, supervise::child::Ended};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{
@@ -13,6 +14,8 @@ use std::{
 pub struct Launch {
     pub permit: Permit,
     pub words: Vec<OsString>,
+    /// In a box, the doors to hand over before the command starts.
+    pub doors: Option<DoorPlan>,
 }
 
 /// The supervisor's later messages.

@@ -40,12 +40,20 @@ pub fn run(socket: &Path) -> Result<()> {
 fn monitor(socket: &Path) -> anyhow::Result<()> {
     let link = UnixStream::connect(socket).context("cannot reach the supervisor")?;
     let mut orders = BufReader::new(link.try_clone()?);
-    let Launch { permit, words } =
-        messages::receive(&mut orders, MAX_ORDER_BYTES).context("it named no command")?;
+    let Launch {
+        permit,
+        words,
+        doors,
+    } = messages::receive(&mut orders, MAX_ORDER_BYTES).context("it named no command")?;
     let terminal = lead_a_session()?;
     let tree = Arc::new(ProcessTree::adopt());
 
     let mut command = Permitted::new(&permit, &words);
+    if let Some(doors) = doors {
+        for (name, value) in doors.hand_over(&link)? {
+            command.set_variable(name, Some(value));
+        }
+    }
     let ended = match command.spawn_as_job() {
         Ok(job) => {
             // Only now, since the command has to inherit whether hang-ups are ignored.

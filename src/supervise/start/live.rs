@@ -1,6 +1,6 @@
 //! Runs the command under its monitor, and stands between it and the terminal until it has ended.
 
-use super::{renewal, socket, state::Run, watch};
+use super::{network, renewal, socket, state::Run, watch};
 use crate::{
     client::supervisor_socket,
     decide::permit::Permit,
@@ -8,7 +8,8 @@ use crate::{
     supervise::{
         child::Ended,
         console::{Relay, Tty},
-        monitor::{Launch, Monitor, Order, Processes, Report},
+        gate::Published,
+        monitor::{Doors, Launch, Monitor, Order, Processes, Report},
         supervisor::Finished,
     },
 };
@@ -52,14 +53,15 @@ pub struct Job<'a> {
 
 /// Runs the job to its end. By then no process of its is left.
 pub fn work(run: &Run, job: &Job) -> Result<Finished> {
-    launch_and_attend(run, job).explain(
+    let published = network::publish(run)?;
+    launch_and_attend(run, job, published).explain(
         Code::Unavailable,
         "the command was not started",
         "delegation doctor",
     )
 }
 
-fn launch_and_attend(run: &Run, job: &Job) -> anyhow::Result<Finished> {
+fn launch_and_attend(run: &Run, job: &Job, published: Published) -> anyhow::Result<Finished> {
     let tty = Tty::open()?;
     let mut command = monitor_command(run, job)?;
     if let Some(tty) = &tty {
@@ -71,8 +73,9 @@ fn launch_and_attend(run: &Run, job: &Job) -> anyhow::Result<Finished> {
     let launch = Launch {
         permit: job.permit.clone(),
         words: job.words.into(),
+        doors: network::door_plan(run),
     };
-    let monitor = match Monitor::start(command, &run.settings.folder.listener, &launch) {
+    let mut monitor = match Monitor::start(command, &run.settings.folder.listener, &launch) {
         Ok(monitor) => monitor,
         Err(error) => {
             // What the monitor wrote before it ended says why.
@@ -81,7 +84,13 @@ fn launch_and_attend(run: &Run, job: &Job) -> anyhow::Result<Finished> {
         }
     };
 
-    let reported = attend(run, &monitor.processes, &mut relay);
+    let reported = attend(
+        run,
+        &monitor.processes,
+        &mut relay,
+        monitor.doors.take(),
+        published,
+    );
     let forced = monitor.processes.was_forced();
     let ended = monitor.finish(reported.as_ref().ok().copied().flatten());
     relay.finish();
@@ -125,7 +134,13 @@ fn unconfined_command(run: &Run) -> Command {
 }
 
 /// Starts the supervisor's threads, and relays until the monitor reports the end or has gone.
-fn attend(run: &Run, processes: &Processes, relay: &mut Relay) -> anyhow::Result<Option<Ended>> {
+fn attend(
+    run: &Run,
+    processes: &Processes,
+    relay: &mut Relay,
+    doors: Option<Doors>,
+    published: Published,
+) -> anyhow::Result<Option<Ended>> {
     // Signals are caught only now, since the command has to inherit which of them are ignored.
     let (read, write) = UnixStream::pair()?;
     let mut signals =
@@ -136,6 +151,7 @@ fn attend(run: &Run, processes: &Processes, relay: &mut Relay) -> anyhow::Result
     thread::scope(|scope| {
         let duties: Vec<Box<dyn FnOnce() + Send>> = vec![
             Box::new(|| socket::serve(run)),
+            Box::new(|| network::keep_gate(run, processes, doors, published)),
             Box::new(|| watch::watch_ledger(run, processes)),
             Box::new(|| watch::watch_machine(run, processes)),
             Box::new(|| renewal::watch_expiry(run, processes)),

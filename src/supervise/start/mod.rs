@@ -5,6 +5,7 @@ mod containment;
 mod hooks;
 mod judge;
 mod live;
+mod network;
 mod own_files;
 mod renewal;
 mod socket;

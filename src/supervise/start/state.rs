@@ -7,11 +7,11 @@ use crate::{
     model::{Code, Digest, Explain, GrantId, ProposalId, Result, Secret, Span, Time},
     ops::{mint::Mint, runs::RunView},
     supervise::{
-        console::Questions, lease::LeaseKeeper, run_folder::RunFolder, sandbox::Confined,
-        snapshots::Snapshots,
+        console::Questions, gate::Admissions, lease::LeaseKeeper, run_folder::RunFolder,
+        sandbox::Confined, snapshots::Snapshots,
     },
 };
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// The two ways to the ledger, and the key. One thread uses them at a time.
@@ -65,6 +65,8 @@ pub struct Tenure {
 pub struct Run<'a> {
     pub settings: Settings<'a>,
     pub home: Home,
+    /// The hosts that its gate has admitted and refused.
+    pub admissions: Arc<Admissions>,
     pub(super) questions: Questions,
     pub(super) own_files: OwnFiles,
     desk: Mutex<Desk<'a>>,
@@ -103,6 +105,7 @@ impl<'a> Run<'a> {
             desk: Mutex::new(desk),
             snapshots: Mutex::new(snapshots),
             hooks: Mutex::default(),
+            admissions: Arc::default(),
             tenure: Mutex::new(Tenure {
                 grant_id: settings.view.grant_id.clone(),
                 expires_at,

@@ -1,5 +1,6 @@
 //! The end of a run under `start`: the last snapshot, the end of its grant and its proposals, and the digest.
 
+use super::refused_hosts;
 use crate::{
     client::Client,
     host::{lease_file::LeaseFile, terminal},
@@ -18,6 +19,7 @@ use crate::{
     },
     supervise::{
         Finished,
+        gate::RefusedHost,
         snapshots::Changes,
         start::{Desk, Run},
     },
@@ -33,6 +35,8 @@ struct Summary<'a> {
     #[serde(flatten)]
     digest: &'a RunDigest,
     changes: Option<&'a Changes>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    refused_hosts: &'a [RefusedHost],
 }
 
 /// The command has run, so its status is the one to report. Whatever fails here is only a warning.
@@ -82,8 +86,13 @@ fn show(
     changes: Option<&Changes>,
     output: Output,
 ) -> Result<()> {
+    let refused = run.admissions.refused();
     output.result(
-        &Summary { digest, changes },
+        &Summary {
+            digest,
+            changes,
+            refused_hosts: &refused,
+        },
         Some(&digest.run.run_id),
         || {
             let mut text = run::work_done(digest)
@@ -99,6 +108,7 @@ fn show(
                     grant::card(elevated, &Names::for_document(person, elevated))
                 );
             }
+            text += &refused_hosts::lines(&refused);
             format!("{text}\n{}", changes_card(changes))
         },
     )?;

@@ -5,5 +5,6 @@ mod box_flags;
 mod command;
 mod ending;
 mod nested;
+mod refused_hosts;
 
 pub use command::Start;
