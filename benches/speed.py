@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median, quantiles
 
+import box
 import start
 from home import BINARY, PROJECT, Home, plant, repository, together
 from timing import Job, interleaved, missed, ours, ratio, report
@@ -185,14 +186,14 @@ def snapshots(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain, snapshots, *start.PARTS)}
+    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain, snapshots, *start.PARTS, *box.PARTS)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--keep", type=Path, help="keep the ledgers in this folder, and use those that it has")
     arguments = parser.parse_args()
     if unknown := set(arguments.part) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")
-    needs = {"process": ("sqlite3", "opa"), "server": ("opa", "wrk"), "relay": ("script",)}
+    needs = {"process": ("sqlite3", "opa"), "server": ("opa", "wrk"), "relay": ("script",), "boxed": ("srt", "cc", "make", "curl")}
     programs = {"time", "git", *(program for part in arguments.part or parts for program in needs.get(part, ()))}
     if lacking := sorted(name for name in programs if not shutil.which(name)):
         parser.error(f"install {', '.join(lacking)}")

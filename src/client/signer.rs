@@ -19,8 +19,8 @@ use std::path::{Path, PathBuf};
 pub struct Signer {
     path: PathBuf,
     key: Option<Key>,
-    /// False during a run, when the agent could draw a prompt for the passphrase too.
-    may_prompt: bool,
+    /// How the passphrase is asked for.
+    ask: fn(&Path, bool) -> Result<String>,
 }
 
 impl Signer {
@@ -29,7 +29,7 @@ impl Signer {
         Self {
             path,
             key: None,
-            may_prompt: true,
+            ask: terminal::ask_passphrase,
         }
     }
 
@@ -59,12 +59,20 @@ impl Signer {
         Ok(self.key.insert(key))
     }
 
+    /// Lets it ask on the terminal although stdin is a pipe, since under `start` that is the command's.
+    pub fn prompt_even_with_piped_input(&mut self) {
+        if terminal::is_reachable() {
+            self.ask = terminal::prompt_for_passphrase;
+        }
+    }
+
     /// Unlocks the key now, if a person is there and it needs that, and never asks for its passphrase again.
     pub fn unlock_for_good(&mut self) -> Result<()> {
-        self.may_prompt = false;
-        if terminal::is_attended() && self.path.exists() && self.key()?.is_locked() {
+        // During a run, the agent could draw a prompt for the passphrase too.
+        let ask = std::mem::replace(&mut self.ask, refuse_to_ask);
+        if terminal::is_reachable() && self.path.exists() && self.key()?.is_locked() {
             // This is no approval's message, so the signature is good for nothing.
-            self.key()?.sign("unlock", terminal::ask_passphrase)?;
+            self.key()?.sign("unlock", ask)?;
         }
         Ok(())
     }
@@ -84,11 +92,7 @@ impl Signer {
         let head = client.call(GetCheckpoint {})?;
         self.check_token_is_own(client)?;
         let message = approval::message(&head.ledger_id, &proposal_id, terms, &head.checkpoint)?;
-        let ask = if self.may_prompt {
-            terminal::ask_passphrase
-        } else {
-            refuse_to_ask
-        };
+        let ask = self.ask;
         let signature = self.key()?.sign(&message, ask)?;
         Ok(Signed {
             proposal_id,

@@ -460,7 +460,9 @@ impl Verdict {
     fn rejected_in(&mut self, id: &ProposalId) {
         let refusal = Code::GrantDenied.because(
             format_args!("a person rejected this request in {id}"),
-            format_args!("delegation proposal show {id}"),
+            format_args!(
+                "run it yourself; the same request is refused until an hour after {id} was filed"
+            ),
         );
         self.settle(Answer::deny("rejected", refusal), Some(id));
     }

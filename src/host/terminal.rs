@@ -116,6 +116,11 @@ pub fn is_attended() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
+/// Whether a person can be asked through `/dev/tty`, even if stdin is a pipe.
+pub fn is_reachable() -> bool {
+    is_attended() || (io::stderr().is_terminal() && std::fs::File::open("/dev/tty").is_ok())
+}
+
 /// Asks for one line.
 pub fn ask(prompt: &str) -> Result<String> {
     let input = dialoguer::Input::<String>::new()
@@ -131,9 +136,6 @@ pub fn ask(prompt: &str) -> Result<String> {
 
 /// Asks for the passphrase of a key. `again` says that the last one was wrong.
 pub fn ask_passphrase(key: &Path, again: bool) -> Result<String> {
-    if again {
-        say("That was not it.");
-    }
     if !is_attended() {
         let cause = format!(
             "{} is locked, and there is no terminal to ask on",
@@ -143,6 +145,14 @@ pub fn ask_passphrase(key: &Path, again: bool) -> Result<String> {
             cause,
             "run this in a terminal, or load the key with `ssh-add`",
         ));
+    }
+    prompt_for_passphrase(key, again)
+}
+
+/// The same, whatever stdin is.
+pub fn prompt_for_passphrase(key: &Path, again: bool) -> Result<String> {
+    if again {
+        say("That was not it.");
     }
     dialoguer::Password::new()
         .with_prompt(format!("Passphrase for {}", visible(key.display())))

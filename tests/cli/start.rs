@@ -216,3 +216,21 @@ fn nothing_sent_to_the_socket_keeps_it_from_answering() {
     assert_eq!(finish(child).exit, 0);
     drop(idle);
 }
+
+#[test]
+fn losing_a_file_that_no_snapshot_holds_asks_and_is_told() {
+    let world = World::new();
+    world.sh("git init -q; echo big > .gitignore; touch small");
+    fs::File::create(world.cwd.join("big"))
+        .unwrap()
+        .set_len(40 << 20)
+        .unwrap();
+    let script = "for line in 'rm big' 'cp small big' 'mv big $TMPDIR' 'rm small' 'touch new'; do
+        delegation exec -q -- sh -c \"$line\"; printf '%s ' $?; done; rm big";
+    let ran = world.start("", script);
+    assert_eq!(ran.out, "75 75 75 0 0 ");
+    assert!(
+        ran.err.contains("LOST") && ran.err.contains("site/big is no longer"),
+        "{ran:?}"
+    );
+}

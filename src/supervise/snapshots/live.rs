@@ -131,6 +131,34 @@ impl Snapshots {
         paths
     }
 
+    /// Whether a plain write or removal could lose data that no snapshot holds. With no snapshot at all, only a removal counts,
+    /// or every edit would ask.
+    pub fn is_lost_by(&self, path: &Path, is_removal: bool) -> bool {
+        let is_reached = |unsaved: &PathBuf| unsaved.starts_with(path) || path.starts_with(unsaved);
+        let is_whole_asset = |unsaved: &PathBuf| {
+            self.latest()
+                .any(|(layout, latest)| latest.is_err() && layout.top() == unsaved)
+        };
+        path.exists()
+            && self
+                .uncovered_paths()
+                .iter()
+                .any(|unsaved| is_reached(unsaved) && (is_removal || !is_whole_asset(unsaved)))
+    }
+
+    /// The data that the first snapshot could not hold, and that is no longer in its place.
+    pub fn lost_paths(&self) -> Vec<PathBuf> {
+        let mut lost = Vec::new();
+        for (history, watched) in self.record.assets.iter().zip(&self.assets) {
+            let gaps = watched.iter().flat_map(|watched| &watched.first.gaps);
+            let unsaved = gaps
+                .filter(|(_, gap)| gap.loss().is_some())
+                .map(|(key, _)| history.layout.path(key));
+            lost.extend(unsaved.filter(|path| path.symlink_metadata().is_err()));
+        }
+        lost
+    }
+
     /// Takes another, before a destructive or unknown call.
     pub fn take(&mut self) {
         if self.take_each() || self.unsaved.is_some() {

@@ -137,7 +137,9 @@ impl Approval<'_, '_> {
             prompt,
             expects: Expects::Line,
         };
-        if let Waited::Answered(Answer::Line(typed)) = self.ask(question) {
+        if let Waited::Answered(Answer::Line(typed)) = self.ask(question)
+            && !typed.is_empty()
+        {
             let Desk { person, signer, .. } = &mut *self.run.desk();
             signer.approve_always(person, terms, typed)?;
         }

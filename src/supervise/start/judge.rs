@@ -4,10 +4,12 @@ use super::{approval::Approval, containment, state::Run};
 use crate::{
     client::{POLL, supervisor_socket::Ruling},
     host,
-    model::{Code, Disposition, Result, Secret},
+    model::{Act, Code, Disposition, Error, Result, Secret},
     ops::actions::{ActionRequest, Begin},
     request::{Attempt, Purpose, Subject, Surroundings},
 };
+
+use std::path::Path;
 
 /// Who has asked.
 #[derive(Clone, Copy)]
@@ -58,10 +60,39 @@ pub fn resolve(
         client.resolver(surroundings, needs_briefing)
     })?;
     let mut request = subject.resolve(resolver)?;
+    add_losses(run, &mut request.acts)?;
     request
         .supervisor
         .clone_from(&run.settings.lease.held.supervisor);
     Ok(request)
+}
+
+/// Overwriting or removing one file is local work only because a snapshot has that file. Where none has, it is a delete too.
+fn add_losses(run: &Run, acts: &mut Vec<Act>) -> Result<()> {
+    let mut losses = Vec::new();
+    for act in acts.iter().filter(|act| &*act.action == "fs.write") {
+        let Some(path) = &act.path else { continue };
+        let was_named = run
+            .settings
+            .confined
+            .iter()
+            .flat_map(|confined| &confined.confinement.write)
+            .any(|named| named.encloses(path));
+        let is_removal = matches!(act.program.as_deref(), Some("rm" | "unlink" | "mv"));
+        // Only a move takes a whole folder along.
+        let is_one_file = !Path::new(&**path).is_dir();
+        if !was_named
+            && (is_removal || is_one_file)
+            && run.snapshots().is_lost_by(Path::new(&**path), is_removal)
+        {
+            losses.push(Act {
+                action: "fs.delete".parse().map_err(Error::damaged)?,
+                ..act.clone()
+            });
+        }
+    }
+    acts.extend(losses);
+    Ok(())
 }
 
 /// After each answer the request is decided afresh, since the files and the grant may have changed meanwhile.

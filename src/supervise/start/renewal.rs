@@ -39,7 +39,8 @@ pub fn watch_expiry(run: &Run, processes: &Processes) {
         if host::now() >= tenure.expires_at {
             processes.freeze();
             if !is_renewed(run, &tenure.grant_id, None) {
-                return processes.end();
+                processes.end();
+                return cancel(run);
             }
             processes.thaw();
         } else if is_to_warn && host::now().until(tenure.expires_at) <= WARNING {
@@ -47,6 +48,16 @@ pub fn watch_expiry(run: &Run, processes: &Processes) {
             is_renewed(run, &tenure.grant_id, Some(Instant::now() + WARNING_STAYS));
         }
     }
+}
+
+/// A run that the person has ended must not look as if it still waited for them. If this fails, it only looks so.
+fn cancel(run: &Run) {
+    let run_id = run.settings.view.run_id.clone();
+    let _ = run.desk().person.call(runs::Close {
+        run_id,
+        evidence_refs: Vec::new(),
+        cancel: true,
+    });
 }
 
 /// Asks until the grant is renewed or the person declines. A warning is asked only until its time is up.

@@ -85,6 +85,7 @@ impl Start {
             return nested::run(invocation, self.minting, &self.command);
         }
         host::keep_memory_private()?;
+        invocation.signer.prompt_even_with_piped_input();
         let prepared = self.prepare(invocation)?;
         let MintResult {
             minted,
@@ -103,7 +104,7 @@ impl Start {
             &mut grant_id,
         );
         if outcome.is_err() {
-            ending::end_grant(&mut invocation.client, &grant_id, &[]);
+            ending::end_grant(&mut invocation.client, &grant_id);
         }
         invocation.client.close();
         drop(prepared);

@@ -42,6 +42,15 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
         .finish()
         .inspect_err(|error| terminal::tell("warning", error))
         .ok();
+    for path in run.snapshots().lost_paths() {
+        terminal::tell(
+            "LOST",
+            format!(
+                "{} is no longer in its place, and no snapshot holds it",
+                path.display()
+            ),
+        );
+    }
     let Desk { person, agent, .. } = &mut *run.desk();
     let held = &run.settings.lease.held;
     let has_succeeded =
@@ -59,7 +68,8 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
             format!("the run's end was not recorded: {error}"),
         );
     }
-    end_grant(person, &run.tenure().grant_id, &run.proposals());
+    let grant_id = run.tenure().grant_id;
+    revoke(person, &grant_id);
 
     let digest = agent.call(ShowLeasedDigest(held.clone()));
     let digest = digest.or_else(|_| {
@@ -72,6 +82,8 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
     {
         terminal::tell("warning", error);
     }
+    // This comes after the digest, which would otherwise say that a person had rejected them.
+    reject_waiting(person, &grant_id, &run.proposals());
 }
 
 fn show(
@@ -129,7 +141,7 @@ fn changes_card(changes: Option<&Changes>) -> Card {
         return Card::new("What changed in the project is not known");
     };
     if added + changed + deleted + refs == 0 {
-        return Card::new("Nothing changed in the project");
+        return Card::new("Nothing that a snapshot holds has changed");
     }
     Card::new(format!(
         "In the project: {added} added, {changed} changed, {deleted} deleted, {} moved",
@@ -139,15 +151,23 @@ fn changes_card(changes: Option<&Changes>) -> Card {
     .unwrapped("Put back", "delegation run undo")
 }
 
-/// Revokes a grant, and turns down what waits under it. `asked` has the proposals of its sub-grants too.
-pub fn end_grant(person: &mut Client, grant_id: &GrantId, asked: &[ProposalId]) {
+/// Revokes a grant, and turns down what waits under it.
+pub fn end_grant(person: &mut Client, grant_id: &GrantId) {
+    revoke(person, grant_id);
+    reject_waiting(person, grant_id, &[]);
+}
+
+fn revoke(person: &mut Client, grant_id: &GrantId) {
     if let Err(error) = person.call(grants::Revoke {
         grant_id: grant_id.clone(),
     }) {
         terminal::tell("warning", format!("the grant was not ended: {error}"));
-        return terminal::tell("next", format!("delegation grant revoke {grant_id}"));
+        terminal::tell("next", format!("delegation grant revoke {grant_id}"));
     }
-    // With its grant revoked, a proposal that is missed here can never be approved, and expires.
+}
+
+/// `asked` has the proposals of its sub-grants too. One that is missed here can never be approved, and expires.
+fn reject_waiting(person: &mut Client, grant_id: &GrantId, asked: &[ProposalId]) {
     let waiting = person.call(proposals::List {
         status: Some(ProposalStatus::Waiting),
         paging: Paging::most(),
@@ -165,7 +185,7 @@ pub fn end_grant(person: &mut Client, grant_id: &GrantId, asked: &[ProposalId]) 
 /// A supervisor that was killed has left its grant and its folder behind.
 pub fn end_abandoned_runs(person: &mut Client) {
     for abandoned in LeaseFile::abandoned(&person.home.clone()) {
-        end_grant(person, &abandoned.grant_id, &[]);
+        end_grant(person, &abandoned.grant_id);
         abandoned.remove();
     }
 }
