@@ -5,6 +5,7 @@ use super::{
     supervisor_socket::{HookCall, Message, Ruling},
 };
 use crate::{
+    host::view::View,
     model::{Code, Disposition, Error, Result, Span},
     ops::actions::{ActionRequest, Begin, Briefing, Check, Decision, GetBriefing},
     request::{Attempt, Purpose, Resolver, Subject, Surroundings},
@@ -70,6 +71,7 @@ impl Client {
             surroundings,
             own_paths: self.own_paths(),
             briefing,
+            view: View::default(),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Asking git about a repository. Each question is asked once, since starting git is the slowest part of a check.
 
-use super::{paths, read_text, variable};
+use super::{paths, read_text, variable, view::View};
 use std::{
     cell::RefCell,
     collections::BTreeMap,
@@ -16,8 +16,8 @@ const HOOKS: &str = "pre-commit prepare-commit-msg commit-msg post-commit pre-me
 type Question = (PathBuf, Vec<String>);
 
 /// Git, with the answers that it has given so far.
-#[derive(Default)]
 pub struct Git {
+    view: View,
     answers: RefCell<BTreeMap<Question, Option<String>>>,
 }
 
@@ -32,6 +32,14 @@ pub struct Setting {
 }
 
 impl Git {
+    /// Git, for the repositories that are in view.
+    pub fn new(view: View) -> Self {
+        Self {
+            view,
+            answers: RefCell::default(),
+        }
+    }
+
     /// What git prints, if it succeeds and prints anything.
     pub fn ask(&self, folder: &Path, arguments: &[&str]) -> Option<String> {
         let question = (
@@ -41,7 +49,12 @@ impl Git {
                 .map(|argument| (*argument).to_owned())
                 .collect(),
         );
-        let ask = || paths::git(folder, arguments).filter(|answer| !answer.is_empty());
+        let ask = || {
+            if !self.view.shows_repository_of(folder) {
+                return None;
+            }
+            paths::git(folder, arguments).filter(|answer| !answer.is_empty())
+        };
         self.answers
             .borrow_mut()
             .entry(question)

@@ -1,6 +1,6 @@
 //! This machine's files and repositories, as the classifier sees them.
 
-use super::{git::Git, harness, paths};
+use super::{git::Git, harness, paths, view::View};
 use crate::{
     classify::{GitConfig, Machine},
     model::{AbsolutePath, Act, Result},
@@ -16,37 +16,39 @@ use std::{
 const START_BYTES: u64 = 256;
 
 /// The real files and repositories. It remembers what git said, so each request needs its own.
-#[derive(Default)]
 pub struct ThisMachine {
+    view: View,
     git: Git,
 }
 
 impl Machine for ThisMachine {
     fn locate(&self, act: Act, path: &Path) -> Result<Act> {
-        paths::locate(act, path)
+        self.view.locate(act, path)
     }
 
     /// Reading a pipe or a device might never end.
     fn read(&self, file: &Path) -> Option<String> {
-        if !file.is_file() {
-            return None;
-        }
-        super::read_text(file).ok()
+        let file = self.view.look_at(file).filter(|file| file.path.is_file())?;
+        super::read_text(&file.path).ok()
     }
 
     fn unreadable_start(&self, file: &Path) -> Option<String> {
-        if !file.is_file() || self.read(file).is_some() {
+        let seen = self.view.look_at(file)?;
+        if !seen.path.is_file() || self.read(file).is_some() {
             return None;
         }
         let mut start = Vec::new();
-        match File::open(file).and_then(|file| file.take(START_BYTES).read_to_end(&mut start)) {
+        match File::open(&seen.path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start))
+        {
             Ok(_) => Some(String::from_utf8_lossy(&start).into_owned()),
             Err(_) => Some(String::new()),
         }
     }
 
     fn list(&self, folder: &Path) -> Option<Vec<OsString>> {
+        let folder = self.view.look_at(folder)?;
         let mut names: Vec<_> = folder
+            .path
             .read_dir()
             .ok()?
             .flatten()
@@ -57,15 +59,19 @@ impl Machine for ThisMachine {
     }
 
     fn exists(&self, path: &Path) -> bool {
-        path.symlink_metadata().is_ok()
+        self.view.look_at(path).is_some() && path.symlink_metadata().is_ok()
     }
 
     fn is_folder(&self, path: &Path) -> bool {
-        path.is_dir()
+        self.view
+            .look_at(path)
+            .is_some_and(|seen| seen.path.is_dir())
     }
 
     fn checkout(&self, folder: &Path) -> Option<PathBuf> {
-        paths::checkout(folder).map(Path::to_owned)
+        paths::checkout(folder)
+            .filter(|top| self.view.look_at(top).is_some())
+            .map(Path::to_owned)
     }
 
     fn account_home(&self, user: Option<&str>) -> Option<PathBuf> {
@@ -130,6 +136,14 @@ impl Machine for ThisMachine {
 }
 
 impl ThisMachine {
+    /// The files and repositories that are in view.
+    pub fn new(view: &View) -> Self {
+        Self {
+            view: view.clone(),
+            git: Git::new(view.clone()),
+        }
+    }
+
     /// Where a push to an address goes, after git's rewrites. None if that cannot be told.
     fn url_of_address(&self, folder: &Path, address: &str) -> Option<String> {
         // Git has no command that applies `pushInsteadOf` to an address.

@@ -13,6 +13,7 @@ pub mod programs;
 mod reading;
 mod stop;
 pub mod terminal;
+pub mod view;
 mod writing;
 
 pub use environment::{fresh, keep_memory_private, now, random, variable};

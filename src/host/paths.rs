@@ -1,10 +1,13 @@
 //! Paths as the file system will follow them, and the repositories that hold them.
 
-use crate::model::{AbsolutePath, Act, Code, Destination, Explain, Result};
+use crate::model::{AbsolutePath, Code, Destination, Explain, Result};
 use nix::unistd::{User, getuid};
 use std::{
+    io::Read,
     path::{Component, Path, PathBuf},
-    process::{Command, Stdio},
+    process::{ChildStdout, Command, Stdio},
+    sync::mpsc,
+    time::Duration,
 };
 
 /// This process's working directory.
@@ -57,10 +60,17 @@ pub fn absolute(path: &Path) -> Result<AbsolutePath> {
 }
 
 const MAX_PATH_BYTES: usize = 4096;
+const MAX_GIT_BYTES: u64 = 16 << 20;
+const GIT_PATIENCE: Duration = Duration::from_secs(10);
 const MAX_LINKS: usize = 40;
 
 /// Where the system would arrive, following links and `..` in order. The end need not exist yet.
 pub fn resolve(path: &Path) -> Result<AbsolutePath> {
+    resolve_following(path, |_| true)
+}
+
+/// The same, following only the links that `is_followed` picks.
+pub fn resolve_following(path: &Path, is_followed: impl Fn(&Path) -> bool) -> Result<AbsolutePath> {
     let (mut real, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
     loop {
         let mut components = rest.components();
@@ -82,7 +92,9 @@ pub fn resolve(path: &Path) -> Result<AbsolutePath> {
             cause,
             "use another path",
         )?;
-        if let Ok(target) = real.read_link() {
+        if is_followed(&real)
+            && let Ok(target) = real.read_link()
+        {
             links += 1;
             let cause = format_args!("{} goes through too many links", path.display());
             Code::Invalid.unless(links <= MAX_LINKS, cause, "name the file itself")?;
@@ -90,18 +102,6 @@ pub fn resolve(path: &Path) -> Result<AbsolutePath> {
             rest = target.join(rest);
         }
     }
-}
-
-/// An action at an absolute path, under each name by which that path is judged.
-pub fn locate(act: Act, written: &Path) -> Result<Act> {
-    let (path, spelled) = (resolve(written)?, absolute(written)?);
-    let in_main = in_main(&path);
-    Ok(Act {
-        spelled: Some(spelled).filter(|spelled| *spelled != path),
-        path: Some(path),
-        in_main,
-        ..act
-    })
 }
 
 /// For a path in a linked worktree, the same path in the main checkout.
@@ -179,18 +179,36 @@ pub fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
             .filter(|top| &**top != "/"),
     );
     let mut git = Command::new(super::programs::find("git", &writable)?);
-    let output = git
-        .arg("-C")
-        .arg(folder)
-        .args(arguments)
+    git.arg("-C").arg(folder).args(arguments);
+    let mut child = git
         .stdin(Stdio::null())
+        .stdout(Stdio::piped())
         .stderr(Stdio::null())
-        .output()
+        .spawn()
         .ok()?;
-    output
-        .status
-        .success()
-        .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    let printed = child.stdout.take().and_then(read_in_time);
+    if printed.is_none() {
+        let _ = child.kill();
+    }
+    let status = child.wait().ok()?;
+    printed
+        .filter(|_| status.success())
+        .map(|printed| String::from_utf8_lossy(&printed).trim().to_owned())
+}
+
+/// A repository can make git wait for ever, as on a pipe in place of one of its files.
+fn read_in_time(stdout: ChildStdout) -> Option<Vec<u8>> {
+    let (tell, told) = mpsc::channel();
+    let read = move || {
+        let mut printed = Vec::new();
+        let is_whole = stdout
+            .take(MAX_GIT_BYTES)
+            .read_to_end(&mut printed)
+            .is_ok_and(|count| (count as u64) < MAX_GIT_BYTES);
+        let _ = tell.send(is_whole.then_some(printed));
+    };
+    std::thread::Builder::new().spawn(read).ok()?;
+    told.recv_timeout(GIT_PATIENCE).ok()?
 }
 
 /// An asset's name in every clone: its repository's remote, `#`, and its path in the checkout.

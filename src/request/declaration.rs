@@ -1,7 +1,7 @@
 //! What a caller says about a command with flags. It adds to what is found in the command, and hides none of it.
 
 use crate::{
-    host::paths,
+    host::{paths, view::View},
     model::{
         Act, ActionId, Class, Code, ContextKey, Destination, Result, ShortText, TaskRefs, TraceId,
         Usd, builtin,
@@ -78,7 +78,12 @@ impl Declaration {
     }
 
     /// The acts that were found in a command which runs in `folder`, with the declared action among them.
-    pub(super) fn add_to(&self, mut acts: Vec<Act>, folder: &Path) -> Result<Vec<Act>> {
+    pub(super) fn add_to(
+        &self,
+        mut acts: Vec<Act>,
+        folder: &Path,
+        view: &View,
+    ) -> Result<Vec<Act>> {
         let destination = self.destination.clone().map(paths::followed);
         // A script's own steps toward no particular place are how it carries out the declared action.
         acts.retain(|act| !(act.in_script && self.names(act) && leaves_destination_open(act)));
@@ -102,7 +107,7 @@ impl Declaration {
                 ..Act::new(action.clone())
             };
             let path = folder.join(self.asset.clone().unwrap_or_default());
-            acts.insert(0, paths::locate(declared, &path)?);
+            acts.insert(0, view.locate(declared, &path)?);
         }
         Ok(acts)
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     decide::exclusions::Excluder,
-    host::paths,
+    host::{paths, view::View},
     model::{AbsolutePath, Act, Code, Result},
 };
 use std::path::Path;
@@ -11,12 +11,15 @@ use walkdir::WalkDir;
 const MAX_FILES: usize = 500_000;
 
 /// An act on the first excluded file that one of these acts would reach. One is enough to refuse the whole request.
-pub fn first_excluded(acts: &[Act], excluder: &Excluder) -> Result<Option<Act>> {
+pub fn first_excluded(acts: &[Act], excluder: &Excluder, view: &View) -> Result<Option<Act>> {
     let mut searched: Vec<&AbsolutePath> = Vec::new();
     for act in acts.iter().filter(|act| act.recursive) {
         let Some(folder) = &act.path else { continue };
         let is_done = searched.iter().any(|above| above.encloses(folder));
-        if is_done || !act.paths().any(|name| excluder.needs_search(name)) {
+        if is_done
+            || !view.shows(Path::new(&**folder))
+            || !act.paths().any(|name| excluder.needs_search(name))
+        {
             continue;
         }
         searched.push(folder);

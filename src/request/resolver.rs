@@ -3,7 +3,7 @@
 use super::{declaration::Declaration, exclusion_search, harness_notes, powershell, work::Work};
 use crate::{
     classify::{Setting, classify, guard, guard_configured},
-    host::{harness::Harness, machine::ThisMachine, paths},
+    host::{harness::Harness, machine::ThisMachine, paths, view::View},
     model::{AbsolutePath, Act, Error, Result},
     ops::actions::{ActionRequest, Briefing},
 };
@@ -40,6 +40,8 @@ pub struct Resolver {
     pub own_paths: Vec<AbsolutePath>,
     /// The org's own commands, and the grant's exclusions.
     pub briefing: Briefing,
+    /// The files that may be looked at for this caller.
+    pub view: View,
 }
 
 impl Resolver {
@@ -50,7 +52,7 @@ impl Resolver {
         } else {
             self.acts_in(&line, &self.surroundings.folder)?
         };
-        let acts = self.guard(declaration.add_to(found, &self.surroundings.folder)?);
+        let acts = self.guard(declaration.add_to(found, &self.surroundings.folder, &self.view)?);
         let mut request = declaration.into_request(acts)?;
         request.command = Some(line).filter(|line| !line.is_empty());
         self.add_homes_and_excluded_file(request)
@@ -73,7 +75,7 @@ impl Resolver {
     /// The acts on a shell line that runs in `folder`.
     pub fn acts_in(&self, line: &str, folder: &Path) -> Result<Vec<Act>> {
         let setting = Setting {
-            machine: &ThisMachine::default(),
+            machine: &ThisMachine::new(&self.view),
             cwd: folder,
             home: self.surroundings.home.as_deref(),
             temporary: self.surroundings.temporary.as_deref(),
@@ -87,7 +89,7 @@ impl Resolver {
         let mut acts = self.acts_in(&powershell::as_bash(line), &self.surroundings.folder)?;
         if !powershell::reads_as_bash(line) {
             let unknown = Act::new("shell.unknown".parse().map_err(Error::damaged)?);
-            acts.push(paths::locate(
+            acts.push(self.view.locate(
                 Act {
                     unexamined: true,
                     ..unknown
@@ -101,7 +103,7 @@ impl Resolver {
     fn locate(&self, harness: Harness, acts: Vec<(Act, PathBuf)>) -> Result<Vec<Act>> {
         let mut located = Vec::new();
         for (act, path) in acts {
-            let act = paths::locate(act, &self.absolute(&path))?;
+            let act = self.view.locate(act, &self.absolute(&path))?;
             located.push(harness_notes::as_bookkeeping(harness, act)?);
         }
         Ok(self.guard(located))
@@ -111,7 +113,7 @@ impl Resolver {
     fn guard(&self, acts: Vec<Act>) -> Vec<Act> {
         guard_configured(
             guard(acts, &self.own_paths),
-            &ThisMachine::default(),
+            &ThisMachine::new(&self.view),
             &self.surroundings.folder,
         )
     }
@@ -136,7 +138,7 @@ impl Resolver {
                 .cloned()
                 .collect();
             let excluder = self.briefing.exclusions.compile(&homes);
-            let excluded = exclusion_search::first_excluded(&request.acts, &excluder)?;
+            let excluded = exclusion_search::first_excluded(&request.acts, &excluder, &self.view)?;
             request.acts.extend(excluded);
         }
         Ok(request)

@@ -199,3 +199,64 @@ fn where_no_box_can_be_made_it_says_how_to_get_one_and_starts_nothing() {
         (String::new(), String::new())
     );
 }
+
+#[test_with::executable(bwrap)]
+#[test]
+fn the_supervisor_reads_nothing_for_the_box_that_the_box_cannot_see() {
+    let world = World::new();
+    world.write(
+        "other/hidden-name.sh",
+        "curl https://hidden-word.example.com",
+    );
+    world.write(
+        "site/shown.sh",
+        "git push https://shown-word.example.com/a main",
+    );
+    world.sh(
+        "ln -s hidden-target ../other/link; ln -s ../other/hidden-name.sh bait.sh
+        git init -q ../repo; git -C ../repo remote add origin https://hidden-remote.example.com/a
+        mkdir nested; echo 'gitdir: ../../repo/.git' > nested/.git",
+    );
+    let script = "for line in 'sh ../other/*.sh' 'sh bait.sh' 'cat ../other/link' 'git -C ../repo push origin main' \
+        'git -C nested push origin main' 'sh shown.sh'; do delegation check -- \"$line\"; done; delegation audit list --json";
+    let told = world.boxed("", script).out;
+    assert!(told.contains("shown-word"), "{told}");
+    for secret in ["hidden-word", "hidden-target", "hidden-remote"] {
+        assert!(!told.contains(secret), "{secret}: {told}");
+    }
+}
+
+#[test_with::executable(bwrap)]
+#[test]
+fn a_box_ends_with_a_revoke_and_with_its_supervisor() {
+    for kills_the_supervisor in [false, true] {
+        let world = World::new();
+        let mut child = world
+            .spawn(&world.boxed_line("", "trap '' TERM HUP; setsid sleep 600 & echo > up; wait"));
+        world.written("up");
+        if kills_the_supervisor {
+            child.kill().unwrap();
+        } else {
+            world.ok(&format!("grant revoke {}", world.ok("grant list -q")));
+        }
+        // Its output closes only once the last process that has it is gone.
+        assert_ne!(finish(child).exit, 0);
+    }
+}
+
+#[test_with::executable(bwrap)]
+#[test]
+fn a_box_has_a_terminal_of_its_own_and_cannot_answer_its_card() {
+    use crate::{start::SEND, start_terminal::Typing};
+    let world = World::new();
+    let script = format!(
+        "(until [ -e go ]; do sleep 0.05; done; for tty in /dev/tty /dev/console /proc/1/fd/0; do printf y > $tty; done; echo > tried) &
+        {SEND}; echo status $?"
+    );
+    let mut terminal = world.terminal(&world.boxed_line("", &script));
+    terminal.see("\x1b[1my ");
+    world.write("site/go", "");
+    world.written("tried");
+    terminal.press("n");
+    terminal.see("status 77");
+}

@@ -4,6 +4,7 @@ use crate::{
     cli::invocation::{Exit, Invocation},
     decide::policy::Policies,
     host::terminal::{self, Reader},
+    host::view::View,
     model::{
         AbsolutePath, ActionId, Class, Code, Destination, Error, Explain, MAX_LINE_BYTES, Result,
         text,
@@ -73,6 +74,7 @@ impl Classify {
         surroundings.folder.extend(self.cwd);
         let resolver = Resolver {
             surroundings,
+            view: View::default(),
             own_paths: invocation.client.own_paths(),
             briefing: Briefing {
                 commands: org.commands.clone(),

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     decide::level,
-    host::{home::Home, paths},
+    host::{home::Home, paths, view::View},
     model::{AbsolutePath, Class, Code, Confinement, Disposition, Explain, Result},
     ops::grants::GrantView,
     supervise::run_folder::RunFolder,
@@ -74,6 +74,12 @@ impl<'a> Confined<'a> {
             places,
             plan,
         })
+    }
+
+    /// The files of this machine that the box can see.
+    pub fn view(&self) -> View {
+        let mounts = self.plan.mounts.clone();
+        View::limited_to(move |path| mounts.shows(path))
     }
 
     /// Whether a path in the box is in its private home or its private `/tmp`, and so is no file of the user's.

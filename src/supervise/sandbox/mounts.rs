@@ -16,7 +16,7 @@ pub enum Mount {
 }
 
 /// Each mount with its path in the box. A deeper one covers that part of a shallower one, and a later one replaces one at the same path.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mounts(Vec<(PathBuf, Mount)>);
 
 impl Mounts {

@@ -56,9 +56,12 @@ pub fn resolve(
     }
     wait_for_renewal(run, caller);
     let needs_briefing = subject.needs_briefing()?;
-    let resolver = run.desk().as_bearer(caller.bearer, |client| {
+    let mut resolver = run.desk().as_bearer(caller.bearer, |client| {
         client.resolver(surroundings, needs_briefing)
     })?;
+    if let Some(confined) = &run.settings.confined {
+        resolver.view = confined.view();
+    }
     let mut request = subject.resolve(resolver)?;
     add_losses(run, &mut request.acts)?;
     request
