@@ -219,7 +219,8 @@ fn run_ssh_keygen(
     } else {
         Stdio::null()
     };
-    let mut command = Command::new("ssh-keygen");
+    let mut command =
+        Command::new(super::programs::find("ssh-keygen", &[]).ok_or(std::io::ErrorKind::NotFound)?);
     command
         .args(["-Y", "sign", "-n", NAMESPACE])
         .args(options)

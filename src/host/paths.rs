@@ -179,6 +179,10 @@ pub fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
             .filter(|top| &**top != "/"),
     );
     let mut git = Command::new(super::programs::find("git", &writable)?);
+    // Even a question can make git run a program that the repository names: to watch its files, or to fetch a missing object.
+    git.args(["-c", "core.fsmonitor=false"])
+        .env("GIT_ALLOW_PROTOCOL", "")
+        .env("GIT_NO_LAZY_FETCH", "1");
     git.arg("-C").arg(folder).args(arguments);
     let mut child = git
         .stdin(Stdio::null())

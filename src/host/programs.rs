@@ -4,12 +4,26 @@ use crate::model::AbsolutePath;
 use std::{
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
+
+/// What the command that this process supervises can write.
+static DISTRUSTED: OnceLock<Vec<AbsolutePath>> = OnceLock::new();
+
+/// From now on no program is found under these folders, whoever in this process looks for one.
+pub fn distrust(writable: &[AbsolutePath]) {
+    DISTRUSTED.get_or_init(|| writable.into());
+}
 
 /// The first program of this name on PATH, with links followed. An entry that is relative or under `writable` is
 /// ignored, and so is one that leads there.
 pub fn find(name: &str, writable: &[AbsolutePath]) -> Option<PathBuf> {
-    let is_writable = |path: &Path| writable.iter().any(|folder| path.starts_with(&**folder));
+    let is_writable = |path: &Path| {
+        let mut folders = writable
+            .iter()
+            .chain(DISTRUSTED.get().into_iter().flatten());
+        folders.any(|folder| path.starts_with(&**folder))
+    };
     for folder in std::env::split_paths(&std::env::var_os("PATH")?) {
         if folder.is_relative() || is_writable(&folder) {
             continue;

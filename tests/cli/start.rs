@@ -234,3 +234,29 @@ fn losing_a_file_that_no_snapshot_holds_asks_and_is_told() {
         "{ran:?}"
     );
 }
+
+#[test]
+fn the_supervisor_runs_no_program_that_the_command_could_have_written() {
+    let world = World::new();
+    let ran = world.path("ran");
+    world.write("site/bin/git", format!("#!/bin/sh\necho $0 $* >> {ran}\n"));
+    world.sh(&format!(
+        "chmod +x bin/git; git init -q nested; cd nested; touch a; git add a
+        git config core.fsmonitor {}; git remote add origin https://example.com/a",
+        world.path("site/bin/git")
+    ));
+    let world = world.with(
+        "PATH",
+        format!(
+            "{}:bin:{}",
+            world.path("site/bin"),
+            world.variable("PATH").unwrap()
+        ),
+    );
+    let told = world.start("", "delegation check -- git -C nested push origin :0:a :a:b main; delegation check -- rm -r nested");
+    assert!(
+        told.out.contains("git.push") && told.out.contains("fs.delete"),
+        "{told:?}"
+    );
+    assert_eq!(fs::read_to_string(ran).ok(), None);
+}

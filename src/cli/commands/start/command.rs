@@ -8,7 +8,7 @@ use crate::{
         minting::{self, MintResult, Minting},
     },
     decide::permit::Permit,
-    host::{self, harness::Harness, lease_file::LeaseFile, terminal},
+    host::{self, harness::Harness, lease_file::LeaseFile, programs, terminal},
     model::{
         AbsolutePath, BEARER_PREFIX, Budgets, Code, Error, GrantId, Moment, Result, Secret, Span,
         text,
@@ -138,9 +138,13 @@ impl Start {
             },
         };
         let confinement = self.box_flags.confinement(harness)?;
+        let also_written = confinement
+            .iter()
+            .flat_map(|confinement| &confinement.write);
+        let writable: Vec<_> = assets.iter().chain(also_written).cloned().collect();
+        programs::distrust(&writable);
         let mut for_the_box = None;
-        if let Some(confinement) = &confinement {
-            let writable: Vec<_> = assets.iter().chain(&confinement.write).cloned().collect();
+        if confinement.is_some() {
             for_the_box = Some((Bubblewrap::probe(&writable)?, writable));
         }
         ending::end_abandoned_runs(&mut invocation.client);
