@@ -253,7 +253,9 @@ fn a_suspension_cuts_open_connections_until_it_is_lifted() {
     let agent = world.only_grant()["terms"]["actor_agent_id"].text();
     world.ok(&format!("agent identity suspend {agent}"));
     world.written("cut");
-    world.ok(&format!("agent identity update {agent} --status active"));
+    world.ok(&format!(
+        "agent identity update {agent} --status active --approve"
+    ));
     let out = finish(child).out;
     assert!(
         out.starts_with("served\ndelegation: the gate is shut") && out.ends_with("served\n"),
