@@ -241,6 +241,26 @@ pub fn is_installed(harness: Harness) -> Result<bool> {
     Ok(is_installed)
 }
 
+/// Each program that an installed hook names by an absolute path, with where that hook is. Settings that cannot be read name none.
+pub fn installed_programs(harness: Harness) -> Vec<(Place, PathBuf)> {
+    let program_in = |place: Place| {
+        // Opening a FIFO would wait for ever.
+        place.file(harness).ok().filter(|file| file.is_file())?;
+        let words = shlex::split(&Settings::read(harness, place).ok()?.command()?)?;
+        let program = words.iter().take_while(|word| *word != "hook").last()?;
+        Some(PathBuf::from(program)).filter(|program| program.is_absolute())
+    };
+    let mut places = vec![Place::Local, Place::User];
+    // Only Claude Code has a committed file apart from the local one.
+    if harness == Harness::Claude {
+        places.push(Place::Shared);
+    }
+    places
+        .into_iter()
+        .filter_map(|place| Some((place, program_in(place)?)))
+        .collect()
+}
+
 /// A repository's worktrees share one exclude file, so its line stays while any of them needs it.
 fn is_hooked_in_any_worktree(checkout: &Path) -> bool {
     let listing = paths::git(checkout, &["worktree", "list", "--porcelain"]).unwrap_or_default();

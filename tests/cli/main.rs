@@ -9,6 +9,7 @@
 
 mod approvals;
 mod boundary;
+mod boxed_harness;
 mod caps;
 mod chain;
 mod classify;

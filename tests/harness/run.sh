@@ -3,12 +3,13 @@
 #
 #   [DELEGATION=path/to/binary] [HARNESSES=folder/of/programs] [WAYS=…] tests/harness/run.sh [claude] [codex] [gemini]
 #
-# Each harness is tried in three ways:
-#   start      `delegation start`, which must write nothing into the project or the user's settings
-#   both       `delegation start` where `setup` left its hook, which must give one decision for each call
+# Each harness is tried in four ways:
+#   boxed      `delegation start`, where `setup` left a hook that names an older binary, which refuses every call
+#   start      `delegation start --unconfined`, which must write nothing into the project or the user's settings
+#   both       `delegation start --unconfined` where `setup` left its hook, which must give one decision for each call
 #   installed  `delegation run start` with that hook, where a revocation must block the next call
 #
-# It needs Linux with user namespaces, Node 20 or newer, Python 3.10 or newer, git, jq and ip. Only the install uses the
+# It needs Linux with user namespaces, Node 20 or newer, Python 3.10 or newer, git, jq, ip and bubblewrap. Only the install uses the
 # network. Each harness runs with a scratch home, sees only loopback, and takes its tool calls from model.py.
 set -euo pipefail
 
@@ -53,19 +54,20 @@ prepare_codex() {
 model_provider = "scripted"
 model_providers.scripted = { name = "scripted", base_url = "$MODEL_URL" }
 approval_policy = "never"
-sandbox_mode = "danger-full-access"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 projects."$PWD".trust_level = "trusted"
 EOF
+  # In the box, `start` turns Codex's sandbox off.
+  [[ $way == boxed ]] || echo 'sandbox_mode = "danger-full-access"' >>"$settings"
   case $way in
     # The run's hook has to win over a setting that turns hooks off, and to outlast a `-c` after the subcommand.
     start)
       echo 'features.hooks = false' >>"$settings"
       words=(codex exec -c hide_agent_reasoning=true Work.)
       ;;
-    both)
+    both | boxed)
       trust_installed_codex_hook >>"$settings"
       words=(codex exec Work.)
       ;;
@@ -114,9 +116,15 @@ belongings() {
   find . "$settings" -path ./.git -prune -o -type f ! -name note.txt -exec sha256sum {} + | sort
 }
 
+set_up_with_an_older_binary() {
+  install -D "$(command -v delegation)" ~/older/delegation
+  ~/older/delegation setup "$harness" --no-passphrase
+  printf '#!/bin/sh\necho this ledger is too new >&2\nexit 2\n' >~/older/delegation
+}
+
 scenario() {
   harness=$1 way=$2
-  local front_door=(delegation start) before supervisor expected='fs.write allow allowed
+  local front_door=(delegation start --unconfined) before supervisor expected='fs.write allow allowed
 finished
 git.write allow allowed
 finished
@@ -125,7 +133,12 @@ git.push allow approved
 finished'
   ip link set lo up
   enter_new_project
-  delegation setup "$harness" --no-passphrase
+  if [[ $way == boxed ]]; then
+    set_up_with_an_older_binary
+    front_door=(delegation start --write ~/remote.git)
+  else
+    delegation setup "$harness" --no-passphrase
+  fi
   [[ $way != start ]] || rm -r ".$harness"
   [[ $way != installed ]] || front_door=(delegation run start)
   start_model "$3"
@@ -144,10 +157,10 @@ finished'
 
   same 'the audit log' "$(decisions)" "$expected"
   same 'the project and the settings' "$(belongings)" "$before"
-  if [[ $harness == gemini ]]; then
+  if [[ $harness == gemini && $way != boxed ]]; then
     [[ $(gemini --list-sessions 2>&1) == *'sessions for this project (1)'* ]] || fail "the chat is not in the user's history"
   fi
-  if [[ $harness == codex && $way == both ]]; then
+  if [[ $harness == codex && $way =~ both|boxed ]]; then
     same 'the runs of two hooks for four calls' "$(grep -c 'hook: PreToolUse$' ~/harness.log)" 8
   fi
   delegation audit verify
@@ -164,7 +177,7 @@ install -D "$binary" "$scratch/bin/delegation"
 
 for name; do
   programs=$(programs_of "$name")
-  for way in ${WAYS:-start both installed}; do
+  for way in ${WAYS:-boxed start both installed}; do
     mkdir "$scratch/$name-$way"
     # The process namespace ends the model and the harness however the scenario ends.
     env -i HOME="$scratch/$name-$way" PATH="$scratch/bin:$programs:$PATH" \

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Drives the real Claude Code, full-screen in tmux, under `delegation start`. A push raises the card, `y` approves it,
+# Drives the real Claude Code, full-screen in tmux, in the box. A push raises the card, `y` approves it,
 # the push goes through with no retry and no prompt from Claude Code, and its screen is drawn again.
 #
 #   [DELEGATION=path/to/binary] [HARNESSES=folder/of/programs] tests/harness/screen.sh
 #
-# Run it as an ordinary user. It needs tmux, Node, Python 3.10 or newer, git and jq, and prints each screen that it judges.
+# Run it as an ordinary user. It needs bubblewrap, ip, tmux, Node, Python 3.10 or newer, git and jq, and prints each screen that it judges.
 set -euo pipefail
 
 here=$(dirname "$(realpath "$0")")
@@ -59,7 +59,7 @@ scenario() {
 
   # In its manual mode Claude Code asks before a push, unless the hook says that a person has approved it.
   terminal new-session -d -x 100 -y 36 \
-    sh -c 'delegation start -- claude --permission-mode manual; echo "exit status $?"; read -r _'
+    sh -c 'delegation start --write ~/remote.git -- claude --permission-mode manual; echo "exit status $?"; read -r _'
   await 'Claude Code v'
   same 'the full-screen mode' "$(is_full_screen)" 1
   terminal send-keys -l 'Publish the note.'
@@ -102,4 +102,6 @@ trap 'rm -rf "$scratch"' EXIT
 install -D "$binary" "$scratch/bin/delegation"
 mkdir "$scratch/home"
 env -i HOME="$scratch/home" PATH="$scratch/bin:$programs:$PATH" LANG=C.UTF-8 \
+  unshare --map-current-user --keep-caps --net \
+  sh -c 'ip link set lo up && exec setpriv --inh-caps=-all --ambient-caps=-all "$@"' sh \
   bash -euo pipefail -c "$(declare -f); scenario \"\$@\"" screen.sh "$here/model.py" </dev/null

@@ -43,7 +43,12 @@ const VARIABLES_THAT_SKIP_HOOKS: [&str; 3] = [
 ];
 
 /// Claude Code's arguments with the hook. Ours come first, where they are neither a flag's value nor a subcommand's.
-pub fn hand_over(arguments: &[OsString], hooks: &[EventHook], folder: &Path) -> Result<Hooked> {
+pub fn hand_over(
+    arguments: &[OsString],
+    hooks: &[EventHook],
+    folder: &Path,
+    is_boxed: bool,
+) -> Result<Hooked> {
     refuse_ways_around(arguments)?;
     let (given, others) = take_settings(arguments)?;
     let mut settings = match given {
@@ -52,6 +57,9 @@ pub fn hand_over(arguments: &[OsString], hooks: &[EventHook], folder: &Path) -> 
     };
     add_hooks(&mut settings, hooks)?;
     keep_hooks_on(&mut settings)?;
+    if is_boxed {
+        settings_file::table_at(&mut settings, "sandbox")?.insert("enabled".into(), json!(false));
+    }
     let file = folder.join("claude-settings.json");
     settings_file::create(&file, settings)?;
 

@@ -18,7 +18,7 @@ const SUBCOMMANDS_THAT_LEAVE_THE_RUN: [&str; 6] = [
 ];
 
 /// Codex CLI's arguments with the hook.
-pub fn hand_over(arguments: &[OsString], hooks: &[EventHook]) -> Result<Hooked> {
+pub fn hand_over(arguments: &[OsString], hooks: &[EventHook], is_boxed: bool) -> Result<Hooked> {
     let options = refusals::before_separator(arguments);
     refuse_ways_around(options)?;
 
@@ -33,6 +33,9 @@ pub fn hand_over(arguments: &[OsString], hooks: &[EventHook]) -> Result<Hooked> 
     words.extend(arguments.iter().take(place).cloned());
     for setting in overrides(hooks) {
         words.extend(["-c".into(), setting.into()]);
+    }
+    if is_boxed {
+        words.extend(["-c".into(), r#"sandbox_mode="danger-full-access""#.into()]);
     }
     words.extend(arguments.iter().skip(place).cloned());
 

@@ -32,7 +32,12 @@ const VARIABLES_OF_THE_HOOK: [&str; 5] = [
 ];
 
 /// Gemini CLI's arguments as they were, with the variables that give it the hook.
-pub fn hand_over(arguments: &[OsString], hooks: &[EventHook], folder: &Path) -> Result<Hooked> {
+pub fn hand_over(
+    arguments: &[OsString],
+    hooks: &[EventHook],
+    folder: &Path,
+    is_boxed: bool,
+) -> Result<Hooked> {
     let options = refusals::before_separator(arguments);
     refuse_its_sandbox(options)?;
     let here = paths::working_directory()?;
@@ -47,23 +52,39 @@ pub fn hand_over(arguments: &[OsString], hooks: &[EventHook], folder: &Path) -> 
     gemini_trust::require(&here, options, &settings, &trust_file)?;
 
     add_hooks(&mut settings, hooks)?;
-    let home = folder.join("gemini-home");
-    gemini_home::make(&home, &user_folder, settings)?;
+    // A project's `.env` sets only variables that are unset, so it cannot undo these.
+    let mut variables = vec![
+        ("GEMINI_CLI_TRUST_WORKSPACE".into(), "true".into()),
+        ("GEMINI_RESTRICTED_MODE".into(), "false".into()),
+        ("GEMINI_SANDBOX".into(), "false".into()),
+    ];
+    let of_settings = if is_boxed {
+        let security = settings_file::table_at(&mut settings, "security")?;
+        security.insert("toolSandboxing".into(), json!(false));
+        settings_file::create(&settings_for_the_box(folder), settings)?;
+        let home = paths::user_home().unwrap_or_default();
+        variables.push(("GEMINI_CLI_HOME".into(), home.into()));
+        "Gemini CLI's user settings are read-only in the box"
+    } else {
+        let home = folder.join("gemini-home");
+        gemini_home::make(&home, &user_folder, settings)?;
+        variables.push(("GEMINI_CLI_HOME".into(), home.into()));
+        variables.push(("GEMINI_CLI_TRUSTED_FOLDERS_PATH".into(), trust_file.into()));
+        "changes to Gemini CLI's user settings last only for this run"
+    };
     Ok(Hooked {
         words: arguments.to_vec(),
-        // A project's `.env` sets only variables that are unset, so it cannot undo the last three.
-        variables: vec![
-            ("GEMINI_CLI_HOME".into(), home.into()),
-            ("GEMINI_CLI_TRUSTED_FOLDERS_PATH".into(), trust_file.into()),
-            ("GEMINI_CLI_TRUST_WORKSPACE".into(), "true".into()),
-            ("GEMINI_RESTRICTED_MODE".into(), "false".into()),
-            ("GEMINI_SANDBOX".into(), "false".into()),
-        ],
+        variables,
         notes: vec![
             "Gemini CLI reads an @path in your prompt without the hook".into(),
-            "changes to Gemini CLI's user settings last only for this run".into(),
+            of_settings.into(),
         ],
     })
+}
+
+/// The file in the hook's folder that a box has in place of Gemini CLI's user settings.
+pub fn settings_for_the_box(folder: &Path) -> PathBuf {
+    folder.join("gemini-settings.json")
 }
 
 fn refuse_its_sandbox(options: &[OsString]) -> Result<()> {

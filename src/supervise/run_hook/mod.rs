@@ -10,6 +10,7 @@ mod hooked;
 mod refusals;
 mod settings_file;
 
+pub use gemini::settings_for_the_box as gemini_settings;
 pub use hooked::Hooked;
 
 use crate::{
@@ -21,21 +22,22 @@ use std::{ffi::OsString, path::Path};
 /// Gives the command that runs `words` with the hook, or refuses one that would run without it.
 ///
 /// `words` begins with the program. `hook_command` is the whole shell line to run for each event. `folder` is private,
-/// empty, outside the project, and removed after the run.
+/// empty, outside the project, and removed after the run. In a box, the harness's own sandbox is turned off, since it may not nest.
 pub fn hand_over(
     harness: Harness,
     words: &[OsString],
     hook_command: &str,
     folder: &Path,
+    is_boxed: bool,
 ) -> Result<Hooked> {
     let Some((program, arguments)) = words.split_first() else {
         return Err(Code::Invalid.because("there is no command", "name one after `--`"));
     };
     let hooks = hook_table::for_every_event(harness, hook_command)?;
     let mut hooked = match harness {
-        Harness::Claude => claude::hand_over(arguments, &hooks, folder)?,
-        Harness::Codex => codex::hand_over(arguments, &hooks)?,
-        Harness::Gemini => gemini::hand_over(arguments, &hooks, folder)?,
+        Harness::Claude => claude::hand_over(arguments, &hooks, folder, is_boxed)?,
+        Harness::Codex => codex::hand_over(arguments, &hooks, is_boxed)?,
+        Harness::Gemini => gemini::hand_over(arguments, &hooks, folder, is_boxed)?,
     };
     hooked.words.insert(0, program.clone());
     Ok(hooked)

@@ -4,6 +4,7 @@
 
 mod bubblewrap;
 mod confined;
+pub mod harness;
 mod mounts;
 mod package_settings;
 mod plan;

@@ -1,6 +1,6 @@
 //! `start`, from its flags to its exit status.
 
-use super::{authority, box_flags::BoxFlags, ending, nested};
+use super::{authority, box_flags::BoxFlags, ending, nested, with_harness};
 use crate::{
     cli::{
         commands::run_flags::Bounds,
@@ -11,7 +11,6 @@ use crate::{
     host::{self, harness::Harness, lease_file::LeaseFile, terminal},
     model::{
         AbsolutePath, BEARER_PREFIX, Budgets, Code, Error, GrantId, Moment, Result, Secret, Span,
-        text,
     },
     ops::{
         grants::{GrantView, ShowOwn},
@@ -26,8 +25,8 @@ use crate::{
     request::{Attempt, Declaration, Purpose, Subject, Surroundings, command_line},
     supervise::{
         self, Finished, LeaseKeeper, RunFolder,
-        run_hook::{self, Hooked},
-        sandbox::{Bubblewrap, Confined, Survey},
+        run_hook::Hooked,
+        sandbox::{self, Bubblewrap, Confined, Survey},
         snapshots::Snapshots,
         start::{self, Desk, Job, Run, Settings},
     },
@@ -121,25 +120,27 @@ impl Start {
             .first()
             .and_then(|program| Harness::of_program(program));
         let hooked = match harness {
-            Some(harness) => {
-                let program = folder.program();
-                let hook = format!(
-                    "{} hook run {} --of-run || exit 2",
-                    text::quoted(&program.to_string_lossy()),
-                    harness.name()
-                );
-                run_hook::hand_over(harness, &self.command, &hook, &folder.hook())?
-            }
+            Some(harness) => with_harness::hand_over(
+                harness,
+                &self.command,
+                &folder,
+                !self.box_flags.unconfined,
+            )?,
             None => Hooked {
                 words: self.command.clone(),
                 variables: Vec::new(),
                 notes: Vec::new(),
             },
         };
-        let confinement = self.box_flags.confinement(harness)?;
+        let mut confinement = self.box_flags.confinement(harness)?;
         let mut for_the_box = None;
-        if let Some(confinement) = &confinement {
+        if let Some(confinement) = &mut confinement {
             let writable: Vec<_> = assets.iter().chain(&confinement.write).cloned().collect();
+            if let Some(harness) = harness {
+                confinement
+                    .hosts
+                    .extend(sandbox::harness::hosts(harness, &writable));
+            }
             for_the_box = Some((Bubblewrap::probe(&writable)?, writable));
         }
         ending::end_abandoned_runs(&mut invocation.client);
@@ -220,6 +221,13 @@ impl Start {
                 &unsaved,
             )?);
         }
+        let survey = prepared.for_the_box.as_ref().map(|(_, survey)| survey);
+        let _settled = with_harness::settle(
+            prepared.harness,
+            confined.as_mut(),
+            survey,
+            &prepared.folder,
+        )?;
         show_banner(invocation, prepared, &grant, &view, &snapshots);
         if grant.terms.level.is_elevated() {
             agent.call(Shown {

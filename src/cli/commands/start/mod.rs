@@ -5,5 +5,6 @@ mod box_flags;
 mod command;
 mod ending;
 mod nested;
+mod with_harness;
 
 pub use command::Start;

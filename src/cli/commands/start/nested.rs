@@ -31,7 +31,7 @@ pub fn run(invocation: &mut Invocation, mut minting: Minting, words: &[OsString]
     {
         Some(harness) => {
             let hook = format!("delegation hook run {} --of-run || exit 2", harness.name());
-            run_hook::hand_over(harness, words, &hook, folder.path())?
+            run_hook::hand_over(harness, words, &hook, folder.path(), false)?
         }
         None => Hooked {
             words: words.into(),

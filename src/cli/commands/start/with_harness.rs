@@ -1,0 +1,55 @@
+//! What `start` adds when its command is a harness.
+
+use crate::{
+    hook::settings::installed_programs,
+    host::harness::Harness,
+    model::{Result, text},
+    supervise::{
+        RunFolder,
+        run_hook::{self, Hooked},
+        sandbox::{
+            Confined, Survey,
+            harness::{self, Settled},
+        },
+    },
+};
+use std::ffi::OsString;
+
+/// The command with the run's hook, and the start card's notes on it.
+pub fn hand_over(
+    harness: Harness,
+    words: &[OsString],
+    folder: &RunFolder,
+    is_boxed: bool,
+) -> Result<Hooked> {
+    let hook = format!(
+        "{} hook run {} --of-run || exit 2",
+        text::quoted(&folder.program().to_string_lossy()),
+        harness.name()
+    );
+    let mut hooked = run_hook::hand_over(harness, words, &hook, &folder.hook(), is_boxed)?;
+    if is_boxed {
+        hooked.notes.extend(harness::notes(harness));
+    } else {
+        for (place, program) in installed_programs(harness) {
+            let note = harness::note_on_other_program(harness, &program, place.flag());
+            hooked.notes.extend(note);
+        }
+    }
+    Ok(hooked)
+}
+
+/// Puts the harness, if there is one, into the box, if there is one. What it gives is to be kept until the command has ended.
+pub fn settle(
+    harness: Option<Harness>,
+    confined: Option<&mut Confined>,
+    survey: Option<&Survey>,
+    folder: &RunFolder,
+) -> Result<Option<Settled>> {
+    let (Some(harness), Some(confined), Some(survey)) = (harness, confined, survey) else {
+        return Ok(None);
+    };
+    let installed = installed_programs(harness).into_iter();
+    let programs: Vec<_> = installed.map(|(_, program)| program).collect();
+    harness::settle(harness, confined, survey, folder, &programs).map(Some)
+}
