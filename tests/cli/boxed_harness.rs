@@ -107,7 +107,9 @@ fn a_base_url_that_the_user_set_is_in_the_terms() {
         ("claude", "localhost:4100", "llm.example"),
         ("codex", "llm.example:443", "localhost:4100"),
     ] {
-        let terms = world.ok(&line(name, "delegation grant show --json"));
+        let card = world.run(&line(name, "true")).err;
+        let (grant, _) = card.split_once(':').unwrap();
+        let terms = world.ok(&format!("grant show {grant} --json"));
         assert!(terms.contains(own) && !terms.contains(other), "{terms}");
     }
     assert_eq!(world.ok(&line("codex", "echo $ACME_KEY")), "key");
