@@ -5,6 +5,7 @@ mod box_flags;
 mod command;
 mod ending;
 mod nested;
+mod refused_hosts;
 mod with_harness;
 
 pub use command::Start;
