@@ -9,6 +9,7 @@
 
 mod approvals;
 mod boundary;
+mod boxed_harness;
 mod caps;
 mod chain;
 mod classify;
@@ -19,6 +20,7 @@ mod exclusions;
 mod faults;
 mod field;
 mod formats;
+mod gate;
 mod grants;
 mod halt;
 mod hooks;
