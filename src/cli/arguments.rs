@@ -113,7 +113,10 @@ fn run(Cli { command, globals }: Cli) -> u8 {
         to_stderr: command.lends_stdout(),
     };
     let exit = match Invocation::new(output, globals.tenant, globals.key) {
-        Ok(mut invocation) => command.run(&mut invocation, Cli::command),
+        Ok(mut invocation) => {
+            crate::supervise::guard::finish_abandoned(&invocation.client.home);
+            command.run(&mut invocation, Cli::command)
+        }
         Err(error) => Err(error),
     };
     exit.unwrap_or_else(|error| output.fail(&error))

@@ -16,5 +16,6 @@ pub mod terminal;
 mod writing;
 
 pub use environment::{fresh, keep_memory_private, now, random, variable};
+pub use git::Git;
 pub use reading::read_text;
 pub use writing::{create_file, create_text, replace_text, watch_growth};

@@ -5,6 +5,7 @@
 mod child;
 mod console;
 pub mod exec;
+pub mod guard;
 mod lease;
 pub mod monitor;
 mod process_tree;

@@ -20,6 +20,7 @@ mod faults;
 mod field;
 mod formats;
 mod grants;
+mod guarded_files;
 mod halt;
 mod hooks;
 mod ledger;

@@ -114,6 +114,12 @@ impl Processes {
         }
     }
 
+    /// Ends them all at once, with no moment in which to do anything more.
+    pub fn kill(&self) {
+        self.was_forced.store(true, Ordering::SeqCst);
+        self.tree.kill();
+    }
+
     /// Whether they were ended from outside.
     pub fn was_forced(&self) -> bool {
         self.was_forced.load(Ordering::SeqCst)

@@ -14,5 +14,6 @@ mod variables;
 
 pub use bubblewrap::Bubblewrap;
 pub use confined::Confined;
+pub use mounts::{Mount, Mounts};
 pub use package_settings::mirror_hosts;
-pub use survey::Survey;
+pub use survey::{Found, Survey};

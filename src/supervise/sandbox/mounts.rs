@@ -74,6 +74,12 @@ impl Mounts {
         self.put(path, mount);
     }
 
+    /// Takes away the mounts below a path, which would show through a cover. Those at `needed` stay.
+    pub fn remove_below(&mut self, path: &Path, needed: &[PathBuf]) {
+        self.0
+            .retain(|(at, _)| at == path || !at.starts_with(path) || needed.contains(at));
+    }
+
     /// The mounts, with each folder before what is mounted in it.
     pub fn in_order(&self) -> Vec<(&Path, &Mount)> {
         let mut ordered: Vec<_> = self

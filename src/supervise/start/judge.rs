@@ -131,6 +131,9 @@ pub fn decide(
         let (Disposition::Propose, Some(proposal_id)) =
             (decision.answer.decision, &decision.proposal_id)
         else {
+            if let (Some(guard), Some(_)) = (&run.settings.guard, &decision.permit) {
+                guard.note_allowed(&begin.request.acts);
+            }
             let was_just_approved = has_waited && decision.permit.is_some();
             return Ok(Ruling {
                 decision,

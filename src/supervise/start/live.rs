@@ -1,6 +1,6 @@
 //! Runs the command under its monitor, and stands between it and the terminal until it has ended.
 
-use super::{renewal, socket, state::Run, watch};
+use super::{guarding, renewal, socket, state::Run, watch};
 use crate::{
     client::supervisor_socket,
     decide::permit::Permit,
@@ -138,6 +138,7 @@ fn attend(run: &Run, processes: &Processes, relay: &mut Relay) -> anyhow::Result
             Box::new(|| socket::serve(run)),
             Box::new(|| watch::watch_ledger(run, processes)),
             Box::new(|| watch::watch_machine(run, processes)),
+            Box::new(|| guarding::guard_files(run, processes)),
             Box::new(|| renewal::watch_expiry(run, processes)),
             Box::new(move || {
                 for report in from_monitor {
@@ -165,6 +166,7 @@ fn attend(run: &Run, processes: &Processes, relay: &mut Relay) -> anyhow::Result
         };
         run.set_over();
         run.questions.set_attended(false);
+        guarding::stop(run);
         socket::stop(run);
         processes.hang_up();
         reported

@@ -2,6 +2,7 @@
 
 mod approval;
 mod containment;
+mod guarding;
 mod hooks;
 mod judge;
 mod live;

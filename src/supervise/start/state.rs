@@ -7,8 +7,8 @@ use crate::{
     model::{Code, Digest, Explain, GrantId, ProposalId, Result, Secret, Span, Time},
     ops::{mint::Mint, runs::RunView},
     supervise::{
-        console::Questions, lease::LeaseKeeper, run_folder::RunFolder, sandbox::Confined,
-        snapshots::Snapshots,
+        console::Questions, guard::Guard, lease::LeaseKeeper, run_folder::RunFolder,
+        sandbox::Confined, snapshots::Snapshots,
     },
 };
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -46,6 +46,8 @@ pub struct Settings<'a> {
     pub folder: &'a RunFolder,
     /// The command's box, unless it runs unconfined.
     pub confined: Option<Confined<'a>>,
+    /// What guards the files that the box must not change or see.
+    pub guard: Option<Guard>,
     /// The harness that was handed the run's hook.
     pub harness: Option<Harness>,
     /// How long a call waits for approval where there is no terminal.

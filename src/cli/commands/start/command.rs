@@ -14,6 +14,7 @@ use crate::{
         text,
     },
     ops::{
+        actions::GetBriefing,
         grants::{GrantView, ShowOwn},
         leases::{Heartbeat, HeldLease, Shown},
         mint::MintOutcome,
@@ -26,6 +27,7 @@ use crate::{
     request::{Attempt, Declaration, Purpose, Subject, Surroundings, command_line},
     supervise::{
         self, Finished, LeaseKeeper, RunFolder,
+        guard::Guard,
         run_hook::{self, Hooked},
         sandbox::{Bubblewrap, Confined, Survey},
         snapshots::Snapshots,
@@ -221,7 +223,25 @@ impl Start {
                 &unsaved,
             )?);
         }
-        show_banner(invocation, prepared, &grant, &view, &snapshots);
+        let mut guard = None;
+        if let (Some(confined), Some((_, survey))) = (&mut confined, &prepared.for_the_box) {
+            let exclusions = agent.call(GetBriefing {})?.exclusions;
+            guard = Some(Guard::begin(
+                confined,
+                survey,
+                &exclusions,
+                &agent.home,
+                &run_id,
+            )?);
+        }
+        show_banner(
+            invocation,
+            prepared,
+            &grant,
+            &view,
+            guard.as_ref(),
+            &snapshots,
+        );
         if grant.terms.level.is_elevated() {
             agent.call(Shown {
                 moment: Moment::Start,
@@ -239,6 +259,7 @@ impl Start {
             lease: &lease,
             folder: &prepared.folder,
             confined,
+            guard,
             harness: prepared.harness,
             wait: self.minting.wait,
             mint: self.minting.resolved()?,
@@ -338,6 +359,7 @@ fn show_banner(
     prepared: &Prepared,
     grant: &GrantView,
     run: &RunView,
+    guard: Option<&Guard>,
     snapshots: &Snapshots,
 ) {
     if !invocation.output.is_for_a_person() {
@@ -362,6 +384,7 @@ fn show_banner(
             "Undo",
             "`delegation run undo` puts the project back, so a delete in it does not ask",
         )
+        .lines("Guarded", guard.map(Guard::warnings).unwrap_or_default())
         .lines("Not saved", snapshots.uncovered_lines());
     terminal::say(grant::with_revoke_command(card, &grant.grant.grant_id));
 }

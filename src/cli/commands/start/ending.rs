@@ -18,6 +18,7 @@ use crate::{
     },
     supervise::{
         Finished,
+        guard::Report,
         snapshots::Changes,
         start::{Desk, Run},
     },
@@ -33,10 +34,22 @@ struct Summary<'a> {
     #[serde(flatten)]
     digest: &'a RunDigest,
     changes: Option<&'a Changes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guarded: Option<&'a Report>,
 }
 
 /// The command has run, so its status is the one to report. Whatever fails here is only a warning.
 pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
+    let may_ask = finished.is_some_and(|finished| !finished.forced);
+    let guarded = run
+        .settings
+        .guard
+        .as_ref()
+        .map(|guard| guard.finish(may_ask));
+    let guarded = guarded.filter(|report| !report.is_empty());
+    if let Some(report) = guarded.as_ref().filter(|_| output.quiet) {
+        terminal::say(report.card());
+    }
     let changes = run
         .snapshots()
         .finish()
@@ -77,9 +90,17 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
             run_id: run.settings.view.run_id.clone(),
         })
     });
-    if let Err(error) =
-        digest.and_then(|digest| show(run, person, agent, &digest, changes.as_ref(), output))
-    {
+    if let Err(error) = digest.and_then(|digest| {
+        show(
+            run,
+            person,
+            agent,
+            &digest,
+            changes.as_ref(),
+            guarded.as_ref(),
+            output,
+        )
+    }) {
         terminal::tell("warning", error);
     }
     // This comes after the digest, which would otherwise say that a person had rejected them.
@@ -92,10 +113,15 @@ fn show(
     agent: &mut Client,
     digest: &RunDigest,
     changes: Option<&Changes>,
+    guarded: Option<&Report>,
     output: Output,
 ) -> Result<()> {
     output.result(
-        &Summary { digest, changes },
+        &Summary {
+            digest,
+            changes,
+            guarded,
+        },
         Some(&digest.run.run_id),
         || {
             let mut text = run::work_done(digest)
@@ -110,6 +136,9 @@ fn show(
                     "\n{}",
                     grant::card(elevated, &Names::for_document(person, elevated))
                 );
+            }
+            if let Some(report) = guarded {
+                text += &format!("\n{}", report.card());
             }
             format!("{text}\n{}", changes_card(changes))
         },

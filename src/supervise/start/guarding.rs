@@ -1,0 +1,61 @@
+//! The thread that guards a box's files while it runs.
+
+use super::state::Run;
+use crate::{
+    client::POLL,
+    host,
+    present::Card,
+    supervise::{
+        console::{Answer, Expects, Question},
+        monitor::Processes,
+    },
+};
+use std::{path::PathBuf, time::Duration};
+
+/// Puts git's files back until the run is over. If that fails, the run ends.
+pub fn guard_files(run: &Run, processes: &Processes) {
+    let Some(guard) = &run.settings.guard else {
+        return;
+    };
+    while !run.is_over_within(Duration::ZERO) {
+        let unmasked = guard.wait();
+        if !unmasked.is_empty() {
+            processes.freeze();
+        }
+        if !guard.mend() || (!unmasked.is_empty() && !person_goes_on(run, processes, &unmasked)) {
+            return processes.kill();
+        }
+        // A run whose grant has run out stays frozen for its renewal.
+        if !unmasked.is_empty() && host::now() < run.tenure().expires_at {
+            processes.thaw();
+        }
+    }
+}
+
+/// Wakes that thread, once the run is over.
+pub fn stop(run: &Run) {
+    if let Some(guard) = &run.settings.guard {
+        guard.stop_waiting();
+    }
+}
+
+fn person_goes_on(run: &Run, processes: &Processes, unmasked: &[PathBuf]) -> bool {
+    let card = Card::new("An excluded file was replaced from outside, so the box can now read it")
+        .lines("File", unmasked.iter().map(|path| path.display()))
+        .line("Command", "frozen until you answer")
+        .line("To hide it", "end the run, and start it again");
+    let asked = run.questions.ask(Question {
+        card: card.to_string(),
+        prompt: "[y] go on, with the file readable  [n] end the run".into(),
+        expects: Expects::Key(b"yn"),
+    });
+    loop {
+        if let Some(answer) = asked.answer_within(POLL) {
+            return answer == Answer::Key(b'y');
+        }
+        // A renewal that was answered meanwhile has thawed it.
+        if !processes.is_frozen() {
+            processes.freeze();
+        }
+    }
+}
