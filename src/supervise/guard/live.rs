@@ -4,29 +4,29 @@ use super::{
     displaced::{Displaced, Report},
     files::Content,
     git::Git,
-    git_files::{self, Check, GitFiles},
+    git_files::{Check, GitFiles},
+    layout,
     masks::Masks,
     pins,
     record::{Record, RecordFolder},
-    skip_worktree::{self, Skipped},
+    skip_worktree::Skipped,
     steering::{self, Approved, Steering},
-    tree::{self, Findings, Tree},
+    tree::{self, Findings},
     watcher::Watcher,
 };
 use crate::{
     decide::exclusions::Exclusions,
-    host::{self, home::Home, paths},
+    host::{home::Home, paths},
     model::{Act, Code, Explain, Result, RunId, text},
-    supervise::sandbox::{Confined, Mounts, Survey},
+    supervise::sandbox::{Confined, Survey},
 };
 use anyhow::Context;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
     net::Shutdown,
     os::unix::net::UnixStream,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
@@ -94,7 +94,7 @@ impl Guard {
             .chain(&confined.confinement.write)
             .map(|path| PathBuf::from(&**path))
             .collect();
-        let common = show_common_folders(&mut confined.plan.mounts, &granted);
+        let common = layout::show_common_folders(&mut confined.plan.mounts, &granted);
         let homes = Vec::from_iter(
             paths::caller_home()
                 .into_iter()
@@ -105,7 +105,7 @@ impl Guard {
         let masks = Masks::put_on(confined, survey, &excluder);
 
         let mounts = &mut confined.plan.mounts;
-        let tree = writable_tree(mounts, granted.iter().chain(&common));
+        let tree = layout::writable_tree(mounts, granted.iter().chain(&common));
         let mut watcher = Watcher::start();
         for folder in masks.paths().filter_map(|path| path.parent()) {
             watcher.watch(folder);
@@ -126,14 +126,14 @@ impl Guard {
                 .filter_map(|path| Some(tree::in_checkout(path)?.0.into())),
         );
         let pinned = pins::pin(mounts, &checkouts, &found);
-        let named = named_by_settings(&tree, &granted, &found);
+        let named = layout::named_by_settings(&tree, &granted, &found);
         for path in &named {
             pins::make_read_only(mounts, path);
         }
 
         let git = Git::outside(&tree.roots);
         let (skipped, tracked) = Skipped::find(&git, &masked);
-        ignore_masks(confined, &masked)?;
+        layout::ignore_masks(confined, &masked)?;
         let record = Record {
             git_files: GitFiles::note(&found, pinned, named),
             steering: Steering::note(&git, &tree, &found, &checkouts),
@@ -283,89 +283,4 @@ impl Guard {
                 may_ask && steering::person_keeps(changes)
             })
     }
-}
-
-/// Shows each linked worktree's common git folder, as writable as the worktree is.
-fn show_common_folders(mounts: &mut Mounts, granted: &[PathBuf]) -> Vec<PathBuf> {
-    let mut shown = Vec::new();
-    for top in granted {
-        let Some(common) = pins::common_folder(top) else {
-            continue;
-        };
-        if mounts.can_change(top) {
-            mounts.writable(&common);
-        } else {
-            mounts.read_only(&common);
-        }
-        shown.push(common);
-    }
-    shown
-}
-
-fn writable_tree<'a>(mounts: &Mounts, folders: impl Iterator<Item = &'a PathBuf>) -> Tree {
-    let mut tree = Tree::default();
-    for folder in folders
-        .filter(|folder| mounts.can_change(folder))
-        .collect::<BTreeSet<_>>()
-    {
-        if !tree.holds(folder) {
-            tree.roots.push(folder.clone());
-        }
-    }
-    let mounted = mounts.in_order().into_iter().map(|(at, _)| at);
-    tree.hidden = mounted
-        .filter(|at| tree.holds(at) && !mounts.shows(at))
-        .map(PathBuf::from)
-        .collect();
-    tree
-}
-
-/// The hooks and included files that git's settings or links name, as they are spelled and where they really are.
-fn named_by_settings(tree: &Tree, granted: &[PathBuf], found: &Findings) -> BTreeSet<PathBuf> {
-    let entries = found
-        .git_folders
-        .iter()
-        .chain(&found.pointers)
-        .filter(|path| path.ends_with(".git"));
-    let mut checkouts: BTreeSet<&Path> = entries.filter_map(|entry| entry.parent()).collect();
-    checkouts.extend(granted.iter().filter_map(|path| paths::checkout(path)));
-    let git = host::Git::default();
-    let mut named = BTreeSet::new();
-    for path in checkouts
-        .into_iter()
-        .flat_map(|top| git.steering_paths(top))
-    {
-        named.extend(paths::resolve(&path).ok().map(|real| PathBuf::from(&*real)));
-        named.extend(
-            paths::absolute(&path)
-                .ok()
-                .map(|spelled| PathBuf::from(&*spelled)),
-        );
-    }
-    let hooks: Vec<PathBuf> = found
-        .git_folders
-        .iter()
-        .map(|folder| folder.join("hooks"))
-        .chain(named.clone())
-        .collect();
-    named.extend(
-        hooks
-            .iter()
-            .flat_map(|hooks| git_files::linked_hooks(hooks)),
-    );
-    named.retain(|path| tree.holds(path) && !tree.roots.contains(path));
-    named
-}
-
-fn ignore_masks(confined: &mut Confined, masked: &[&PathBuf]) -> std::io::Result<()> {
-    if masked.is_empty() {
-        return Ok(());
-    }
-    let file = confined.places.settings.join("masked");
-    fs::create_dir_all(&confined.places.settings)?;
-    fs::write(&file, skip_worktree::ignore_file(masked))?;
-    confined.plan.set("GIT_CONFIG_COUNT", "1");
-    confined.plan.set("GIT_CONFIG_KEY_0", "core.excludesFile");
-    confined.plan.set("GIT_CONFIG_VALUE_0", file);
-    Ok(())
 }

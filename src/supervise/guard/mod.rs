@@ -9,6 +9,7 @@ mod files;
 mod git;
 mod git_files;
 mod history;
+mod layout;
 mod live;
 mod masks;
 mod pins;
