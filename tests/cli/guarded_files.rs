@@ -135,10 +135,10 @@ fn steering_files_are_put_back_unless_a_checkout_brought_the_change() {
     let restore = ran
         .err
         .lines()
-        .rfind(|line| line.contains("To restore"))
+        .rfind(|line| line.contains("Restore "))
         .unwrap();
     world.sh(restore
-        .split_once("To restore")
+        .split_once("Restore ")
         .unwrap()
         .1
         .trim_start_matches(':'));

@@ -118,7 +118,7 @@ impl Report {
             card = card.unwrapped("Put back", path).list("Keys", keys);
             if let Some(copy) = displaced {
                 card = card.unwrapped(
-                    "To restore",
+                    "Restore",
                     format!("mv {} {}", text::quoted(copy), text::quoted(path)),
                 );
             }
@@ -131,6 +131,6 @@ impl Report {
                     format!("{path} is excluded, and was replaced from outside the box")
                 }),
             )
-            .lines("Check by hand", self.failures.iter().take(MAX_SHOWN))
+            .lines("Failed", self.failures.iter().take(MAX_SHOWN))
     }
 }

@@ -43,7 +43,7 @@ fn person_goes_on(run: &Run, processes: &Processes, unmasked: &[PathBuf]) -> boo
     let card = Card::new("An excluded file was replaced from outside, so the box can now read it")
         .lines("File", unmasked.iter().map(|path| path.display()))
         .line("Command", "frozen until you answer")
-        .line("To hide it", "end the run, and start it again");
+        .line("To hide", "end the run, and start it again");
     let asked = run.questions.ask(Question {
         card: card.to_string(),
         prompt: "[y] go on, with the file readable  [n] end the run".into(),
