@@ -6,6 +6,7 @@ mod child;
 mod console;
 pub mod exec;
 pub mod gate;
+pub mod guard;
 mod lease;
 pub mod monitor;
 mod process_tree;

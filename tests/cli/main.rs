@@ -22,6 +22,7 @@ mod field;
 mod formats;
 mod gate;
 mod grants;
+mod guarded_files;
 mod halt;
 mod hooks;
 mod ledger;

@@ -13,6 +13,7 @@ use crate::{
         AbsolutePath, BEARER_PREFIX, Budgets, Code, Error, GrantId, Moment, Result, Secret, Span,
     },
     ops::{
+        actions::GetBriefing,
         grants::{GrantView, ShowOwn},
         leases::{Heartbeat, HeldLease, Shown},
         mint::MintOutcome,
@@ -25,8 +26,9 @@ use crate::{
     request::{Attempt, Declaration, Purpose, Subject, Surroundings, command_line},
     supervise::{
         self, Finished, LeaseKeeper, RunFolder,
-        run_hook::Hooked,
-        sandbox::{self, Bubblewrap, Confined, Survey},
+guard::Guard,
+ run_hook::Hooked,
+ sandbox::{self, Bubblewrap, Confined, Survey},
         snapshots::Snapshots,
         start::{self, Desk, Job, Run, Settings},
     },
@@ -231,7 +233,25 @@ impl Start {
             survey,
             &prepared.folder,
         )?;
-        show_banner(invocation, prepared, &grant, &view, &snapshots);
+        let mut guard = None;
+        if let (Some(confined), Some((_, survey))) = (&mut confined, &prepared.for_the_box) {
+            let exclusions = agent.call(GetBriefing {})?.exclusions;
+            guard = Some(Guard::begin(
+                confined,
+                survey,
+                &exclusions,
+                &agent.home,
+                &run_id,
+            )?);
+        }
+        show_banner(
+            invocation,
+            prepared,
+            &grant,
+            &view,
+            guard.as_ref(),
+            &snapshots,
+        );
         if grant.terms.level.is_elevated() {
             agent.call(Shown {
                 moment: Moment::Start,
@@ -249,6 +269,7 @@ impl Start {
             lease: &lease,
             folder: &prepared.folder,
             confined,
+            guard,
             harness: prepared.harness,
             wait: self.minting.wait,
             mint: self.minting.resolved()?,
@@ -348,6 +369,7 @@ fn show_banner(
     prepared: &Prepared,
     grant: &GrantView,
     run: &RunView,
+    guard: Option<&Guard>,
     snapshots: &Snapshots,
 ) {
     if !invocation.output.is_for_a_person() {
@@ -372,6 +394,7 @@ fn show_banner(
             "Undo",
             "`delegation run undo` puts the project back, so a delete in it does not ask",
         )
+        .lines("Guarded", guard.map(Guard::warnings).unwrap_or_default())
         .lines("Not saved", snapshots.uncovered_lines());
     terminal::say(grant::with_revoke_command(card, &grant.grant.grant_id));
 }
