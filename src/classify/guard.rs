@@ -5,7 +5,7 @@ use crate::model::{ADMIN_ACTION, AbsolutePath, Act, Class, builtin};
 use std::{collections::BTreeSet, path::Path};
 
 /// Files and folders that steer, wherever they lie.
-const NAMES: [&str; 14] = [
+const NAMES: [&str; 15] = [
     "claude.md",
     "claude.local.md",
     "agents.md",
@@ -13,6 +13,7 @@ const NAMES: [&str; 14] = [
     "gemini.md",
     ".mcp.json",
     ".claude.json",
+    ".delegation.toml",
     ".cursorrules",
     "copilot-instructions.md",
     "opencode.json",

@@ -70,6 +70,7 @@ impl Approvers {
             Terms::PrincipalRename { principal_ref, .. } => {
                 Ok(Self::AdminOr(principal_ref.clone()))
             }
+            Terms::ProjectFile { principal_ref, .. } => Ok(Self::only(principal_ref)),
             Terms::TokenIssue(token) => Ok(Self::only(&token.principal_ref)),
             Terms::AgentRegister { owner, .. } => Ok(Self::owner_or_else_admin(owner.as_ref())),
             Terms::AgentUpdate {
@@ -247,6 +248,8 @@ fn check_token(
     if let Some(token) = state.get::<Token>(token_id)?
         && token.principal_ref == *by
         && mints(&token, &proposal.terms, now)
+        && let Terms::Mint(mint) = &proposal.terms
+        && beyond_consent(&mint.grant, &*state.need(&mint.grant.consent_id)?).is_none()
     {
         return Ok(());
     }
@@ -264,6 +267,14 @@ pub fn mints(token: &Token, terms: &Terms, now: Time) -> bool {
     Status::of(token.revoked_at, Some(token.expires_at), now) == Status::Active
         && token.mint.as_ref() == Some(&mint.grant.consent_id)
         && !mint.grant.level.is_elevated()
+}
+
+/// The first flag of a grant's box that is neither a default nor listed in its consent. A token cannot approve such a grant.
+pub fn beyond_consent(grant: &GrantTerms, consent: &Consent) -> Option<String> {
+    let confinement = grant.confinement.as_ref()?;
+    let mut listed = consent.terms.confinement.clone().unwrap_or_default();
+    listed.usual_hosts.clone_from(&confinement.usual_hosts);
+    confinement.first_beyond(&listed)
 }
 
 fn check_still_waits(proposal: &Proposal, now: Time) -> Result<()> {

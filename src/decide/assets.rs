@@ -1,6 +1,6 @@
 //! The assets layer: whatever changes files has to happen inside an asset, or in the policy's scratch folders.
 
-use super::answer::Answer;
+use super::{answer::Answer, chain::Chain, containment};
 use crate::model::{AbsolutePath, Act, Class, Code, Containment, text};
 use std::path::Path;
 
@@ -12,10 +12,55 @@ pub fn needs_path(action: &str) -> bool {
     FILE_SYSTEMS.iter().any(|system| action.starts_with(system))
 }
 
-/// The answer of one grant or run, `owner`, about one act. An owner with no assets can change no file, even in scratch.
+/// A grant or a run, with the folders that it may change.
+pub struct Owner<'a> {
+    id: &'a str,
+    assets: Vec<&'a AbsolutePath>,
+    /// Whether it works in a box, and may change all that the box can.
+    has_whole_box: bool,
+}
+
+/// Each run that has an asset, and each grant of the chain.
+pub fn owners(chain: &Chain) -> Vec<Owner<'_>> {
+    let mut owners = Vec::new();
+    for (run, _) in &chain.runs {
+        if let Some(asset) = &run.terms.asset {
+            owners.push(owner(chain, &run.run_id, vec![asset]));
+        }
+    }
+    for Chain { grant, .. } in chain.links() {
+        owners.push(owner(
+            chain,
+            &grant.grant_id,
+            grant.terms.assets.iter().collect(),
+        ));
+    }
+    owners
+}
+
+/// The box's `--write` paths count as assets, except for an owner that was narrowed to a part of the box's assets.
+fn owner<'a>(chain: &'a Chain, id: &'a str, mut assets: Vec<&'a AbsolutePath>) -> Owner<'a> {
+    let mut topmost = chain.root().grant.terms.assets.iter();
+    let is_as_wide =
+        !assets.is_empty() && topmost.all(|asset| assets.iter().any(|own| own.encloses(asset)));
+    let whole_box = containment::box_of(chain).filter(|_| is_as_wide);
+    if let Some(confinement) = whole_box {
+        assets.extend(&confinement.write);
+    }
+    Owner {
+        id,
+        assets,
+        has_whole_box: whole_box.is_some(),
+    }
+}
+
+/// The answer of one grant or run about one act. An owner with no assets can change no file, even in scratch.
 pub fn answer(
-    owner: &str,
-    assets: &[&AbsolutePath],
+    Owner {
+        id: owner,
+        assets,
+        has_whole_box,
+    }: &Owner,
     scratch: &[AbsolutePath],
     act: &Act,
     class: Class,
@@ -28,6 +73,12 @@ pub fn answer(
     }
     if act.contained == Some(Containment::OwnFiles) && !assets.is_empty() {
         return Answer::allow("it is among the run's own temporary files");
+    }
+    // The path of such an act is only the folder that it starts in.
+    let is_held_by_box =
+        containment::is_boxed_program(act) || containment::is_left_to_the_gate(act);
+    if is_held_by_box && *has_whole_box {
+        return Answer::allow("the box keeps it to the assets");
     }
     let Some(path) = &act.path else {
         return answer_without_path(owner, act);

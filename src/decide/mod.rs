@@ -15,6 +15,7 @@ mod assets;
 pub mod budget;
 pub mod chain;
 mod conditions;
+pub mod containment;
 mod effective_policy;
 pub mod exclusions;
 pub mod gate;

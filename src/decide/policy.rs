@@ -86,6 +86,7 @@ impl Policies {
             max_actions: each().filter_map(|limits| limits.max_actions).min(),
             forbid_delegation: each().any(|limits| limits.forbid_delegation),
             org_owned_agents_only: each().any(|limits| limits.org_owned_agents_only),
+            require_confinement: each().any(|limits| limits.require_confinement),
             keep_commands: self.org.as_ref().and_then(|org| org.limits.keep_commands),
         }
     }

@@ -1,7 +1,8 @@
 //! What could realistically go wrong with a grant, derived from its own terms.
 
 use crate::model::{
-    ADMIN_ACTION, ActionPattern, Blast, Class, GrantTerms, Level, Span, Usd, builtin, covers, text,
+    ADMIN_ACTION, ActionPattern, Blast, Class, Confinement, GrantTerms, Level, Span, Usd, builtin,
+    covers, text,
 };
 use std::cmp::Reverse;
 
@@ -46,7 +47,21 @@ pub fn risks(grant: &GrantTerms) -> Vec<String> {
             "With no cap on actions, a loop can repeat any of this for {ttl}."
         ));
     }
-    risks.push(READS_ANYWHERE.into());
+    match &grant.confinement {
+        Some(confinement) => risks.extend(risks_of_box(confinement)),
+        None => risks.push(READS_ANYWHERE.into()),
+    }
+    risks
+}
+
+fn risks_of_box(confinement: &Confinement) -> Vec<String> {
+    let mut risks = Vec::new();
+    if !confinement.write.is_empty() {
+        risks.push("What it changes in a --write path may be beyond undoing.".into());
+    }
+    if !confinement.usual_hosts.is_empty() || !confinement.hosts.is_empty() {
+        risks.push("It can send whatever it can read to each host that its box reaches.".into());
+    }
     risks
 }
 

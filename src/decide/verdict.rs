@@ -4,6 +4,7 @@ use super::{
     answer::Answer,
     assets, budget,
     chain::Chain,
+    containment,
     exclusions::Exclusions,
     gate::Gate,
     level::LevelRules,
@@ -12,9 +13,9 @@ use super::{
     similar,
 };
 use crate::model::{
-    AbsolutePath, Act, ActKind, Allowance, Class, Code, Containment, Disposition, Error, IntentId,
-    Layer, Proposal, ProposalId, ProposalStatus, Rating, Request, Result, Rule, RuleUses,
-    STANDING_RULE, Spend, Time, text,
+    Act, ActKind, Allowance, Class, Code, Disposition, Error, IntentId, Layer, Proposal,
+    ProposalId, ProposalStatus, Rating, Request, Result, Rule, RuleUses, STANDING_RULE, Spend,
+    Time, text,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -95,7 +96,10 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
     let policies = &facts.policies;
     let now = facts.gate.now();
     let acts = with_classes(request, policies);
-    let spend = budget::spend(acts.iter().map(|it| it.class), request.cost_usd);
+    let charged = acts
+        .iter()
+        .map(|it| containment::charged_class(it.act, it.class));
+    let spend = budget::spend(charged, request.cost_usd);
     let mut findings = Findings::default();
 
     findings.ask_gate(&facts.gate);
@@ -117,18 +121,10 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
 fn with_classes<'a>(request: &'a Request, policies: &Policies) -> Vec<Classed<'a>> {
     let mut acts = Vec::new();
     for (index, act) in request.acts.iter().enumerate() {
-        let class = class_as_contained(act, policies.rating(&act.action).class);
+        let class = containment::judged_class(act, policies.rating(&act.action).class);
         acts.push(Classed { index, act, class });
     }
     acts
-}
-
-/// A delete that can be taken back is local work. The policy layer still goes by its action, so a `deny` or `propose` holds.
-fn class_as_contained(act: &Act, class: Class) -> Class {
-    match (class, act.contained) {
-        (Class::Destructive, Some(Containment::Snapshot | Containment::OwnFiles)) => Class::Local,
-        _ => class,
-    }
 }
 
 /// The grant layer's denial, for an error that the chain gave.
@@ -176,7 +172,11 @@ impl Findings {
         });
     }
 
-    fn add_about(&mut self, act: &Classed, layer: Layer, answer: Answer) {
+    fn add_about(&mut self, act: &Classed, layer: Layer, mut answer: Answer) {
+        // One act is one question, and the gate puts it when the connection is made.
+        if answer.decision == Disposition::Propose && containment::is_left_to_the_gate(act.act) {
+            answer = Answer::allow("the box's network gate decides each connection");
+        }
         self.all.push(Finding {
             layer,
             answer,
@@ -262,26 +262,11 @@ impl Findings {
             Some(org) => org.scratch.as_slice(),
             None => &[],
         };
-        let mut owners: Vec<(&str, Vec<&AbsolutePath>)> = Vec::new();
         let is_in_run = !chain.runs.is_empty();
-        for (run, _) in &chain.runs {
-            if let Some(asset) = &run.terms.asset {
-                owners.push((&run.run_id, vec![asset]));
-            }
-        }
-        for Chain { grant, .. } in chain.links() {
-            owners.push((&grant.grant_id, grant.terms.assets.iter().collect()));
-        }
+        let owners = assets::owners(chain);
         for classed in acts {
-            for (owner, assets) in &owners {
-                let answer = assets::answer(
-                    owner,
-                    assets,
-                    scratch,
-                    classed.act,
-                    classed.class,
-                    is_in_run,
-                );
+            for owner in &owners {
+                let answer = assets::answer(owner, scratch, classed.act, classed.class, is_in_run);
                 self.add_about(classed, Layer::Assets, answer);
             }
         }
@@ -332,7 +317,14 @@ impl Findings {
     }
 
     fn into_verdict(self, policies: &Policies, acts: &[Classed], spend: Spend) -> Result<Verdict> {
-        let asking = self.asking(acts);
+        let mut asking = self.asking(acts);
+        // An approval of one unknown program is for that program alone, in a box as outside.
+        for classed in asking
+            .iter_mut()
+            .filter(|it| containment::is_boxed_program(it.act))
+        {
+            classed.class = Class::Unknown;
+        }
         let passed_over = self.passed_over.clone();
         let layers = self.one_for_each_layer(acts);
 

@@ -1,6 +1,8 @@
 //! Whether what an entry says that an agent did was open to it at that moment. The replay asks this of every entry.
 
-use super::{budget, chain::Chain, policy::Policies, rule_bounds, rule_draft, rule_reach};
+use super::{
+    budget, chain::Chain, containment, policy::Policies, rule_bounds, rule_draft, rule_reach,
+};
 use crate::model::{
     Allowance, Cause, Code, Decided, Disposition, Error, Event, GrantId, Halt, InRun, KILL_SWITCH,
     Lease, Proposal, ProposalId, Result, Rule, Run, STANDING_RULE, Spend, State, Terms, Time,
@@ -71,6 +73,13 @@ fn check_decision(state: &impl State, decided: &Decided, now: Time) -> Result<()
     let Some(grant_id) = &decided.grant_id else {
         return Err(misconduct("it allows an action under no grant"));
     };
+    if decided.request.acts.iter().any(containment::claims_a_box)
+        && containment::box_of(&Chain::load(state, grant_id)?).is_none()
+    {
+        return Err(misconduct(
+            "it relies on a box that its grant does not have",
+        ));
+    }
     let spend = cost_of(state, decided)?;
     if begins_action && decided.spent != Some(spend) {
         return Err(misconduct("what it spent is not what its request costs"));
@@ -88,7 +97,8 @@ fn cost_of(state: &impl State, decided: &Decided) -> Result<Spend> {
     // Only the org's policy gives an action its class, so no member's is needed.
     let policies = Policies::load(state, None)?;
     let acts = decided.request.acts.iter();
-    let classes = acts.map(|act| policies.rating(&act.action).class);
+    let classes =
+        acts.map(|act| containment::charged_class(act, policies.rating(&act.action).class));
     Ok(budget::spend(classes, decided.request.cost_usd))
 }
 

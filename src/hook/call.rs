@@ -77,7 +77,7 @@ impl Hook<'_> {
             }
             HookEvent::AfterCall(outcome) => {
                 record_end(client, call, outcome);
-                Ok(hook_reply::no_opinion(harness))
+                Ok(box_reminder(client, &payload).or_else(|| hook_reply::no_opinion(harness)))
             }
         }
     }
@@ -127,6 +127,15 @@ fn record_end(client: &mut Client, call: Digest, outcome: Outcome) {
     if let Err(error) = client.call(FinishCall { call, outcome }) {
         terminal::tell("delegation", error);
     }
+}
+
+/// What to tell an agent in a box whose call has failed as the box would make it.
+fn box_reminder(client: &mut Client, payload: &Payload) -> Option<Value> {
+    if client.supervisor().is_none() || !payload.looks_stopped_by_a_box() {
+        return None;
+    }
+    let its_box = client.call(ShowOwn {}).ok()?.terms.confinement?;
+    Some(hook_reply::box_reminder(payload.event_name(), &its_box))
 }
 
 fn send(reply: &Value) -> Result<()> {

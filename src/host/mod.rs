@@ -1,5 +1,6 @@
 //! This machine: its clock, randomness, files, keys, terminal and environment.
 
+pub mod box_path;
 mod environment;
 mod git;
 pub mod harness;
@@ -10,6 +11,7 @@ pub mod machine;
 pub mod paths;
 pub mod policy_file;
 pub mod programs;
+pub mod project_file;
 mod reading;
 mod stop;
 pub mod terminal;

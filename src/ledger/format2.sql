@@ -20,3 +20,6 @@ BEGIN SELECT RAISE(ABORT, 'a revocation is final'); END;
 CREATE TRIGGER rules_no_delete BEFORE DELETE ON rules BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;
 CREATE TRIGGER rules_no_replace BEFORE INSERT ON rules WHEN new.rule_id IN (SELECT rule_id FROM rules)
 BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;
+
+-- What a box may have beyond the default, in a grant that a token mints.
+ALTER TABLE consents ADD COLUMN confinement JSON;

@@ -1,5 +1,7 @@
 //! The vocabulary: ids, records, events and errors. Nothing here does I/O.
 
+mod box_bounds;
+mod box_record;
 mod catalogue;
 mod checkpoint;
 mod confinement;
@@ -14,6 +16,7 @@ mod ids;
 mod money;
 mod person;
 mod policy;
+mod project_file;
 mod records;
 mod redaction;
 mod request;
@@ -32,6 +35,7 @@ pub mod text;
 mod time;
 mod usual_hosts;
 
+pub use box_record::BoxRecord;
 pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, builtin, covers};
 pub use checkpoint::Checkpoint;
 pub use confinement::{Confinement, HostPattern, VariableName};
@@ -58,6 +62,7 @@ pub use policy::{
     BareAction, CommandPattern, Condition, Limits, Policy, Rating, Rules, SystemName, Zone,
     is_listed,
 };
+pub use project_file::{PROJECT_FILE, ProjectFile};
 pub use records::{
     Agent, Allowance, Consent, Credential, Grant, Halt, IdempotencyKey, Intent, KILL_SWITCH,
     LatestProposal, PolicyInForce, Principal, Proposal, Token,

@@ -40,6 +40,9 @@ pub struct Limits {
     pub forbid_delegation: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub org_owned_agents_only: bool,
+    /// Whether `start --unconfined` is refused.
+    #[serde(skip_serializing_if = "is_default")]
+    pub require_confinement: bool,
     /// How long judged commands are kept. Only the org's value counts.
     pub keep_commands: Option<Retention>,
 }

@@ -85,7 +85,7 @@ pub struct Act {
     /// For a push that was found in a command, what it changes at the remote.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refs: Vec<PushedRef>,
-    /// Why its effect can be taken back. Only the word of the grant's own supervisor counts for this.
+    /// What keeps its effect from lasting. Only the word of the grant's own supervisor counts for this.
     pub contained: Option<Containment>,
 }
 
@@ -97,6 +97,10 @@ pub enum Containment {
     Snapshot,
     /// It touches only temporary files that the run made.
     OwnFiles,
+    /// It is an unknown program that runs in a box.
+    Box,
+    /// It is a connection that a command in a box would make, which the network gate asks about and charges.
+    Door,
 }
 
 /// One ref that a push changes at the remote.

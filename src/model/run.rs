@@ -1,8 +1,8 @@
 //! One piece of work under a grant: an asset, an owner and a frozen budget.
 
 use super::{
-    AbsolutePath, Budget, Cause, Digest, EvidenceRef, GrantId, Mode, PrincipalRef, RunId, RunState,
-    ShortText, Spend, Time, Usd,
+    AbsolutePath, BoxRecord, Budget, Cause, Digest, EvidenceRef, GrantId, Mode, PrincipalRef,
+    RunId, RunState, ShortText, Spend, Time, Usd, is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,11 @@ pub struct RunTerms {
     pub text_sha256: Option<Digest>,
     /// The harness that its command is, if it is one.
     pub harness: Option<ShortText>,
+    /// Its box, if `start` ran it in one.
+    pub confined: Option<BoxRecord>,
+    /// Whether `start` ran it with no box.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unconfined: bool,
 }
 
 /// A run's row.

@@ -2,9 +2,9 @@
 
 use super::{
     AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
-    Digest, Exclusion, FlowId, GrantId, Lease, Level, Policy, PrincipalRef, ProposalId, PublicKey,
-    Recovery, RequestRecord, Result, Role, RuleId, RuleTerms, RunId, Scope, TaskId, TaskKind,
-    TaskRefs, Time, TokenId, Usd, WorkspaceId, confinement::Confinement,
+    Digest, Exclusion, FlowId, GrantId, Lease, Level, Policy, PrincipalRef, ProjectFile,
+    ProposalId, PublicKey, Recovery, RequestRecord, Result, Role, RuleId, RuleTerms, RunId, Scope,
+    TaskId, TaskKind, TaskRefs, Time, TokenId, Usd, WorkspaceId, confinement::Confinement,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -86,6 +86,11 @@ pub enum Terms {
     },
     /// Admits a waiting action, and its like in one asset, under this grant and later ones.
     StandingRule(Box<RuleTerms>),
+    /// Lets `start` use a project's file for this principal, in place of any that they signed for the asset before.
+    ProjectFile {
+        principal_ref: PrincipalRef,
+        file: Box<ProjectFile>,
+    },
     Resume {
         reset_clock: bool,
     },
@@ -121,6 +126,8 @@ pub struct ConsentTerms {
     pub allowed_task_ids: Vec<TaskId>,
     pub approvers: Vec<PrincipalRef>,
     pub expires_at: Option<Time>,
+    /// What a box may have beyond the default, in a grant that a token mints.
+    pub confinement: Option<Confinement>,
 }
 
 /// A grant to be minted, with the risks that its signer is shown.
@@ -167,6 +174,11 @@ pub struct GrantTerms {
 }
 
 impl GrantTerms {
+    /// Whether `start` made it for a command with no box.
+    pub fn is_unconfined_start(&self) -> bool {
+        self.supervisor_sha256.is_some() && self.confinement.is_none()
+    }
+
     /// The cap on actions, if there is one.
     pub fn action_cap(&self) -> Option<u64> {
         match self.max_actions {
@@ -249,6 +261,7 @@ impl Terms {
             Self::Action { .. } => "action",
             Self::SimilarActions { .. } => "similar_actions",
             Self::StandingRule(_) => "standing_rule",
+            Self::ProjectFile { .. } => "project_file",
             Self::Resume { reset_clock: false } => "resume",
             Self::Resume { reset_clock: true } => CLOCK_RESET,
             Self::Recover(_) => "run_recover",
@@ -264,6 +277,7 @@ impl Terms {
         match self {
             Self::PrincipalAdd { public_key, .. } => of(&public_key.principal()),
             Self::PrincipalRemove { principal_ref }
+            | Self::ProjectFile { principal_ref, .. }
             | Self::PrincipalRename { principal_ref, .. } => of(principal_ref),
             Self::TokenIssue(token) => Subject {
                 token_id: Some(token.token_id.clone()),
@@ -349,6 +363,7 @@ impl Terms {
             | Self::Consent(_)
             | Self::PolicyChange { .. }
             | Self::Action { .. }
+            | Self::ProjectFile { .. }
             | Self::Resume { .. }
             | Self::Recover(_) => Ok(None),
         }
@@ -373,6 +388,7 @@ impl Terms {
             | Self::PolicyChange { .. }
             | Self::SimilarActions { .. }
             | Self::StandingRule(_)
+            | Self::ProjectFile { .. }
             | Self::Resume { .. }
             | Self::Recover(_) => Vec::new(),
         }

@@ -16,8 +16,8 @@ use crate::{
     host,
     ledger::Selection,
     model::{
-        AgentId, Consent, ConsentId, ConsentTerms, Event, FlowId, Person, PrincipalRef, Result,
-        Scope, Status, TaskId, TaskKind, Terms, Time, WorkspaceId,
+        AgentId, Confinement, Consent, ConsentId, ConsentTerms, Event, FlowId, Person,
+        PrincipalRef, Result, Scope, Status, TaskId, TaskKind, Terms, Time, WorkspaceId,
     },
 };
 use schemars::JsonSchema;
@@ -116,6 +116,9 @@ pub struct Propose {
     #[arg(long = "approver", value_name = "REF", value_delimiter = ',')]
     #[serde(default)]
     pub approvers: Vec<Person>,
+    /// What a box may have beyond the default, in a grant that a token mints.
+    #[arg(skip)]
+    pub confinement: Option<Confinement>,
 }
 
 impl Propose {
@@ -131,6 +134,7 @@ impl Propose {
             allowed_task_ids: Vec::new(),
             allowed_task_kinds: Vec::new(),
             approvers: Vec::new(),
+            confinement: None,
         }
     }
 }
@@ -161,6 +165,7 @@ impl Operation for Propose {
             allowed_task_ids: self.allowed_task_ids,
             approvers: approvers.collect::<Result<_>>()?,
             expires_at: self.expires_at,
+            confinement: self.confinement,
         };
         filing::propose(cx, &viewer, Terms::Consent(terms))
     }

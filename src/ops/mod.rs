@@ -18,6 +18,7 @@ pub mod mint;
 pub mod outcomes;
 pub mod policies;
 pub mod principals;
+pub mod projects;
 pub mod proposals;
 pub mod restore;
 pub mod routes;

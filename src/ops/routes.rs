@@ -2,7 +2,7 @@
 
 use super::{
     Operation, actions, agents, approvals, audit, consents, digest, evidence, grants, halt, leases,
-    mint, outcomes, policies, principals, proposals, rules, runs, status, steps, tokens,
+    mint, outcomes, policies, principals, projects, proposals, rules, runs, status, steps, tokens,
 };
 
 /// Where a server offers an operation.
@@ -100,6 +100,9 @@ routes! {
     POST   "/api/v1/delegation/rules"           rules::Create, Creates, "Make a standing rule, by a signature";
     GET    "/api/v1/delegation/rules"           rules::List, Plain, "List standing rules";
     DELETE "/api/v1/delegation/rules/{rule_id}" rules::Revoke, Plain, "Revoke a standing rule";
+
+    POST "/api/v1/delegation/projects"        projects::ProposeFile, Creates, "Propose a project's file";
+    POST "/api/v1/delegation/projects/signed" projects::ShowSignedFile, Plain, "Show the project's file that is signed for an asset";
 
     POST   "/api/v1/delegation/principals"                 principals::Add, Creates, "Propose a principal";
     GET    "/api/v1/delegation/principals"                 principals::List, Plain, "List principals";

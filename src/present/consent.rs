@@ -1,6 +1,6 @@
 //! A consent.
 
-use super::{card::Card, names::Names, principal, table::Table};
+use super::{card::Card, confinement, names::Names, principal, table::Table};
 use crate::{
     host,
     model::{ConsentTerms, Status, Time},
@@ -10,22 +10,27 @@ use crate::{
 /// Adds what a consent lets an agent be given.
 pub fn with_terms(card: Card, terms: &ConsentTerms, names: &Names) -> Card {
     let (agent, person) = (&terms.delegate_agent_id, names.of(&terms.principal_ref));
+    let mut card = card
+        .line(
+            "Lets",
+            format!("{agent} be given grants to act for {person}"),
+        )
+        .line(
+            "Scope",
+            principal::scope(terms.scope, terms.workspace_id.as_ref()),
+        )
+        .list("Flows", &terms.allowed_flow_ids)
+        .list("Tasks", &terms.allowed_task_ids)
+        .list("Kinds", &terms.allowed_task_kinds)
+        .list(
+            "Approvers",
+            terms.approvers.iter().map(|approver| names.of(approver)),
+        );
+    if let Some(listed) = &terms.confinement {
+        card = card.line("Box", "a token may mint one that also has what follows");
+        card = confinement::with_lists(card, listed);
+    }
     card.line(
-        "Lets",
-        format!("{agent} be given grants to act for {person}"),
-    )
-    .line(
-        "Scope",
-        principal::scope(terms.scope, terms.workspace_id.as_ref()),
-    )
-    .list("Flows", &terms.allowed_flow_ids)
-    .list("Tasks", &terms.allowed_task_ids)
-    .list("Kinds", &terms.allowed_task_kinds)
-    .list(
-        "Approvers",
-        terms.approvers.iter().map(|approver| names.of(approver)),
-    )
-    .line(
         "Until",
         terms.expires_at.map_or("revoked".into(), Time::brief),
     )

@@ -92,8 +92,18 @@ pub fn describe(event: &Event, names: &Names) -> Described {
             intent_id, outcome, ..
         } => ("finished", format!("{intent_id} {outcome}")),
         Event::RunCreated {
-            run_id, grant_id, ..
-        } => ("run", format!("{run_id} under {grant_id}")),
+            run_id,
+            grant_id,
+            terms,
+            ..
+        } => {
+            let how = match (&terms.confined, terms.unconfined) {
+                (Some(_), _) => ", confined",
+                (None, true) => ", unconfined",
+                (None, false) => "",
+            };
+            ("run", format!("{run_id} under {grant_id}{how}"))
+        }
         Event::RunChanged(change) | Event::RunRevoked(change) | Event::BudgetReached(change) => {
             ("run", run_change(change))
         }

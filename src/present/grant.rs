@@ -1,6 +1,6 @@
 //! A grant. Its terms are described here alone, for the proposal's card, `grant show`, a digest and the report.
 
-use super::{card::Card, names::Names, rule, table::Table};
+use super::{card::Card, confinement, names::Names, rule, table::Table};
 use crate::{
     decide::{held_back::HeldBack, risks},
     host::{self, terminal},
@@ -30,7 +30,8 @@ pub fn with_terms(card: Card, terms: &GrantTerms, held_back: &HeldBack) -> Card 
         flow_id.as_deref(),
         flow_version.as_deref(),
     ];
-    card.line("Allows", allowed_unasked(terms, held_back))
+    let card = card
+        .line("Allows", allowed_unasked(terms, held_back))
         .list("Parent", &terms.parent_grant_id)
         .list(
             "In",
@@ -41,7 +42,8 @@ pub fn with_terms(card: Card, terms: &GrantTerms, held_back: &HeldBack) -> Card 
         )
         .list("To", &terms.destinations)
         .list("Never", &terms.exclusions)
-        .list("Pinned to", pins.into_iter().flatten())
+        .list("Pinned to", pins.into_iter().flatten());
+    confinement::with_box_of(card, terms)
 }
 
 /// What a grant lets through without asking, once the policies have had their say.

@@ -1,9 +1,9 @@
 //! What the hook says to a harness, and through it to the agent.
 
-use super::{decision::JudgedAct, grant, names::Names};
+use super::{confinement, decision::JudgedAct, grant, names::Names};
 use crate::{
     host::harness::Harness,
-    model::{Disposition, Result, text},
+    model::{Confinement, Disposition, Result, text},
     ops::{actions::Decision, grants::GrantView},
 };
 use serde_json::{Value, json};
@@ -67,6 +67,10 @@ fn refusal(harness: Harness, decision: &Decision) -> String {
 
 /// The reply at the start of a session, which tells the person and the agent what authority there is.
 pub fn greeting(harness: Harness, grant: Result<GrantView>, is_under_start: bool) -> Value {
+    let its_box = grant
+        .as_ref()
+        .ok()
+        .and_then(|view| view.terms.confinement.clone());
     let authority = match grant {
         Ok(view) => grant::card(&view, &Names::default()).to_string(),
         Err(error) => format!(
@@ -80,10 +84,20 @@ pub fn greeting(harness: Harness, grant: Result<GrantView>, is_under_start: bool
     );
     if is_under_start {
         for_the_agent += " A call that needs approval waits while the person is asked. Put scratch files in $TMPDIR.";
+        if let Some(its_box) = &its_box {
+            for_the_agent += &format!("\n{}", confinement::briefing(its_box));
+        }
     }
     json!({
         "systemMessage": format!("delegation: {authority}"),
         "hookSpecificOutput": { "hookEventName": "SessionStart", "additionalContext": for_the_agent },
+    })
+}
+
+/// The reply after a call that the box may have made to fail.
+pub fn box_reminder(event: &str, its_box: &Confinement) -> Value {
+    json!({
+        "hookSpecificOutput": { "hookEventName": event, "additionalContext": confinement::after_a_failure(its_box) },
     })
 }
 

@@ -3,6 +3,7 @@
 pub mod agent;
 mod card;
 pub mod changes;
+pub mod confinement;
 pub mod consent;
 pub mod decision;
 pub mod entry;

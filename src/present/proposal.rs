@@ -1,6 +1,8 @@
 //! A proposal: what a person reads before they sign.
 
-use super::{card::Card, consent, grant, names::Names, policy, principal, rule, table::Table};
+use super::{
+    card::Card, confinement, consent, grant, names::Names, policy, principal, rule, table::Table,
+};
 use crate::{
     decide::approval::Approvers,
     model::{
@@ -51,6 +53,7 @@ pub fn summary(terms: &Terms, names: &Names) -> String {
             "recover {} under {}",
             recovery.from.run_id, recovery.grant_id
         ),
+        Terms::ProjectFile { file, .. } => format!("use the project's file for {}", file.asset),
         Terms::Resume { reset_clock: false } => "resume work".into(),
         Terms::Resume { reset_clock: true } => {
             "reset the clock, ending every grant and token".into()
@@ -177,6 +180,7 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
         Terms::Action { asks, request, .. } => with_action(card, proposal, asks, request),
         Terms::SimilarActions { .. } => similar_card(&proposal.terms),
         Terms::StandingRule(_) => rule::card(&proposal.terms),
+        Terms::ProjectFile { file, .. } => confinement::with_project_file(card, file),
         Terms::Resume { .. } | Terms::Recover(_) => card,
     }
 }

@@ -1,6 +1,6 @@
 //! A run, and the digest of what it did.
 
-use super::{card::Card, entry, grant, names::Names, table::Table};
+use super::{card::Card, confinement, entry, grant, names::Names, table::Table};
 use crate::{
     decide::runs,
     model::{Cause, RunState, Secret, Span},
@@ -61,6 +61,7 @@ pub fn card(run: &RunView) -> Card {
         )
         .list("Objective", &run.objective)
         .list("In", &run.asset)
+        .list("Box", confinement::of_run(run))
         .list("Used", used)
         .list("Exit", run.exit_status)
         .list("Evidence", &run.evidence_refs)
@@ -121,6 +122,9 @@ pub fn work_done(digest: &RunDigest) -> Card {
 /// The same, with each grant that it ran under.
 pub fn digest(digest: &RunDigest, names: &Names) -> String {
     let mut text = work_done(digest).to_string();
+    if let Some(card) = confinement::record_card(&digest.run) {
+        text += &format!("\n{card}");
+    }
     for view in &digest.authority {
         text += &format!("\n{}", grant::card(view, names));
     }

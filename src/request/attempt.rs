@@ -4,6 +4,7 @@ use super::{
     declaration::Declaration,
     hook_payload::Payload,
     resolver::{Resolver, Surroundings},
+    work::Work,
 };
 use crate::{
     host::harness::Harness,
@@ -64,6 +65,17 @@ impl Subject {
         match self {
             Self::Command { declaration, line } => Ok(declaration.needs_briefing(line)),
             Self::ToolCall { payload, .. } => Ok(payload.work()?.needs_briefing()),
+        }
+    }
+
+    /// Whether it is a line for a shell on this machine. A harness's own tool may do its work somewhere else.
+    pub fn is_shell_line(&self) -> Result<bool> {
+        match self {
+            Self::Command { line, .. } => Ok(!line.is_empty()),
+            Self::ToolCall { payload, .. } => match payload.work()? {
+                Work::Shell { .. } | Work::PowerShell { .. } => Ok(true),
+                Work::Tool { .. } => Ok(false),
+            },
         }
     }
 

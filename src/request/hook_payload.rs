@@ -11,6 +11,22 @@ use std::{io::Read, path::PathBuf};
 
 const MAX_BYTES: u64 = 16 << 20;
 
+/// What programs print, in lower case, when a box has stopped them.
+const SIGNS_OF_A_BOX: [&str; 12] = [
+    "permission denied",
+    "operation not permitted",
+    "read-only file system",
+    "device or resource busy",
+    "network is unreachable",
+    "could not resolve host",
+    "failure in name resolution",
+    "eai_again",
+    "403 forbidden",
+    "response 403",
+    "error: 403",
+    "tunnel error",
+];
+
 /// One event from a harness. The three harnesses use the same names for these fields.
 #[derive(Serialize, Deserialize)]
 pub struct Payload {
@@ -24,6 +40,9 @@ pub struct Payload {
     tool_input: Value,
     #[serde(default)]
     tool_response: Value,
+    /// Where Claude Code says why a call failed.
+    #[serde(default)]
+    error: Value,
     #[serde(default)]
     mcp_context: Value,
 }
@@ -88,6 +107,18 @@ impl Payload {
         } else {
             Outcome::Succeeded
         }
+    }
+
+    /// Whether the call may have failed, with output that a box could have caused.
+    pub fn looks_stopped_by_a_box(&self) -> bool {
+        if !matches!(
+            self.event(),
+            Ok(HookEvent::AfterCall(Outcome::Failed | Outcome::Ended))
+        ) {
+            return false;
+        }
+        let output = format!("{} {}", self.error, self.tool_response).to_lowercase();
+        SIGNS_OF_A_BOX.iter().any(|sign| output.contains(sign))
     }
 
     fn has_failed(&self) -> bool {

@@ -9,6 +9,7 @@
 
 mod approvals;
 mod boundary;
+mod box_terms;
 mod caps;
 mod chain;
 mod classify;
@@ -33,6 +34,7 @@ mod output;
 mod parity;
 mod policy;
 mod principals;
+mod project_file;
 mod pushes;
 mod report;
 mod restore;

@@ -42,6 +42,8 @@ GET proposals/{proposal_id} | | 401 404 404 200
 POST proposals/{proposal_id}/approve | {"head":"1:{call}","signature":""} | 401 403 403 403
 POST proposals/{proposal_id}/reject | | 401 404 404 200
 POST similar | {"terms":{"intent":"resume","reset_clock":false},$signed} | 401 409 409 409
+POST projects | {"file":{"asset":"/a","contents_sha256":"{call}","confinement":{},"exclusions":[]}} | 401 201 201 201
+POST projects/signed | {"asset":"/a"} | 401 200 200 200
 POST rules | {"terms":{"intent":"resume","reset_clock":false},$signed} | 401 409 409 409
 GET rules | | 401 200 200 200
 DELETE rules/{rule_id} | | 401 404 404 200

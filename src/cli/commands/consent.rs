@@ -1,13 +1,13 @@
 //! `consent`: which agent may be given grants to act for a person.
 
-use super::example::example;
+use super::{example::example, start::BoxLists};
 use crate::{
     cli::{
         invocation::{Exit, Invocation},
         proposing::{Proposing, propose},
     },
     client::Client,
-    model::{ConsentTerms, Terms},
+    model::{ConsentTerms, Terms, is_default},
     ops::{
         consents::{ConsentRecord, List, Propose, Revoke, Show},
         proposals,
@@ -19,7 +19,7 @@ use crate::{
 pub enum Command {
     /// Propose that an agent may be given grants to act for you
     #[command(after_help = example!("delegation consent propose --delegate-agent-id agent_coder_01 --approve"))]
-    Propose(Proposing<Propose>),
+    Propose(Box<ProposeWithBox>),
     /// List consents
     #[command(after_help = example!("delegation consent list --status active"))]
     List(List),
@@ -31,10 +31,25 @@ pub enum Command {
     Revoke(Revoke),
 }
 
+// The box's flags say what a grant that a token mints may have.
+#[derive(clap::Args)]
+pub struct ProposeWithBox {
+    #[command(flatten)]
+    proposing: Proposing<Propose>,
+    #[command(flatten)]
+    box_lists: BoxLists,
+}
+
 impl Command {
     pub(super) fn run(self, invocation: &mut Invocation) -> Exit {
         match self {
-            Self::Propose(Proposing { operation, approve }) => {
+            Self::Propose(flags) => {
+                let Proposing {
+                    mut operation,
+                    approve,
+                } = flags.proposing;
+                operation.confinement =
+                    Some(flags.box_lists.named()?).filter(|listed| !is_default(listed));
                 propose(invocation, operation, approve)
             }
             Self::List(list) => {

@@ -17,6 +17,7 @@ mod hook;
 mod init;
 mod policy;
 mod principal;
+mod project;
 mod proposal;
 mod recover;
 mod reference;
@@ -81,6 +82,9 @@ pub enum Command {
     /// List and revoke standing rules
     #[command(after_help = example!("delegation rule list"))]
     Rule(Group<rule::Command>),
+    /// Sign the flags that a project keeps for `start`
+    #[command(after_help = example!("delegation project approve"))]
+    Project(Group<project::Command>),
     /// Record steps; read, export and verify the log
     #[command(after_help = example!("delegation audit verify"))]
     Audit(Group<audit::Command>),
@@ -183,6 +187,7 @@ impl Command {
             Self::Action(group) => group.command.run(invocation),
             Self::Grant(group) => group.command.run(invocation),
             Self::Proposal(group) => group.command.run(invocation),
+            Self::Project(group) => group.command.run(invocation),
             Self::Rule(group) => group.command.run(invocation),
             Self::Audit(group) => group.command.run(invocation),
             Self::Agent(group) => group.command.run(invocation),

@@ -1,6 +1,9 @@
 //! What a grant's terms require, whether a principal signs them or an agent delegates them.
 
-use super::{requirements::require_short_lists, sub_grant::check_within_parent};
+use super::{
+    confinement::check_box_of_grant, requirements::require_short_lists,
+    sub_grant::check_within_parent,
+};
 use crate::{
     decide::{
         chain::{Chain, Parties, Stage, check_allowlists},
@@ -22,6 +25,8 @@ pub fn admit_grant(state: &impl State, grant: &GrantTerms, now: Time) -> Result<
         parent.check_usable(now)?;
         check_same_principal(&parent, principal_ref)?;
         check_within_parent(grant, &parent, &policies)?;
+    } else {
+        check_box_of_grant(grant, &policies.limits())?;
     }
     check_well_formed(grant)?;
     if !grant.level.is_elevated() {

@@ -1,5 +1,6 @@
 //! Whether terms can take effect now. This is asked when they are filed, and again at the moment of approval.
 
+mod confinement;
 mod grant;
 mod requirements;
 mod sub_grant;

@@ -35,6 +35,10 @@ fn first_wider_term(
     if parent.lease.is_some() && child.lease.is_none() {
         return Some("run");
     }
+    // It runs in its parent's box, so any other would be either wider or not enforced.
+    if child.confinement != parent.confinement {
+        return Some("box");
+    }
     if child.level > parent.level {
         return Some("level");
     }

@@ -1,6 +1,7 @@
 //! What each kind of terms requires.
 
 use super::{
+    confinement::check_box,
     grant::admit_grant,
     requirements::{
         MAX_TTL_SECONDS, enrolled, lacks_workspace, require_short_lists, require_unused,
@@ -79,6 +80,14 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
             rule_draft::check(state, rule)?;
             Chain::load(state, &rule.grant_id)?.check_usable(now)
         }
+        Terms::ProjectFile {
+            principal_ref,
+            file,
+        } => {
+            enrolled(state, principal_ref)?;
+            require_short_lists(&[file.exclusions.len()])?;
+            check_box(&file.confinement)
+        }
         Terms::Resume { .. } => Ok(()),
         Terms::Recover(recovery) => admit_recovery(state, recovery, now),
     }
@@ -152,6 +161,9 @@ fn admit_consent(state: &impl State, consent: &ConsentTerms, now: Time) -> Resul
         consent.allowed_task_kinds.len(),
         consent.approvers.len(),
     ])?;
+    if let Some(confinement) = &consent.confinement {
+        check_box(confinement)?;
+    }
     if consent.scope != Scope::Personal && consent.workspace_id.is_none() {
         return Err(lacks_workspace("a consent beyond personal scope"));
     }

@@ -153,6 +153,8 @@ pub fn give_effect(
             )?;
             make_rule(state, *rule, proposal_id, by, at)
         }
+        // The approved proposal is itself the record that `start` looks for.
+        Terms::ProjectFile { .. } => Ok(()),
         Terms::Recover(recovery) => recover_run(state, recovery, at),
         Terms::Resume { .. } => state.remove::<Halt>(KILL_SWITCH),
     }

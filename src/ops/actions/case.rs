@@ -2,7 +2,7 @@
 
 use super::request::ActionRequest;
 use crate::{
-    decide::{chain::Chain, gate::Gate, policy::Policies, verdict::Facts},
+    decide::{chain::Chain, containment, gate::Gate, policy::Policies, verdict::Facts},
     host,
     model::{
         AbsolutePath, Digest, Error, IdempotencyKey, Request, Result, Secret, ShortText, State,
@@ -62,11 +62,14 @@ impl Case {
             None => fresh_trace_id()?,
         };
         let mut request = asked.resolve(own_paths)?;
-        if !bearer
+        let is_vouched_for = bearer
             .as_ref()
-            .is_ok_and(|chain| is_supervisor(chain, asked.supervisor.as_ref()))
-        {
-            for act in &mut request.acts {
+            .is_ok_and(|chain| is_supervisor(chain, asked.supervisor.as_ref()));
+        let has_box = bearer
+            .as_ref()
+            .is_ok_and(|chain| containment::box_of(chain).is_some());
+        for act in &mut request.acts {
+            if !is_vouched_for || (containment::claims_a_box(act) && !has_box) {
                 act.contained = None;
             }
         }

@@ -1,5 +1,6 @@
 //! Turning a request for a grant into its terms, and filing them.
 
+mod confinement;
 mod consent;
 mod operation;
 mod outcome;

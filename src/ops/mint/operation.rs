@@ -1,7 +1,7 @@
 //! Minting: draft the terms, then preview them, delegate them, or file them for approval.
 
 use super::{
-    consent,
+    confinement, consent,
     outcome::{MintOutcome, Minted, Preview, Waiting},
     request::Mint,
     terms,
@@ -9,7 +9,10 @@ use super::{
 use crate::{
     decide::{approval, chain::Chain, held_back::HeldBack, policy::Policies, risks::risks},
     host,
-    model::{BEARER_PREFIX, Error, Event, MintTerms, Proof, Result, Secret, StepAction, Terms},
+    model::{
+        BEARER_PREFIX, Consent, Error, Event, MintTerms, Proof, Result, Secret, State, StepAction,
+        Terms,
+    },
     ops::{
         Access, Credentials, Operation,
         callers::{AnyBearer, Caller, Viewer, check_can_work},
@@ -87,8 +90,12 @@ impl Mint {
         let consent = consent::choose(cx, viewer, &self, parent)?;
         let policies = Policies::load(cx.tx, Some(&consent.terms.principal_ref))?;
         let limits = policies.limits();
+        let mirrors = self.mirrors.clone();
         let mut grant = terms::fill_in(self, &consent, parent, &limits)?;
-        let notices = terms::cap(&mut grant, &limits, &consent, parent, cx.now);
+        let mut notices = terms::cap(&mut grant, &limits, &consent, parent, cx.now);
+        notices.extend(confinement::add_mirrors(
+            &mut grant, mirrors, viewer, &consent,
+        ));
 
         let bearer = Secret::new(BEARER_PREFIX, host::random()?);
         let mint = Box::new(MintTerms {
@@ -163,9 +170,12 @@ fn propose(
 ) -> Result<MintOutcome> {
     let grant_id = mint.grant_id.clone();
     let principal_ref = mint.principal_ref.clone();
+    let consent = cx.tx.need::<Consent>(&mint.grant.consent_id)?;
+    let has_consented_box = approval::beyond_consent(&mint.grant, &consent).is_none();
     let proposal = filing::propose(cx, viewer, Terms::Mint(mint))?;
     if let Viewer::Token(token, _) = viewer
         && approval::mints(token, &proposal.terms, cx.now)
+        && has_consented_box
     {
         let proof = Proof::Token {
             minted_with: token.token_id.clone(),

@@ -2,7 +2,7 @@
 
 use crate::model::{
     AbsolutePath, ActionPattern, AgentId, Confinement, ConsentId, DestinationPattern, Digest,
-    Exclusion, Level, TaskRefs, Usd,
+    Exclusion, HostPattern, Level, TaskRefs, Usd,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,10 @@ pub struct Mint {
     /// The box that the supervisor runs the command in.
     #[arg(skip)]
     pub confinement: Option<Confinement>,
+    /// The caller's package mirrors, to add to the box's hosts. A token gets only those that its consent lists.
+    #[arg(skip)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mirrors: Vec<HostPattern>,
     /// An action that an elevated grant names, such as git.push
     #[arg(long = "action", value_name = "ID", value_delimiter = ',')]
     #[serde(default)]

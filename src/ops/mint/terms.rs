@@ -1,6 +1,6 @@
 //! Filling in a grant's terms, and bringing them within the limits.
 
-use super::request::Mint;
+use super::{confinement, request::Mint};
 use crate::{
     decide::{
         admit::MAX_TTL_SECONDS,
@@ -56,7 +56,7 @@ pub fn fill_in(
         home: mint.home.or_else(host::paths::caller_home),
         // An agent makes a sub-grant, and must not name a supervisor of its own.
         supervisor_sha256: mint.supervisor_sha256.filter(|_| parent.is_none()),
-        confinement: mint.confinement,
+        confinement: confinement::asked_or_inherited(mint.confinement, above),
         pins: pins(mint.pins, above)?,
         ttl_seconds: mint
             .ttl_seconds

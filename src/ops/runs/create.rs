@@ -5,7 +5,7 @@ use crate::{
     decide::chain::{Chain, MAX_DEPTH, Stage},
     host,
     model::{
-        AbsolutePath, Budgets, Code, Digest, Event, Explain, Mode, Result, Run, RunId,
+        AbsolutePath, BoxRecord, Budgets, Code, Digest, Event, Explain, Mode, Result, Run, RunId,
         RunOperation, RunTerms, ShortText, State, TaskRefs,
     },
     ops::{
@@ -37,6 +37,8 @@ pub struct Create {
     pub command: Option<String>,
     /// The harness that its command is, such as `claude`.
     pub harness: Option<String>,
+    /// What its box can read and write, as its supervisor has planned it.
+    pub confined: Option<BoxRecord>,
     #[serde(flatten)]
     pub budget: Budgets,
 }
@@ -83,6 +85,8 @@ impl Create {
         let terms = RunTerms {
             text_sha256,
             asset: self.choose_asset(chain)?,
+            confined: record_of_box(chain, self.confined, self.supervisor_sha256.as_ref())?,
+            unconfined: chain.runs.is_empty() && chain.grant.terms.is_unconfined_start(),
             in_main: self.in_main,
             mode: self.mode,
             budget: self.budget,
@@ -145,6 +149,41 @@ impl Create {
         )?;
         Ok(None)
     }
+}
+
+/// The record of a run's box, with the hosts that its grant lists. Only a grant's own, outermost run has one.
+fn record_of_box(
+    chain: &Chain,
+    planned: Option<BoxRecord>,
+    supervisor: Option<&Digest>,
+) -> Result<Option<BoxRecord>> {
+    let Some(mut record) = planned else {
+        return Ok(None);
+    };
+    let terms = &chain.grant.terms;
+    let is_grants_own_run = chain.runs.is_empty()
+        && supervisor.is_some()
+        && supervisor == terms.supervisor_sha256.as_ref();
+    let Some(confinement) = terms.confinement.as_ref().filter(|_| is_grants_own_run) else {
+        return Err(Code::GrantDenied.because(
+            "only the run that a grant's box was made for is confined",
+            "delegation start -- COMMAND",
+        ));
+    };
+    Code::Invalid.unless(
+        record.path_bytes() <= BoxRecord::MAX_PATH_BYTES,
+        format_args!(
+            "a box's record has at most {} bytes of paths",
+            BoxRecord::MAX_PATH_BYTES
+        ),
+        "count the rest in `unlisted`",
+    )?;
+    record.reach = confinement
+        .usual_hosts
+        .union(&confinement.hosts)
+        .cloned()
+        .collect();
+    Ok(Some(record))
 }
 
 /// Where a bearer may work: in the asset of the run that it is in, or else in its grant's.

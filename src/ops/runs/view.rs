@@ -3,8 +3,8 @@
 use crate::{
     ledger::Selection,
     model::{
-        AbsolutePath, AgentId, Budgets, EvidenceRef, Grant, GrantId, Intent, IntentId, Mode,
-        PrincipalRef, Result, Run, RunId, RunState, Secret, Spend, State, Time,
+        AbsolutePath, AgentId, BoxRecord, Budgets, EvidenceRef, Grant, GrantId, Intent, IntentId,
+        Mode, PrincipalRef, Result, Run, RunId, RunState, Secret, Spend, State, Time, is_default,
     },
     ops::context::Cx,
 };
@@ -34,6 +34,11 @@ pub struct RunView {
     pub objective: Option<String>,
     /// The harness that its command is, if it is one.
     pub harness: Option<String>,
+    /// Its box, if `start` ran it in one.
+    pub confined: Option<BoxRecord>,
+    /// Whether `start` ran it with no box.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unconfined: bool,
     pub parent_run_id: Option<RunId>,
     pub lease_expires_at: Option<Time>,
     pub deadline: Option<Time>,
@@ -60,6 +65,8 @@ impl RunView {
             unknown_intents: unknown_intents(cx, run_id)?,
             objective: cx.tx.text(run.terms.objective_sha256.as_ref(), None)?,
             harness: run.terms.harness.as_deref().map(str::to_owned),
+            confined: run.terms.confined,
+            unconfined: run.terms.unconfined,
             parent_run_id: run.terms.within.map(|lease| lease.run_id),
             run_id: run.run_id,
             state: run.state,

@@ -8,6 +8,7 @@ mod mounts;
 mod package_settings;
 mod plan;
 mod private_home;
+mod record;
 mod survey;
 mod toolchains;
 mod variables;

@@ -1,12 +1,31 @@
-//! Marks each act whose effect can be taken back. Only the supervisor can know that, so only its word counts.
+//! Marks each act whose effect can be taken back, or that a box holds. Only the supervisor can know that, so only its word counts.
 
 use super::state::Run;
-use crate::model::{Act, Class, Containment, builtin};
+use crate::{
+    decide::containment::claims_a_box,
+    model::{Act, Class, Containment, builtin},
+    ops::actions::ActionRequest,
+};
+
+/// Marks the unknown programs and the connections that were found in a shell line which runs in a box.
+/// A declared action is the caller's own word, and what could not be examined always asks, so neither is marked.
+pub fn mark_boxed(request: &mut ActionRequest) {
+    for act in &mut request.acts {
+        if act.unexamined || request.action.as_ref() == Some(&act.action) {
+            continue;
+        }
+        act.contained = match &*act.action {
+            "shell.unknown" => Some(Containment::Box),
+            "net.fetch" | "net.send" => Some(Containment::Door),
+            _ => None,
+        };
+    }
+}
 
 /// Marks the acts, after a snapshot if one of them could destroy something.
 /// Returns why a destructive act cannot be undone, if there is such an act.
 pub fn mark(run: &Run, acts: &mut [Act]) -> Option<String> {
-    for act in acts.iter_mut() {
+    for act in acts.iter_mut().filter(|act| !claims_a_box(act)) {
         act.contained = is_own_file(run, act).then_some(Containment::OwnFiles);
     }
     let may_destroy = |act: &Act| match class_of(act) {

@@ -57,7 +57,11 @@ pub fn resolve(
     let resolver = run.desk().as_bearer(caller.bearer, |client| {
         client.resolver(surroundings, needs_briefing)
     })?;
+    let runs_in_box = run.settings.confined.is_some() && subject.is_shell_line()?;
     let mut request = subject.resolve(resolver)?;
+    if runs_in_box {
+        containment::mark_boxed(&mut request);
+    }
     request
         .supervisor
         .clone_from(&run.settings.lease.held.supervisor);

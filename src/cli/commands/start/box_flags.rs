@@ -1,18 +1,17 @@
 //! The flags that say what a box has beyond the default, and the terms that they become.
 
 use crate::{
-    host::{harness::Harness, paths},
+    host::{box_path, harness::Harness},
     model::{
-        AbsolutePath, Code, Confinement, Explain, HARNESS_HOSTS, HostPattern, REGISTRIES, Result,
-        VariableName,
+        AbsolutePath, Confinement, HARNESS_HOSTS, HostPattern, REGISTRIES, Result, VariableName,
     },
-    supervise::sandbox,
 };
 use std::{collections::BTreeSet, num::NonZeroU16, path::PathBuf};
 
+// What a box is given. A doc comment here would replace the help of the command that takes these.
 #[derive(clap::Args)]
 #[command(next_help_heading = "The box")]
-pub struct BoxFlags {
+pub struct BoxLists {
     /// A host that it may reach without asking, such as *.example.com; localhost:PORT is that port of this machine
     #[arg(long, value_name = "HOST[:PORT]")]
     pub allow_host: Vec<HostPattern>,
@@ -28,9 +27,30 @@ pub struct BoxFlags {
     /// A variable to pass on
     #[arg(long, value_name = "NAME")]
     pub env: Vec<VariableName>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The box")]
+pub struct BoxFlags {
+    #[command(flatten)]
+    pub lists: BoxLists,
     /// Run with no box, so that only what the command itself asks about is checked
     #[arg(long, conflicts_with_all = ["allow_host", "publish", "read", "write", "env"])]
     pub unconfined: bool,
+}
+
+impl BoxLists {
+    /// A box that has just what the flags name.
+    pub fn named(&self) -> Result<Confinement> {
+        Ok(Confinement {
+            usual_hosts: BTreeSet::new(),
+            hosts: self.allow_host.iter().cloned().collect(),
+            publish: self.publish.iter().copied().collect(),
+            read: existing(&self.read, "--read")?,
+            write: existing(&self.write, "--write")?,
+            env: self.env.iter().cloned().collect(),
+        })
+    }
 }
 
 impl BoxFlags {
@@ -43,39 +63,16 @@ impl BoxFlags {
             .iter()
             .filter(|(name, _)| Some(*name) == harness.map(Harness::name));
         let usual = of_harness.flat_map(|(_, hosts)| *hosts).chain(&REGISTRIES);
-        let mut confinement = Confinement {
+        Ok(Some(Confinement {
             usual_hosts: usual.filter_map(|host| host.parse().ok()).collect(),
-            hosts: self.allow_host.iter().cloned().collect(),
-            publish: self.publish.iter().copied().collect(),
-            read: existing(&self.read, "--read")?,
-            write: existing(&self.write, "--write")?,
-            env: self.env.iter().cloned().collect(),
-        };
-        for mirror in sandbox::mirror_hosts() {
-            if !confinement.lists(mirror.host(), mirror.port().unwrap_or_default()) {
-                confinement.hosts.insert(mirror);
-            }
-        }
-        Ok(Some(confinement))
+            ..self.lists.named()?
+        }))
     }
 }
 
 fn existing(named: &[PathBuf], flag: &str) -> Result<BTreeSet<AbsolutePath>> {
-    let mut real = BTreeSet::new();
-    for path in named {
-        let found = path.canonicalize().explain(
-            Code::Invalid,
-            format!("{flag} {}", path.display()),
-            "name one that exists",
-        )?;
-        // The box has its own of these. The machine's would show other processes, devices and sockets.
-        if found.parent().is_none() || ["/proc", "/dev"].iter().any(|own| found.starts_with(own)) {
-            return Err(Code::Invalid.because(
-                format!("{flag} cannot name {}", found.display()),
-                "name a smaller folder, or pass --unconfined",
-            ));
-        }
-        real.insert(paths::absolute(&found)?);
-    }
-    Ok(real)
+    named
+        .iter()
+        .map(|path| box_path::resolve(path, flag))
+        .collect()
 }

@@ -3,7 +3,7 @@
 use super::{authority, box_flags::BoxFlags, ending, nested};
 use crate::{
     cli::{
-        commands::run_flags::Bounds,
+        commands::{project, run_flags::Bounds},
         invocation::{Exit, Invocation},
         minting::{self, MintResult, Minting},
     },
@@ -20,19 +20,19 @@ use crate::{
         runs::{Create, RunView},
     },
     present::{
-        Output, decision,
+        Output, confinement, decision,
         grant::{self, Elevation},
     },
     request::{Attempt, Declaration, Purpose, Subject, Surroundings, command_line},
     supervise::{
         self, Finished, LeaseKeeper, RunFolder,
         run_hook::{self, Hooked},
-        sandbox::{Bubblewrap, Confined, Survey},
+        sandbox::{self, Bubblewrap, Confined, Survey},
         snapshots::Snapshots,
         start::{self, Desk, Job, Run, Settings},
     },
 };
-use std::ffi::OsString;
+use std::{ffi::OsString, path::PathBuf};
 
 /// How long the command's bearer stays good after the supervisor was last heard from.
 const LEASE: Span = Span(20);
@@ -82,7 +82,7 @@ enum Outcome {
 impl Start {
     pub(in crate::cli) fn run(mut self, invocation: &mut Invocation) -> Exit {
         if invocation.client.supervisor().is_some() {
-            return nested::run(invocation, self.minting, &self.command);
+            return nested::run(invocation, self.minting, &self.box_flags, &self.command);
         }
         host::keep_memory_private()?;
         let prepared = self.prepare(invocation)?;
@@ -114,6 +114,8 @@ impl Start {
     }
 
     fn prepare(&mut self, invocation: &mut Invocation) -> Result<Prepared> {
+        let was_ttl_typed =
+            self.minting.ttl.is_some() || self.minting.operation.ttl_seconds.is_some();
         let assets = authority::set_defaults(&mut self.minting)?;
         let folder = RunFolder::new(&assets)?;
         let harness = self
@@ -150,7 +152,24 @@ impl Start {
         }
         let supervisor = Secret::new(BEARER_PREFIX, host::random()?);
         mint.supervisor_sha256 = Some(supervisor.digest());
+        if confinement.is_some() {
+            mint.mirrors.extend(sandbox::mirror_hosts());
+        }
         mint.confinement = confinement;
+        if let Some(asset) = assets.first() {
+            project::add_signed_flags(invocation, asset, &mut self.minting, was_ttl_typed);
+        }
+        // The project's file may have made more writable, and no program is run from such a place.
+        if let Some((bubblewrap, writable)) = &mut for_the_box
+            && let Some(confinement) = &self.minting.operation.confinement
+            && confinement
+                .write
+                .iter()
+                .any(|path| !writable.contains(path))
+        {
+            *writable = assets.iter().chain(&confinement.write).cloned().collect();
+            *bubblewrap = Bubblewrap::probe(writable)?;
+        }
         // The survey comes last, so that a ledger and a key that have just been made are hidden too.
         let program = self.command.first().cloned().unwrap_or_default();
         let for_the_box = match for_the_box {
@@ -181,7 +200,22 @@ impl Start {
     ) -> Result<Outcome> {
         invocation.signer.unlock_for_good()?;
         let mut agent = invocation.client.by_bearer_alone(bearer);
+        let mut record = None;
+        if let Some(for_the_box) = &prepared.for_the_box {
+            // The run has no bearer or snapshot yet. Neither adds a path of the user's to the box.
+            let grant = agent.call(ShowOwn {})?;
+            let outline = Confined::plan(
+                for_the_box,
+                &agent.home,
+                &grant,
+                &prepared.folder,
+                PathBuf::new(),
+                &[],
+            )?;
+            record = Some(outline.record());
+        }
         let create = Create {
+            confined: record,
             supervisor_sha256: Some(prepared.supervisor.digest()),
             command: command_line::from_words(&self.command).ok(),
             harness: prepared.harness.map(|harness| harness.name().into()),
@@ -220,7 +254,14 @@ impl Start {
                 &unsaved,
             )?);
         }
-        show_banner(invocation, prepared, &grant, &view, &snapshots);
+        show_banner(
+            invocation,
+            prepared,
+            &grant,
+            &view,
+            &snapshots,
+            confined.as_ref(),
+        );
         if grant.terms.level.is_elevated() {
             agent.call(Shown {
                 moment: Moment::Start,
@@ -338,6 +379,7 @@ fn show_banner(
     grant: &GrantView,
     run: &RunView,
     snapshots: &Snapshots,
+    confined: Option<&Confined>,
 ) {
     if !invocation.output.is_for_a_person() {
         return Elevation::of(grant).announce();
@@ -356,6 +398,10 @@ fn show_banner(
         .line("Run", &run.run_id)
         .list("Objective", &run.objective)
         .line("Checked", checked)
+        .lines(
+            "Writing",
+            confined.and_then(|confined| confinement::held_writes(confined.writes)),
+        )
         .lines("Take care", &prepared.hooked.notes)
         .line(
             "Undo",

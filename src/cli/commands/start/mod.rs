@@ -6,4 +6,5 @@ mod command;
 mod ending;
 mod nested;
 
+pub use box_flags::BoxLists;
 pub use command::Start;

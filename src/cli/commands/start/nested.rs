@@ -1,5 +1,6 @@
 //! `start` inside a run: a sub-grant, with the outer run's snapshots and cards.
 
+use super::box_flags::BoxFlags;
 use crate::{
     cli::{
         invocation::{Exit, Invocation},
@@ -7,7 +8,7 @@ use crate::{
     },
     client::Client,
     host::{harness::Harness, terminal},
-    model::{Code, Explain, Result, Span, text},
+    model::{Code, Explain, Result, Span, is_default, text},
     ops::{grants, mint::MintOutcome},
     present::{Output, decision},
     request::{Declaration, Purpose, Subject, command_line},
@@ -19,7 +20,13 @@ use crate::{
 use std::ffi::OsString;
 
 /// Mints the sub-grant, runs the command under it if that is allowed, and revokes it.
-pub fn run(invocation: &mut Invocation, mut minting: Minting, words: &[OsString]) -> Exit {
+pub fn run(
+    invocation: &mut Invocation,
+    mut minting: Minting,
+    box_flags: &BoxFlags,
+    words: &[OsString],
+) -> Exit {
+    check_fits_outer_box(&mut invocation.client, box_flags)?;
     let folder = tempfile::tempdir().explain(
         Code::Unavailable,
         "cannot make a temporary folder",
@@ -67,6 +74,34 @@ pub fn run(invocation: &mut Invocation, mut minting: Minting, words: &[OsString]
     }
     drop(folder);
     Ok(outcome?.map_or_else(|refusal| refusal, Ended::pass_on))
+}
+
+/// The command shares the outer run's box, or its lack of one, so a flag that asks for anything else is refused.
+fn check_fits_outer_box(client: &mut Client, flags: &BoxFlags) -> Result<()> {
+    let asked = flags.lists.named()?;
+    if is_default(&asked) && !flags.unconfined {
+        return Ok(());
+    }
+    let Some(outer) = client.call(grants::ShowOwn {})?.terms.confinement else {
+        return Code::GrantDenied.unless(
+            flags.unconfined,
+            "the outer run has no box, and a start inside it makes none",
+            "leave out the box's flags",
+        );
+    };
+    if flags.unconfined {
+        return Err(Code::GrantDenied.because(
+            "a start inside a box stays in that box",
+            "leave out --unconfined",
+        ));
+    }
+    match asked.first_beyond(&outer) {
+        Some(flag) => Err(Code::GrantDenied.because(
+            format!("a start inside a box shares that box, which has no {flag}"),
+            format!("have the person start the outer run again with {flag}"),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// How the command ended, or the status of its refusal.

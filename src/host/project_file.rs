@@ -1,0 +1,139 @@
+//! Reading a project's file. An agent may have written it, or put anything in its place.
+
+use super::{box_path, paths, reading};
+use crate::model::{
+    AbsolutePath, Code, Confinement, Digest, Error, Exclusion, Explain, HostPattern, PROJECT_FILE,
+    ProjectFile, Result, Span, VariableName, text,
+};
+use rustix::fs::{Mode, OFlags};
+use serde::Deserialize;
+use std::{
+    collections::BTreeSet,
+    fs::File,
+    io::{self, Read},
+    num::NonZeroU16,
+    path::{Path, PathBuf},
+};
+
+const MAX_BYTES: u64 = 64 << 10;
+
+/// The file as it is written. Each key is a flag of `start`.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct Written {
+    allow_host: BTreeSet<HostPattern>,
+    publish: BTreeSet<NonZeroU16>,
+    read: Vec<PathBuf>,
+    write: Vec<PathBuf>,
+    env: BTreeSet<VariableName>,
+    exclude: BTreeSet<Exclusion>,
+    ttl: Option<Span>,
+}
+
+/// What a project's file means on this machine.
+pub struct Found {
+    pub terms: ProjectFile,
+    /// The paths that it names and that do not exist here. They are not among the terms.
+    pub missing: Vec<String>,
+}
+
+/// Where the file for an asset is: at the top of its checkout, or else in the asset itself.
+pub fn path_for(asset: &AbsolutePath) -> PathBuf {
+    let asset = Path::new(&**asset);
+    let top = paths::checkout(asset).filter(|top| Some(*top) != paths::user_home().as_deref());
+    top.unwrap_or(asset).join(PROJECT_FILE)
+}
+
+/// The file for an asset, if there is one.
+pub fn read(asset: &AbsolutePath) -> Result<Option<Found>> {
+    let path = path_for(asset);
+    if !reading::is_present(&path) {
+        return Ok(None);
+    }
+    let text = read_plain_file(&path).explain(
+        Code::Invalid,
+        format_args!("cannot read {}", path.display()),
+        "make it a plain UTF-8 file of at most 64 KiB, and not a link",
+    )?;
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let written: Written =
+        toml::from_str(&text).map_err(|error| at_its_line(&error, &text, &path))?;
+
+    let top = path.parent().unwrap_or(&path);
+    let mut missing = Vec::new();
+    let confinement = Confinement {
+        usual_hosts: BTreeSet::new(),
+        hosts: written.allow_host,
+        publish: written.publish,
+        read: resolve_all(&written.read, "read", top, &mut missing)?,
+        write: resolve_all(&written.write, "write", top, &mut missing)?,
+        env: written.env,
+    };
+    let terms = ProjectFile {
+        asset: asset.clone(),
+        contents_sha256: Digest::of(&text),
+        confinement,
+        exclusions: written.exclude,
+        ttl_seconds: written.ttl.map(|ttl| ttl.0),
+    };
+    Ok(Some(Found { terms, missing }))
+}
+
+/// It follows no link, and does not wait for a pipe.
+fn read_plain_file(path: &Path) -> io::Result<String> {
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
+    if !file.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    let mut text = String::new();
+    file.take(MAX_BYTES + 1).read_to_string(&mut text)?;
+    if text.len() as u64 > MAX_BYTES {
+        return Err(io::Error::other("it is too large"));
+    }
+    Ok(text)
+}
+
+fn at_its_line(error: &toml::de::Error, text: &str, path: &Path) -> Error {
+    let offset = error.span().map_or(0, |span| span.start);
+    let line = text
+        .bytes()
+        .take(offset)
+        .filter(|byte| *byte == b'\n')
+        .count()
+        + 1;
+    // serde names the wrong word, and then the right ones, each in backticks.
+    let mut words = error.message().split('`').skip(1).step_by(2);
+    let hint = match words.next().and_then(|wrong| text::nearest(wrong, words)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "correct that line".into(),
+    };
+    Code::Invalid.because(
+        format_args!("{}, line {line}: {}", path.display(), error.message()),
+        hint,
+    )
+}
+
+fn resolve_all(
+    named: &[PathBuf],
+    key: &str,
+    top: &Path,
+    missing: &mut Vec<String>,
+) -> Result<BTreeSet<AbsolutePath>> {
+    let mut real = BTreeSet::new();
+    for written in named {
+        let path = match (written.strip_prefix("~"), paths::user_home()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => top.join(written),
+        };
+        if path.exists() {
+            real.insert(box_path::resolve(
+                &path,
+                &format!("`{key}` in {PROJECT_FILE}"),
+            )?);
+        } else {
+            missing.push(written.display().to_string());
+        }
+    }
+    Ok(real)
+}
