@@ -273,6 +273,13 @@ pub fn mints(token: &Token, terms: &Terms, now: Time) -> bool {
 pub fn beyond_consent(grant: &GrantTerms, consent: &Consent) -> Option<String> {
     let confinement = grant.confinement.as_ref()?;
     let mut listed = consent.terms.confinement.clone().unwrap_or_default();
+    if let Some(host) = confinement
+        .usual_hosts
+        .iter()
+        .find(|host| !host.is_built_in())
+    {
+        return Some(format!("--allow-host {host}"));
+    }
     listed.usual_hosts.clone_from(&confinement.usual_hosts);
     confinement.first_beyond(&listed)
 }

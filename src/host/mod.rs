@@ -15,6 +15,7 @@ pub mod project_file;
 mod reading;
 mod stop;
 pub mod terminal;
+pub mod view;
 mod writing;
 
 pub use environment::{fresh, keep_memory_private, now, random, variable};

@@ -33,7 +33,7 @@ fn in_a_box_an_unknown_program_is_local_work_and_a_connection_is_left_to_the_gat
         "delegation check -- curl -d a https://never.example.test/",
         "delegation check -- rm -r ../shared",
         "delegation check -- touch .delegation.toml",
-        r#"echo '{"tool_name":"Agent","tool_input":{"isolation":"remote"}}' | delegation hook run claude --of-run | grep -vq deny || test $? = 2"#,
+        r#"! echo '{"tool_name":"Agent","tool_input":{"isolation":"remote"}}' | delegation hook run claude --of-run | grep -q 'holding net.send' "#,
     ];
     let flags = "--write ../shared --exclude never.example.test --max-external-actions 0";
     assert_eq!(world.succeeding(flags, &allowed), allowed);

@@ -216,3 +216,47 @@ fn nothing_sent_to_the_socket_keeps_it_from_answering() {
     assert_eq!(finish(child).exit, 0);
     drop(idle);
 }
+
+#[test]
+fn losing_a_file_that_no_snapshot_holds_asks_and_is_told() {
+    let world = World::new();
+    world.sh("git init -q; echo big > .gitignore; touch small");
+    fs::File::create(world.cwd.join("big"))
+        .unwrap()
+        .set_len(40 << 20)
+        .unwrap();
+    let script = "for line in 'rm big' 'cp small big' 'mv big $TMPDIR' 'rm small' 'touch new'; do
+        delegation exec -q -- sh -c \"$line\"; printf '%s ' $?; done; rm big";
+    let ran = world.start("", script);
+    assert_eq!(ran.out, "75 75 75 0 0 ");
+    assert!(
+        ran.err.contains("LOST") && ran.err.contains("site/big is no longer"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn the_supervisor_runs_no_program_that_the_command_could_have_written() {
+    let world = World::new();
+    let ran = world.path("ran");
+    world.write("site/bin/git", format!("#!/bin/sh\necho $0 $* >> {ran}\n"));
+    world.sh(&format!(
+        "chmod +x bin/git; git init -q nested; cd nested; touch a; git add a
+        git config core.fsmonitor {}; git remote add origin https://example.com/a",
+        world.path("site/bin/git")
+    ));
+    let world = world.with(
+        "PATH",
+        format!(
+            "{}:bin:{}",
+            world.path("site/bin"),
+            world.variable("PATH").unwrap()
+        ),
+    );
+    let told = world.start("", "delegation check -- git -C nested push origin :0:a :a:b main; delegation check -- rm -r nested");
+    assert!(
+        told.out.contains("git.push") && told.out.contains("fs.delete"),
+        "{told:?}"
+    );
+    assert_eq!(fs::read_to_string(ran).ok(), None);
+}

@@ -8,7 +8,7 @@ use crate::{
         minting::{self, MintResult, Minting},
     },
     decide::permit::Permit,
-    host::{self, harness::Harness, lease_file::LeaseFile, terminal},
+    host::{self, harness::Harness, lease_file::LeaseFile, programs, terminal},
     model::{
         AbsolutePath, BEARER_PREFIX, Budgets, Code, Error, GrantId, Moment, Result, Secret, Span,
         text,
@@ -85,6 +85,7 @@ impl Start {
             return nested::run(invocation, self.minting, &self.box_flags, &self.command);
         }
         host::keep_memory_private()?;
+        invocation.signer.prompt_even_with_piped_input();
         let prepared = self.prepare(invocation)?;
         let MintResult {
             minted,
@@ -103,7 +104,7 @@ impl Start {
             &mut grant_id,
         );
         if outcome.is_err() {
-            ending::end_grant(&mut invocation.client, &grant_id, &[]);
+            ending::end_grant(&mut invocation.client, &grant_id);
         }
         invocation.client.close();
         drop(prepared);
@@ -139,9 +140,13 @@ impl Start {
             },
         };
         let confinement = self.box_flags.confinement(harness)?;
+        let also_written = confinement
+            .iter()
+            .flat_map(|confinement| &confinement.write);
+        let writable: Vec<_> = assets.iter().chain(also_written).cloned().collect();
+        programs::distrust(&writable);
         let mut for_the_box = None;
-        if let Some(confinement) = &confinement {
-            let writable: Vec<_> = assets.iter().chain(&confinement.write).cloned().collect();
+        if confinement.is_some() {
             for_the_box = Some((Bubblewrap::probe(&writable)?, writable));
         }
         ending::end_abandoned_runs(&mut invocation.client);
@@ -168,6 +173,7 @@ impl Start {
                 .any(|path| !writable.contains(path))
         {
             *writable = assets.iter().chain(&confinement.write).cloned().collect();
+            programs::distrust(writable);
             *bubblewrap = Bubblewrap::probe(writable)?;
         }
         // The survey comes last, so that a ledger and a key that have just been made are hidden too.
