@@ -127,7 +127,7 @@ pub struct ConsentTerms {
     pub approvers: Vec<PrincipalRef>,
     pub expires_at: Option<Time>,
     /// What a box may have beyond the default, in a grant that a token mints.
-    pub confinement: Option<Confinement>,
+    pub confinement: Option<Box<Confinement>>,
 }
 
 /// A grant to be minted, with the risks that its signer is shown.

@@ -165,7 +165,7 @@ impl Operation for Propose {
             allowed_task_ids: self.allowed_task_ids,
             approvers: approvers.collect::<Result<_>>()?,
             expires_at: self.expires_at,
-            confinement: self.confinement,
+            confinement: self.confinement.map(Box::new),
         };
         filing::propose(cx, &viewer, Terms::Consent(terms))
     }
