@@ -9,6 +9,7 @@
 
 mod approvals;
 mod boundary;
+mod box_terms;
 mod boxed_harness;
 mod caps;
 mod chain;
@@ -36,6 +37,7 @@ mod output;
 mod parity;
 mod policy;
 mod principals;
+mod project_file;
 mod pushes;
 mod report;
 mod restore;

@@ -9,6 +9,7 @@ mod mounts;
 mod package_settings;
 mod plan;
 mod private_home;
+mod record;
 mod survey;
 mod toolchains;
 mod variables;

@@ -62,7 +62,11 @@ pub fn resolve(
     if let Some(confined) = &run.settings.confined {
         resolver.view = confined.view();
     }
+    let runs_in_box = run.settings.confined.is_some() && subject.is_shell_line()?;
     let mut request = subject.resolve(resolver)?;
+    if runs_in_box {
+        containment::mark_boxed(&mut request);
+    }
     add_losses(run, &mut request.acts)?;
     request
         .supervisor

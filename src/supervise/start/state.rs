@@ -7,8 +7,8 @@ use crate::{
     model::{Code, Digest, Explain, GrantId, ProposalId, Result, Secret, Span, Time},
     ops::{mint::Mint, runs::RunView},
     supervise::{
-console::Questions, gate::Admissions, guard::Guard, lease::LeaseKeeper, run_folder::RunFolder,
-        sandbox::Confined, snapshots::Snapshots,
+        console::Questions, gate::Admissions, guard::Guard, lease::LeaseKeeper,
+        run_folder::RunFolder, sandbox::Confined, snapshots::Snapshots,
     },
 };
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};

@@ -8,4 +8,5 @@ mod nested;
 mod refused_hosts;
 mod with_harness;
 
+pub use box_flags::BoxLists;
 pub use command::Start;
