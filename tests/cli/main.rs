@@ -9,6 +9,8 @@
 
 mod approvals;
 mod boundary;
+mod box_terms;
+mod boxed_harness;
 mod caps;
 mod chain;
 mod classify;
@@ -21,6 +23,7 @@ mod field;
 mod formats;
 mod gate;
 mod grants;
+mod guarded_files;
 mod halt;
 mod hooks;
 mod ledger;
@@ -34,6 +37,7 @@ mod output;
 mod parity;
 mod policy;
 mod principals;
+mod project_file;
 mod pushes;
 mod report;
 mod restore;

@@ -1,9 +1,9 @@
 //! `start`, from its flags to its exit status.
 
-use super::{authority, box_flags::BoxFlags, ending, nested};
+use super::{authority, box_flags::BoxFlags, ending, nested, with_harness};
 use crate::{
     cli::{
-        commands::run_flags::Bounds,
+        commands::{project, run_flags::Bounds},
         invocation::{Exit, Invocation},
         minting::{self, MintResult, Minting},
     },
@@ -11,28 +11,29 @@ use crate::{
     host::{self, harness::Harness, lease_file::LeaseFile, programs, terminal},
     model::{
         AbsolutePath, BEARER_PREFIX, Budgets, Code, Error, GrantId, Moment, Result, Secret, Span,
-        text,
     },
     ops::{
+        actions::GetBriefing,
         grants::{GrantView, ShowOwn},
         leases::{Heartbeat, HeldLease, Shown},
         mint::MintOutcome,
         runs::{Create, RunView},
     },
     present::{
-        Output, decision,
+        Output, confinement, decision,
         grant::{self, Elevation},
     },
     request::{Attempt, Declaration, Purpose, Subject, Surroundings, command_line},
     supervise::{
         self, Finished, LeaseKeeper, RunFolder,
-        run_hook::{self, Hooked},
-        sandbox::{Bubblewrap, Confined, Survey},
+        guard::Guard,
+        run_hook::Hooked,
+        sandbox::{self, Bubblewrap, Confined, Survey},
         snapshots::Snapshots,
         start::{self, Desk, Job, Run, Settings},
     },
 };
-use std::ffi::OsString;
+use std::{ffi::OsString, path::PathBuf};
 
 /// How long the command's bearer stays good after the supervisor was last heard from.
 const LEASE: Span = Span(20);
@@ -82,7 +83,7 @@ enum Outcome {
 impl Start {
     pub(in crate::cli) fn run(mut self, invocation: &mut Invocation) -> Exit {
         if invocation.client.supervisor().is_some() {
-            return nested::run(invocation, self.minting, &self.command);
+            return nested::run(invocation, self.minting, &self.box_flags, &self.command);
         }
         host::keep_memory_private()?;
         invocation.signer.prompt_even_with_piped_input();
@@ -115,6 +116,8 @@ impl Start {
     }
 
     fn prepare(&mut self, invocation: &mut Invocation) -> Result<Prepared> {
+        let was_ttl_typed =
+            self.minting.ttl.is_some() || self.minting.operation.ttl_seconds.is_some();
         let assets = authority::set_defaults(&mut self.minting)?;
         let folder = RunFolder::new(&assets)?;
         let harness = self
@@ -122,29 +125,31 @@ impl Start {
             .first()
             .and_then(|program| Harness::of_program(program));
         let hooked = match harness {
-            Some(harness) => {
-                let program = folder.program();
-                let hook = format!(
-                    "{} hook run {} --of-run || exit 2",
-                    text::quoted(&program.to_string_lossy()),
-                    harness.name()
-                );
-                run_hook::hand_over(harness, &self.command, &hook, &folder.hook())?
-            }
+            Some(harness) => with_harness::hand_over(
+                harness,
+                &self.command,
+                &folder,
+                !self.box_flags.unconfined,
+            )?,
             None => Hooked {
                 words: self.command.clone(),
                 variables: Vec::new(),
                 notes: Vec::new(),
             },
         };
-        let confinement = self.box_flags.confinement(harness)?;
+        let mut confinement = self.box_flags.confinement(harness)?;
         let also_written = confinement
             .iter()
             .flat_map(|confinement| &confinement.write);
         let writable: Vec<_> = assets.iter().chain(also_written).cloned().collect();
         programs::distrust(&writable);
         let mut for_the_box = None;
-        if confinement.is_some() {
+        if let Some(confinement) = &mut confinement {
+            if let Some(harness) = harness {
+                confinement
+                    .hosts
+                    .extend(sandbox::harness::hosts(harness, &writable));
+            }
             for_the_box = Some((Bubblewrap::probe(&writable)?, writable));
         }
         ending::end_abandoned_runs(&mut invocation.client);
@@ -155,7 +160,25 @@ impl Start {
         }
         let supervisor = Secret::new(BEARER_PREFIX, host::random()?);
         mint.supervisor_sha256 = Some(supervisor.digest());
+        if confinement.is_some() {
+            mint.mirrors.extend(sandbox::mirror_hosts());
+        }
         mint.confinement = confinement;
+        if let Some(asset) = assets.first() {
+            project::add_signed_flags(invocation, asset, &mut self.minting, was_ttl_typed);
+        }
+        // The project's file may have made more writable, and no program is run from such a place.
+        if let Some((bubblewrap, writable)) = &mut for_the_box
+            && let Some(confinement) = &self.minting.operation.confinement
+            && confinement
+                .write
+                .iter()
+                .any(|path| !writable.contains(path))
+        {
+            *writable = assets.iter().chain(&confinement.write).cloned().collect();
+            programs::distrust(writable);
+            *bubblewrap = Bubblewrap::probe(writable)?;
+        }
         // The survey comes last, so that a ledger and a key that have just been made are hidden too.
         let program = self.command.first().cloned().unwrap_or_default();
         let for_the_box = match for_the_box {
@@ -186,7 +209,22 @@ impl Start {
     ) -> Result<Outcome> {
         invocation.signer.unlock_for_good()?;
         let mut agent = invocation.client.by_bearer_alone(bearer);
+        let mut record = None;
+        if let Some(for_the_box) = &prepared.for_the_box {
+            // The run has no bearer or snapshot yet. Neither adds a path of the user's to the box.
+            let grant = agent.call(ShowOwn {})?;
+            let outline = Confined::plan(
+                for_the_box,
+                &agent.home,
+                &grant,
+                &prepared.folder,
+                PathBuf::new(),
+                &[],
+            )?;
+            record = Some(outline.record());
+        }
         let create = Create {
+            confined: record,
             supervisor_sha256: Some(prepared.supervisor.digest()),
             command: command_line::from_words(&self.command).ok(),
             harness: prepared.harness.map(|harness| harness.name().into()),
@@ -225,7 +263,33 @@ impl Start {
                 &unsaved,
             )?);
         }
-        show_banner(invocation, prepared, &grant, &view, &snapshots);
+        let survey = prepared.for_the_box.as_ref().map(|(_, survey)| survey);
+        let _settled = with_harness::settle(
+            prepared.harness,
+            confined.as_mut(),
+            survey,
+            &prepared.folder,
+        )?;
+        let mut guard = None;
+        if let (Some(confined), Some((_, survey))) = (&mut confined, &prepared.for_the_box) {
+            let exclusions = agent.call(GetBriefing {})?.exclusions;
+            guard = Some(Guard::begin(
+                confined,
+                survey,
+                &exclusions,
+                &agent.home,
+                &run_id,
+            )?);
+        }
+        show_banner(
+            invocation,
+            prepared,
+            &grant,
+            &view,
+            guard.as_ref(),
+            &snapshots,
+            confined.as_ref(),
+        );
         if grant.terms.level.is_elevated() {
             agent.call(Shown {
                 moment: Moment::Start,
@@ -243,6 +307,7 @@ impl Start {
             lease: &lease,
             folder: &prepared.folder,
             confined,
+            guard,
             harness: prepared.harness,
             wait: self.minting.wait,
             mint: self.minting.resolved()?,
@@ -342,7 +407,9 @@ fn show_banner(
     prepared: &Prepared,
     grant: &GrantView,
     run: &RunView,
+    guard: Option<&Guard>,
     snapshots: &Snapshots,
+    confined: Option<&Confined>,
 ) {
     if !invocation.output.is_for_a_person() {
         return Elevation::of(grant).announce();
@@ -361,11 +428,16 @@ fn show_banner(
         .line("Run", &run.run_id)
         .list("Objective", &run.objective)
         .line("Checked", checked)
+        .lines(
+            "Writing",
+            confined.and_then(|confined| confinement::held_writes(confined.writes)),
+        )
         .lines("Take care", &prepared.hooked.notes)
         .line(
             "Undo",
             "`delegation run undo` puts the project back, so a delete in it does not ask",
         )
+        .lines("Guarded", guard.map(Guard::warnings).unwrap_or_default())
         .lines("Not saved", snapshots.uncovered_lines());
     terminal::say(grant::with_revoke_command(card, &grant.grant.grant_id));
 }

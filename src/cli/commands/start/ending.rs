@@ -20,6 +20,7 @@ use crate::{
     supervise::{
         Finished,
         gate::RefusedHost,
+        guard::Report,
         snapshots::Changes,
         start::{Desk, Run},
     },
@@ -37,10 +38,22 @@ struct Summary<'a> {
     changes: Option<&'a Changes>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     refused_hosts: &'a [RefusedHost],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guarded: Option<&'a Report>,
 }
 
 /// The command has run, so its status is the one to report. Whatever fails here is only a warning.
 pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
+    let may_ask = finished.is_some_and(|finished| !finished.forced);
+    let guarded = run
+        .settings
+        .guard
+        .as_ref()
+        .map(|guard| guard.finish(may_ask));
+    let guarded = guarded.filter(|report| !report.is_empty());
+    if let Some(report) = guarded.as_ref().filter(|_| output.quiet) {
+        terminal::say(report.card());
+    }
     let changes = run
         .snapshots()
         .finish()
@@ -81,9 +94,17 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
             run_id: run.settings.view.run_id.clone(),
         })
     });
-    if let Err(error) =
-        digest.and_then(|digest| show(run, person, agent, &digest, changes.as_ref(), output))
-    {
+    if let Err(error) = digest.and_then(|digest| {
+        show(
+            run,
+            person,
+            agent,
+            &digest,
+            changes.as_ref(),
+            guarded.as_ref(),
+            output,
+        )
+    }) {
         terminal::tell("warning", error);
     }
     // This comes after the digest, which would otherwise say that a person had rejected them.
@@ -96,6 +117,7 @@ fn show(
     agent: &mut Client,
     digest: &RunDigest,
     changes: Option<&Changes>,
+    guarded: Option<&Report>,
     output: Output,
 ) -> Result<()> {
     let refused = run.admissions.refused();
@@ -104,6 +126,7 @@ fn show(
             digest,
             changes,
             refused_hosts: &refused,
+            guarded,
         },
         Some(&digest.run.run_id),
         || {
@@ -121,6 +144,9 @@ fn show(
                 );
             }
             text += &refused_hosts::lines(&refused);
+            if let Some(report) = guarded {
+                text += &format!("\n{}", report.card());
+            }
             format!("{text}\n{}", changes_card(changes))
         },
     )?;

@@ -6,5 +6,7 @@ mod command;
 mod ending;
 mod nested;
 mod refused_hosts;
+mod with_harness;
 
+pub use box_flags::BoxLists;
 pub use command::Start;
