@@ -26,9 +26,11 @@ same() { [[ $2 == "$3" ]] || fail "$1: expected '$3', got '$2'"; }
 
 pushed() { git -C ~/remote.git for-each-ref --format='%(objectname)'; }
 
+# The gate's admission of a listed host, such as the model's, is left out with its end.
 decisions() {
   delegation audit list --json | jq -r '
-    .entries[] | if .decision then "\(.action) \(.decision) \(.reason)"
+    (.entries | map(select(.action == "net.fetch" and .decision == "allow") | .intent_id // empty)) as $admitted
+    | .entries[] | select(.intent_id | IN($admitted[]) | not) | if .decision then "\(.action) \(.decision) \(.reason)"
       elif .type == "action.finished" then "finished" else empty end'
 }
 

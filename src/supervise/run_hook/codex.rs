@@ -7,6 +7,13 @@ use std::ffi::OsString;
 
 const SKIPS_HOOKS: &str = "could turn off or replace the hook";
 
+/// Its own sandbox may not nest in ours. Plugins and updates are fetched from GitHub at each start, which would raise a question.
+const IN_A_BOX: [&str; 3] = [
+    r#"sandbox_mode="danger-full-access""#,
+    "features.plugins=false",
+    "check_for_update_on_startup=false",
+];
+
 const FLAGS_THAT_LEAVE_THE_RUN: [&str; 3] = ["--remote", "--cloud", "--env"];
 const SUBCOMMANDS_THAT_LEAVE_THE_RUN: [&str; 6] = [
     "agents",
@@ -35,7 +42,9 @@ pub fn hand_over(arguments: &[OsString], hooks: &[EventHook], is_boxed: bool) ->
         words.extend(["-c".into(), setting.into()]);
     }
     if is_boxed {
-        words.extend(["-c".into(), r#"sandbox_mode="danger-full-access""#.into()]);
+        for setting in IN_A_BOX {
+            words.extend(["-c".into(), setting.into()]);
+        }
     }
     words.extend(arguments.iter().skip(place).cloned());
 

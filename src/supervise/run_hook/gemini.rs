@@ -61,6 +61,9 @@ pub fn hand_over(
     let of_settings = if is_boxed {
         let security = settings_file::table_at(&mut settings, "security")?;
         security.insert("toolSandboxing".into(), json!(false));
+        // Their host would raise a question in every run.
+        settings_file::table_at(&mut settings, "privacy")?
+            .insert("usageStatisticsEnabled".into(), json!(false));
         settings_file::create(&settings_for_the_box(folder), settings)?;
         let home = paths::user_home().unwrap_or_default();
         variables.push(("GEMINI_CLI_HOME".into(), home.into()));

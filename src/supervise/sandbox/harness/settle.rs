@@ -74,6 +74,11 @@ pub fn settle(
         let settings = run_hook::gemini_settings(&run_folder.hook());
         plan.mounts
             .put(at.join(GEMINI_SETTINGS), Mount::ReadOnly(settings));
+        // Gemini CLI keeps this variable from its commands, and git would then have no identity.
+        if let Some(file) = plan.variables.get("GIT_CONFIG_GLOBAL") {
+            plan.mounts
+                .put(survey.home.join(".gitconfig"), Mount::ReadOnly(file.into()));
+        }
     }
     for program in hook_programs {
         installed_hook::stand_in(&mut plan.mounts, program, survey, &folders.writable);
@@ -122,6 +127,9 @@ impl<'a> Folders<'a> {
             {
                 plan.set(name, value);
             }
+        }
+        for name in self.needs.switched_on.split_whitespace() {
+            plan.set(name, "1");
         }
         plan.variables.remove(self.needs.moved_by);
     }

@@ -7,6 +7,8 @@ use wildmatch::WildMatch;
 pub struct Needs {
     /// The variables that it is given, beside those of `base_urls`.
     pub variables: &'static str,
+    /// The variables that are set to 1, to stop errands whose hosts would each raise a question.
+    pub switched_on: &'static str,
     /// The variables that name its model's API.
     pub base_urls: &'static str,
     /// The variable that moves its folder. In the box the folder is at its usual place.
@@ -38,8 +40,9 @@ pub const SHELL_FILES: &str =
 const CLAUDE: Needs = Needs {
     variables: "ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS ANTHROPIC_MODEL \
         ANTHROPIC_SMALL_FAST_MODEL ANTHROPIC_DEFAULT_*_MODEL CLAUDE_CODE_SUBAGENT_MODEL CLAUDE_CODE_EFFORT_LEVEL \
-        CLAUDE_CODE_MAX_OUTPUT_TOKENS MAX_THINKING_TOKENS API_TIMEOUT_MS CLAUDE_CODE_DISABLE_* DISABLE_AUTOUPDATER \
-        DISABLE_TELEMETRY DISABLE_ERROR_REPORTING",
+        CLAUDE_CODE_MAX_OUTPUT_TOKENS MAX_THINKING_TOKENS API_TIMEOUT_MS CLAUDE_CODE_DISABLE_*",
+    switched_on: "DISABLE_AUTOUPDATER DISABLE_TELEMETRY DISABLE_ERROR_REPORTING \
+        CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL",
     base_urls: "ANTHROPIC_BASE_URL",
     moved_by: "CLAUDE_CONFIG_DIR",
     copied: "settings.json keybindings.json CLAUDE.md rules skills commands agents output-styles hooks plugins \
@@ -59,6 +62,7 @@ const CLAUDE: Needs = Needs {
 
 const CODEX: Needs = Needs {
     variables: "CODEX_API_KEY OPENAI_API_KEY OPENAI_ORGANIZATION OPENAI_PROJECT",
+    switched_on: "",
     base_urls: "OPENAI_BASE_URL CODEX_REFRESH_TOKEN_URL_OVERRIDE",
     moved_by: "CODEX_HOME",
     copied: "config.toml *.config.toml .env AGENTS.md AGENTS.override.md hooks.json hooks rules skills prompts agents",
@@ -70,7 +74,7 @@ const CODEX: Needs = Needs {
         refreshed: "tokens last_refresh",
     },
     notes: [
-        "Codex CLI's own sandbox is off unless you pass it -s, since the box takes its place",
+        "Codex CLI's plugins are off, and so is its own sandbox unless you pass it -s",
         "its own prompts are mostly needless in the box: --ask-for-approval never turns them off",
     ],
 };
@@ -79,6 +83,7 @@ const CODEX: Needs = Needs {
 const GEMINI: Needs = Needs {
     variables: "GEMINI_API_KEY GOOGLE_API_KEY GEMINI_MODEL GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_PROJECT_ID \
         GOOGLE_CLOUD_LOCATION GOOGLE_GENAI_USE_VERTEXAI GOOGLE_GENAI_USE_GCA GOOGLE_GENAI_API_VERSION",
+    switched_on: "",
     base_urls: "GOOGLE_GEMINI_BASE_URL GOOGLE_VERTEX_BASE_URL CODE_ASSIST_ENDPOINT",
     moved_by: "GEMINI_CLI_HOME",
     copied: "GEMINI.md .env keybindings.json google_accounts.json installation_id commands skills agents extensions \
