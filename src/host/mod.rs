@@ -1,5 +1,6 @@
 //! This machine: its clock, randomness, files, keys, terminal and environment.
 
+pub mod box_path;
 mod environment;
 mod git;
 pub mod harness;
@@ -10,11 +11,14 @@ pub mod machine;
 pub mod paths;
 pub mod policy_file;
 pub mod programs;
+pub mod project_file;
 mod reading;
 mod stop;
 pub mod terminal;
+pub mod view;
 mod writing;
 
 pub use environment::{fresh, keep_memory_private, now, random, variable};
+pub use git::Git;
 pub use reading::{is_present, read_text};
 pub use writing::{create_file, create_text, replace_text, watch_growth};

@@ -9,11 +9,13 @@ mod mounts;
 mod package_settings;
 mod plan;
 mod private_home;
+mod record;
 mod survey;
 mod toolchains;
 mod variables;
 
 pub use bubblewrap::Bubblewrap;
 pub use confined::Confined;
+pub use mounts::{Mount, Mounts};
 pub use package_settings::mirror_hosts;
-pub use survey::Survey;
+pub use survey::{Found, Survey};

@@ -16,7 +16,7 @@ pub enum Mount {
 }
 
 /// Each mount with its path in the box. A deeper one covers that part of a shallower one, and a later one replaces one at the same path.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mounts(Vec<(PathBuf, Mount)>);
 
 impl Mounts {
@@ -72,6 +72,12 @@ impl Mounts {
             self.writable(folder);
         }
         self.put(path, mount);
+    }
+
+    /// Takes away the mounts below a path, which would show through a cover. Those at `needed` stay.
+    pub fn remove_below(&mut self, path: &Path, needed: &[PathBuf]) {
+        self.0
+            .retain(|(at, _)| at == path || !at.starts_with(path) || needed.contains(at));
     }
 
     /// The mounts, with each folder before what is mounted in it.

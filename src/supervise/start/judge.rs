@@ -56,10 +56,17 @@ pub fn resolve(
     }
     wait_for_renewal(run, caller);
     let needs_briefing = subject.needs_briefing()?;
-    let resolver = run.desk().as_bearer(caller.bearer, |client| {
+    let mut resolver = run.desk().as_bearer(caller.bearer, |client| {
         client.resolver(surroundings, needs_briefing)
     })?;
+    if let Some(confined) = &run.settings.confined {
+        resolver.view = confined.view();
+    }
+    let runs_in_box = run.settings.confined.is_some() && subject.is_shell_line()?;
     let mut request = subject.resolve(resolver)?;
+    if runs_in_box {
+        containment::mark_boxed(&mut request);
+    }
     add_losses(run, &mut request.acts)?;
     request
         .supervisor
@@ -131,6 +138,9 @@ pub fn decide(
         let (Disposition::Propose, Some(proposal_id)) =
             (decision.answer.decision, &decision.proposal_id)
         else {
+            if let (Some(guard), Some(_)) = (&run.settings.guard, &decision.permit) {
+                guard.note_allowed(&begin.request.acts);
+            }
             let was_just_approved = has_waited && decision.permit.is_some();
             return Ok(Ruling {
                 decision,

@@ -1,6 +1,6 @@
 //! Runs the command under its monitor, and stands between it and the terminal until it has ended.
 
-use super::{network, renewal, socket, state::Run, watch};
+use super::{guarding, network, renewal, socket, state::Run, watch};
 use crate::{
     client::supervisor_socket,
     decide::permit::Permit,
@@ -154,6 +154,7 @@ fn attend(
             Box::new(|| network::keep_gate(run, processes, doors, published)),
             Box::new(|| watch::watch_ledger(run, processes)),
             Box::new(|| watch::watch_machine(run, processes)),
+            Box::new(|| guarding::guard_files(run, processes)),
             Box::new(|| renewal::watch_expiry(run, processes)),
             Box::new(move || {
                 for report in from_monitor {
@@ -181,6 +182,7 @@ fn attend(
         };
         run.set_over();
         run.questions.set_attended(false);
+        guarding::stop(run);
         socket::stop(run);
         processes.hang_up();
         reported
