@@ -74,10 +74,9 @@ pub fn settle(
         let settings = run_hook::gemini_settings(&run_folder.hook());
         plan.mounts
             .put(at.join(GEMINI_SETTINGS), Mount::ReadOnly(settings));
-        // Gemini CLI keeps this variable from its commands, and git would then have no identity.
-        if let Some(file) = plan.variables.get("GIT_CONFIG_GLOBAL") {
-            plan.mounts
-                .put(survey.home.join(".gitconfig"), Mount::ReadOnly(file.into()));
+        // Gemini CLI hides git's system settings from its commands, and those have the user's identity in a box.
+        if let Some(file) = plan.variables.get("GIT_CONFIG_SYSTEM").cloned() {
+            plan.set("GIT_CONFIG_GLOBAL", file);
         }
     }
     for program in hook_programs {
