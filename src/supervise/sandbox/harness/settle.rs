@@ -74,6 +74,10 @@ pub fn settle(
         let settings = run_hook::gemini_settings(&run_folder.hook());
         plan.mounts
             .put(at.join(GEMINI_SETTINGS), Mount::ReadOnly(settings));
+        // Gemini CLI hides git's system settings from its commands, and those have the user's identity in a box.
+        if let Some(file) = plan.variables.get("GIT_CONFIG_SYSTEM").cloned() {
+            plan.set("GIT_CONFIG_GLOBAL", file);
+        }
     }
     for program in hook_programs {
         installed_hook::stand_in(&mut plan.mounts, program, survey, &folders.writable);
@@ -122,6 +126,9 @@ impl<'a> Folders<'a> {
             {
                 plan.set(name, value);
             }
+        }
+        for name in self.needs.switched_on.split_whitespace() {
+            plan.set(name, "1");
         }
         plan.variables.remove(self.needs.moved_by);
     }
