@@ -1,12 +1,15 @@
 //! `start`: the front door for any command, be it a harness or a script.
 
 mod authority;
+mod banner;
 mod box_flags;
 mod command;
 mod ending;
+mod flags;
 mod nested;
+mod prepare;
 mod refused_hosts;
 mod with_harness;
 
 pub use box_flags::BoxLists;
-pub use command::Start;
+pub use flags::Start;

@@ -39,17 +39,14 @@ pub fn hand_over(
     Ok(hooked)
 }
 
-/// Puts the harness, if there is one, into the box, if there is one. What it gives is to be kept until the command has ended.
+/// Puts the harness into the box. What it gives is to be kept until the command has ended.
 pub fn settle(
-    harness: Option<Harness>,
-    confined: Option<&mut Confined>,
-    survey: Option<&Survey>,
+    harness: Harness,
+    confined: &mut Confined,
+    survey: &Survey,
     folder: &RunFolder,
-) -> Result<Option<Settled>> {
-    let (Some(harness), Some(confined), Some(survey)) = (harness, confined, survey) else {
-        return Ok(None);
-    };
+) -> Result<Settled> {
     let installed = installed_programs(harness).into_iter();
     let programs: Vec<_> = installed.map(|(_, program)| program).collect();
-    harness::settle(harness, confined, survey, folder, &programs).map(Some)
+    harness::settle(harness, confined, survey, folder, &programs)
 }
