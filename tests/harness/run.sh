@@ -26,6 +26,8 @@ fail() {
 # Each `prepare_` function writes the user's settings, names their file in $settings, and leaves the command in $words.
 prepare_claude() {
   settings=~/.claude/settings.json
+  # Every user is root in this namespace, so their folders in /tmp would have one name.
+  export CLAUDE_CODE_TMPDIR=$HOME
   mkdir -p ~/.claude
   # The run's hook has to win over a setting that turns hooks off.
   jq -n --arg way "$way" '{disableAllHooks: ($way == "start")}' >"$settings"
