@@ -42,6 +42,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('grant', 'grant', [CompletionResultType]::ParameterValue, 'Mint, show and revoke short-lived authority')
             [CompletionResult]::new('proposal', 'proposal', [CompletionResultType]::ParameterValue, 'Approve or reject what waits for a signature')
             [CompletionResult]::new('rule', 'rule', [CompletionResultType]::ParameterValue, 'List and revoke standing rules')
+            [CompletionResult]::new('project', 'project', [CompletionResultType]::ParameterValue, 'Sign the flags that a project keeps for `start`')
             [CompletionResult]::new('audit', 'audit', [CompletionResultType]::ParameterValue, 'Record steps; read, export and verify the log')
             [CompletionResult]::new('policy', 'policy', [CompletionResultType]::ParameterValue, 'Set the ceiling over every grant')
             [CompletionResult]::new('action', 'action', [CompletionResultType]::ParameterValue, 'Begin and finish an action that another program performs')
@@ -82,6 +83,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'The run, such as run_nightly')
             [CompletionResult]::new('--flow-id', '--flow-id', [CompletionResultType]::ParameterName, 'The flow, such as flow_release')
             [CompletionResult]::new('--flow-version', '--flow-version', [CompletionResultType]::ParameterName, 'The flow''s version, such as 1.4.0')
+            [CompletionResult]::new('--allow-host', '--allow-host', [CompletionResultType]::ParameterName, 'A host that it may reach without asking, such as *.example.com; localhost:PORT is that port of this machine')
+            [CompletionResult]::new('--publish', '--publish', [CompletionResultType]::ParameterName, 'A port of the box to show on this machine''s loopback')
+            [CompletionResult]::new('--read', '--read', [CompletionResultType]::ParameterName, 'A file or folder that it may read')
+            [CompletionResult]::new('--write', '--write', [CompletionResultType]::ParameterName, 'A file or folder that it may change, though that cannot be undone')
+            [CompletionResult]::new('--env', '--env', [CompletionResultType]::ParameterName, 'A variable to pass on')
             [CompletionResult]::new('--ttl', '--ttl', [CompletionResultType]::ParameterName, 'Lifetime, such as 15m or 2h; at most 24h [default: 8h]')
             [CompletionResult]::new('--ttl-seconds', '--ttl-seconds', [CompletionResultType]::ParameterName, 'Lifetime in seconds, at most 86400 [default: 3600]')
             [CompletionResult]::new('--max-actions', '--max-actions', [CompletionResultType]::ParameterName, 'Cap on actions other than reads [default: none]')
@@ -93,6 +99,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--no-passphrase', '--no-passphrase', [CompletionResultType]::ParameterName, 'If a key has to be made, leave it unlocked; whatever can read it can then approve')
             [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
+            [CompletionResult]::new('--unconfined', '--unconfined', [CompletionResultType]::ParameterName, 'Run with no box, so that only what the command itself asks about is checked')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -590,6 +597,28 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'delegation;project' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('approve', 'approve', [CompletionResultType]::ParameterValue, 'Sign .delegation.toml as it is now, so that `start` uses it for you')
+            break
+        }
+        'delegation;project;approve' {
+            [CompletionResult]::new('--asset', '--asset', [CompletionResultType]::ParameterName, 'The folder that `start` is given [default: this repository, else this folder]')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'delegation;audit' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
@@ -968,6 +997,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--allowed-task-ids', '--allowed-task-ids', [CompletionResultType]::ParameterName, 'Allow only these tasks')
             [CompletionResult]::new('--allowed-task-kinds', '--allowed-task-kinds', [CompletionResultType]::ParameterName, 'Allow only these kinds of task')
             [CompletionResult]::new('--approver', '--approver', [CompletionResultType]::ParameterName, 'A principal who approves its elevations and actions in your place, by name or ref')
+            [CompletionResult]::new('--allow-host', '--allow-host', [CompletionResultType]::ParameterName, 'A host that it may reach without asking, such as *.example.com; localhost:PORT is that port of this machine')
+            [CompletionResult]::new('--publish', '--publish', [CompletionResultType]::ParameterName, 'A port of the box to show on this machine''s loopback')
+            [CompletionResult]::new('--read', '--read', [CompletionResultType]::ParameterName, 'A file or folder that it may read')
+            [CompletionResult]::new('--write', '--write', [CompletionResultType]::ParameterName, 'A file or folder that it may change, though that cannot be undone')
+            [CompletionResult]::new('--env', '--env', [CompletionResultType]::ParameterName, 'A variable to pass on')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Sign it with your key at once')

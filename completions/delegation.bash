@@ -70,6 +70,9 @@ _delegation() {
             delegation,principal)
                 cmd="delegation__subcmd__principal"
                 ;;
+            delegation,project)
+                cmd="delegation__subcmd__project"
+                ;;
             delegation,proposal)
                 cmd="delegation__subcmd__proposal"
                 ;;
@@ -223,6 +226,9 @@ _delegation() {
             delegation__subcmd__principal,whoami)
                 cmd="delegation__subcmd__principal__subcmd__whoami"
                 ;;
+            delegation__subcmd__project,approve)
+                cmd="delegation__subcmd__project__subcmd__approve"
+                ;;
             delegation__subcmd__proposal,approve)
                 cmd="delegation__subcmd__proposal__subcmd__approve"
                 ;;
@@ -284,7 +290,7 @@ _delegation() {
 
     case "${cmd}" in
         delegation)
-            opts="-q -h -V --json --quiet --tenant --key --help --version start setup init status run exec check stop resume grant proposal rule audit policy action agent consent principal hook classify doctor serve mcp backup restore completions monitor man"
+            opts="-q -h -V --json --quiet --tenant --key --help --version start setup init status run exec check stop resume grant proposal rule project audit policy action agent consent principal hook classify doctor serve mcp backup restore completions monitor man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1204,7 +1210,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__consent__subcmd__propose)
-            opts="-q -h --approve --delegate-agent-id --consent-id --scope --workspace-id --expires-at --allowed-flow-ids --allowed-task-ids --allowed-task-kinds --approver --json --quiet --tenant --key --help"
+            opts="-q -h --approve --delegate-agent-id --consent-id --scope --workspace-id --expires-at --allowed-flow-ids --allowed-task-ids --allowed-task-kinds --approver --allow-host --publish --read --write --env --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1243,6 +1249,26 @@ _delegation() {
                     return 0
                     ;;
                 --approver)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-host)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --publish)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --read)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --write)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --env)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2171,6 +2197,54 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        delegation__subcmd__project)
+            opts="-q -h --json --quiet --tenant --key --help approve"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__project__subcmd__approve)
+            opts="-q -h --asset --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --asset)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         delegation__subcmd__proposal)
             opts="-q -h --json --quiet --tenant --key --help approve reject list show"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -3014,7 +3088,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__start)
-            opts="-q -h --json --quiet --tenant --key --no-passphrase --run-id --objective --max-duration --max-duration-seconds --asset --confirm --consent-id --parent --actor-agent-id --level --action --destination --exclude --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --ttl --ttl-seconds --max-actions --max-attempts --wait --help"
+            opts="-q -h --json --quiet --tenant --key --no-passphrase --run-id --objective --max-duration --max-duration-seconds --asset --confirm --consent-id --parent --actor-agent-id --level --action --destination --exclude --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --allow-host --publish --read --write --env --unconfined --ttl --ttl-seconds --max-actions --max-attempts --wait --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3101,6 +3175,26 @@ _delegation() {
                     return 0
                     ;;
                 --flow-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --allow-host)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --publish)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --read)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --write)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --env)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

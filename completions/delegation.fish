@@ -42,6 +42,7 @@ complete -c delegation -n "__fish_delegation_needs_command" -f -a "resume" -d 'L
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "grant" -d 'Mint, show and revoke short-lived authority'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "proposal" -d 'Approve or reject what waits for a signature'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "rule" -d 'List and revoke standing rules'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "project" -d 'Sign the flags that a project keeps for `start`'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "audit" -d 'Record steps; read, export and verify the log'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "policy" -d 'Set the ceiling over every grant'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "action" -d 'Begin and finish an action that another program performs'
@@ -83,6 +84,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand start" -l task-kin
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l run-ref -d 'The run, such as run_nightly' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l flow-id -d 'The flow, such as flow_release' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l flow-version -d 'The flow\'s version, such as 1.4.0' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l allow-host -d 'A host that it may reach without asking, such as *.example.com; localhost:PORT is that port of this machine' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l publish -d 'A port of the box to show on this machine\'s loopback' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l read -d 'A file or folder that it may read' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l write -d 'A file or folder that it may change, though that cannot be undone' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l env -d 'A variable to pass on' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l ttl -d 'Lifetime, such as 15m or 2h; at most 24h [default: 8h]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l ttl-seconds -d 'Lifetime in seconds, at most 86400 [default: 3600]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l max-actions -d 'Cap on actions other than reads [default: none]' -r
@@ -93,6 +99,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand start" -s q -l qui
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l no-passphrase -d 'If a key has to be made, leave it unlocked; whatever can read it can then approve'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l parent -d 'Mint a narrower sub-grant of the presented bearer\'s grant; this takes no key'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l dry-run -d 'Show the card and the phrase, and change nothing'
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l unconfined -d 'Run with no box, so that only what the command itself asks about is checked'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
@@ -453,6 +460,18 @@ complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_s
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand project; and not __fish_seen_subcommand_from approve" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand project; and not __fish_seen_subcommand_from approve" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand project; and not __fish_seen_subcommand_from approve" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand project; and not __fish_seen_subcommand_from approve" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand project; and not __fish_seen_subcommand_from approve" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand project; and not __fish_seen_subcommand_from approve" -f -a "approve" -d 'Sign .delegation.toml as it is now, so that `start` uses it for you'
+complete -c delegation -n "__fish_delegation_using_subcommand project; and __fish_seen_subcommand_from approve" -l asset -d 'The folder that `start` is given [default: this repository, else this folder]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand project; and __fish_seen_subcommand_from approve" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand project; and __fish_seen_subcommand_from approve" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand project; and __fish_seen_subcommand_from approve" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand project; and __fish_seen_subcommand_from approve" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand project; and __fish_seen_subcommand_from approve" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l json -d 'Print one JSON document, on failure too'
@@ -664,6 +683,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fis
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l allowed-task-ids -d 'Allow only these tasks' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l allowed-task-kinds -d 'Allow only these kinds of task' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l approver -d 'A principal who approves its elevations and actions in your place, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l allow-host -d 'A host that it may reach without asking, such as *.example.com; localhost:PORT is that port of this machine' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l publish -d 'A port of the box to show on this machine\'s loopback' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l read -d 'A file or folder that it may read' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l write -d 'A file or folder that it may change, though that cannot be undone' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l env -d 'A variable to pass on' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l approve -d 'Sign it with your key at once'

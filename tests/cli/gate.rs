@@ -150,7 +150,7 @@ fn a_refused_host_is_admitted_once_its_proposal_is_approved() {
     let script = "get b.test; get b.test; echo > asked; await approved; get b.test; get b.test; get b.test:81";
     let child = world.spawn(&world.gated_line("", script));
     world.written("asked");
-    world.ok(&format!("proposal approve {}", world.waiting()));
+    world.ok(&format!("proposal approve {}", world.waiting_action()));
     world.write("site/approved", "");
     let ran = finish(child);
     assert_eq!(ran.out.matches("served").count(), 2, "{ran:?}");

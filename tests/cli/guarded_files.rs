@@ -180,7 +180,7 @@ fn an_approved_steering_change_stays() {
         "--wait 1m",
         "echo new > draft; delegation exec -- cp draft CLAUDE.md",
     ));
-    world.ok(&format!("proposal approve {}", world.waiting()));
+    world.ok(&format!("proposal approve {}", world.waiting_action()));
     let ran = finish(run);
     assert_eq!(world.sh("cat CLAUDE.md"), "new", "{ran:?}");
 }

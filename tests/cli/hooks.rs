@@ -209,7 +209,7 @@ fn every_failure_blocks_the_call() {
     }
     assert!(
         before(&world, "claude", "Bash", json!({ "command": "ls" }))
-            .contains("delegation run start -- claude")
+            .contains("delegation start -- claude")
     );
     assert!(before(&World::empty(), "gemini", "glob", json!({})).contains("(disabled)"));
     blocked(hook(&world, "codex --bearer-file absent", &ls), "no bearer");

@@ -85,7 +85,7 @@ fn with_no_terminal_it_sets_nothing_up_and_says_how_to() {
 fn a_call_waits_for_an_answer_from_elsewhere_and_then_goes_on() {
     let world = World::new();
     let child = world.spawn(&world.start_line("--wait 1m", SEND));
-    world.ok(&format!("proposal approve {}", world.waiting()));
+    world.ok(&format!("proposal approve {}", world.waiting_action()));
     assert_eq!(finish(child).exit, 0);
     assert!(world.cwd.join("sent").exists());
 }

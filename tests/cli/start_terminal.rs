@@ -84,7 +84,7 @@ fn what_is_meant_for_the_command_reaches_it_and_approves_nothing() {
     terminal.see(ARMED);
     terminal.press("\x1b[200~y\x1b[201~\n");
     assert_eq!(world.written("typed"), "yes \x1b[200~y\x1b[201~");
-    world.ok(&format!("proposal reject {}", world.waiting()));
+    world.ok(&format!("proposal reject {}", world.waiting_action()));
     terminal.see("status 77");
 }
 

@@ -290,6 +290,16 @@ impl World {
         })
     }
 
+    /// The id of an action's proposal, once one waits. A mint's, which waits for an instant as a run starts, is passed over.
+    pub fn waiting_action(&self) -> String {
+        eventually(|| {
+            let list = self.json("proposal list --status waiting_approval");
+            let mut proposals = list["proposals"].as_array()?.iter();
+            let action = proposals.find(|proposal| proposal["terms"]["request"].is_object())?;
+            Some(action["proposal_id"].text())
+        })
+    }
+
     pub fn log(&self) -> Vec<Value> {
         self.ok("audit export")
             .lines()
