@@ -115,6 +115,14 @@ fn a_kill_at_any_instant_loses_nothing_that_was_acknowledged() {
     agrees_with_its_log(&agent);
 }
 
+/// The likelier error for one kind of call, or in the long version both.
+fn errors(likelier: &'static str) -> Vec<&'static str> {
+    match std::env::var_os("KILLS") {
+        Some(_) => vec!["EIO", "ENOSPC"],
+        None => vec![likelier],
+    }
+}
+
 /// Fails the first such call, then the second, and so on to the last: once, and then for good.
 fn fail_each(calls: &str, error: &str, more: &[&str]) -> BTreeSet<String> {
     let (agent, mut number, mut answers) =
@@ -167,7 +175,7 @@ fn fail_each(calls: &str, error: &str, more: &[&str]) -> BTreeSet<String> {
 #[test_with::executable(strace)]
 #[test]
 fn a_write_that_fails_leaves_no_action_without_its_record() {
-    for error in ["EIO", "ENOSPC"] {
+    for error in errors("ENOSPC") {
         assert_eq!(
             Vec::from_iter(fail_each("pwrite64", error, &[])),
             ["done, stands", "refused"]
@@ -178,7 +186,7 @@ fn a_write_that_fails_leaves_no_action_without_its_record() {
 #[test_with::executable(strace)]
 #[test]
 fn a_sync_that_fails_is_reported_as_unknown() {
-    for error in ["EIO", "ENOSPC"] {
+    for error in errors("EIO") {
         assert_eq!(
             Vec::from_iter(fail_each("fsync,fdatasync", error, &[])),
             ["done, stands", "unknown"]

@@ -278,3 +278,22 @@ fn bad_input_and_a_flood_of_hosts_leave_the_gate_working_and_the_log_small() {
         (257, 1)
     );
 }
+
+#[test_with::executable(bwrap, curl)]
+#[test]
+fn at_expiry_the_box_is_frozen_before_its_connections_are_cut() {
+    use crate::start_terminal::Typing;
+    let world = World::new();
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let host = format!("localhost:{}", silent.local_addr().unwrap().port());
+    let line = world.boxed_line(
+        &format!("--ttl 4s --allow-host {host}"),
+        &format!("curl -s {host}; touch went-on"),
+    );
+    let mut terminal = world.terminal(&line);
+    assert!(terminal.see("\x1b[1my ").contains("frozen"));
+    assert!(!world.cwd.join("went-on").exists());
+    terminal.press("y");
+    terminal.exp_eof().unwrap();
+    assert!(world.cwd.join("went-on").exists());
+}

@@ -13,7 +13,7 @@ const HARMLESS: &str = "user.name user.email branch.*.merge branch.*.rebase bran
     branch.autosetupmerge branch.autosetuprebase pull.rebase pull.ff push.default push.autosetupremote fetch.prune \
     merge.conflictstyle merge.ff rebase.autosquash rebase.autostash rebase.updaterefs rerere.enabled init.defaultbranch \
     core.autocrlf core.eol core.filemode core.ignorecase core.quotepath advice.* color.ui gc.auto submodule.*.active \
-    lfs.repositoryformatversion";
+    core.sparsecheckout core.sparsecheckoutcone index.sparse extensions.worktreeconfig lfs.repositoryformatversion";
 /// Keys whose value is a remote's name, or else an address.
 const NAMING_A_REMOTE: &str = "branch.*.remote branch.*.pushremote remote.pushdefault";
 /// What git writes when it makes a repository.

@@ -20,7 +20,10 @@ use std::{
         process::ExitStatusExt,
     },
     process::{Child, Command},
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -40,7 +43,14 @@ pub struct Processes {
     link: UnixStream,
     tree: ProcessTree,
     was_forced: AtomicBool,
-    is_frozen: AtomicBool,
+    frozen_for: Mutex<Vec<Freeze>>,
+}
+
+/// Why the command's processes are frozen.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Freeze {
+    GrantExpired,
+    MaskLost,
 }
 
 impl Monitor {
@@ -88,7 +98,7 @@ impl Monitor {
                 link,
                 tree,
                 was_forced: false.into(),
-                is_frozen: false.into(),
+                frozen_for: Mutex::default(),
             },
         })
     }
@@ -141,21 +151,33 @@ impl Processes {
         self.was_forced.load(Ordering::SeqCst)
     }
 
-    /// Stops them all where they are.
-    pub fn freeze(&self) {
-        self.is_frozen.store(true, Ordering::SeqCst);
-        self.tree.freeze();
+    /// Stops them all where they are, if `is_due` says so at a moment when nobody is thawing them. They have stopped when this returns.
+    pub fn freeze_if(&self, reason: Freeze, is_due: impl FnOnce() -> bool) {
+        let mut reasons = self.frozen_for();
+        if !reasons.contains(&reason) && is_due() {
+            reasons.push(reason);
+            self.tree.freeze();
+        }
     }
 
-    /// Lets them go on.
-    pub fn thaw(&self) {
-        self.tree.thaw();
-        self.is_frozen.store(false, Ordering::SeqCst);
+    /// Takes one reason away. They go on once none is left.
+    pub fn thaw(&self, reason: Freeze) {
+        let mut reasons = self.frozen_for();
+        if *reasons == [reason] {
+            self.tree.thaw();
+        }
+        reasons.retain(|other| *other != reason);
     }
 
-    /// Whether they have been stopped by `freeze`.
+    /// Whether they are frozen, for any reason.
     pub fn is_frozen(&self) -> bool {
-        self.is_frozen.load(Ordering::SeqCst)
+        !self.frozen_for().is_empty()
+    }
+
+    fn frozen_for(&self) -> MutexGuard<'_, Vec<Freeze>> {
+        self.frozen_for
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Closes the link, which a monitor that is still there takes as an order to end.

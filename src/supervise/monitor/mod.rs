@@ -9,6 +9,6 @@ mod messages;
 mod process;
 
 pub use doors::{DoorPlan, Doors, Hatch, listen_on_loopback};
-pub use handle::{Monitor, Processes};
+pub use handle::{Freeze, Monitor, Processes};
 pub use messages::{Launch, Order, Report};
 pub use process::run;

@@ -7,7 +7,7 @@ use crate::{
     present::Card,
     supervise::{
         console::{Answer, Expects, Question},
-        monitor::Processes,
+        monitor::{Freeze, Processes},
     },
 };
 use std::{path::PathBuf, time::Duration};
@@ -20,14 +20,14 @@ pub fn guard_files(run: &Run, processes: &Processes) {
     while !run.is_over_within(Duration::ZERO) {
         let unmasked = guard.wait();
         if !unmasked.is_empty() {
-            processes.freeze();
+            processes.freeze_if(Freeze::MaskLost, || true);
         }
         if !guard.mend() || (!unmasked.is_empty() && !person_goes_on(run, processes, &unmasked)) {
             return processes.kill();
         }
         // A run whose grant has run out stays frozen for its renewal.
         if !unmasked.is_empty() && host::now() < run.tenure().expires_at {
-            processes.thaw();
+            processes.thaw(Freeze::MaskLost);
         }
     }
 }
@@ -55,7 +55,7 @@ fn person_goes_on(run: &Run, processes: &Processes, unmasked: &[PathBuf]) -> boo
         }
         // A renewal that was answered meanwhile has thawed it.
         if !processes.is_frozen() {
-            processes.freeze();
+            processes.freeze_if(Freeze::MaskLost, || true);
         }
     }
 }

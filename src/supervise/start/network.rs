@@ -2,11 +2,12 @@
 
 use super::{
     judge::{self, Caller},
+    renewal,
     state::Run,
 };
 use crate::{
     client::supervisor_socket::Ruling,
-    host::{self, terminal},
+    host::terminal,
     model::{Code, Disposition, Error, Outcome, ProposalId, Result, Status},
     ops::{
         actions::{ActionRequest, Decision},
@@ -123,13 +124,14 @@ impl Authority for Keeper<'_, '_> {
 
     fn is_grant_usable(&self) -> bool {
         let own = self.run.desk().agent.call(ShowOwn {});
-        own.is_ok_and(|own| own.status == Status::Active && own.blocked.is_none())
+        !self.is_held()
+            && own.is_ok_and(|own| own.status == Status::Active && own.blocked.is_none())
     }
 
     fn is_held(&self) -> bool {
-        self.processes.is_frozen()
+        renewal::hold_if_expired(self.run, self.processes)
+            || self.processes.is_frozen()
             || self.processes.was_forced()
-            || host::now() >= self.run.tenure().expires_at
     }
 
     fn is_over_within(&self, time: Duration) -> bool {

@@ -17,7 +17,7 @@ use crate::{
     present::{Names, proposal, question},
     supervise::{
         console::{Answer, Expects, Question},
-        monitor::Processes,
+        monitor::{Freeze, Processes},
     },
 };
 use std::time::{Duration, Instant};
@@ -35,19 +35,34 @@ pub fn watch_expiry(run: &Run, processes: &Processes) {
         if run.tenure().grant_id != tenure.grant_id {
             tenure = run.tenure();
             is_to_warn = host::now().until(tenure.expires_at) > WARNING;
+            processes.thaw(Freeze::GrantExpired);
         }
         if host::now() >= tenure.expires_at {
-            processes.freeze();
+            hold_if_expired(run, processes);
             if !is_renewed(run, &tenure.grant_id, None) {
                 processes.end();
                 return cancel(run);
             }
-            processes.thaw();
         } else if is_to_warn && host::now().until(tenure.expires_at) <= WARNING {
             is_to_warn = false;
             is_renewed(run, &tenure.grant_id, Some(Instant::now() + WARNING_STAYS));
         }
     }
+}
+
+/// Freezes the command if its grant has expired, or with no terminal ends it. Says whether it has expired.
+/// The gate calls this before it shuts, so that the command never goes on from a connection that was cut.
+pub fn hold_if_expired(run: &Run, processes: &Processes) -> bool {
+    let has_expired = || host::now() >= run.tenure().expires_at;
+    if !has_expired() {
+        return false;
+    }
+    if run.questions.is_attended() {
+        processes.freeze_if(Freeze::GrantExpired, has_expired);
+    } else {
+        processes.end();
+    }
+    true
 }
 
 /// A run that the person has ended must not look as if it still waited for them. If this fails, it only looks so.

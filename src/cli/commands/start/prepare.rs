@@ -7,6 +7,7 @@ use crate::{
     model::{AbsolutePath, BEARER_PREFIX, Result, Secret},
     supervise::{
         RunFolder,
+        gate::Published,
         run_hook::Hooked,
         sandbox::{self, Bubblewrap, Survey},
     },
@@ -64,6 +65,10 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
     let all_writable = distrust_writable(start, &assets);
     if all_writable != writable {
         bubblewrap = probe(start, &all_writable)?;
+    }
+    if let Some(confinement) = &start.minting.operation.confinement {
+        // The ports are taken again for the run. Trying them now refuses one that is in use before anything is minted.
+        Published::bind(confinement)?;
     }
     // The survey comes last, so that a ledger and a key that have just been made are hidden too.
     let for_the_box = match bubblewrap {
