@@ -3,8 +3,8 @@
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, wait};
 use std::time::{Duration, Instant};
 
-/// How long they have between SIGTERM and SIGKILL.
-pub const GRACE: Duration = Duration::from_millis(500);
+/// How long a process is given to stop.
+const STOPPING: Duration = Duration::from_millis(500);
 const GIVE_UP: Duration = Duration::from_secs(5);
 
 /// The descendants of a process.
@@ -62,8 +62,8 @@ impl ProcessTree {
         while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
     }
 
-    /// Asks them all to end, then kills whatever is left or has been started since.
-    pub fn end(&self) {
+    /// Asks them all to end, and after `grace` kills whatever is left or has been started since.
+    pub fn end(&self, grace: Duration) {
         let members = self.members();
         if members.is_empty() {
             return;
@@ -71,7 +71,7 @@ impl ProcessTree {
         send(&members, Signal::TERM);
         // One that is suspended would not act on the request.
         send(&members, Signal::CONT);
-        if !self.is_gone_within(GRACE) {
+        if !self.is_gone_within(grace) {
             self.kill();
         }
     }
@@ -130,7 +130,7 @@ impl ProcessTree {
 fn wait_until_stopped(pids: &[i32]) {
     let started = Instant::now();
     let is_running = |process: &Process| pids.contains(&process.pid) && !process.is_stopped;
-    while processes().iter().any(is_running) && started.elapsed() < GRACE {
+    while processes().iter().any(is_running) && started.elapsed() < STOPPING {
         std::thread::sleep(Duration::from_millis(2));
     }
 }

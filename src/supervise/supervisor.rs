@@ -24,6 +24,8 @@ use std::{
 
 /// How often the stop file and the ledger are looked at.
 const LOOK: Duration = Duration::from_millis(250);
+/// How long the command's processes have between SIGTERM and SIGKILL.
+const GRACE: Duration = Duration::from_millis(800);
 
 /// What a run is to do.
 pub struct Job<'a> {
@@ -210,7 +212,7 @@ fn end_tree_when_due(
         let order = orders.recv_timeout(LOOK);
         let is_overdue = deadline.is_some_and(|deadline| host::now() >= deadline);
         if order.is_ok() || home.is_stopped() || is_overdue {
-            tree.end();
+            tree.end(GRACE);
             return true;
         }
         if order == Err(RecvTimeoutError::Disconnected) {

@@ -4,10 +4,7 @@ use super::{
     doors::Doors,
     messages::{self, Launch, Order, Report},
 };
-use crate::supervise::{
-    child::Ended,
-    process_tree::{GRACE, ProcessTree},
-};
+use crate::supervise::{child::Ended, process_tree::ProcessTree};
 use anyhow::{Context, bail};
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
@@ -135,7 +132,10 @@ impl Processes {
         }
         self.order(&Order::End);
         self.tree.thaw();
-        if !self.tree.is_gone_within(GRACE + Duration::from_millis(100)) {
+        if !self
+            .tree
+            .is_gone_within(messages::GRACE + Duration::from_millis(100))
+        {
             self.tree.kill();
         }
     }

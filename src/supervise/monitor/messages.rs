@@ -7,7 +7,11 @@ use std::{
     ffi::OsString,
     io::{self, BufRead, Read, Write},
     os::unix::net::UnixStream,
+    time::Duration,
 };
+
+/// How long the command's processes have between SIGTERM and SIGKILL. It is short, so that a revoke ends them within a second.
+pub const GRACE: Duration = Duration::from_millis(500);
 
 /// The supervisor's first message.
 #[derive(Serialize, Deserialize)]

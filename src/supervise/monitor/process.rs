@@ -68,7 +68,7 @@ fn monitor(socket: &Path) -> anyhow::Result<()> {
         }
         Err(error) => command.unstarted(&error),
     };
-    tree.end();
+    tree.end(messages::GRACE);
     // A supervisor that has died needs no report.
     let _ = messages::send(&link, &Report::Ended(ended));
     Ok(())
@@ -95,7 +95,7 @@ fn obey(mut orders: BufReader<UnixStream>, job: Pid, tree: &ProcessTree) {
             match messages::receive(&mut orders, MAX_ORDER_BYTES) {
                 Some(Order::Signal(signal)) => (process::kill_process, signal),
                 Some(Order::SignalJob(signal)) => (process::kill_process_group, signal),
-                Some(Order::End) | None => return tree.end(),
+                Some(Order::End) | None => return tree.end(messages::GRACE),
             };
         if let Some(signal) = Signal::from_named_raw(signal) {
             let _ = send(job, signal);
