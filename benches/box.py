@@ -23,9 +23,9 @@ def starting(home: Home) -> None:
 
 
 def building(home: Home) -> None:
-    """Forty C files with make. The time is the build's own, without the start of the box."""
+    """Eight C files with make. The time is the build's own, without the start of the box."""
     function = "int f{0}_{1}(int x) {{ for (int i = 0; i < x; i++) x = x * {1} + (x >> i) % 7; return x; }}\n"
-    for file in range(40):
+    for file in range(8):
         (home.site / f"{file}.c").write_text("#include <stdio.h>\n" + "".join(function.format(file, n) for n in range(60)))
     (home.site / "Makefile").write_text("CFLAGS = -O2\nall: $(patsubst %.c,%.o,$(wildcard *.c))\n")
     build = ["sh", "-c", "date +%s.%N; make -sB; date +%s.%N"]

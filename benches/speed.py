@@ -175,7 +175,7 @@ def snapshots(folder: Path) -> None:
     home = repository(folder, 100_000)
     # The command's last act is to note the time. What follows is the last snapshot, and the end of the run.
     edit = "for n in 0 1 2 3 4 5 6 7 8 9; do echo more >> part$n/file$((n * 100)).txt; done; : > ../edited"
-    editing, looking = Job([BINARY, "start", "--", "sh", "-c", edit], home), Job(["git", "status"], home)
+    editing, looking = Job([BINARY, "start", "--unconfined", "--", "sh", "-c", edit], home), Job(["git", "status"], home)
     rounds = []
     for _ in range(6):
         editing.seconds()
