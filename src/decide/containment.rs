@@ -18,9 +18,9 @@ pub fn is_boxed_program(act: &Act) -> bool {
     act.contained == Some(Containment::Box) && &*act.action == "shell.unknown"
 }
 
-/// Whether the network gate will ask about it and charge it, so that here it can only be denied.
-pub fn is_left_to_the_gate(act: &Act) -> bool {
-    act.contained == Some(Containment::Door) && matches!(&*act.action, "net.fetch" | "net.send")
+/// Whether a door will ask about it and charge it, so that here it can only be denied.
+pub fn is_left_to_a_door(act: &Act) -> bool {
+    act.contained == Some(Containment::Door)
 }
 
 /// A delete that can be taken back is local work, and so is an unknown program in a box.
@@ -36,9 +36,9 @@ pub fn judged_class(act: &Act, class: Class) -> Class {
     class
 }
 
-/// The class that an act is charged as. One that is left to the gate costs as little as a read.
+/// The class that an act is charged as. One that is left to a door costs as little as a read.
 pub fn charged_class(act: &Act, class: Class) -> Class {
-    if is_left_to_the_gate(act) {
+    if is_left_to_a_door(act) {
         Class::Read
     } else {
         class

@@ -173,9 +173,9 @@ impl Findings {
     }
 
     fn add_about(&mut self, act: &Classed, layer: Layer, mut answer: Answer) {
-        // One act is one question, and the gate puts it when the connection is made.
-        if answer.decision == Disposition::Propose && containment::is_left_to_the_gate(act.act) {
-            answer = Answer::allow("the box's network gate decides each connection");
+        // One act is one question, and the door puts it when the real effect is known.
+        if answer.decision == Disposition::Propose && containment::is_left_to_a_door(act.act) {
+            answer = Answer::allow("a door of the box decides it when it happens");
         }
         self.all.push(Finding {
             layer,

@@ -99,7 +99,7 @@ pub enum Containment {
     OwnFiles,
     /// It is an unknown program that runs in a box.
     Box,
-    /// It is a connection that a command in a box would make, which the network gate asks about and charges.
+    /// It can leave the box only through a door, such as the network gate, which asks about it and charges it.
     Door,
 }
 
