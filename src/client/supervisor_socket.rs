@@ -9,7 +9,7 @@ use crate::{
 use anyhow::Context;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{
-    io::Write,
+    io::{BufRead, BufReader, Write},
     os::unix::net::UnixStream,
     path::{Path, PathBuf},
 };
@@ -37,6 +37,32 @@ pub enum Message {
     Judge(Attempt),
     /// A hook has been called. The answer says whether this hook is the one to deal with the event.
     HookCalled(HookCall),
+    /// Connect git to a remote. The answer is `GitOpened`, and git's own protocol follows it.
+    Git(GitCall),
+}
+
+/// What git in the box wants to be connected to.
+#[derive(Serialize, Deserialize)]
+pub struct GitCall {
+    /// Which of the run's repositories it works in.
+    pub repository: usize,
+    /// The remote's address. It only picks one of those that were there before the run.
+    pub url: String,
+    pub direction: Direction,
+}
+
+/// Which way git's objects go.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Direction {
+    Fetch,
+    Push,
+}
+
+/// The broker is ready for git.
+#[derive(Serialize, Deserialize)]
+pub struct GitOpened {
+    /// Whether it has none of the remote's history yet.
+    pub is_first_use: bool,
 }
 
 /// One call of a hook.
@@ -64,6 +90,15 @@ pub struct SupervisorSocket(pub PathBuf);
 impl SupervisorSocket {
     /// Sends a message, and waits for as long as the supervisor takes. If that dies, the wait ends with an error.
     pub fn send<T: DeserializeOwned>(&self, bearer: Option<Secret>, message: Message) -> Result<T> {
+        self.open(bearer, message).map(|(answer, _)| answer)
+    }
+
+    /// The same, for a message after whose answer the connection goes on.
+    pub fn open<T: DeserializeOwned>(
+        &self,
+        bearer: Option<Secret>,
+        message: Message,
+    ) -> Result<(T, BufReader<UnixStream>)> {
         let line = serde_json::to_string(&Envelope { bearer, message });
         let line = line.explain(
             Code::Invalid,
@@ -71,19 +106,32 @@ impl SupervisorSocket {
             "use a folder whose name is UTF-8",
         )?;
         let hint = "the run has ended; start another with `delegation start -- COMMAND`";
-        exchange(&self.0, &line).explain(
+        let (answer, stream): (Result<T>, _) = exchange(&self.0, &line).explain(
             Code::Unavailable,
             "the run's supervisor gave no answer",
             hint,
-        )?
+        )?;
+        Ok((answer?, stream))
     }
 }
 
-fn exchange<T: DeserializeOwned>(socket: &Path, line: &str) -> anyhow::Result<T> {
+fn exchange<T: DeserializeOwned>(
+    socket: &Path,
+    line: &str,
+) -> anyhow::Result<(T, BufReader<UnixStream>)> {
     let mut stream = UnixStream::connect(socket).context("cannot connect")?;
     // A supervisor that refuses the message stops reading it, and its answer says why.
     let _ = stream.write_all(format!("{line}\n").as_bytes());
-    let mut answers =
-        serde_json::Deserializer::from_reader(std::io::BufReader::new(stream)).into_iter();
-    Ok(answers.next().context("it closed the connection")??)
+    let mut stream = BufReader::new(stream);
+    let mut answer = String::new();
+    stream.read_line(&mut answer)?;
+    anyhow::ensure!(!answer.is_empty(), "it closed the connection");
+    Ok((serde_json::from_str(&answer)?, stream))
+}
+
+/// The supervisor's side of `open`. From here on the caller may take as long as it likes.
+pub fn accept(mut stream: &UnixStream, answer: &impl Serialize) -> anyhow::Result<()> {
+    let line = serde_json::to_string(&Ok::<_, ()>(answer))?;
+    stream.set_read_timeout(None)?;
+    Ok(stream.write_all(format!("{line}\n").as_bytes())?)
 }

@@ -2,6 +2,7 @@
 
 use crate::model::AbsolutePath;
 use std::{
+    ffi::OsString,
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
@@ -22,25 +23,32 @@ fn distrusted() -> MutexGuard<'static, Vec<AbsolutePath>> {
 /// The first program of this name on PATH, with links followed. An entry that is relative or under `writable` is
 /// ignored, and so is one that leads there.
 pub fn find(name: &str, writable: &[AbsolutePath]) -> Option<PathBuf> {
-    let distrusted = distrusted().clone();
-    let is_writable = |path: &Path| {
-        let mut folders = writable.iter().chain(&distrusted);
-        folders.any(|folder| path.starts_with(&**folder))
-    };
-    for folder in std::env::split_paths(&std::env::var_os("PATH")?) {
-        if folder.is_relative() || is_writable(&folder) {
-            continue;
-        }
-        let (Ok(real_folder), Ok(program)) =
-            (folder.canonicalize(), folder.join(name).canonicalize())
-        else {
-            continue;
-        };
-        if !is_writable(&real_folder) && !is_writable(&program) && is_executable(&program) {
-            return Some(program);
-        }
-    }
-    None
+    trusted_folders(writable)
+        .filter_map(|folder| folder.join(name).canonicalize().ok())
+        .find(|program| !is_writable(program, writable) && is_executable(program))
+}
+
+/// PATH without those entries, for a program that starts others in its turn.
+pub fn trusted_path() -> OsString {
+    std::env::join_paths(trusted_folders(&[])).unwrap_or_default()
+}
+
+fn trusted_folders(writable: &[AbsolutePath]) -> impl Iterator<Item = PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders: Vec<_> = std::env::split_paths(&path).collect();
+    folders.into_iter().filter(|folder| {
+        folder.is_absolute()
+            && !is_writable(folder, writable)
+            && folder
+                .canonicalize()
+                .is_ok_and(|real| !is_writable(&real, writable))
+    })
+}
+
+fn is_writable(path: &Path, writable: &[AbsolutePath]) -> bool {
+    let distrusted = distrusted();
+    let mut folders = writable.iter().chain(distrusted.iter());
+    folders.any(|folder| path.starts_with(&**folder))
 }
 
 fn is_executable(path: &Path) -> bool {

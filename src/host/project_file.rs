@@ -63,6 +63,7 @@ pub fn read(asset: &AbsolutePath) -> Result<Option<Found>> {
     let mut missing = Vec::new();
     let confinement = Confinement {
         usual_hosts: BTreeSet::new(),
+        remotes: BTreeSet::new(),
         hosts: written.allow_host,
         publish: written.publish,
         read: resolve_all(&written.read, "read", top, &mut missing)?,

@@ -25,7 +25,7 @@ impl Confinement {
         }
     }
 
-    /// The first thing that it has and `outer` lacks, as the flag that asks for it. The usual hosts are not compared.
+    /// The first thing that it has and `outer` lacks, as the flag that asks for it. The usual hosts and the remotes are not compared.
     pub fn first_beyond(&self, outer: &Self) -> Option<String> {
         let can_write = |path: &AbsolutePath| outer.write.iter().any(|own| own.encloses(path));
         let can_read = |path: &AbsolutePath| {
@@ -56,6 +56,7 @@ impl Confinement {
             read,
             write,
             env,
+            remotes,
         } = other;
         self.usual_hosts.extend(usual_hosts);
         self.hosts.extend(hosts);
@@ -63,6 +64,7 @@ impl Confinement {
         self.read.extend(read);
         self.write.extend(write);
         self.env.extend(env);
+        self.remotes.extend(remotes);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The box that a grant's command works in, as its signed terms describe it.
 
-use super::{defaults::is_default, destination::AbsolutePath, ids::text_type};
+use super::{defaults::is_default, destination::{AbsolutePath, Destination}, ids::text_type};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, num::NonZeroU16};
@@ -28,6 +28,9 @@ pub struct Confinement {
     /// Variables that it is given.
     #[serde(skip_serializing_if = "is_default")]
     pub env: BTreeSet<VariableName>,
+    /// The remotes that its git may reach through the broker. They are those that the assets had, so no consent has to list them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remotes: BTreeSet<Destination>,
 }
 
 text_type!(

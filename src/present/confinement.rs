@@ -28,6 +28,7 @@ pub fn with_box_of(card: Card, terms: &GrantTerms) -> Card {
 /// Adds a row for each thing that a box is given.
 pub fn with_lists(card: Card, confinement: &Confinement) -> Card {
     card.list("Reaches", hosts_of(confinement))
+        .list("Remotes", &confinement.remotes)
         .list("Publishes", &confinement.publish)
         .list("Reads", &confinement.read)
         .list("Writes", &confinement.write)
@@ -99,7 +100,8 @@ pub fn with_project_file(card: Card, file: &ProjectFile) -> Card {
 pub fn briefing(confinement: &Confinement) -> String {
     format!(
         "You are in a box. Of the person's files it has your assets, their toolchains, and what is listed above. \
-         Your home and /tmp are private. The only network is an HTTP proxy, named in the usual variables. {}",
+         Your home and /tmp are private. The only network is an HTTP proxy, named in the usual variables. \
+         `git fetch`, `pull` and `push` work on the project's remotes though you hold no credential, and a push may wait for the person. {}",
         what_a_failure_means(confinement)
     )
 }

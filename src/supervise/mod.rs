@@ -2,6 +2,7 @@
 //!
 //! `supervisor.rs` does that for `run start`. `start/` does it for `start`, which also has a `console/`, a `sandbox/` and `snapshots/`.
 
+pub mod broker;
 mod child;
 mod console;
 pub mod exec;

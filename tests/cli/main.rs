@@ -22,6 +22,8 @@ mod faults;
 mod field;
 mod formats;
 mod gate;
+mod git_broker;
+mod git_servers;
 mod grants;
 mod guarded_files;
 mod halt;

@@ -17,7 +17,7 @@ pub const PUSH: &str = "--level scoped --action git.push --destination github.co
 
 #[derive(Clone)]
 pub struct World {
-    _scratch: Arc<tempfile::TempDir>,
+    _scratch: Option<Arc<tempfile::TempDir>>,
     pub root: PathBuf,
     pub cwd: PathBuf,
     variables: BTreeMap<String, String>,
@@ -89,7 +89,7 @@ impl World {
             .map(|(name, value)| (name.into(), value))
             .collect();
         Self {
-            _scratch: scratch.into(),
+            _scratch: Some(scratch.into()),
             cwd: root.join("site"),
             root,
             variables,
@@ -132,6 +132,14 @@ impl World {
         fs::create_dir_all(&cwd).unwrap();
         Self {
             cwd,
+            ..self.clone()
+        }
+    }
+
+    /// For a thread that outlives the test, and must not keep its folder.
+    pub fn detached(&self) -> Self {
+        Self {
+            _scratch: None,
             ..self.clone()
         }
     }

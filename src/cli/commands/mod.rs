@@ -35,9 +35,12 @@ mod supervised;
 mod undo;
 
 use super::invocation::{Exit, Invocation};
-use crate::{mcp, supervise};
+use crate::{
+    mcp,
+    supervise::{self, broker},
+};
 use example::example;
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf};
 
 // Only the command that was named is built. A doc comment on a struct of its flags would replace its help line.
 #[derive(clap::Subcommand)]
@@ -136,6 +139,17 @@ pub enum Command {
         /// The supervisor's socket
         socket: PathBuf,
     },
+    /// Join git in a box to its supervisor; only that git runs this
+    #[command(hide = true, after_help = example!("delegation git-remote SOCKET 0 origin URL"))]
+    GitRemote(broker::helper::Helper),
+    /// Run a program with no terminal; only `start` runs this
+    #[command(hide = true, after_help = example!("delegation detached -- git fetch"))]
+    Detached {
+        /// The program
+        program: PathBuf,
+        /// Its arguments
+        arguments: Vec<OsString>,
+    },
     /// Write the man pages into a folder
     #[command(hide = true, after_help = example!("delegation man ~/.local/share/man/man1"))]
     Man {
@@ -159,6 +173,8 @@ impl Command {
             Self::Exec(_)
                 | Self::Start(_)
                 | Self::Monitor { .. }
+                | Self::GitRemote(_)
+                | Self::Detached { .. }
                 | Self::Run(Group {
                     command: run::Command::Start(_)
                 })
@@ -170,6 +186,8 @@ impl Command {
         match self {
             Self::Start(start) => start.run(invocation),
             Self::Monitor { socket } => supervise::monitor::run(&socket).map(|()| 0),
+            Self::GitRemote(helper) => helper.run(invocation.client.presented_bearer()?).map(|()| 0),
+            Self::Detached { program, arguments } => broker::detached::run(&program, &arguments),
             Self::Init(init) => init.run(invocation),
             Self::Setup(setup) => setup.run(invocation),
             Self::Hook(group) => group.command.run(invocation),

@@ -17,7 +17,8 @@ pub fn asked_or_inherited(
     match asked {
         Some(asked)
             if asked.first_beyond(outer).is_some()
-                || !asked.usual_hosts.is_subset(&outer.usual_hosts) =>
+                || !asked.usual_hosts.is_subset(&outer.usual_hosts)
+                || !asked.remotes.is_subset(&outer.remotes) =>
         {
             Some(asked)
         }

@@ -7,7 +7,7 @@ use crate::{
     ops::actions::ActionRequest,
 };
 
-/// Marks the unknown programs and the connections that were found in a shell line which runs in a box.
+/// Marks the unknown programs, connections and pushes that were found in a shell line which runs in a box.
 /// A declared action is the caller's own word, and what could not be examined always asks, so neither is marked.
 pub fn mark_boxed(request: &mut ActionRequest) {
     for act in &mut request.acts {
@@ -16,7 +16,8 @@ pub fn mark_boxed(request: &mut ActionRequest) {
         }
         act.contained = match &*act.action {
             "shell.unknown" => Some(Containment::Box),
-            "net.fetch" | "net.send" => Some(Containment::Door),
+            "net.fetch" | "net.send" | "git.push" => Some(Containment::Door),
+            "remote.delete" if !act.refs.is_empty() => Some(Containment::Door),
             _ => None,
         };
     }

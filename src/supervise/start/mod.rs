@@ -2,6 +2,7 @@
 
 mod approval;
 mod containment;
+mod git_door;
 mod guarding;
 mod hooks;
 mod judge;

@@ -1,6 +1,7 @@
 //! The supervisor's socket. It serves what a bearer may do on a server, and never signs.
 
 use super::{
+    git_door,
     judge::{self, Caller},
     state::Run,
 };
@@ -88,7 +89,8 @@ pub fn stop(run: &Run) {
 fn reply(mut stream: &UnixStream, answer: &Result<Value>) {
     // A caller that has gone, or does not read, gets no answer.
     let _ = stream.set_write_timeout(Some(PATIENCE));
-    let _ = stream.write_all(&serde_json::to_vec(answer).unwrap_or_default());
+    let line = serde_json::to_string(answer).unwrap_or_default() + "\n";
+    let _ = stream.write_all(line.as_bytes());
 }
 
 fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<Value> {
@@ -121,6 +123,10 @@ fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<V
             each_route(&mut dispatch);
             dispatch.answer
         }),
+        Message::Git(call) => {
+            drop(turn);
+            git_door::serve(run, caller, &call, stream).map(|()| Value::Null)
+        }
         Message::Judge(attempt) => {
             let request = judge::resolve(run, caller, attempt.subject, attempt.surroundings)?;
             drop(turn);

@@ -7,7 +7,7 @@ use crate::{
     model::{Code, Digest, Explain, GrantId, ProposalId, Result, Secret, Span, Time},
     ops::{mint::Mint, runs::RunView},
     supervise::{
-        console::Questions, gate::Admissions, guard::Guard, lease::LeaseKeeper,
+        broker::Remotes, console::Questions, gate::Admissions, guard::Guard, lease::LeaseKeeper,
         run_folder::RunFolder, sandbox::Confined, snapshots::Snapshots,
     },
 };
@@ -48,6 +48,8 @@ pub struct Settings<'a> {
     pub confined: Option<Confined<'a>>,
     /// What guards the files that the box must not change or see.
     pub guard: Option<Guard>,
+    /// The remotes that git in the box may reach.
+    pub remotes: &'a Remotes,
     /// The harness that was handed the run's hook.
     pub harness: Option<Harness>,
     /// How long a call waits for approval where there is no terminal.

@@ -44,6 +44,7 @@ impl BoxLists {
     pub fn named(&self) -> Result<Confinement> {
         Ok(Confinement {
             usual_hosts: BTreeSet::new(),
+            remotes: BTreeSet::new(),
             hosts: self.allow_host.iter().cloned().collect(),
             publish: self.publish.iter().copied().collect(),
             read: existing(&self.read, "--read")?,

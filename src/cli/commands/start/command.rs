@@ -26,7 +26,7 @@ use crate::{
     present::{Output, decision},
     request::{Attempt, Declaration, Purpose, Subject, Surroundings, command_line},
     supervise::{
-        self, Finished, LeaseKeeper,
+        self, Finished, LeaseKeeper, broker,
         guard::Guard,
         run_hook::Hooked,
         sandbox::{Confined, harness::Settled},
@@ -124,6 +124,7 @@ impl Start {
             folder: &prepared.folder,
             confined,
             guard,
+            remotes: &prepared.remotes,
             harness: prepared.harness,
             wait: self.minting.wait,
             mint: self.minting.resolved()?,
@@ -290,6 +291,7 @@ fn enclose<'a>(
         lease.file.path(),
         &unsaved,
     )?;
+    broker::send_git_to_the_broker(&mut confined, &prepared.remotes, &prepared.folder)?;
     let settled = match prepared.harness {
         Some(harness) => Some(with_harness::settle(
             harness,

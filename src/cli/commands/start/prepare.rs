@@ -7,6 +7,7 @@ use crate::{
     model::{AbsolutePath, BEARER_PREFIX, Result, Secret},
     supervise::{
         RunFolder,
+        broker::Remotes,
         gate::Published,
         run_hook::Hooked,
         sandbox::{self, Bubblewrap, Survey},
@@ -21,6 +22,8 @@ pub struct Prepared {
     pub hooked: Hooked,
     /// What a box is made with, unless the run is to have none.
     pub for_the_box: Option<(Bubblewrap, Survey)>,
+    /// The remotes that the assets have now, if there is to be a box.
+    pub remotes: Remotes,
     /// The secret by which the ledger knows this process as the supervisor.
     pub supervisor: Secret,
 }
@@ -66,7 +69,10 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
     if all_writable != writable {
         bubblewrap = probe(start, &all_writable)?;
     }
-    if let Some(confinement) = &start.minting.operation.confinement {
+    let mut remotes = Remotes::default();
+    if let Some(confinement) = &mut start.minting.operation.confinement {
+        remotes = Remotes::of(&assets, &all_writable);
+        confinement.remotes = remotes.destinations();
         // The ports are taken again for the run. Trying them now refuses one that is in use before anything is minted.
         Published::bind(confinement)?;
     }
@@ -84,6 +90,7 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
         harness,
         hooked,
         for_the_box,
+        remotes,
         supervisor,
     })
 }

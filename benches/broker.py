@@ -1,0 +1,68 @@
+"""What the git broker adds to a push."""
+
+import socket
+import subprocess
+import threading
+from pathlib import Path
+from statistics import median
+
+from home import BINARY, Home, repository
+from timing import ratio
+
+ROUNDS = 7
+TIMED_PUSH = "s=$(date +%s%N); git push -q origin refs/heads/{0}; echo $(($(date +%s%N) - s))"
+
+
+def shell(home: Home, script: str, stdin: str = "") -> str:
+    return subprocess.check_output(["sh", "-euc", script], env=home.env, cwd=home.site, input=stdin, text=True)
+
+
+def commits(home: Home, branch: str, parent: str, count: int) -> None:
+    """Puts that many commits on a branch, each of which changes one file."""
+    stream = ""
+    for number in range(count):
+        text = f"{branch} {number}\n" * 40
+        stream += f"commit refs/heads/{branch}\ncommitter Bench <bench@example.com> 1700000000 +0000\ndata 1\nc\n"
+        stream += f"from {parent}^0\n" if number == 0 else ""
+        stream += f"M 644 inline part0/file{number % 100}.txt\ndata {len(text)}\n{text}\n"
+    shell(home, "git fast-import --quiet", stream)
+
+
+def serve_git(home: Home, server: socket.socket) -> None:
+    daemon = ["git", "daemon", "--inetd", "--log-destination=none", "--export-all", "--enable=receive-pack", f"--base-path={home.root}"]
+    while True:
+        with server.accept()[0] as connection:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            subprocess.run(daemon, env=home.env, stdin=connection, stdout=connection)
+
+
+def push_times(folder: Path, history: int) -> tuple[float, float]:
+    """The median push of 100 new commits, through the broker and direct. The first round fills the staging repository."""
+    home = repository(folder, 100)
+    server = socket.create_server(("127.0.0.1", 0))
+    threading.Thread(target=serve_git, args=[home, server], daemon=True).start()
+    commits(home, "base", "HEAD", history)
+    shell(home, f"git clone -q --bare . ../remote.git; git remote add origin git://127.0.0.1:{server.getsockname()[1]}/remote.git")
+    for number in range(ROUNDS + 1):
+        commits(home, f"agent/{number}", "base", 100)
+        commits(home, f"direct/{number}", "base", 100)
+
+    command = [BINARY, "start", "-q", "--ref", "refs/heads/agent/*", "--no-force", "--", "sh", "-e"]
+    rounds = []
+    with subprocess.Popen(command, env=home.env, cwd=home.site, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+        assert run.stdin and run.stdout
+        for number in range(ROUNDS + 1):
+            print(TIMED_PUSH.format(f"agent/{number}"), file=run.stdin, flush=True)
+            brokered = int(run.stdout.readline())
+            rounds.append((brokered / 1e9, int(shell(home, TIMED_PUSH.format(f"direct/{number}"))) / 1e9))
+    through, direct = (median(column) for column in zip(*rounds[1:]))
+    return through, direct
+
+
+def broker(folder: Path) -> None:
+    through, direct = push_times(folder, 100)
+    ratio("100 commits, brokered : direct", through, direct, most=2)
+    ratio("the same, after 50,000 commits : after 100", push_times(folder, 50_000)[0], through, most=1.2)
+
+
+PARTS = (broker,)
