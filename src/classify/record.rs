@@ -7,6 +7,8 @@ use std::path::Path;
 /// A ref that a push changes, of which nothing can be told.
 pub const UNKNOWN_REF: PushedRef = PushedRef {
     name: None,
+    old: None,
+    new: None,
     force: false,
     delete: false,
 };
@@ -25,6 +27,8 @@ pub struct Target {
     pub is_unknown: bool,
     /// For a push, the refs that it changes there.
     pub refs: Vec<PushedRef>,
+    /// For a push, whether it has options for the remote.
+    pub has_push_options: bool,
 }
 
 /// How much an action touches at its path.
@@ -111,6 +115,7 @@ impl Walker<'_> {
         act.destination_unknown = target.is_unknown && class_of(action) == Class::Outward;
         if action == "git.push" {
             act.refs.clone_from(&target.refs);
+            act.has_push_options = target.has_push_options;
         }
         self.record(act);
     }

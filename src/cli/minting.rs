@@ -72,6 +72,8 @@ impl Minting {
             &mut self.asset,
             old.assets.iter().map(|asset| PathBuf::from(&**asset)),
         );
+        fill_if_empty(&mut mint.refs, old.refs);
+        mint.no_force |= old.no_force;
         mint.exclusions.extend(old.exclusions);
         mint.confinement = old.confinement;
         mint.supervisor_sha256 = old.supervisor_sha256;

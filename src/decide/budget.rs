@@ -1,9 +1,21 @@
 //! The budget layer: what a request costs, and whether every run and grant above it can pay.
 
-use super::{answer::Answer, chain::Chain};
+use super::{answer::Answer, chain::Chain, containment, policy::Policies, pushes};
 use crate::model::{
-    Budget, Budgets, Cause, Class, Code, Error, Grant, IntentId, Request, Run, Spend, Usd,
+    Act, Budget, Budgets, Cause, Class, Code, Error, Grant, IntentId, Request, Run, Spend, Usd,
 };
+
+/// What a request with these acts spends.
+pub fn spend_of(acts: &[Act], cost: Option<Usd>, policies: &Policies) -> Spend {
+    let mut classes = Vec::new();
+    for (index, act) in acts.iter().enumerate() {
+        if !pushes::is_part_of_push(act, acts.get(index + 1)) {
+            let class = policies.rating(&act.action).class;
+            classes.push(containment::charged_class(act, class));
+        }
+    }
+    spend(classes.into_iter(), cost)
+}
 
 /// What acts of these classes spend: nothing for reads, and else one action, or one for each outward act.
 pub fn spend(classes: impl Iterator<Item = Class> + Clone, cost: Option<Usd>) -> Spend {

@@ -219,7 +219,8 @@ impl Excluder<'_> {
             .map(|rule| rule.written)
     }
 
-    fn of_path(&self, path: &str) -> Option<&Exclusion> {
+    /// The exclusion that matches this path or a folder above it, if one does.
+    pub fn of_path(&self, path: &str) -> Option<&Exclusion> {
         let path = lowered(path);
         // The folders above an asset are not the agent's doing, so their names do not count.
         let from_each_asset = self

@@ -1,6 +1,6 @@
 //! The level layer: the table of levels, and the actions and destinations that a grant names.
 
-use super::answer::Answer;
+use super::{answer::Answer, pushes};
 use crate::model::{
     Act, Class, Code, Destination, Disposition, Globs, Grant, GrantTerms, Level, covers, text,
 };
@@ -97,6 +97,14 @@ impl<'a> LevelRules<'a> {
 
     /// The level's answer about one act.
     pub fn answer(&self, act: &Act, class: Class) -> Answer {
+        let by_table = self.answer_by_table(act, class);
+        match pushes::objection(self.grant, act) {
+            Some(objection) if objection.decision > by_table.decision => objection,
+            Some(_) | None => by_table,
+        }
+    }
+
+    fn answer_by_table(&self, act: &Act, class: Class) -> Answer {
         let grant_id = &self.grant.grant_id;
         let level = self.grant.terms.level;
         let action = &act.action;

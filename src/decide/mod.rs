@@ -24,6 +24,7 @@ pub mod level;
 pub mod permit;
 pub mod policy;
 mod policy_notices;
+mod pushes;
 pub mod replay;
 pub mod risks;
 mod rule_bounds;

@@ -81,6 +81,9 @@ fn risk_beyond_local_work(grant: &GrantTerms, action: &ActionPattern) -> Option<
         Class::Outward if grant.destinations.is_empty() => Some(format!(
             "{action} will be refused: no --destination is named."
         )),
+        Class::Outward if &**action == "git.push" && grant.narrows_pushes() => {
+            Some(risk_of_narrowed_push(grant))
+        }
         Class::Outward => {
             let destinations = text::list(&grant.destinations);
             Some(format!("It can {risk}, at {destinations}."))
@@ -89,6 +92,18 @@ fn risk_beyond_local_work(grant: &GrantTerms, action: &ActionPattern) -> Option<
             Some(format!("It can {risk}."))
         }
     }
+}
+
+fn risk_of_narrowed_push(grant: &GrantTerms) -> String {
+    let mut risk = "It can push broken code or secrets".to_owned();
+    if !grant.no_force {
+        risk += ", or overwrite history";
+    }
+    if !grant.refs.is_empty() {
+        risk += &format!(", on {}", text::list(&grant.refs));
+    }
+    let destinations = text::list(&grant.destinations);
+    format!("{risk}, at {destinations}. CI may run what it pushes.")
 }
 
 /// All local work shares one sentence.

@@ -55,6 +55,9 @@ fn why_never_its_refs(act: &Act) -> Option<&'static str> {
     if &*act.action == "git.push" && act.refs.is_empty() {
         return Some(UNTOLD);
     }
+    if act.has_push_options {
+        return Some("it has push options");
+    }
     for pushed in &act.refs {
         if pushed.delete {
             return Some("it deletes a branch");

@@ -15,6 +15,7 @@ pub fn draft(state: &impl State, proposal: &Proposal) -> Result<RuleTerms> {
         principal_ref,
         asks,
         request,
+        ..
     } = &proposal.terms
     else {
         return Err(not_a_waiting_action(like));

@@ -11,7 +11,7 @@ pub fn kind_of(act: &Act, class: Class) -> ActKind {
         destination: act.destination.clone(),
         program: act.program.clone().filter(|_| class == Class::Unknown),
         path: act.path.clone().filter(|_| deletes),
-        refs: act.refs.iter().cloned().collect(),
+        refs: act.refs.iter().map(PushedRef::without_ids).collect(),
     }
 }
 
@@ -39,6 +39,19 @@ fn is_comparable(act: &Act) -> bool {
         && !act.destination_unknown
         && !act.path_computed
         && act.refs.iter().all(|one| one.name.is_some())
+        && why_approved_alone(act).is_none()
+}
+
+/// Some pushes are approved for what their card shows, which the next one does not share.
+fn why_approved_alone(act: &Act) -> Option<&'static str> {
+    if act.has_push_options {
+        return Some("a push with options");
+    }
+    let drops_commits = |pushed: &PushedRef| pushed.has_ids() && (pushed.force || pushed.delete);
+    if act.refs.iter().any(drops_commits) {
+        return Some("a push that forces or deletes a ref");
+    }
+    None
 }
 
 /// Whether `wanted` reaches no further than `approved`.
@@ -86,6 +99,12 @@ pub fn check_acts(like: &ProposalId, acts: &[Act], kinds: &BTreeSet<ActKind>) ->
         }
         if act.destination_unknown && &*act.action != "net.fetch" {
             return Err(has_no_like(like, "destination"));
+        }
+        if let Some(what) = why_approved_alone(act) {
+            return Err(Code::Invalid.because(
+                format_args!("nothing is similar to {what}"),
+                format_args!("delegation proposal approve {like}"),
+            ));
         }
         let is_asked_about = kinds.iter().any(|kind| kind.action == act.action);
         if act.path_computed && is_asked_about {

@@ -96,10 +96,7 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
     let policies = &facts.policies;
     let now = facts.gate.now();
     let acts = with_classes(request, policies);
-    let charged = acts
-        .iter()
-        .map(|it| containment::charged_class(it.act, it.class));
-    let spend = budget::spend(charged, request.cost_usd);
+    let spend = budget::spend_of(&request.acts, request.cost_usd, policies);
     let mut findings = Findings::default();
 
     findings.ask_gate(&facts.gate);
@@ -463,6 +460,11 @@ impl Verdict {
         let mut answer = Answer::allow(format_args!("a person approved it in {id}"));
         answer.reason = "approved".into();
         self.settle(answer, Some(id));
+    }
+
+    /// Whether a person has to be asked, and has not been yet.
+    pub fn needs_proposal(&self) -> bool {
+        self.answer.decision == Disposition::Propose && self.proposal_id.is_none()
     }
 
     /// Names the proposal on which a proposed request waits.

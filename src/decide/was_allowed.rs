@@ -96,10 +96,8 @@ fn check_decision(state: &impl State, decided: &Decided, now: Time) -> Result<()
 fn cost_of(state: &impl State, decided: &Decided) -> Result<Spend> {
     // Only the org's policy gives an action its class, so no member's is needed.
     let policies = Policies::load(state, None)?;
-    let acts = decided.request.acts.iter();
-    let classes =
-        acts.map(|act| containment::charged_class(act, policies.rating(&act.action).class));
-    Ok(budget::spend(classes, decided.request.cost_usd))
+    let request = &decided.request;
+    Ok(budget::spend_of(&request.acts, request.cost_usd, &policies))
 }
 
 fn check_approval(

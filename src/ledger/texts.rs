@@ -6,7 +6,7 @@
 //! | --- | --- | --- |
 //! | empty | a label, a reason or a context value | for good |
 //! | `command` | a judged command, with its secrets hidden | until it is erased, by age or by hand |
-//! | a proposal's id | the exact command that the proposal is about | while the proposal waits |
+//! | a proposal's id | the exact command that the proposal is about, or its push's preview | while the proposal waits |
 
 use super::{columns::int, log::refuse_secrets, transaction::Tx};
 use crate::model::{Digest, Error, ProposalId, Result, Time};

@@ -221,10 +221,15 @@ impl Digest {
 
     /// The digest of compact JSON with sorted keys, which any other program can reproduce.
     pub fn of_json(value: &impl serde::Serialize) -> super::Result<Self> {
-        let mut value = serde_json::to_value(value)?;
-        value.sort_all_objects();
-        Ok(Self::of(value.to_string()))
+        Ok(Self::of(sorted_json(value)?))
     }
+}
+
+/// The one spelling of a value that `Digest::of_json` digests.
+pub fn sorted_json(value: &impl serde::Serialize) -> super::Result<String> {
+    let mut value = serde_json::to_value(value)?;
+    value.sort_all_objects();
+    Ok(value.to_string())
 }
 
 impl PublicKey {

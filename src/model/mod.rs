@@ -17,6 +17,8 @@ mod money;
 mod person;
 mod policy;
 mod project_file;
+mod push;
+mod push_preview;
 mod records;
 mod redaction;
 mod request;
@@ -52,7 +54,7 @@ pub use glob::{Glob, Globs};
 pub use ids::{
     AgentId, AuditId, ConsentId, Digest, EvidenceRef, FlowId, FlowVersion, Fresh, GrantId,
     IntentId, LedgerId, PrincipalRef, ProposalId, PublicKey, RuleId, RunId, ShortText, StepId,
-    TaskId, TaskKind, Tenant, TokenId, WorkspaceId, sha256,
+    TaskId, TaskKind, Tenant, TokenId, WorkspaceId, sha256, sorted_json,
 };
 pub use money::Usd;
 pub use person::Person;
@@ -63,14 +65,18 @@ pub use policy::{
     is_listed,
 };
 pub use project_file::{PROJECT_FILE, ProjectFile};
+pub use push::{ObjectId, PushedRef, RefName, RefPattern};
+pub use push_preview::{
+    ChangedFile, Commit, Commits, Diffstat, PushPreview, PushWarning, PushWarningKind, RefPreview,
+};
 pub use records::{
     Agent, Allowance, Consent, Credential, Grant, Halt, IdempotencyKey, Intent, KILL_SWITCH,
     LatestProposal, PolicyInForce, Principal, Proposal, Token,
 };
-pub use redaction::text_to_keep;
+pub use redaction::{hide_secrets, looks_like_secret, text_to_keep};
 pub use request::{
-    Act, ActKind, Containment, ContextKey, Decided, MAX_ACTS, MAX_COMMAND_BYTES, Program,
-    PushedRef, Request, RequestRecord, RuleUses, TraceId,
+    Act, ActKind, Containment, ContextKey, Decided, MAX_ACTS, MAX_COMMAND_BYTES, Program, Request,
+    RequestRecord, RuleUses, TraceId,
 };
 pub use retention::Retention;
 pub use revocation::Revocable;

@@ -2,8 +2,8 @@
 
 use super::{
     AbsolutePath, ActionId, Blast, Class, Destination, Digest, Disposition, GrantId, InRun,
-    IntentId, Level, PrincipalRef, ProposalId, Result, RuleId, RunId, ShortText, Spend, StepRecord,
-    TaskId, TaskRefs, Usd, ids::text_type, is_default, text,
+    IntentId, Level, PrincipalRef, ProposalId, PushedRef, Result, RuleId, RunId, ShortText, Spend,
+    StepRecord, TaskId, TaskRefs, Usd, ids::text_type, is_default, text,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,14 +40,6 @@ text_type!(
     "a program's name",
     |text| is_name(&text).then_some(text)
 );
-text_type!(
-    RefName,
-    "a git ref of at most 256 bytes, such as refs/heads/main",
-    |text| {
-        let printable = !text.chars().any(|c| c.is_control() || c.is_whitespace());
-        (text.starts_with("refs/") && text.len() <= 256 && printable).then_some(text)
-    }
-);
 
 /// One action in one place. A request can hold several, as a command line does.
 #[skip_serializing_none]
@@ -82,9 +74,12 @@ pub struct Act {
     /// folder before that part, which `..` could leave.
     #[serde(default, skip_serializing_if = "is_default")]
     pub path_computed: bool,
-    /// For a push that was found in a command, what it changes at the remote.
+    /// For a push, what it changes at the remote.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refs: Vec<PushedRef>,
+    /// Whether a push has options for the remote. Their text is in the command.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_push_options: bool,
     /// What keeps its effect from lasting. Only the word of the grant's own supervisor counts for this.
     pub contained: Option<Containment>,
 }
@@ -101,21 +96,6 @@ pub enum Containment {
     Box,
     /// It can leave the box only through a door, such as the network gate, which asks about it and charges it.
     Door,
-}
-
-/// One ref that a push changes at the remote.
-#[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct PushedRef {
-    /// Such as refs/heads/main, or refs/tags/* for all tags. None if it could not be told.
-    pub name: Option<RefName>,
-    /// Whether it may overwrite history.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub force: bool,
-    /// Whether it may delete the ref.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub delete: bool,
 }
 
 impl Act {
@@ -136,6 +116,7 @@ impl Act {
             destination_unknown: false,
             path_computed: false,
             refs: Vec::new(),
+            has_push_options: false,
             contained: None,
         }
     }
@@ -153,6 +134,11 @@ impl Act {
             recursive: self.recursive,
             ..Self::new(self.action.clone())
         }
+    }
+
+    /// Whether it is part of a push whose objects have arrived.
+    pub fn has_object_ids(&self) -> bool {
+        self.refs.iter().any(PushedRef::has_ids)
     }
 
     /// Each name of its path.
@@ -232,23 +218,6 @@ pub struct ActKind {
     /// Set only for a push.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub refs: BTreeSet<PushedRef>,
-}
-
-impl std::fmt::Display for PushedRef {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let how = match (self.delete, self.force) {
-            (true, true) => "forcing or deleting ",
-            (true, false) => "deleting ",
-            (false, true) => "forcing ",
-            (false, false) => "",
-        };
-        let name = self.name.as_deref().unwrap_or("an unknown branch");
-        write!(
-            f,
-            "{how}{}",
-            name.strip_prefix("refs/heads/").unwrap_or(name)
-        )
-    }
 }
 
 impl std::fmt::Display for ActKind {

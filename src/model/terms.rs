@@ -3,8 +3,9 @@
 use super::{
     AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
     Digest, Exclusion, FlowId, GrantId, Lease, Level, Policy, PrincipalRef, ProjectFile,
-    ProposalId, PublicKey, Recovery, RequestRecord, Result, Role, RuleId, RuleTerms, RunId, Scope,
-    TaskId, TaskKind, TaskRefs, Time, TokenId, Usd, WorkspaceId, confinement::Confinement,
+    ProposalId, PublicKey, Recovery, RefPattern, RequestRecord, Result, Role, RuleId, RuleTerms,
+    RunId, Scope, TaskId, TaskKind, TaskRefs, Time, TokenId, Usd, WorkspaceId,
+    confinement::Confinement, is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -74,6 +75,8 @@ pub enum Terms {
         principal_ref: PrincipalRef,
         asks: BTreeSet<ActKind>,
         request: RequestRecord,
+        /// For a push whose objects have arrived, the digest of what its approver is shown of them.
+        push_preview_sha256: Option<Digest>,
     },
     /// Admits a waiting action, and more like it.
     SimilarActions {
@@ -158,6 +161,12 @@ pub struct GrantTerms {
     pub origins: BTreeMap<AbsolutePath, String>,
     pub actions: BTreeSet<ActionPattern>,
     pub destinations: BTreeSet<DestinationPattern>,
+    /// The only refs that it may push to. With none, it is not narrowed.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub refs: BTreeSet<RefPattern>,
+    /// Whether a push that forces or deletes a ref is refused.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_force: bool,
     pub exclusions: BTreeSet<Exclusion>,
     /// What HOME was at the mint. `~` in an exclusion always stands for this too.
     pub home: Option<AbsolutePath>,
@@ -177,6 +186,11 @@ impl GrantTerms {
     /// Whether `start` made it for a command with no box.
     pub fn is_unconfined_start(&self) -> bool {
         self.supervisor_sha256.is_some() && self.confinement.is_none()
+    }
+
+    /// Whether it has `--ref` or `--no-force`.
+    pub fn narrows_pushes(&self) -> bool {
+        !self.refs.is_empty() || self.no_force
     }
 
     /// The cap on actions, if there is one.

@@ -41,9 +41,22 @@ pub fn with_terms(card: Card, terms: &GrantTerms, held_back: &HeldBack) -> Card 
                 .map(|asset| asset_with_origin(asset, terms)),
         )
         .list("To", &terms.destinations)
+        .list("Pushes", pushes(&GrantScope::from(terms)))
         .list("Never", &terms.exclusions)
         .list("Pinned to", pins.into_iter().flatten());
     confinement::with_box_of(card, terms)
+}
+
+/// How `--ref` and `--no-force` narrow its pushes.
+fn pushes(scope: &GrantScope) -> Vec<String> {
+    let mut bounds = Vec::new();
+    if !scope.refs.is_empty() {
+        bounds.push(format!("only to {}", text::list(&scope.refs)));
+    }
+    if scope.no_force {
+        bounds.push("never forcing or deleting".into());
+    }
+    bounds
 }
 
 /// What a grant lets through without asking, once the policies have had their say.
@@ -335,6 +348,7 @@ impl<'a> Elevation<'a> {
         let parts = [
             ("for", text::list(&scope.actions)),
             ("to", text::list(&scope.destinations)),
+            ("pushing", text::list(pushes(scope))),
             ("in", text::list(&scope.assets)),
             ("except", text::list(&scope.exclusions)),
         ];

@@ -14,6 +14,7 @@ mod output;
 pub mod policy;
 pub mod principal;
 pub mod proposal;
+mod push;
 pub mod question;
 pub mod report;
 pub mod rule;

@@ -1,7 +1,13 @@
 //! A proposal: what a person reads before they sign.
 
 use super::{
-    card::Card, confinement, consent, grant, names::Names, policy, principal, rule, table::Table,
+    card::Card,
+    confinement, consent, grant,
+    names::Names,
+    policy, principal,
+    push::{Push, Room},
+    rule,
+    table::Table,
 };
 use crate::{
     decide::approval::Approvers,
@@ -217,10 +223,14 @@ fn with_action(
         .filter_map(|kind| builtin(&kind.action))
         .map(|known| known.risk)
         .collect();
-    card.list("Agent", &proposal.actor_agent_id)
+    let mut card = card
+        .list("Agent", &proposal.actor_agent_id)
         .list("Objective", &proposal.objective)
-        .verbatim("Command", command)
-        .lines("In", paths)
+        .verbatim("Command", command);
+    if let Some(push) = Push::of(proposal) {
+        card = push.add_to(card, Room::ALL);
+    }
+    card.lines("In", paths)
         .list("Context", context)
         .list("Cost", request.cost_usd.map(|cost| format!("${cost}")))
         .bullets("Risks", risks.iter().map(|risk| format!("It can {risk}.")))

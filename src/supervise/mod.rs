@@ -10,6 +10,8 @@ pub mod guard;
 mod lease;
 pub mod monitor;
 mod process_tree;
+#[allow(dead_code)]
+mod push_preview;
 mod run_folder;
 pub mod run_hook;
 pub mod sandbox;

@@ -33,6 +33,7 @@ impl Walker<'_> {
         for url in &urls {
             let mut target = Target::named(url);
             target.refs.clone_from(&refs);
+            target.has_push_options = has_push_options(&options, repository);
             self.record_toward("git.push", target);
         }
         // Submodules have remotes of their own.
@@ -65,6 +66,11 @@ fn remote_of(options: &PushOptions, repository: &Repository) -> Option<String> {
         Some(_) => None,
         None => repository.default_remote(),
     }
+}
+
+fn has_push_options(options: &PushOptions, repository: Option<&Repository>) -> bool {
+    let configured = repository.and_then(|repository| repository.config.get("push.pushoption"));
+    options.has("push-option") || configured.is_some_and(|option| !option.is_empty())
 }
 
 fn pushes_submodules(options: &PushOptions, repository: Option<&Repository>) -> bool {

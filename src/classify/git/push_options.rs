@@ -72,6 +72,9 @@ impl PushOptions {
             Some((switches, _value)) => switches,
             None => letters,
         };
+        if letters.contains('o') {
+            self.given.push(("push-option", None));
+        }
         for letter in switches.chars() {
             match letter {
                 'f' => self.given.push(("force", None)),

@@ -107,6 +107,7 @@ impl Walker<'_> {
             name: name.and_then(|name| name.parse().ok()),
             force: refspec.text.starts_with('+'),
             delete: source.is_empty() && text != ":",
+            ..UNKNOWN_REF
         }
     }
 
@@ -201,9 +202,9 @@ fn apply_push_rule(rule: &str, name: &str) -> Option<PushedRef> {
 
 fn as_one_unknown_ref(refs: &[PushedRef]) -> PushedRef {
     PushedRef {
-        name: None,
         force: refs.iter().any(|pushed| pushed.force),
         delete: refs.iter().any(|pushed| pushed.delete),
+        ..UNKNOWN_REF
     }
 }
 

@@ -54,6 +54,7 @@ fn check_well_formed(grant: &GrantTerms) -> Result<()> {
         grant.assets.len(),
         grant.actions.len(),
         grant.destinations.len(),
+        grant.refs.len(),
         grant.exclusions.len(),
     ])?;
     if grant.ttl_seconds == 0 {

@@ -5,6 +5,7 @@ use crate::{
         chain::{Chain, MAX_DEPTH, inherit},
         level,
         policy::Policies,
+        pushes,
     },
     model::{ActionPattern, Class, Code, DestinationPattern, Glob, GrantTerms, Result},
 };
@@ -56,6 +57,12 @@ fn first_wider_term(
         if !has_destination(parent, destination) {
             return Some("destinations");
         }
+    }
+    if pushes::has_wider_refs(child, parent) {
+        return Some("refs");
+    }
+    if parent.no_force && !child.no_force {
+        return Some("no_force");
     }
     if !child.exclusions.is_superset(&parent.exclusions) {
         return Some("exclusions");

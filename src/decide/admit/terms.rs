@@ -247,6 +247,7 @@ fn check_like_waiting_action(
             principal_ref: its_principal,
             asks,
             request,
+            ..
         } = &proposal.terms
         && its_grant == grant_id
         && its_principal == principal_ref

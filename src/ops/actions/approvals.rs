@@ -7,7 +7,9 @@ use crate::{
         verdict::{Approvals, Verdict},
     },
     ledger::Selection,
-    model::{Code, Disposition, LatestProposal, Request, Result, State, Terms},
+    model::{
+        Code, Digest, LatestProposal, PushPreview, Request, Result, State, Terms, sorted_json,
+    },
     ops::{callers::Viewer, context::Cx, filing, rule_view::rules_reaching},
 };
 
@@ -38,11 +40,16 @@ fn load_approvals(cx: &Cx, chain: &Chain, request: &Request) -> Result<Approvals
 }
 
 /// Files a proposal for a request that needs approval and has none waiting. A full quota makes the verdict a denial.
-pub fn file_if_needed(cx: &mut Cx, case: &Case, verdict: &mut Verdict) -> Result<()> {
+pub fn file_if_needed(
+    cx: &mut Cx,
+    case: &Case,
+    push_preview: Option<&PushPreview>,
+    verdict: &mut Verdict,
+) -> Result<()> {
     let Some(chain) = case.bearer() else {
         return Ok(());
     };
-    if verdict.answer.decision != Disposition::Propose || verdict.proposal_id.is_some() {
+    if !verdict.needs_proposal() {
         return Ok(());
     }
     let terms = Terms::Action {
@@ -50,6 +57,7 @@ pub fn file_if_needed(cx: &mut Cx, case: &Case, verdict: &mut Verdict) -> Result
         principal_ref: chain.grant.principal_ref.clone(),
         asks: verdict.asks.clone(),
         request: case.request.record(),
+        push_preview_sha256: push_preview.map(Digest::of_json).transpose()?,
     };
     let proposal_id = match filing::propose(cx, &Viewer::Bearer(chain.clone()), terms) {
         Ok(proposal) => proposal.about.proposal_id,
@@ -62,6 +70,10 @@ pub fn file_if_needed(cx: &mut Cx, case: &Case, verdict: &mut Verdict) -> Result
     // The approver has to see the exact command, so that is kept for as long as the proposal waits.
     if let Some(command) = &case.request.command {
         cx.tx.keep_text(command, Some(&proposal_id))?;
+    }
+    if let Some(preview) = push_preview {
+        cx.tx
+            .keep_text(&sorted_json(preview)?, Some(&proposal_id))?;
     }
     verdict.waits_on(&proposal_id);
     Ok(())

@@ -5,8 +5,8 @@ use crate::{
     decide::{chain::Chain, containment, gate::Gate, policy::Policies, verdict::Facts},
     host,
     model::{
-        AbsolutePath, Digest, Error, IdempotencyKey, Request, Result, Secret, ShortText, State,
-        TaskRefs, TraceId,
+        AbsolutePath, Code, Digest, Error, IdempotencyKey, Request, Result, Secret, ShortText,
+        State, TaskRefs, TraceId,
     },
     ops::context::Cx,
 };
@@ -39,6 +39,13 @@ impl Case {
             Err(missing) => Err(missing),
         };
         let mut case = Self::without_policies(asked, cx.gate, bearer, cx.home.own_paths())?;
+        if let Some(chain) = case.bearer() {
+            Code::Invalid.unless(
+                !asked.describes_a_push() || is_supervisor(chain, asked.supervisor.as_ref()),
+                "only the grant's supervisor gives a push's object ids or its preview",
+                "leave out old, new and push_preview",
+            )?;
+        }
         let principal = case.bearer().map(|chain| chain.grant.principal_ref.clone());
         case.facts.policies = Policies::load(cx.tx, principal.as_ref())?;
         if let Some(key) = idempotency_key {

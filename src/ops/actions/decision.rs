@@ -8,8 +8,8 @@ use crate::{
         verdict::{Finding, Verdict},
     },
     model::{
-        AbsolutePath, ActionId, Destination, GrantId, Level, ProposalId, Rating, RunId, Status,
-        Time, TraceId,
+        AbsolutePath, ActionId, Destination, Disposition, GrantId, Level, ProposalId, Rating,
+        RunId, Status, Time, TraceId,
     },
     ops::grants::GrantScope,
 };
@@ -49,6 +49,11 @@ pub struct Decision {
 }
 
 impl Decision {
+    /// Whether a push would ask, and is neither filed nor logged until it comes again with its preview.
+    pub fn wants_push_preview(&self) -> bool {
+        self.answer.decision == Disposition::Propose && self.seq.is_none()
+    }
+
     pub(super) fn new(case: &Case, verdict: Verdict, recorded: Recorded) -> Self {
         let chain = case.bearer();
         let grant = chain.map(|chain| &chain.grant);

@@ -66,12 +66,18 @@ impl ActionRequest {
         let mut case = Case::resolve(cx, self, bearer, purpose.idempotency_key())?;
         case.call_sha256 = purpose.call();
         let mut verdict = decide(&case.facts, &case.request)?;
-        record::keep_texts(cx, &mut case)?;
         approvals::apply_approvals(cx, &case, &mut verdict)?;
+        // A preview is costly, so the supervisor makes one only when it hears that a person will be asked.
+        // It then sends the request again, and that one is logged.
+        let lacks_preview = self.describes_a_push() && self.push_preview.is_none();
+        if lacks_preview && matches!(purpose, Purpose::Begin { .. }) && verdict.needs_proposal() {
+            return Ok(Decision::new(&case, verdict, record::Recorded::NOTHING));
+        }
+        record::keep_texts(cx, &mut case)?;
         let recorded = match purpose {
             Purpose::Check => record::check(cx, &case, &verdict)?,
             Purpose::Begin { .. } => {
-                approvals::file_if_needed(cx, &case, &mut verdict)?;
+                approvals::file_if_needed(cx, &case, self.push_preview.as_ref(), &mut verdict)?;
                 record::begin(cx, &case, &verdict)?
             }
         };

@@ -4,7 +4,7 @@ use crate::{
     classify::guard,
     model::{
         AbsolutePath, Act, ActionId, Code, ContextKey, Destination, MAX_ACTS, MAX_COMMAND_BYTES,
-        Request, Result, Secret, ShortText, TaskRefs, TraceId, Usd, redact,
+        PushPreview, Request, Result, Secret, ShortText, TaskRefs, TraceId, Usd, redact,
     },
 };
 use schemars::JsonSchema;
@@ -40,6 +40,8 @@ pub struct ActionRequest {
     pub account_home: Option<AbsolutePath>,
     /// The secret of the grant's supervisor. Without it, no act counts as `contained`.
     pub supervisor: Option<Secret>,
+    /// From the supervisor, what an approver is shown of a push. It is no part of what is decided or logged.
+    pub push_preview: Option<PushPreview>,
     /// Include each layer's answer.
     #[serde(default)]
     pub explain: bool,
@@ -81,6 +83,11 @@ impl ActionRequest {
             destination: self.destination.clone(),
             ..Act::new(action.clone())
         })
+    }
+
+    /// Whether it says what a push really holds. An approver relies on that, so it takes the supervisor's word.
+    pub(super) fn describes_a_push(&self) -> bool {
+        self.push_preview.is_some() || self.acts.iter().any(Act::has_object_ids)
     }
 
     fn check_size(&self) -> Result<()> {

@@ -6,7 +6,8 @@ use crate::{
     model::{
         AbsolutePath, ActionPattern, AgentId, Allowance, ConsentId, DestinationPattern, Exclusion,
         FlowId, FlowVersion, Grant, GrantId, GrantTerms, INVARIANTS, Level, PrincipalRef, Proposal,
-        Result, RunId, Scope, Spend, State, Status, TaskId, Terms, Time, WorkspaceId, is_default,
+        RefPattern, Result, RunId, Scope, Spend, State, Status, TaskId, Terms, Time, WorkspaceId,
+        is_default,
     },
     ops::{context::Cx, rule_view::RuleView},
 };
@@ -125,6 +126,10 @@ pub struct GrantScope {
     pub assets: BTreeSet<AbsolutePath>,
     pub actions: BTreeSet<ActionPattern>,
     pub destinations: BTreeSet<DestinationPattern>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub refs: BTreeSet<RefPattern>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_force: bool,
     pub exclusions: BTreeSet<Exclusion>,
 }
 
@@ -134,6 +139,8 @@ impl From<&GrantTerms> for GrantScope {
             assets: terms.assets.clone(),
             actions: terms.actions.clone(),
             destinations: terms.destinations.clone(),
+            refs: terms.refs.clone(),
+            no_force: terms.no_force,
             exclusions: terms.exclusions.clone(),
         }
     }

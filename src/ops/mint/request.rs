@@ -2,7 +2,7 @@
 
 use crate::model::{
     AbsolutePath, ActionPattern, AgentId, Confinement, ConsentId, DestinationPattern, Digest,
-    Exclusion, HostPattern, Level, TaskRefs, Usd,
+    Exclusion, HostPattern, Level, RefPattern, TaskRefs, Usd, is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -58,6 +58,14 @@ pub struct Mint {
     #[arg(long = "destination", value_name = "GLOB")]
     #[serde(default)]
     pub destinations: Vec<DestinationPattern>,
+    /// Refuse a push to any other branch or ref, such as 'refs/heads/agent/*'
+    #[arg(long = "ref", value_name = "GLOB")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refs: Vec<RefPattern>,
+    /// Refuse a push that forces or deletes a ref
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_force: bool,
     /// A path, action or destination to refuse, whatever else allows it
     #[arg(long = "exclude", value_name = "GLOB")]
     #[serde(default, alias = "excludes")]

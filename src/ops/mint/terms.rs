@@ -52,6 +52,8 @@ pub fn fill_in(
             mint.destinations,
             above_if_elevated.map(|above| &above.destinations),
         ),
+        refs: given_or_inherited(mint.refs, above.map(|above| &above.refs)),
+        no_force: mint.no_force || above.is_some_and(|above| above.no_force),
         exclusions,
         home: mint.home.or_else(host::paths::caller_home),
         // An agent makes a sub-grant, and must not name a supervisor of its own.

@@ -5,7 +5,7 @@ use crate::{
     decide::{approval::Approvers, held_back::HeldBack, policy::Policies, rule_draft},
     model::{
         AgentId, Digest, Entry, Error, Event, Grant, Policy, Proposal, ProposalId, ProposalRef,
-        ProposalStatus, Result, RuleTerms, Run, State, Terms, Time, Via, is_default,
+        ProposalStatus, PushPreview, Result, RuleTerms, Run, State, Terms, Time, Via, is_default,
     },
     ops::context::Cx,
 };
@@ -33,6 +33,8 @@ pub struct ProposalView {
     pub terms: Terms,
     /// The free text behind each digest in the terms.
     pub texts: BTreeMap<Digest, String>,
+    /// For a waiting push whose objects have arrived: its commits, its changes and its warnings.
+    pub push_preview: Option<PushPreview>,
     /// Why it waits but could not be approved now.
     pub blocked: Option<String>,
     /// For an action, the agent that asks.
@@ -86,6 +88,7 @@ impl ProposalView {
             confirmation: terms.phrase()?,
             terms: terms.clone(),
             texts: texts_of(cx, proposal)?,
+            push_preview: push_preview_of(cx, proposal)?,
             actor_agent_id: asking_agent(cx, terms)?,
             objective: objective(cx, proposal)?,
             rule,
@@ -115,6 +118,20 @@ fn texts_of(cx: &Cx, proposal: &Proposal) -> Result<BTreeMap<Digest, String>> {
         }
     }
     Ok(texts)
+}
+
+fn push_preview_of(cx: &Cx, proposal: &Proposal) -> Result<Option<PushPreview>> {
+    let Terms::Action {
+        push_preview_sha256,
+        ..
+    } = &proposal.terms
+    else {
+        return Ok(None);
+    };
+    let kept = cx
+        .tx
+        .text(push_preview_sha256.as_ref(), Some(&proposal.proposal_id))?;
+    Ok(kept.and_then(|json| serde_json::from_str(&json).ok()))
 }
 
 fn asking_agent(cx: &Cx, terms: &Terms) -> Result<Option<AgentId>> {

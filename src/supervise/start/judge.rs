@@ -166,7 +166,7 @@ pub fn decide(
 }
 
 /// A call that waited through a renewal still has the old lease. The run's present one stands in for any of its earlier ones.
-fn current(run: &Run, caller: Caller) -> Option<Secret> {
+pub fn current(run: &Run, caller: Caller) -> Option<Secret> {
     caller
         .bearer
         .filter(|bearer| !run.was_lease(bearer))
@@ -175,7 +175,7 @@ fn current(run: &Run, caller: Caller) -> Option<Secret> {
 
 /// At a terminal, a grant that has run out is about to be renewed or ended, and a call waits to see which.
 /// A lease that lapsed while the machine slept is taken again first.
-fn wait_for_renewal(run: &Run, caller: Caller) {
+pub fn wait_for_renewal(run: &Run, caller: Caller) {
     while run.questions.is_attended() && host::now() >= run.tenure().expires_at {
         if run.is_over_within(POLL) || (caller.has_gone)() {
             return;

@@ -8,6 +8,7 @@ mod judge;
 mod live;
 mod network;
 mod own_files;
+mod push_judge;
 mod renewal;
 mod socket;
 mod state;

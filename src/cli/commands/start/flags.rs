@@ -9,6 +9,7 @@ use std::ffi::OsString;
     mut_arg("ttl", |flag| flag.help("Lifetime, such as 15m or 2h; at most 24h [default: 8h]")),
     mut_arg("ttl_seconds", |flag| flag.hide(true)),
     mut_arg("max_actions", |flag| flag.help("Cap on actions other than reads [default: none]")),
+    mut_arg("refs", |flag| flag.help("Push only to these refs, such as 'agent/*'. With no --level, do so without asking: it adds --level full --action git.push, toward origin")),
     mut_arg("max_attempts", |flag| flag.hide(true)),
     mut_arg("wait", |flag| flag.help("With no terminal, wait this long for each approval [default: no time]"))
 )]

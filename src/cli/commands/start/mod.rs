@@ -7,6 +7,7 @@ mod command;
 mod ending;
 mod flags;
 mod nested;
+mod own_branches;
 mod prepare;
 mod refused_hosts;
 mod with_harness;

@@ -1,6 +1,6 @@
 //! All that `start` can make ready, or refuse, before anything is minted.
 
-use super::{authority, ending, flags::Start, with_harness};
+use super::{authority, ending, flags::Start, own_branches, with_harness};
 use crate::{
     cli::{commands::project, invocation::Invocation},
     host::{self, harness::Harness, programs},
@@ -30,6 +30,7 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
     let was_ttl_typed =
         start.minting.ttl.is_some() || start.minting.operation.ttl_seconds.is_some();
     let assets = authority::set_defaults(&mut start.minting)?;
+    own_branches::fill_in(&mut start.minting.operation, &assets)?;
     let folder = RunFolder::new(&assets)?;
     let program = start.command.first().cloned().unwrap_or_default();
     let harness = Harness::of_program(&program);

@@ -1,0 +1,13 @@
+//! Reads a push out of a bare repository, for the person who is asked about it.
+//!
+//! The work grows with what is pushed and not with the history, and stops at fixed limits. A warning says when it did.
+
+mod describe;
+mod git;
+mod history;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod warnings;
+
+pub use describe::{Source, of};

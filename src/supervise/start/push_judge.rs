@@ -1,0 +1,186 @@
+//! Judges a push whose objects have arrived, and a fetch from one of the run's remotes.
+#![allow(dead_code)]
+
+use super::{
+    judge::{self, Caller},
+    state::Run,
+};
+use crate::{
+    client::supervisor_socket::Ruling,
+    host::paths,
+    model::{
+        AbsolutePath, Act, Code, Destination, Error, Explain, ObjectId, PushPreview, PushedRef,
+        Result, text,
+    },
+    ops::actions::{ActionRequest, GetBriefing},
+    request::Purpose,
+    supervise::push_preview::{self, Source},
+};
+use std::{path::Path, process::Command};
+
+/// The most refs in one push. Each is in the request's entry, whose size is limited.
+const MAX_REFS: usize = 500;
+
+/// A push that is in the staging repository, and has not gone to the remote.
+pub struct ArrivedPush<'a> {
+    /// The remote as it was signed, with no credentials.
+    pub remote_url: &'a str,
+    /// Each with its name. One with no `new` is a deletion, whatever its `delete` says.
+    pub refs: Vec<PushedRef>,
+    pub options: &'a [String],
+    /// What the remote has already. All are in the repository.
+    pub remote_tips: &'a [ObjectId],
+    /// Makes a `git` for the staging repository, with no subcommand yet, that sees the pushed objects.
+    pub git: &'a dyn Fn() -> Command,
+}
+
+/// Decides a push as one request, and waits while a person is asked. The caller finishes the permit's intent.
+pub fn judge_push(run: &Run, caller: Caller, push: &ArrivedPush) -> Result<Ruling> {
+    let refs = checked_refs(&push.refs)?;
+    let mut request = ActionRequest {
+        acts: acts_of(run, push, &refs)?,
+        command: Some(command_of(push, &refs)),
+        ..request_of(run)
+    };
+    judge::wait_for_renewal(run, caller);
+    let ruling = judge::decide(run, caller, request.clone(), BEGIN)?;
+    if !ruling.decision.wants_push_preview() {
+        return Ok(ruling);
+    }
+    request.push_preview = Some(preview_of(run, caller, push, &refs, &request)?);
+    judge::decide(run, caller, request, BEGIN)
+}
+
+/// Decides a fetch. It is a read, so it spends nothing, and asks only if a policy says so. The caller finishes the permit's intent.
+pub fn judge_fetch(run: &Run, caller: Caller, remote_url: &str) -> Result<Ruling> {
+    let request = ActionRequest {
+        acts: vec![act_toward(run, "net.fetch", remote_url)?],
+        command: Some(format!("git fetch {}", text::quoted(remote_url))),
+        ..request_of(run)
+    };
+    judge::wait_for_renewal(run, caller);
+    judge::decide(run, caller, request, BEGIN)
+}
+
+/// With no `call`, an action whose end is never reported is logged as unknown, and that stops the run.
+const BEGIN: Purpose = Purpose::Begin {
+    idempotency_key: None,
+    call: None,
+    wait: None,
+};
+
+fn request_of(run: &Run) -> ActionRequest {
+    ActionRequest {
+        home: paths::caller_home(),
+        account_home: paths::account_home(),
+        supervisor: run.settings.lease.held.supervisor.clone(),
+        ..ActionRequest::default()
+    }
+}
+
+/// The refs in one order, so that the same push is the same request.
+fn checked_refs(given: &[PushedRef]) -> Result<Vec<PushedRef>> {
+    Code::Invalid.unless(
+        (1..=MAX_REFS).contains(&given.len()),
+        format_args!("a push changes 1 to {MAX_REFS} refs"),
+        "push them in parts",
+    )?;
+    let mut refs = Vec::new();
+    for pushed in given {
+        let Some(name) = pushed.name.as_ref().filter(|name| !name.contains('*')) else {
+            return Err(Code::Invalid.because("a pushed ref has no name", "name each ref"));
+        };
+        Code::Invalid.unless(
+            pushed.has_ids(),
+            format_args!("the remote has no {name} to delete"),
+            "git fetch --prune",
+        )?;
+        let delete = pushed.new.is_none();
+        refs.push(PushedRef {
+            force: pushed.force && !delete,
+            delete,
+            ..pushed.clone()
+        });
+    }
+    refs.sort();
+    Ok(refs)
+}
+
+/// A deletion is a push too, so whatever refuses `git.push` refuses it.
+fn acts_of(run: &Run, push: &ArrivedPush, refs: &[PushedRef]) -> Result<Vec<Act>> {
+    let mut acts = Vec::new();
+    let deleted: Vec<PushedRef> = refs.iter().filter(|it| it.delete).cloned().collect();
+    if !deleted.is_empty() {
+        acts.push(Act {
+            refs: deleted,
+            ..act_toward(run, "remote.delete", push.remote_url)?
+        });
+    }
+    acts.push(Act {
+        refs: refs.to_vec(),
+        has_push_options: !push.options.is_empty(),
+        ..act_toward(run, "git.push", push.remote_url)?
+    });
+    Ok(acts)
+}
+
+fn act_toward(run: &Run, action: &str, remote_url: &str) -> Result<Act> {
+    let destination: Destination = remote_url.parse().explain(
+        Code::Invalid,
+        "the remote's address",
+        "git remote set-url NAME URL, outside the run",
+    )?;
+    Ok(Act {
+        path: asset_of(run).cloned(),
+        destination: Some(paths::followed(destination)),
+        program: "git".parse().ok(),
+        ..Act::new(action.parse().map_err(Error::damaged)?)
+    })
+}
+
+/// The folder that the remotes were read from.
+fn asset_of<'a>(run: &'a Run) -> Option<&'a AbsolutePath> {
+    run.settings.mint.assets.first()
+}
+
+/// The push as a command. An approval is bound to this text, and so to the options.
+fn command_of(push: &ArrivedPush, refs: &[PushedRef]) -> String {
+    let mut words = vec!["git".to_owned(), "push".to_owned()];
+    for option in push.options {
+        words.push("-o".to_owned());
+        words.push(text::quoted(option).into_owned());
+    }
+    words.push(text::quoted(push.remote_url).into_owned());
+    for pushed in refs {
+        let force = if pushed.force { "+" } else { "" };
+        let new = pushed.new.as_deref().unwrap_or_default();
+        let name = pushed.name.as_deref().unwrap_or_default();
+        words.push(text::quoted(&format!("{force}{new:.12}:{name}")).into_owned());
+    }
+    words.join(" ")
+}
+
+fn preview_of(
+    run: &Run,
+    caller: Caller,
+    push: &ArrivedPush,
+    refs: &[PushedRef],
+    request: &ActionRequest,
+) -> Result<PushPreview> {
+    let bearer = judge::current(run, caller);
+    let briefing = run
+        .desk()
+        .as_bearer(bearer.as_ref(), |client| client.call(GetBriefing {}))?;
+    let homes = request.home.iter().chain(&request.account_home);
+    let homes: Vec<_> = homes.cloned().collect();
+    let excluder = briefing.exclusions.compile(&homes);
+
+    let asset = Path::new(asset_of(run).map_or("/", |asset| asset));
+    let top = paths::checkout(asset).unwrap_or(asset).display();
+    let source = Source {
+        git: push.git,
+        remote_tips: push.remote_tips,
+        is_excluded: &|path| excluder.of_path(&format!("{top}/{path}")).is_some(),
+    };
+    Ok(push_preview::of(&source, refs))
+}
