@@ -9,6 +9,7 @@ mod judge;
 mod live;
 mod network;
 mod own_files;
+mod push_judge;
 mod renewal;
 mod socket;
 mod state;
