@@ -47,7 +47,8 @@ def push_times(folder: Path, history: int) -> tuple[float, float]:
         commits(home, f"agent/{number}", "base", 100)
         commits(home, f"direct/{number}", "base", 100)
 
-    command = [BINARY, "start", "-q", "--ref", "refs/heads/agent/*", "--no-force", "--", "sh", "-e"]
+    start = "start --ref refs/heads/agent/* --no-force"
+    command = [BINARY, "-q", *start.split(), "--confirm", home.run(f"{start} --dry-run -- sh"), "--", "sh", "-e"]
     rounds = []
     with subprocess.Popen(command, env=home.env, cwd=home.site, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
         assert run.stdin and run.stdout

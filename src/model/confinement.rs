@@ -1,6 +1,10 @@
 //! The box that a grant's command works in, as its signed terms describe it.
 
-use super::{defaults::is_default, destination::{AbsolutePath, Destination}, ids::text_type};
+use super::{
+    defaults::is_default,
+    destination::{AbsolutePath, Destination},
+    ids::text_type,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, num::NonZeroU16};

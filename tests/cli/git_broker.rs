@@ -3,7 +3,6 @@
 use crate::{git_servers::*, start_terminal::Typing, world::*};
 use std::process::Child;
 
-const OWN_BRANCHES: &str = "--ref 'refs/heads/agent/*' --no-force";
 const COMMIT: &str = "git commit -q --allow-empty -m";
 
 /// A project whose `origin` is the bare `remote.git`, and a colleague's clone of that.
@@ -18,12 +17,24 @@ fn project() -> World {
 }
 
 impl World {
+    /// The flags that give an agent its own branches, with their phrase.
+    fn own_branches(&self, more: &str) -> String {
+        let flags = format!("--ref 'refs/heads/agent/*' --no-force {more}");
+        let phrase = self.ok(&format!("start -q --dry-run {flags} -- sh"));
+        format!("-q {flags} --confirm '{phrase}'")
+    }
+
     fn on_remote(&self, name: &str) -> String {
-        self.sh(&format!("git -C ../remote.git rev-parse -q --verify {name} || true"))
+        self.sh(&format!(
+            "git -C ../remote.git rev-parse -q --verify {name} || true"
+        ))
     }
 
     fn remote_hook(&self, script: &str) {
-        let hook = self.write("remote.git/hooks/pre-receive", format!("#!/bin/sh\n{script}\n"));
+        let hook = self.write(
+            "remote.git/hooks/pre-receive",
+            format!("#!/bin/sh\n{script}\n"),
+        );
         self.sh(&format!("chmod +x {hook}"));
     }
 
@@ -41,13 +52,16 @@ impl World {
     }
 
     fn begun_pushes(&self) -> Vec<Value> {
-        let mut decisions = self.entries("action.decided");
+        let mut decisions = self.entries("koder.admin.action");
         decisions.retain(|entry| entry["action"] == "git.push" && entry["intent_id"].is_string());
         decisions
     }
 
     fn outcome_of(&self, begun: &Value) -> String {
-        let mut finished = self.log().into_iter().filter(|entry| entry["outcome"].is_string());
+        let mut finished = self
+            .log()
+            .into_iter()
+            .filter(|entry| entry["outcome"].is_string());
         let own = finished.rfind(|entry| entry["intent_id"] == begun["intent_id"]);
         own.unwrap()["outcome"].text()
     }
@@ -55,18 +69,25 @@ impl World {
 
 #[track_caller]
 fn pulls_and_pushes_with_no_credential(world: &World, secret: &str) {
-    world.sh(&format!("cd ../colleague; {COMMIT} theirs; git tag -a -m v1 v1; git push -q origin main v1"));
+    world.sh(&format!(
+        "cd ../colleague; {COMMIT} theirs; git tag -a -m v1 v1; git push -q origin main v1"
+    ));
     let script = format!(
         "set -e; git pull -q; git log -1 --format=%s; git tag; git switch -qc agent/fix; {COMMIT} ours
         git push -qu origin HEAD; git rev-parse @{{upstream}}
         env > /tmp/env; git config --list > /tmp/config
         grep -rlF '{secret}' ~ /tmp /run . --exclude-dir=proc -s || true"
     );
-    let ran = world.boxed(OWN_BRANCHES, &script);
+    let ran = world.boxed(&world.own_branches(""), &script);
     assert_eq!(ran.exit, 0, "{ran:?}");
-    assert_eq!(ran.out, format!("theirs\nv1\n{}\n", world.on_remote("agent/fix")));
+    assert_eq!(
+        ran.out,
+        format!("theirs\nv1\n{}\n", world.on_remote("agent/fix"))
+    );
     assert_eq!(world.sh("git config branch.agent/fix.remote"), "origin");
-    let [push] = &world.begun_pushes()[..] else { panic!("not one push") };
+    let [push] = &world.begun_pushes()[..] else {
+        panic!("not one push")
+    };
     assert_eq!(world.outcome_of(push), "succeeded");
     world.ok("audit verify");
 }
@@ -83,7 +104,8 @@ fn it_works_over_ssh_with_a_key_that_stays_outside() {
 #[test]
 fn it_works_over_http_with_a_helper_that_only_this_project_includes() {
     let world = project();
-    let helper = format!("[credential]\nhelper = \"!echo username=me; echo password={PASSWORD}; :\"");
+    let helper =
+        format!("[credential]\nhelper = \"!echo username=me; echo password={PASSWORD}; :\"");
     let included = world.write("user/work.gitconfig", helper);
     world.sh(&format!(
         "git config --global includeIf.gitdir:$PWD/.path {included}; git remote set-url origin {}",
@@ -98,7 +120,9 @@ fn a_token_that_the_user_writes_into_addresses_is_never_shown_or_logged() {
     let world = project();
     let plain = over_http(&world);
     let with_token = plain.replace("//", &format!("//{PASSWORD}@"));
-    world.sh(&format!("git remote set-url origin {plain}; git config --global url.{with_token}.insteadOf {plain}"));
+    world.sh(&format!(
+        "git remote set-url origin {plain}; git config --global url.{with_token}.insteadOf {plain}"
+    ));
     let ran = world.boxed("", "git fetch");
     assert!(ran.err.contains("could not read Password"), "{ran:?}");
     assert!(!(ran.err + &world.ok("audit export")).contains(PASSWORD));
@@ -114,7 +138,13 @@ fn the_card_shows_the_commits_and_exactly_those_are_pushed() {
     world.waiting_action();
     let shown = world.sh(&format!("git rev-parse HEAD; {COMMIT} later"));
     let card = terminal.answer("y");
-    for part in ["remote.git", "main", "Change the build", ".github/workflows/ci.yml", &shown[..7]] {
+    for part in [
+        "remote.git",
+        "main",
+        "Change the build",
+        ".github/workflows/ci.yml",
+        &shown[..7],
+    ] {
         assert!(card.contains(part), "{part}: {card}");
     }
     terminal.see("status 0");
@@ -127,17 +157,26 @@ fn the_card_shows_the_commits_and_exactly_those_are_pushed() {
 fn a_forced_push_holds_only_while_the_remote_is_where_the_card_said() {
     let world = project();
     let (child, proposal) = world.pushing("git commit -q --amend -m other; git push --force");
-    let theirs = world.sh(&format!("cd ../colleague; {COMMIT} theirs; git push -q; git rev-parse HEAD"));
+    let theirs = world.sh(&format!(
+        "cd ../colleague; {COMMIT} theirs; git push -q; git rev-parse HEAD"
+    ));
     world.ok(&format!("proposal approve {proposal}"));
     let ran = finish(child);
-    assert!(ran.exit == 1 && ran.err.contains("the remote has moved"), "{ran:?}");
+    assert!(
+        ran.exit == 1 && ran.err.contains("the remote has moved"),
+        "{ran:?}"
+    );
     assert_eq!(world.on_remote("main"), theirs);
 
-    let ran = world.approved("git push --force-with-lease; git fetch -q; git push --force-with-lease");
+    let ran =
+        world.approved("git push --force-with-lease; git fetch -q; git push --force-with-lease");
     assert!(ran.exit == 0 && ran.err.contains("stale info"), "{ran:?}");
     assert_eq!(world.on_remote("main"), world.sh("git rev-parse HEAD"));
     let pushed = &world.begun_pushes()[1]["request"]["acts"][0]["refs"][0];
-    assert_eq!((&pushed["old"], &pushed["force"]), (&json!(theirs), &json!(true)));
+    assert_eq!(
+        (&pushed["old"], &pushed["force"]),
+        (&json!(theirs), &json!(true))
+    );
 }
 
 #[test_with::executable(bwrap)]
@@ -158,7 +197,10 @@ fn an_agents_own_branches_need_no_question_and_all_else_does() {
         "git push --force origin HEAD~:refs/heads/agent/a",
         "git push origin :agent/a",
     ];
-    assert_eq!(world.succeeding(OWN_BRANCHES, &[&works[..], &fails].concat()), works);
+    assert_eq!(
+        world.succeeding(&world.own_branches(""), &[&works[..], &fails].concat()),
+        works
+    );
     assert_eq!(
         world.sh("git -C ../remote.git for-each-ref --format='%(refname:short) %(subject)'"),
         "agent/a second\nagent/b second\nmain first"
@@ -169,10 +211,15 @@ fn an_agents_own_branches_need_no_question_and_all_else_does() {
 #[test]
 fn several_refs_options_and_the_remotes_own_refusal_come_through() {
     let world = project();
-    world.sh(&format!("git push -q origin main:old; {COMMIT} second; git tag -a -m v1 v1"));
+    world.sh(&format!(
+        "git push -q origin main:old; {COMMIT} second; git tag -a -m v1 v1"
+    ));
     world.remote_hook("test \"$GIT_PUSH_OPTION_0\" = ticket=7 || { echo name a ticket; exit 1; }");
     let ran = world.approved("git push --atomic origin main v1 :old");
-    for part in ["remote: name a ticket", "main -> main (pre-receive hook declined)"] {
+    for part in [
+        "remote: name a ticket",
+        "main -> main (pre-receive hook declined)",
+    ] {
         assert!(ran.exit == 1 && ran.err.contains(part), "{part}: {ran:?}");
     }
     let ran = world.approved("git push --atomic -o ticket=7 origin main v1 :old");
@@ -187,9 +234,18 @@ fn several_refs_options_and_the_remotes_own_refusal_come_through() {
 #[test]
 fn a_push_whose_answer_is_lost_is_logged_as_unknown_and_not_repeated() {
     let world = project();
-    world.remote_hook(&format!("echo tried >> {}; kill -9 $PPID", world.path("tries")));
-    let ran = world.boxed(OWN_BRANCHES, "git push origin HEAD:refs/heads/agent/a");
-    assert!(ran.exit == 1 && ran.err.contains("result unknown"), "{ran:?}");
+    world.remote_hook(&format!(
+        "echo tried >> {}; kill -9 $PPID",
+        world.path("tries")
+    ));
+    let ran = world.boxed(
+        &world.own_branches(""),
+        "git push origin HEAD:refs/heads/agent/a",
+    );
+    assert!(
+        ran.exit == 1 && ran.err.contains("result unknown"),
+        "{ran:?}"
+    );
     assert_eq!(world.outcome_of(&world.begun_pushes()[0]), "unknown");
     assert_eq!(world.sh("cat ../tries"), "tried");
 }
@@ -202,18 +258,21 @@ fn a_remote_or_a_setting_of_the_agents_own_gets_nothing() {
     world.sh(&format!(
         "git init -q --bare ../other.git; git init -q --bare inside.git; git remote add inside inside.git
         git config remote.origin.receivePack 'touch {marker}; git-receive-pack'
-        printf '#!/bin/sh\\ntouch {marker} || true' > inside.git/hooks/pre-receive; chmod +x inside.git/hooks/*"
+        printf '#!/bin/sh\\ntouch {marker} || true' > inside.git/hook; install inside.git/hook inside.git/hooks/pre-receive"
     ));
     let own = "HEAD:refs/heads/agent/a";
     let script = format!(
         "git -c remote.origin.pushurl=../other.git push origin {own}; git push ../other.git {own}
         git push git@example.com:acme/site {own}; git push -q origin {own} && git push -q inside {own}"
     );
-    let ran = world.boxed(OWN_BRANCHES, &script);
+    let ran = world.boxed(&world.own_branches(""), &script);
     for part in ["so it gets no credential", "the box has no SSH key"] {
         assert!(ran.exit == 0 && ran.err.contains(part), "{part}: {ran:?}");
     }
-    assert_eq!(world.sh("git -C ../other.git for-each-ref; ls .. | grep outside || true"), "");
+    assert_eq!(
+        world.sh("git -C ../other.git for-each-ref; ls .. | grep outside || true"),
+        ""
+    );
 }
 
 #[test_with::executable(bwrap)]
@@ -229,7 +288,9 @@ fn a_shallow_clone_and_a_submodule_reach_their_remotes() {
         "set -e; {COMMIT} third; git push -q origin HEAD:refs/heads/agent/a; git rev-list --count HEAD
         git fetch -q --unshallow; git rev-list --count HEAD; git -C library push -q origin HEAD:refs/heads/agent/b"
     );
-    let ran = world.within("shallow").boxed(OWN_BRANCHES, &script);
+    let shallow = world.within("shallow");
+    let flags = shallow.own_branches(&format!("--destination '{}'", world.path("*.git")));
+    let ran = shallow.boxed(&flags, &script);
     assert_eq!((ran.exit, &*ran.out), (0, "2\n3\n"), "{ran:?}");
     world.sh("git -C ../remote.git fsck; git -C ../library.git rev-parse --verify agent/b");
 }
@@ -241,7 +302,7 @@ fn a_push_that_needs_an_lfs_upload_is_refused_with_the_reason() {
     world.sh("git lfs install; git lfs track '*.bin'; git add .; git commit -qm track");
     let push = "git push -q origin HEAD:refs/heads/agent/a";
     let script = format!("{push} && echo big > a.bin && git add . && git commit -qm big && {push}");
-    let ran = world.boxed(OWN_BRANCHES, &script);
+    let ran = world.boxed(&world.own_branches(""), &script);
     assert!(ran.err.contains("a.bin is kept in Git LFS"), "{ran:?}");
     assert_eq!(world.on_remote("agent/a"), world.sh("git rev-parse HEAD~"));
 }

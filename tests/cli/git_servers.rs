@@ -17,7 +17,11 @@ fn listen(world: &World, answer: fn(&World, TcpStream)) -> u16 {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     let world = world.detached();
-    std::thread::spawn(move || listener.incoming().for_each(|stream| answer(&world, stream.unwrap())));
+    std::thread::spawn(move || {
+        listener
+            .incoming()
+            .for_each(|stream| answer(&world, stream.unwrap()))
+    });
     port
 }
 
@@ -52,7 +56,10 @@ fn answer_http(world: &World, mut stream: TcpStream) {
     let request = lines.next().unwrap();
     let headers: BTreeMap<_, _> = lines
         .take_while(|line| !line.is_empty())
-        .filter_map(|line| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned())))
+        .filter_map(|line| {
+            line.split_once(": ")
+                .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
+        })
         .collect();
     let header = |name: &str| headers.get(name).cloned().unwrap_or_default();
     let mut body = vec![0; header("content-length").parse().unwrap_or(0)];

@@ -168,10 +168,12 @@ pub struct Group<C: clap::Subcommand> {
 impl Command {
     /// Whether it runs a program that owns stdout.
     pub fn lends_stdout(&self) -> bool {
+        if let Self::Start(start) = self {
+            return !start.is_dry_run();
+        }
         matches!(
             self,
             Self::Exec(_)
-                | Self::Start(_)
                 | Self::Monitor { .. }
                 | Self::GitRemote(_)
                 | Self::Detached { .. }
@@ -186,7 +188,9 @@ impl Command {
         match self {
             Self::Start(start) => start.run(invocation),
             Self::Monitor { socket } => supervise::monitor::run(&socket).map(|()| 0),
-            Self::GitRemote(helper) => helper.run(invocation.client.presented_bearer()?).map(|()| 0),
+            Self::GitRemote(helper) => helper
+                .run(invocation.client.presented_bearer()?)
+                .map(|()| 0),
             Self::Detached { program, arguments } => broker::detached::run(&program, &arguments),
             Self::Init(init) => init.run(invocation),
             Self::Setup(setup) => setup.run(invocation),

@@ -11,7 +11,8 @@ use std::{collections::BTreeSet, fs, io, path::Path};
 const NO_SSH: &str = "echo 'delegation: the box has no SSH key. Git reaches only the remotes that the project had \
     when the run began, by their names, as in `git push origin`. Ask the person to add a remote or to check out a submodule, \
     and to start again.' >&2; exit 255; :";
-const LFS_FILTER: &str = "[filter \"lfs\"]\n\tprocess = git-lfs filter-process\n\trequired = true\n";
+const LFS_FILTER: &str =
+    "[filter \"lfs\"]\n\tprocess = git-lfs filter-process\n\trequired = true\n";
 
 /// Has git in the box use the remote helper for each remote that is brokered.
 pub fn send_git_to_the_broker(
@@ -26,7 +27,11 @@ pub fn send_git_to_the_broker(
     )
 }
 
-fn write_settings(confined: &mut Confined, remotes: &Remotes, folder: &RunFolder) -> io::Result<()> {
+fn write_settings(
+    confined: &mut Confined,
+    remotes: &Remotes,
+    folder: &RunFolder,
+) -> io::Result<()> {
     let settings = confined.places.settings.clone();
     fs::create_dir_all(&settings)?;
     let mut all = format!(

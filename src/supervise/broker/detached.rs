@@ -7,7 +7,10 @@ use std::{ffi::OsString, os::unix::process::CommandExt, path::Path, process::Com
 pub(super) fn command(program: &Path) -> Command {
     // The file that we were started from may lie where the box can replace it.
     let mut command = Command::new("/proc/self/exe");
-    command.arg0("delegation").args(["detached", "--"]).arg(program);
+    command
+        .arg0("delegation")
+        .args(["detached", "--"])
+        .arg(program);
     command
 }
 

@@ -25,7 +25,9 @@ pub fn forward(push: &Push, _allowed: &Permit) -> Forwarded {
     let trace = push.quarantine.path().join("packets");
     let (printed, complaints) = match run_git_push(push, &trace) {
         Ok(Ran {
-            printed, complaints, ..
+            printed,
+            complaints,
+            ..
         }) => (printed, complaints),
         Err(error) => (String::new(), format!("{error:#}")),
     };
@@ -78,7 +80,13 @@ impl Forwarded {
 
 fn run_git_push(push: &Push, trace: &Path) -> anyhow::Result<Ran> {
     let mut command = push.git.remote();
-    command.args(["push", "--porcelain", "--no-verify", "--no-follow-tags", "--no-signed"]);
+    command.args([
+        "push",
+        "--porcelain",
+        "--no-verify",
+        "--no-follow-tags",
+        "--no-signed",
+    ]);
     command.arg("--recurse-submodules=no");
     if push.is_atomic {
         command.arg("--atomic");
@@ -96,7 +104,8 @@ fn run_git_push(push: &Push, trace: &Path) -> anyhow::Result<Ran> {
         command.arg(format!("{}:{name}", new.as_deref().unwrap_or_default()));
     }
     fs::write(trace, "")?;
-    push.git.run(command.env("GIT_TRACE_PACKET", trace).stdin(Stdio::null()))
+    push.git
+        .run(command.env("GIT_TRACE_PACKET", trace).stdin(Stdio::null()))
 }
 
 /// What the remote answered for a ref, from a line of `git push --porcelain`. None if it gave no answer.
@@ -111,7 +120,9 @@ fn status_of(update: &Update, printed: &str) -> Option<Result<(), String>> {
         if flag != "!" {
             return Some(Ok(()));
         }
-        let reason = summary.split_once(" (").and_then(|(_, rest)| rest.strip_suffix(')'));
+        let reason = summary
+            .split_once(" (")
+            .and_then(|(_, rest)| rest.strip_suffix(')'));
         Some(Err(match reason {
             Some("stale info") => MOVED.into(),
             Some(reason) => reason.into(),

@@ -64,7 +64,11 @@ fn asked_service() -> io::Result<Option<Direction>> {
             "connect git-upload-pack" => return Ok(Some(Direction::Fetch)),
             "connect git-receive-pack" => return Ok(Some(Direction::Push)),
             "" => break,
-            other => return Err(io::Error::other(format!("`{other}` is not offered in a box"))),
+            other => {
+                return Err(io::Error::other(format!(
+                    "`{other}` is not offered in a box"
+                )));
+            }
         }
     }
     Ok(None)

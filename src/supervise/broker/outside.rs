@@ -3,7 +3,9 @@
 use super::{detached, remotes::Route};
 use crate::host::programs;
 use anyhow::{Context, Result, bail};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
 use std::{
     fs::File,
     io::{Read, Seek, Write},
@@ -77,14 +79,18 @@ impl Git<'_> {
             (format!("url.{url}.pushInsteadOf"), url.clone()),
         ];
         let own = SETTINGS.map(|(key, value)| (key.into(), value.into()));
-        set_config(&mut command, self.route.settings.iter().chain(&address).chain(&own));
+        set_config(
+            &mut command,
+            self.route.settings.iter().chain(&address).chain(&own),
+        );
         command
     }
 
     fn configure(&self, mut command: Command) -> Command {
         for (name, _) in std::env::vars_os() {
             let text = name.to_string_lossy();
-            if text.starts_with("GIT_") && !KEPT_VARIABLES.iter().any(|kept| text.starts_with(kept)) {
+            if text.starts_with("GIT_") && !KEPT_VARIABLES.iter().any(|kept| text.starts_with(kept))
+            {
                 command.env_remove(name);
             }
         }
@@ -113,7 +119,9 @@ impl Git<'_> {
     /// Runs a command whose stdin is set. Files take its output, since a connection that ssh keeps would hold a pipe open.
     pub fn run(&self, command: &mut Command) -> Result<Ran> {
         let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        command
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?);
         Ok(Ran {
             status: self.wait_for(command)?,
             printed: text_of(stdout)?,
@@ -136,7 +144,10 @@ impl Git<'_> {
             }
         };
         thread::scope(|scope| {
-            if thread::Builder::new().spawn_scoped(scope, end_with_the_run).is_err() {
+            if thread::Builder::new()
+                .spawn_scoped(scope, end_with_the_run)
+                .is_err()
+            {
                 let _ = kill_process(pid, Signal::KILL);
             }
             // It is collected only below, so until then its id is no other process's.
@@ -152,7 +163,11 @@ impl Ran {
     /// What it printed, if it succeeded.
     pub fn checked(self) -> Result<String> {
         if !self.status.success() {
-            bail!("git ended with {}\n{}", self.status, self.complaints.trim_end());
+            bail!(
+                "git ended with {}\n{}",
+                self.status,
+                self.complaints.trim_end()
+            );
         }
         Ok(self.printed)
     }

@@ -39,7 +39,9 @@ pub fn read_section(mut input: impl Read) -> Result<Section> {
                 input.read_exact(&mut data)?;
                 section.bytes.extend(&data);
                 let text = String::from_utf8(data)?;
-                section.lines.push(text.strip_suffix('\n').unwrap_or(&text).into());
+                section
+                    .lines
+                    .push(text.strip_suffix('\n').unwrap_or(&text).into());
             }
         }
     }
@@ -59,7 +61,10 @@ pub fn section(lines: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<
 /// The answer to a push: what git shows after `remote:`, and then the report.
 pub fn send_in_bands(mut output: impl Write, words: &str, report: &[u8]) -> io::Result<()> {
     let mut bytes = Vec::new();
-    for (channel, data) in [(Channel::Progress, words.as_bytes()), (Channel::Data, report)] {
+    for (channel, data) in [
+        (Channel::Progress, words.as_bytes()),
+        (Channel::Data, report),
+    ] {
         for piece in data.chunks(MAX_PIECE_BYTES) {
             encode::band_to_write(channel, piece, &mut bytes)?;
         }

@@ -16,7 +16,6 @@ use std::{
 };
 use tempfile::TempDir;
 
-const MAX_REFS: usize = 1000;
 const MAX_PACK_BYTES: u64 = 2 << 30;
 const OFFERS: &str = "report-status delete-refs side-band-64k quiet atomic ofs-delta push-options";
 
@@ -109,7 +108,10 @@ impl<'a> Push<'a> {
         if self.git.route.uses_lfs {
             self.check_needs_no_lfs()?;
         }
-        self.updates.iter().map(|update| self.effect_of(update)).collect()
+        self.updates
+            .iter()
+            .map(|update| self.effect_of(update))
+            .collect()
     }
 
     /// A git that can read the push's objects.
@@ -137,10 +139,6 @@ impl<'a> Push<'a> {
     }
 
     fn check_updates(&self) -> Result<()> {
-        ensure!(
-            self.updates.len() <= MAX_REFS,
-            "a push changes at most {MAX_REFS} refs; push them in parts"
-        );
         let mut seen = BTreeSet::new();
         for Update { name, old, new } in &self.updates {
             ensure!(seen.insert(name), "{name} is named twice");
@@ -148,7 +146,10 @@ impl<'a> Push<'a> {
                 old.as_ref() == self.tips.get(name),
                 "{name} is elsewhere on the remote; fetch first"
             );
-            ensure!(old.is_some() || new.is_some(), "the remote has no {name} to delete");
+            ensure!(
+                old.is_some() || new.is_some(),
+                "the remote has no {name} to delete"
+            );
         }
         Ok(())
     }
@@ -159,8 +160,19 @@ impl<'a> Push<'a> {
         let known = self.tips.values().map(|id| format!("^{id}\n"));
         let range: String = new.chain(known).collect();
         let mut log = self.git.local();
-        log.args(["log", "--stdin", "--format=", "--name-only", "--diff-filter=AM", "--root"]);
-        log.args(["--no-renames", "--no-textconv", "-G^oid sha256:[0-9a-f]{64}$"]);
+        log.args([
+            "log",
+            "--stdin",
+            "--format=",
+            "--name-only",
+            "--diff-filter=AM",
+            "--root",
+        ]);
+        log.args([
+            "--no-renames",
+            "--no-textconv",
+            "-G^oid sha256:[0-9a-f]{64}$",
+        ]);
         let files = self.git.output(&mut log, range.as_bytes())?;
         if let Some(file) = files.lines().find(|line| !line.is_empty()) {
             bail!(
@@ -175,7 +187,8 @@ impl<'a> Push<'a> {
             (Some(_), Some(_)) if name.starts_with("refs/tags/") => true,
             (Some(old), Some(new)) => {
                 let mut ask = self.git.local();
-                ask.args(["merge-base", "--is-ancestor", old, new]).stdin(Stdio::null());
+                ask.args(["merge-base", "--is-ancestor", old, new])
+                    .stdin(Stdio::null());
                 !self.git.run(&mut ask)?.status.success()
             }
             (None, _) | (_, None) => false,
@@ -196,7 +209,10 @@ impl Update {
             bail!("a push's command is two ids and a ref");
         };
         // In a refspec these would name other refs than the card does.
-        ensure!(!name.contains(['*', '?', '[', ':', '^', '~', '\\']), "a ref's name is not valid");
+        ensure!(
+            !name.contains(['*', '?', '[', ':', '^', '~', '\\']),
+            "a ref's name is not valid"
+        );
         let id = |text: &str| {
             let is_absent = text.bytes().all(|digit| digit == b'0');
             (!is_absent).then(|| text.parse()).transpose()
@@ -211,7 +227,10 @@ impl Update {
 }
 
 fn advertisement(tips: &BTreeMap<RefName, ObjectId>, format: &str) -> Result<Vec<u8>> {
-    let mut lines: Vec<_> = tips.iter().map(|(name, id)| format!("{id} {name}")).collect();
+    let mut lines: Vec<_> = tips
+        .iter()
+        .map(|(name, id)| format!("{id} {name}"))
+        .collect();
     if lines.is_empty() {
         let digits = if format == "sha256" { 64 } else { 40 };
         lines.push(format!("{} capabilities^{{}}", "0".repeat(digits)));
@@ -224,10 +243,12 @@ fn advertisement(tips: &BTreeMap<RefName, ObjectId>, format: &str) -> Result<Vec
 
 /// Tells git what became of each ref. It shows `words` as the remote's.
 pub fn report(stream: &UnixStream, words: &str, answers: &[Answer]) -> Result<()> {
-    let lines = answers.iter().map(|Answer { name, refusal }| match refusal {
-        Some(why) => format!("ng {name} {why}"),
-        None => format!("ok {name}"),
-    });
+    let lines = answers
+        .iter()
+        .map(|Answer { name, refusal }| match refusal {
+            Some(why) => format!("ng {name} {why}"),
+            None => format!("ok {name}"),
+        });
     let report = packets::section(["unpack ok".into()].into_iter().chain(lines))?;
     Ok(packets::send_in_bands(stream, words, &report)?)
 }

@@ -91,7 +91,10 @@ impl Remotes {
         let (git_folder, object_format) = git_folder_and_format(checkout)?;
         let settings = settings_for(checkout);
         let own_settings = paths::git(checkout, &["config", "--local", "--name-only", "--list"])?;
-        if own_settings.lines().any(|key| key.ends_with(".extraheader")) {
+        if own_settings
+            .lines()
+            .any(|key| key.ends_with(".extraheader"))
+        {
             self.warn_of_credential(&git_folder);
         }
 
@@ -192,11 +195,17 @@ fn git_folder_and_format(repository: &Path) -> Option<(PathBuf, String)> {
 /// The staging repository lies elsewhere, so a condition such as `gitdir:~/work/` would not hold for it.
 fn settings_for(checkout: &Path) -> Vec<(String, String)> {
     let in_folder = |folder: &Path| {
-        paths::git(folder, &["config", "--global", "--includes", "--list", "-z"])
-            .unwrap_or_default()
+        paths::git(
+            folder,
+            &["config", "--global", "--includes", "--list", "-z"],
+        )
+        .unwrap_or_default()
     };
     let here = in_folder(checkout);
-    if !here.split('\0').any(|entry| entry.starts_with("includeif.")) {
+    if !here
+        .split('\0')
+        .any(|entry| entry.starts_with("includeif."))
+    {
         return Vec::new();
     }
     let anywhere = in_folder(Path::new("/"));
@@ -249,7 +258,9 @@ fn local_remote(path: &Path, writable: &[AbsolutePath]) -> Option<String> {
     let (git_folder, _) = git_folder_and_format(&real)?;
     let is_writable = writable.iter().any(|folder| {
         let folder = Path::new(&**folder);
-        real.starts_with(folder) || git_folder.starts_with(folder) || folder.starts_with(&git_folder)
+        real.starts_with(folder)
+            || git_folder.starts_with(folder)
+            || folder.starts_with(&git_folder)
     });
     // A worktree shares its hooks with the checkout that it was made from.
     let is_shared = writable

@@ -89,7 +89,13 @@ impl<'a> Staging<'a> {
             .map(|(name, id)| format!("+{id}:{name}\n"))
             .collect();
         let mut command = self.git.remote();
-        command.args(["fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head"]);
+        command.args([
+            "fetch",
+            "--quiet",
+            "--no-tags",
+            "--no-prune",
+            "--no-write-fetch-head",
+        ]);
         command.args(["--update-shallow", "--stdin", REMOTE]);
         let _lock = self.lock()?;
         self.git
@@ -116,20 +122,30 @@ impl<'a> Staging<'a> {
             .map(|(name, id)| format!("update {name} {id}\n"))
             .collect();
         let update = ["update-ref", "--stdin"];
-        self.git.output(self.git.local().args(update), updates.as_bytes())?;
+        self.git
+            .output(self.git.local().args(update), updates.as_bytes())?;
         Ok(())
     }
 
     /// Packs it, if it has grown untidy. Nothing depends on that succeeding.
     pub fn tidy(&self) {
-        let _ = self.git.output(self.git.local().args(["gc", "--auto", "--quiet"]), b"");
+        let _ = self
+            .git
+            .output(self.git.local().args(["gc", "--auto", "--quiet"]), b"");
     }
 }
 
 /// Whether these objects are there, with all that they lead to.
 pub(super) fn is_connected<'a>(git: &Git, ids: impl Iterator<Item = &'a ObjectId>) -> bool {
     let input: String = ids.map(|id| format!("{id}\n")).collect();
-    let walk = ["rev-list", "--objects", "--quiet", "--stdin", "--not", "--all"];
+    let walk = [
+        "rev-list",
+        "--objects",
+        "--quiet",
+        "--stdin",
+        "--not",
+        "--all",
+    ];
     input.is_empty() || git.output(git.local().args(walk), input.as_bytes()).is_ok()
 }
 
@@ -143,7 +159,11 @@ fn holding_refs<'a>(named: &[(&str, &'a ObjectId)]) -> BTreeMap<String, &'a Obje
 
 fn remove_unused(all: &Path) {
     for entry in fs::read_dir(all).into_iter().flatten().flatten() {
-        let used = entry.path().join(LOCK).metadata().and_then(|lock| lock.modified());
+        let used = entry
+            .path()
+            .join(LOCK)
+            .metadata()
+            .and_then(|lock| lock.modified());
         if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_UNUSED)) {
             // Whatever is left is tried again the next time.
             let _ = fs::remove_dir_all(entry.path());

@@ -97,7 +97,11 @@ fn serve_push(
         return Ok(());
     };
     let refuse = |why: String, briefly: &str| {
-        receive::report(stream, &format!("delegation: {why}\n"), &push.refuse_all(briefly))
+        receive::report(
+            stream,
+            &format!("delegation: {why}\n"),
+            &push.refuse_all(briefly),
+        )
     };
     let refs = match push.take_objects(stream) {
         Ok(refs) => refs,
@@ -140,7 +144,8 @@ fn finish(run: &Run, caller: Caller, permit: &Permit, outcome: Outcome) -> Resul
         outcome,
         exit_status: None,
     };
-    run.desk().as_bearer(caller.bearer, |client| client.call(finish))?;
+    run.desk()
+        .as_bearer(caller.bearer, |client| client.call(finish))?;
     Ok(())
 }
 

@@ -1,5 +1,4 @@
 //! Judges a push whose objects have arrived, and a fetch from one of the run's remotes.
-#![allow(dead_code)]
 
 use super::{
     judge::{self, Caller},

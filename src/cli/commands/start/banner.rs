@@ -53,7 +53,14 @@ pub fn show(
                 .as_ref()
                 .and_then(|confined| confinement::held_writes(confined.writes)),
         )
-        .lines("Take care", prepared.hooked.notes.iter().chain(&prepared.remotes.warnings))
+        .lines(
+            "Take care",
+            prepared
+                .hooked
+                .notes
+                .iter()
+                .chain(&prepared.remotes.warnings),
+        )
         .lines(
             "Guarded",
             settings

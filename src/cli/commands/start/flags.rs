@@ -27,3 +27,10 @@ pub struct Start {
     #[command(flatten)]
     pub(super) box_flags: BoxFlags,
 }
+
+impl Start {
+    /// Whether it only shows the grant, and runs nothing.
+    pub fn is_dry_run(&self) -> bool {
+        self.minting.operation.dry_run
+    }
+}
