@@ -15,6 +15,7 @@ pub mod policy;
 pub mod principal;
 pub mod proposal;
 mod push;
+mod push_question;
 pub mod question;
 pub mod report;
 pub mod rule;

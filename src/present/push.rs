@@ -32,7 +32,7 @@ impl Room {
 pub struct Push<'a> {
     pub act: &'a Act,
     /// None once the proposal is settled.
-    preview: Option<&'a PushPreview>,
+    pub preview: Option<&'a PushPreview>,
 }
 
 impl<'a> Push<'a> {

@@ -1,12 +1,6 @@
 //! The cards that appear during a run. Each has to be answered in two seconds.
 
-use super::{
-    card::Card,
-    grant,
-    names::Names,
-    proposal,
-    push::{Push, Room},
-};
+use super::{card::Card, grant, names::Names, proposal, push::Push, push_question::PushQuestion};
 use crate::{
     host::{self, terminal},
     model::{Class, GrantId, Terms, Time, builtin},
@@ -17,10 +11,6 @@ use std::collections::BTreeSet;
 /// The rows that a card needs beside its command.
 const OTHER_ROWS: usize = 16;
 const MAX_PLACES: usize = 3;
-/// The rows that the prompt and the space around a card take.
-const PROMPT_ROWS: usize = 3;
-/// The most commits or files in one list of a question.
-const MAX_ITEMS: usize = 8;
 
 /// An action that waits: its command, what it will touch, why it was stopped, and whether it can be undone.
 /// `obstacle` is why no snapshot covers what it destroys.
@@ -43,7 +33,17 @@ pub fn action(
         .as_ref()
         .map_or("", |digest| proposal::signed_text(proposal, digest));
     if let Some(push) = Push::of(proposal) {
-        return push_on_screen(proposal, &push, command, &decision.answer.message);
+        let question = PushQuestion {
+            push,
+            proposal_id: id,
+            objective: proposal.objective.as_deref(),
+            command: fit_in_rows(command, 3),
+            why: &decision.answer.message,
+        };
+        return question.on_screen(
+            terminal::width().unwrap_or(80),
+            terminal::height().unwrap_or(24),
+        );
     }
     let (shown, is_cut) = fit_on_screen(command);
     let asking = request
@@ -75,55 +75,6 @@ pub fn action(
         .line("Why", &decision.answer.message)
         .line("Undo", undo(gravest.unwrap_or(Class::Unknown), obstacle))
         .line("Proposal", id)
-}
-
-/// As much of a push as the screen holds. Its lists are shortened first, and then refs are left out.
-fn push_on_screen(proposal: &ProposalView, push: &Push, command: &str, why: &str) -> Card {
-    let columns = usize::from(terminal::width().unwrap_or(80)).max(40);
-    let rows = usize::from(terminal::height().unwrap_or(24)).saturating_sub(PROMPT_ROWS);
-    let mut room = Room {
-        refs: push.act.refs.len().min(rows).max(1),
-        items: MAX_ITEMS,
-        columns: columns - 13,
-    };
-    loop {
-        let card = push_card(proposal, push, command, why, room);
-        let rows_of = |line| console::measure_text_width(line).div_ceil(columns).max(1);
-        if card.to_string().lines().map(rows_of).sum::<usize>() <= rows {
-            return card;
-        }
-        if room.items > 0 {
-            room.items -= 1;
-        } else if room.refs > 1 {
-            room.refs -= 1;
-        } else {
-            return card;
-        }
-    }
-}
-
-fn push_card(proposal: &ProposalView, push: &Push, command: &str, why: &str, room: Room) -> Card {
-    let deletes = push.act.refs.iter().any(|pushed| pushed.delete);
-    let what = if deletes {
-        "git.push and remote.delete"
-    } else {
-        "git.push"
-    };
-    let mut card = Card::new(format!("delegation asks: {what}, which cannot be undone"));
-    if room.items > 0 {
-        card = card.list("Objective", &proposal.objective);
-    }
-    card = push.add_to(card, room);
-    // The options are all that the command says and the other rows do not.
-    if push.act.has_push_options {
-        let (shown, is_cut) = fit_in_rows(command, 3);
-        card = card
-            .verbatim("Options", &shown)
-            .list("", is_cut.then_some("THERE IS MORE"));
-    }
-    let id = &proposal.about.proposal_id;
-    card.line("Why", why)
-        .unwrapped("In full", format!("delegation proposal show {id}"))
 }
 
 fn undo(gravest: Class, obstacle: Option<&str>) -> String {

@@ -8,6 +8,7 @@
 #![allow(clippy::print_stderr, clippy::string_slice)]
 
 mod approvals;
+mod arrived_pushes;
 mod boundary;
 mod box_terms;
 mod boxed_harness;

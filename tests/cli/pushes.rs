@@ -118,3 +118,47 @@ fn a_destination_that_the_command_chooses_and_hides_is_marked_unknown() {
         "example.com/dev/site"
     );
 }
+
+#[test]
+fn start_with_ref_gives_an_agent_its_own_branches_and_nothing_else() {
+    let world = World::new();
+    let flags = "--ref 'agent/*' --no-force";
+    world.sh("git init -q -b agent/a");
+    let refusal = world.start(flags, "true");
+    assert!(
+        refusal.exit == 2 && refusal.err.contains("--destination"),
+        "{refusal:?}"
+    );
+
+    world.sh("git remote add origin git@example.com:acme/site.git; git remote add fork git@example.com:dev/site.git");
+    let phrase = world.start(&format!("-q --dry-run {flags}"), "true").out;
+    let cases = [
+        ("touch a", 0),
+        ("git push origin agent/a", 0),
+        ("git push origin agent/a:main", 77),
+        ("git push fork agent/a", 77),
+        ("git push -f origin agent/a", 77),
+        ("git push origin :agent/a", 77),
+        ("git push origin $BRANCH", 75),
+        ("git push -o ci.skip origin agent/a", 75),
+    ];
+    let script = cases.map(|(line, _)| format!("delegation check -- '{line}' >&2; echo $?\n"));
+    let ran = world.start(
+        &format!("{flags} --confirm '{}'", phrase.trim()),
+        &script.concat(),
+    );
+    let statuses = cases.map(|(_, status)| format!("{status}\n"));
+    assert_eq!(ran.out, statuses.concat(), "{ran:?}");
+    let card = "Pushes    only to refs/heads/agent/*, never forcing or deleting";
+    assert!(ran.err.contains(card), "{ran:?}");
+    world.ok("audit verify");
+}
+
+#[test]
+fn a_sub_grant_inherits_its_refs_and_cannot_widen_them() {
+    let agent = World::new().mint(&format!("{PUSH} --ref 'agent/*' --no-force"));
+    agent.refused("grant mint --parent --ref '*'", "DELEGATION_GRANT_DENIED");
+    let scope = &agent.json("grant mint --parent")["authority"]["scope"];
+    assert_eq!(scope["refs"], json!(["refs/heads/agent/*"]));
+    assert_eq!(scope["no_force"], true);
+}

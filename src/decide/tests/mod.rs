@@ -7,6 +7,7 @@ mod chains;
 mod history;
 mod notices;
 mod properties;
+mod pushes;
 mod runs;
 mod story;
 mod tables;

@@ -93,3 +93,26 @@ fn no_repeated_pattern_takes_long() {
         assert!(started.elapsed().as_secs() < 10, "{pattern}");
     }
 }
+
+#[test]
+fn a_file_is_warned_of_only_for_what_looks_like_a_real_credential() {
+    for (line, expected) in [
+        ("id = AKIA«IOSFODNN7EXAMPLE", true),
+        ("-----BEGIN RSA PRIVATE« KEY-----", true),
+        ("db_password: \"«h4Jk29sLq0Zx81mB\"", true),
+        ("url = postgres://app:«h4Jk29sLq0Zx@db/app", true),
+        ("let token = next_token(input);", false),
+        ("key: value", false),
+        ("api_key = os.environ[\"API_KEY\"]", false),
+        ("secret_key = derive_sha256_secret_key", false),
+        ("password: ${{ secrets.PASSWORD }}", false),
+        ("url = postgres://user:password@localhost/app", false),
+        ("checksum = \"9f86d081884c7d659a2feaa0c55ad015\"", false),
+    ] {
+        assert_eq!(
+            looks_like_secret(&line.replace('«', "")),
+            expected,
+            "{line}"
+        );
+    }
+}
