@@ -10,7 +10,7 @@ from home import BINARY, Home, repository
 from timing import ratio
 
 ROUNDS = 7
-TIMED_PUSH = "s=$(date +%s%N); git push -q origin refs/heads/{0}; echo $(($(date +%s%N) - s))"
+TIMED_PUSH = "s=$(date +%s%N); git push -q {0} refs/heads/agent/{1}; echo $(($(date +%s%N) - s))"
 
 
 def shell(home: Home, script: str, stdin: str = "") -> str:
@@ -19,10 +19,11 @@ def shell(home: Home, script: str, stdin: str = "") -> str:
 
 def commits(home: Home, branch: str, parent: str, count: int) -> None:
     """Puts that many commits on a branch, each of which changes one file."""
-    stream = ""
+    # Git ends a walk by the commits' times, so they rise as in a real history.
+    stream, began = "", int(shell(home, f"git log -1 --format=%ct {parent}")) + 1
     for number in range(count):
         text = f"{branch} {number}\n" * 40
-        stream += f"commit refs/heads/{branch}\ncommitter Bench <bench@example.com> 1700000000 +0000\ndata 1\nc\n"
+        stream += f"commit refs/heads/{branch}\ncommitter Bench <bench@example.com> {began + number} +0000\ndata 1\nc\n"
         stream += f"from {parent}^0\n" if number == 0 else ""
         stream += f"M 644 inline part0/file{number % 100}.txt\ndata {len(text)}\n{text}\n"
     shell(home, "git fast-import --quiet", stream)
@@ -42,20 +43,22 @@ def push_times(folder: Path, history: int) -> tuple[float, float]:
     server = socket.create_server(("127.0.0.1", 0))
     threading.Thread(target=serve_git, args=[home, server], daemon=True).start()
     commits(home, "base", "HEAD", history)
-    shell(home, f"git clone -q --bare . ../remote.git; git remote add origin git://127.0.0.1:{server.getsockname()[1]}/remote.git")
+    # Each side has a remote of its own, so that neither has the other's commits to catch up with.
+    for name in ("origin", "direct"):
+        shell(home, f"git clone -q --bare . ../{name}.git; git remote add {name} git://127.0.0.1:{server.getsockname()[1]}/{name}.git")
     for number in range(ROUNDS + 1):
         commits(home, f"agent/{number}", "base", 100)
-        commits(home, f"direct/{number}", "base", 100)
 
     start = "start --ref refs/heads/agent/* --no-force"
     command = [BINARY, "-q", *start.split(), "--confirm", home.run(f"{start} --dry-run -- sh"), "--", "sh", "-e"]
     rounds = []
-    with subprocess.Popen(command, env=home.env, cwd=home.site, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
+    pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+    with subprocess.Popen(command, env=home.env, cwd=home.site, stdin=pipe, stdout=pipe, stderr=quiet, text=True) as run:
         assert run.stdin and run.stdout
         for number in range(ROUNDS + 1):
-            print(TIMED_PUSH.format(f"agent/{number}"), file=run.stdin, flush=True)
+            print(TIMED_PUSH.format("origin", number), file=run.stdin, flush=True)
             brokered = int(run.stdout.readline())
-            rounds.append((brokered / 1e9, int(shell(home, TIMED_PUSH.format(f"direct/{number}"))) / 1e9))
+            rounds.append((brokered / 1e9, int(shell(home, TIMED_PUSH.format("direct", number))) / 1e9))
     through, direct = (median(column) for column in zip(*rounds[1:]))
     return through, direct
 

@@ -131,6 +131,8 @@ fn serve_push(
         forwarded.words += &format!("delegation: the push's end was not recorded: {error}\n");
     }
     let reported = receive::report(stream, &forwarded.words, &forwarded.answers);
+    // Git in the box waits for the connection to close, and need not wait for the rest.
+    let _ = stream.shutdown(Shutdown::Both);
     forwarded.keep(&push, staging);
     reported
 }
