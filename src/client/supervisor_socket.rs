@@ -2,9 +2,9 @@
 
 use crate::{
     host::harness::Harness,
-    model::{Code, Digest, Explain, Result, Secret},
+    model::{Code, Digest, Explain, Result, Secret, ToolName},
     ops::actions::Decision,
-    request::{Attempt, json_shape::Fields},
+    request::{Attempt, Surroundings, json_shape::Fields},
 };
 use anyhow::Context;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -37,6 +37,16 @@ pub enum Message {
     Judge(Attempt),
     /// A hook has been called. The answer says whether this hook is the one to deal with the event.
     HookCalled(HookCall),
+    /// Judge this call of a lent tool, and run it. Frames come before the answer; see `supervise/lent/frames.rs`.
+    Lent(LentCall),
+}
+
+/// One call of a lent tool.
+#[derive(Serialize, Deserialize)]
+pub struct LentCall {
+    pub tool: ToolName,
+    pub arguments: Vec<String>,
+    pub surroundings: Surroundings,
 }
 
 /// One call of a hook.

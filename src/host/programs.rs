@@ -22,6 +22,12 @@ fn distrusted() -> MutexGuard<'static, Vec<AbsolutePath>> {
 /// The first program of this name on PATH, with links followed. An entry that is relative or under `writable` is
 /// ignored, and so is one that leads there.
 pub fn find(name: &str, writable: &[AbsolutePath]) -> Option<PathBuf> {
+    find_as_named(name, writable)?.canonicalize().ok()
+}
+
+/// The same program under the name that it was found by, which matters to one that has several, as rustup does.
+/// An absolute path may stand for the name.
+pub fn find_as_named(name: &str, writable: &[AbsolutePath]) -> Option<PathBuf> {
     let distrusted = distrusted().clone();
     let is_writable = |path: &Path| {
         let mut folders = writable.iter().chain(&distrusted);
@@ -37,7 +43,7 @@ pub fn find(name: &str, writable: &[AbsolutePath]) -> Option<PathBuf> {
             continue;
         };
         if !is_writable(&real_folder) && !is_writable(&program) && is_executable(&program) {
-            return Some(program);
+            return Some(real_folder.join(name));
         }
     }
     None

@@ -3,7 +3,7 @@
 use super::{box_path, paths, reading};
 use crate::model::{
     AbsolutePath, Code, Confinement, Digest, Error, Exclusion, Explain, HostPattern, PROJECT_FILE,
-    ProjectFile, Result, Span, VariableName, text,
+    ProjectFile, Result, Span, ToolName, VariableName, text,
 };
 use rustix::fs::{Mode, OFlags};
 use serde::Deserialize;
@@ -26,6 +26,7 @@ struct Written {
     read: Vec<PathBuf>,
     write: Vec<PathBuf>,
     env: BTreeSet<VariableName>,
+    lend: BTreeSet<ToolName>,
     exclude: BTreeSet<Exclusion>,
     ttl: Option<Span>,
 }
@@ -68,6 +69,7 @@ pub fn read(asset: &AbsolutePath) -> Result<Option<Found>> {
         read: resolve_all(&written.read, "read", top, &mut missing)?,
         write: resolve_all(&written.write, "write", top, &mut missing)?,
         env: written.env,
+        lend: written.lend,
     };
     let terms = ProjectFile {
         asset: asset.clone(),
@@ -94,7 +96,8 @@ fn read_plain_file(path: &Path) -> io::Result<String> {
     Ok(text)
 }
 
-fn at_its_line(error: &toml::de::Error, text: &str, path: &Path) -> Error {
+/// A mistake in a TOML file, with its line and the key that was probably meant.
+pub fn at_its_line(error: &toml::de::Error, text: &str, path: &Path) -> Error {
     let offset = error.span().map_or(0, |span| span.start);
     let line = text
         .bytes()

@@ -43,6 +43,9 @@ impl Confinement {
         if let Some(path) = self.write.iter().find(|path| !can_write(path)) {
             return Some(format!("--write {path}"));
         }
+        if let Some(tool) = self.lend.difference(&outer.lend).next() {
+            return Some(format!("--lend {tool}"));
+        }
         let name = self.env.difference(&outer.env).next()?;
         Some(format!("--env {name}"))
     }
@@ -56,6 +59,7 @@ impl Confinement {
             read,
             write,
             env,
+            lend,
         } = other;
         self.usual_hosts.extend(usual_hosts);
         self.hosts.extend(hosts);
@@ -63,6 +67,7 @@ impl Confinement {
         self.read.extend(read);
         self.write.extend(write);
         self.env.extend(env);
+        self.lend.extend(lend);
     }
 }
 

@@ -28,7 +28,20 @@ pub struct Confinement {
     /// Variables that it is given.
     #[serde(skip_serializing_if = "is_default")]
     pub env: BTreeSet<VariableName>,
+    /// Programs that it may have run for it, with a credential that it never holds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lend: BTreeSet<ToolName>,
 }
+
+text_type!(
+    /// The name of a tool that can be lent, which is also the command that runs it.
+    ToolName,
+    "a tool's name, such as gh, in letters, digits, - and _",
+    |text| {
+        let is_name = (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        (is_name && !text.starts_with('-') && text != "delegation").then_some(text)
+    }
+);
 
 text_type!(
     /// The name of an environment variable. Delegation's own are never passed on.

@@ -38,7 +38,9 @@ mod usual_hosts;
 pub use box_record::BoxRecord;
 pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, builtin, covers};
 pub use checkpoint::Checkpoint;
-pub use confinement::{Confinement, HostPattern, LOCALHOST, VariableName, canonical_host};
+pub use confinement::{
+    Confinement, HostPattern, LOCALHOST, ToolName, VariableName, canonical_host,
+};
 pub use defaults::is_default;
 pub use destination::{AbsolutePath, Destination, DestinationPattern, Exclusion, tidy};
 pub use enums::{

@@ -32,6 +32,7 @@ pub fn with_lists(card: Card, confinement: &Confinement) -> Card {
         .list("Reads", &confinement.read)
         .list("Writes", &confinement.write)
         .list("Variables", &confinement.env)
+        .list("Borrows", &confinement.lend)
 }
 
 fn hosts_of(confinement: &Confinement) -> Vec<String> {
@@ -99,8 +100,19 @@ pub fn with_project_file(card: Card, file: &ProjectFile) -> Card {
 pub fn briefing(confinement: &Confinement) -> String {
     format!(
         "You are in a box. Of the person's files it has your assets, their toolchains, and what is listed above. \
-         Your home and /tmp are private. The only network is an HTTP proxy, named in the usual variables. {}",
+         Your home and /tmp are private. The only network is an HTTP proxy, named in the usual variables. {}{}",
+        what_is_lent(confinement),
         what_a_failure_means(confinement)
+    )
+}
+
+fn what_is_lent(confinement: &Confinement) -> String {
+    if confinement.lend.is_empty() {
+        return String::new();
+    }
+    format!(
+        "You are lent {}: run each as usual, and it works outside the box with the person's login. It cannot write files, so redirect its output. ",
+        text::list(&confinement.lend)
     )
 }
 

@@ -8,6 +8,7 @@ pub mod exec;
 pub mod gate;
 pub mod guard;
 mod lease;
+pub mod lent;
 pub mod monitor;
 mod process_tree;
 mod run_folder;

@@ -35,7 +35,7 @@ mod supervised;
 mod undo;
 
 use super::invocation::{Exit, Invocation};
-use crate::{mcp, supervise};
+use crate::{mcp, model::ToolName, supervise};
 use example::example;
 use std::path::PathBuf;
 
@@ -136,6 +136,17 @@ pub enum Command {
         /// The supervisor's socket
         socket: PathBuf,
     },
+    /// Have a lent tool run outside the box; only its stand-in runs this
+    #[command(hide = true, after_help = example!("delegation lent SOCKET gh -- pr view"))]
+    Lent {
+        /// The supervisor's socket
+        socket: PathBuf,
+        /// The tool
+        tool: ToolName,
+        /// Its arguments
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
     /// Write the man pages into a folder
     #[command(hide = true, after_help = example!("delegation man ~/.local/share/man/man1"))]
     Man {
@@ -159,6 +170,7 @@ impl Command {
             Self::Exec(_)
                 | Self::Start(_)
                 | Self::Monitor { .. }
+                | Self::Lent { .. }
                 | Self::Run(Group {
                     command: run::Command::Start(_)
                 })
@@ -170,6 +182,11 @@ impl Command {
         match self {
             Self::Start(start) => start.run(invocation),
             Self::Monitor { socket } => supervise::monitor::run(&socket).map(|()| 0),
+            Self::Lent {
+                socket,
+                tool,
+                arguments,
+            } => supervise::lent::call(&socket, tool, arguments),
             Self::Init(init) => init.run(invocation),
             Self::Setup(setup) => setup.run(invocation),
             Self::Hook(group) => group.command.run(invocation),

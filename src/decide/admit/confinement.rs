@@ -15,6 +15,7 @@ pub fn check_box(confinement: &Confinement) -> Result<()> {
         read,
         write,
         env,
+        lend,
     } = confinement;
     require_short_lists(&[
         hosts.len(),
@@ -22,6 +23,7 @@ pub fn check_box(confinement: &Confinement) -> Result<()> {
         read.len(),
         write.len(),
         env.len(),
+        lend.len(),
     ])?;
     if let Some(host) = usual_hosts.iter().find(|host| !host.is_built_in()) {
         let cause = format!("{host} is not one of the usual hosts");

@@ -71,7 +71,7 @@ impl Bubblewrap {
     }
 
     /// The command that makes this box. The program to run in it is still to be added.
-    pub(super) fn command(&self, plan: &Plan, folder: &Path) -> Command {
+    pub fn command(&self, plan: &Plan, folder: &Path) -> Command {
         let mut command = Command::new(&self.0);
         // Variables go by the environment, since any user can read a process's arguments.
         command.env_clear().envs(&plan.variables);

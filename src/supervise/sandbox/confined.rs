@@ -22,8 +22,8 @@ use std::{
 
 /// The box of one run.
 pub struct Confined<'a> {
-    bubblewrap: &'a Bubblewrap,
-    survey: &'a Survey,
+    pub bubblewrap: &'a Bubblewrap,
+    pub survey: &'a Survey,
     /// What the grant's signed terms say of it.
     pub confinement: Confinement,
     pub assets: Vec<AbsolutePath>,

@@ -18,4 +18,5 @@ pub use bubblewrap::Bubblewrap;
 pub use confined::Confined;
 pub use mounts::{Mount, Mounts};
 pub use package_settings::mirror_hosts;
+pub use plan::Plan;
 pub use survey::{Found, Survey};

@@ -56,6 +56,16 @@ impl Mounts {
             .is_some_and(|(at, mount)| matches!(mount, Mount::Writable(from) if from == at))
     }
 
+    /// Where a path of the box is on this machine: a mount's source, which the box cannot replace, and the path below that.
+    pub fn source_of<'a>(&'a self, path: &'a Path) -> Option<(&'a Path, &'a Path)> {
+        match self.holding(path)? {
+            (at, Mount::ReadOnly(from) | Mount::Writable(from)) => {
+                Some((from, path.strip_prefix(at).ok()?))
+            }
+            (_, Mount::Link(_) | Mount::Empty) => None,
+        }
+    }
+
     /// Covers a path that the box would otherwise see. The folders above it are pinned, or the box could rename one and leave the cover behind.
     pub fn cover(&mut self, path: &Path, mount: Mount) {
         if !self.shows(path) {

@@ -74,6 +74,21 @@ impl Plan {
         plan
     }
 
+    /// The start of a lent tool's box: the system, the toolchains and the harmless variables, and none of the user's files.
+    pub fn bare(survey: &Survey, empty_file: PathBuf) -> Self {
+        let mut plan = Self {
+            mounts: Mounts::default(),
+            variables: variables::passed_on(&survey.variables, &Confinement::default()),
+            empty_file,
+        };
+        plan.add_system(survey);
+        plan.add_tools(survey);
+        for secret in &survey.secrets {
+            plan.hide(secret);
+        }
+        plan
+    }
+
     fn add_system(&mut self, survey: &Survey) {
         for (folder, link) in &survey.system {
             match link {

@@ -22,6 +22,26 @@ pub fn mark_boxed(request: &mut ActionRequest) {
     }
 }
 
+/// Marks what a lent tool would do beyond the box. Its stand-in has that judged, and no other program there has its credential.
+pub fn mark_lent(run: &Run, request: &mut ActionRequest) {
+    for act in &mut request.acts {
+        if act.unexamined || request.action.as_ref() == Some(&act.action) {
+            continue;
+        }
+        let Some((loan, _)) = act.program.as_ref().and_then(|name| run.loan(name)) else {
+            continue;
+        };
+        let is_left_to_the_stand_in = match loan.tool.only {
+            // Its other subcommands run in the box, like any program.
+            Some(_) => &*act.action == "package.publish",
+            None => matches!(class_of(act), Some(Class::Outward | Class::Unknown)),
+        };
+        if is_left_to_the_stand_in {
+            act.contained = Some(Containment::Door);
+        }
+    }
+}
+
 /// Marks the acts, after a snapshot if one of them could destroy something.
 /// Returns why a destructive act cannot be undone, if there is such an act.
 pub fn mark(run: &Run, acts: &mut [Act]) -> Option<String> {

@@ -66,6 +66,7 @@ pub fn resolve(
     let mut request = subject.resolve(resolver)?;
     if runs_in_box {
         containment::mark_boxed(&mut request);
+        containment::mark_lent(run, &mut request);
     }
     add_losses(run, &mut request.acts)?;
     request

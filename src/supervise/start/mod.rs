@@ -5,6 +5,7 @@ mod containment;
 mod guarding;
 mod hooks;
 mod judge;
+mod lending;
 mod live;
 mod network;
 mod own_files;

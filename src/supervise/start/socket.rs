@@ -2,6 +2,7 @@
 
 use super::{
     judge::{self, Caller},
+    lending,
     state::Run,
 };
 use crate::{
@@ -121,6 +122,10 @@ fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<V
             each_route(&mut dispatch);
             dispatch.answer
         }),
+        Message::Lent(call) => {
+            drop(turn);
+            lending::serve(run, caller, call, stream).map(|()| Value::Null)
+        }
         Message::Judge(attempt) => {
             let request = judge::resolve(run, caller, attempt.subject, attempt.surroundings)?;
             drop(turn);

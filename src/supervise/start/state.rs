@@ -7,7 +7,7 @@ use crate::{
     model::{Code, Digest, Explain, GrantId, ProposalId, Result, Secret, Span, Time},
     ops::{mint::Mint, runs::RunView},
     supervise::{
-        console::Questions, gate::Admissions, guard::Guard, lease::LeaseKeeper,
+        console::Questions, gate::Admissions, guard::Guard, lease::LeaseKeeper, lent::Loan,
         run_folder::RunFolder, sandbox::Confined, snapshots::Snapshots,
     },
 };
@@ -48,6 +48,8 @@ pub struct Settings<'a> {
     pub confined: Option<Confined<'a>>,
     /// What guards the files that the box must not change or see.
     pub guard: Option<Guard>,
+    /// The tools that are ready to be lent. The box's terms say which of them are.
+    pub loans: &'a [Loan],
     /// The harness that was handed the run's hook.
     pub harness: Option<Harness>,
     /// How long a call waits for approval where there is no terminal.
@@ -128,6 +130,18 @@ impl<'a> Run<'a> {
     /// The snapshots, once no other thread is taking one.
     pub fn snapshots(&self) -> MutexGuard<'_, Snapshots> {
         lock(&self.snapshots)
+    }
+
+    /// The loan of a tool, and the box that it is lent to, if the signed terms list it.
+    pub(super) fn loan(&self, name: &str) -> Option<(&Loan, &Confined<'a>)> {
+        let confined = self.settings.confined.as_ref()?;
+        let loan = self
+            .settings
+            .loans
+            .iter()
+            .find(|loan| &*loan.name == name)?;
+        let is_signed = confined.confinement.lend.contains(&loan.name);
+        is_signed.then_some((loan, confined))
     }
 
     pub(super) fn hooks(&self) -> MutexGuard<'_, Hooks> {

@@ -9,7 +9,7 @@ use crate::{
         confinement,
         grant::{self, Elevation},
     },
-    supervise::{guard::Guard, snapshots::Snapshots, start::Settings},
+    supervise::{guard::Guard, lent::Loan, snapshots::Snapshots, start::Settings},
 };
 
 /// Shows the card. With `-q` or `--json`, only an elevation is announced.
@@ -53,6 +53,7 @@ pub fn show(
                 .as_ref()
                 .and_then(|confined| confinement::held_writes(confined.writes)),
         )
+        .lines("Lent", prepared.loans.iter().map(Loan::in_words))
         .lines("Take care", &prepared.hooked.notes)
         .lines(
             "Guarded",

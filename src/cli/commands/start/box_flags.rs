@@ -3,7 +3,8 @@
 use crate::{
     host::{box_path, harness::Harness},
     model::{
-        AbsolutePath, Confinement, HARNESS_HOSTS, HostPattern, REGISTRIES, Result, VariableName,
+        AbsolutePath, Confinement, HARNESS_HOSTS, HostPattern, REGISTRIES, Result, ToolName,
+        VariableName,
     },
 };
 use std::{collections::BTreeSet, num::NonZeroU16, path::PathBuf};
@@ -27,6 +28,9 @@ pub struct BoxLists {
     /// A variable to pass on
     #[arg(long, value_name = "NAME")]
     pub env: Vec<VariableName>,
+    /// A tool that it may use with your login, without holding that: gh, glab, aws, kubectl, npm, cargo, or one in tools.toml
+    #[arg(long, value_name = "NAME")]
+    pub lend: Vec<ToolName>,
 }
 
 #[derive(clap::Args)]
@@ -35,7 +39,7 @@ pub struct BoxFlags {
     #[command(flatten)]
     pub lists: BoxLists,
     /// Run with no box, so that only what the command itself asks about is checked
-    #[arg(long, conflicts_with_all = ["allow_host", "publish", "read", "write", "env"])]
+    #[arg(long, conflicts_with_all = ["allow_host", "publish", "read", "write", "env", "lend"])]
     pub unconfined: bool,
 }
 
@@ -49,6 +53,7 @@ impl BoxLists {
             read: existing(&self.read, "--read")?,
             write: existing(&self.write, "--write")?,
             env: self.env.iter().cloned().collect(),
+            lend: self.lend.iter().cloned().collect(),
         })
     }
 }

@@ -28,6 +28,7 @@ use crate::{
     supervise::{
         self, Finished, LeaseKeeper,
         guard::Guard,
+        lent,
         run_hook::Hooked,
         sandbox::{Confined, harness::Settled},
         snapshots::Snapshots,
@@ -124,6 +125,7 @@ impl Start {
             folder: &prepared.folder,
             confined,
             guard,
+            loans: &prepared.loans,
             harness: prepared.harness,
             wait: self.minting.wait,
             mint: self.minting.resolved()?,
@@ -299,6 +301,7 @@ fn enclose<'a>(
         )?),
         None => None,
     };
+    lent::put_stand_ins(&prepared.loans, &mut confined, &prepared.folder)?;
     // The guard comes last, so that its masks cover whatever else has been shown.
     let exclusions = agent.call(GetBriefing {})?.exclusions;
     let guard = Guard::begin(&mut confined, survey, &exclusions, &agent.home, run_id)?;

@@ -8,6 +8,7 @@ use crate::{
     supervise::{
         RunFolder,
         gate::Published,
+        lent::{self, Loan},
         run_hook::Hooked,
         sandbox::{self, Bubblewrap, Survey},
     },
@@ -21,6 +22,7 @@ pub struct Prepared {
     pub hooked: Hooked,
     /// What a box is made with, unless the run is to have none.
     pub for_the_box: Option<(Bubblewrap, Survey)>,
+    pub loans: Vec<Loan>,
     /// The secret by which the ledger knows this process as the supervisor.
     pub supervisor: Secret,
 }
@@ -70,6 +72,10 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
         // The ports are taken again for the run. Trying them now refuses one that is in use before anything is minted.
         Published::bind(confinement)?;
     }
+    let loans = match &start.minting.operation.confinement {
+        Some(confinement) => lent::prepare(confinement, &invocation.client.home, &all_writable)?,
+        None => Vec::new(),
+    };
     // The survey comes last, so that a ledger and a key that have just been made are hidden too.
     let for_the_box = match bubblewrap {
         Some(bubblewrap) => Some((
@@ -84,6 +90,7 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
         harness,
         hooked,
         for_the_box,
+        loans,
         supervisor,
     })
 }

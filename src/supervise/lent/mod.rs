@@ -1,0 +1,24 @@
+//! Lent tools: a program that the box may use with the person's credential, without ever holding it.
+//!
+//! Before the run, `catalogue.rs` finds each `tool.rs`, `loan.rs` finds its program and credential, and `stand_in.rs` puts
+//! a script in its place. For each call, `rules.rs` and `named_paths.rs` may refuse it, `copies.rs` and `repository.rs` gather
+//! what it may see, and `start/lending.rs` has it judged. `second_box.rs` runs it, and its output passes `mask.rs`.
+
+mod catalogue;
+mod copies;
+mod frames;
+mod loan;
+mod mask;
+mod named_paths;
+mod repository;
+mod rules;
+mod running;
+mod second_box;
+mod stand_in;
+mod tool;
+
+pub use loan::{Loan, prepare};
+pub use rules::Call;
+pub use running::{Streams, run};
+pub use second_box::SecondBox;
+pub use stand_in::{call, put_stand_ins};
