@@ -2,9 +2,9 @@
 
 use crate::{
     host::harness::Harness,
-    model::{Code, Digest, Explain, Result, Secret},
+    model::{Code, Digest, Explain, Result, Secret, ToolName},
     ops::actions::Decision,
-    request::{Attempt, json_shape::Fields},
+    request::{Attempt, Surroundings, json_shape::Fields},
 };
 use anyhow::Context;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -39,6 +39,8 @@ pub enum Message {
     HookCalled(HookCall),
     /// Connect git to a remote. The answer is `GitOpened`, and git's own protocol follows it.
     Git(GitCall),
+    /// Judge this call of a lent tool, and run it. Frames come before the answer; see `supervise/lent/frames.rs`.
+    Lent(LentCall),
 }
 
 /// What git in the box wants to be connected to.
@@ -63,6 +65,14 @@ pub enum Direction {
 pub struct GitOpened {
     /// Whether it has none of the remote's history yet.
     pub is_first_use: bool,
+}
+
+/// One call of a lent tool.
+#[derive(Serialize, Deserialize)]
+pub struct LentCall {
+    pub tool: ToolName,
+    pub arguments: Vec<String>,
+    pub surroundings: Surroundings,
 }
 
 /// One call of a hook.

@@ -23,9 +23,16 @@ fn distrusted() -> MutexGuard<'static, Vec<AbsolutePath>> {
 /// The first program of this name on PATH, with links followed. An entry that is relative or under `writable` is
 /// ignored, and so is one that leads there.
 pub fn find(name: &str, writable: &[AbsolutePath]) -> Option<PathBuf> {
+    find_as_named(name, writable)?.canonicalize().ok()
+}
+
+/// The same program under the name that it was found by, which matters to one that has several, as rustup does.
+/// An absolute path may stand for the name.
+pub fn find_as_named(name: &str, writable: &[AbsolutePath]) -> Option<PathBuf> {
+    let is_trusted = |program: PathBuf| !is_writable(&program, writable) && is_executable(&program);
     trusted_folders(writable)
-        .filter_map(|folder| folder.join(name).canonicalize().ok())
-        .find(|program| !is_writable(program, writable) && is_executable(program))
+        .filter_map(|folder| Some(folder.canonicalize().ok()?.join(name)))
+        .find(|named| named.canonicalize().is_ok_and(is_trusted))
 }
 
 /// PATH without those entries, for a program that starts others in its turn.

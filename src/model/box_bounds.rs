@@ -43,6 +43,9 @@ impl Confinement {
         if let Some(path) = self.write.iter().find(|path| !can_write(path)) {
             return Some(format!("--write {path}"));
         }
+        if let Some(tool) = self.lend.difference(&outer.lend).next() {
+            return Some(format!("--lend {tool}"));
+        }
         let name = self.env.difference(&outer.env).next()?;
         Some(format!("--env {name}"))
     }
@@ -57,6 +60,7 @@ impl Confinement {
             write,
             env,
             remotes,
+            lend,
         } = other;
         self.usual_hosts.extend(usual_hosts);
         self.hosts.extend(hosts);
@@ -65,6 +69,7 @@ impl Confinement {
         self.write.extend(write);
         self.env.extend(env);
         self.remotes.extend(remotes);
+        self.lend.extend(lend);
     }
 }
 

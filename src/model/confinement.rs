@@ -35,7 +35,20 @@ pub struct Confinement {
     /// The remotes that its git may reach through the broker. They are those that the assets had, so no consent has to list them.
     #[serde(skip_serializing_if = "is_default")]
     pub remotes: BTreeSet<Destination>,
+    /// Programs that it may have run for it, with a credential that it never holds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lend: BTreeSet<ToolName>,
 }
+
+text_type!(
+    /// The name of a tool that can be lent, which is also the command that runs it.
+    ToolName,
+    "a tool's name, such as gh, in letters, digits, - and _",
+    |text| {
+        let is_name = (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        (is_name && !text.starts_with('-') && text != "delegation").then_some(text)
+    }
+);
 
 text_type!(
     /// The name of an environment variable. Delegation's own are never passed on.

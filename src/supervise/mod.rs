@@ -9,6 +9,7 @@ pub mod exec;
 pub mod gate;
 pub mod guard;
 mod lease;
+pub mod lent;
 pub mod monitor;
 mod process_tree;
 #[allow(dead_code)]

@@ -37,6 +37,7 @@ mod undo;
 use super::invocation::{Exit, Invocation};
 use crate::{
     mcp,
+    model::ToolName,
     supervise::{self, broker},
 };
 use example::example;
@@ -150,6 +151,17 @@ pub enum Command {
         /// Its arguments
         arguments: Vec<OsString>,
     },
+    /// Have a lent tool run outside the box; only its stand-in runs this
+    #[command(hide = true, after_help = example!("delegation lent SOCKET gh -- pr view"))]
+    Lent {
+        /// The supervisor's socket
+        socket: PathBuf,
+        /// The tool
+        tool: ToolName,
+        /// Its arguments
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
     /// Write the man pages into a folder
     #[command(hide = true, after_help = example!("delegation man ~/.local/share/man/man1"))]
     Man {
@@ -177,6 +189,7 @@ impl Command {
                 | Self::Monitor { .. }
                 | Self::GitRemote(_)
                 | Self::Detached { .. }
+                | Self::Lent { .. }
                 | Self::Run(Group {
                     command: run::Command::Start(_)
                 })
@@ -192,6 +205,11 @@ impl Command {
                 .run(invocation.client.presented_bearer()?)
                 .map(|()| 0),
             Self::Detached { program, arguments } => broker::detached::run(&program, &arguments),
+            Self::Lent {
+                socket,
+                tool,
+                arguments,
+            } => supervise::lent::call(&socket, tool, arguments),
             Self::Init(init) => init.run(invocation),
             Self::Setup(setup) => setup.run(invocation),
             Self::Hook(group) => group.command.run(invocation),

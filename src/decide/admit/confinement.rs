@@ -16,6 +16,7 @@ pub fn check_box(confinement: &Confinement) -> Result<()> {
         write,
         env,
         remotes,
+        lend,
     } = confinement;
     require_short_lists(&[
         hosts.len(),
@@ -24,6 +25,7 @@ pub fn check_box(confinement: &Confinement) -> Result<()> {
         write.len(),
         env.len(),
         remotes.len(),
+        lend.len(),
     ])?;
     if let Some(host) = usual_hosts.iter().find(|host| !host.is_built_in()) {
         let cause = format!("{host} is not one of the usual hosts");

@@ -6,6 +6,7 @@ mod git_door;
 mod guarding;
 mod hooks;
 mod judge;
+mod lending;
 mod live;
 mod network;
 mod own_files;

@@ -3,6 +3,7 @@
 use super::{
     git_door,
     judge::{self, Caller},
+    lending,
     state::Run,
 };
 use crate::{
@@ -126,6 +127,10 @@ fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<V
         Message::Git(call) => {
             drop(turn);
             git_door::serve(run, caller, &call, stream).map(|()| Value::Null)
+        }
+        Message::Lent(call) => {
+            drop(turn);
+            lending::serve(run, caller, call, stream).map(|()| Value::Null)
         }
         Message::Judge(attempt) => {
             let request = judge::resolve(run, caller, attempt.subject, attempt.surroundings)?;

@@ -8,7 +8,7 @@ use crate::{
     ops::{mint::Mint, runs::RunView},
     supervise::{
         broker::Remotes, console::Questions, gate::Admissions, guard::Guard, lease::LeaseKeeper,
-        run_folder::RunFolder, sandbox::Confined, snapshots::Snapshots,
+        lent::Loan, run_folder::RunFolder, sandbox::Confined, snapshots::Snapshots,
     },
 };
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -50,6 +50,8 @@ pub struct Settings<'a> {
     pub guard: Option<Guard>,
     /// The remotes that git in the box may reach.
     pub remotes: &'a Remotes,
+    /// The tools that are ready to be lent. The box's terms say which of them are.
+    pub loans: &'a [Loan],
     /// The harness that was handed the run's hook.
     pub harness: Option<Harness>,
     /// How long a call waits for approval where there is no terminal.
@@ -130,6 +132,18 @@ impl<'a> Run<'a> {
     /// The snapshots, once no other thread is taking one.
     pub fn snapshots(&self) -> MutexGuard<'_, Snapshots> {
         lock(&self.snapshots)
+    }
+
+    /// The loan of a tool, and the box that it is lent to, if the signed terms list it.
+    pub(super) fn loan(&self, name: &str) -> Option<(&Loan, &Confined<'a>)> {
+        let confined = self.settings.confined.as_ref()?;
+        let loan = self
+            .settings
+            .loans
+            .iter()
+            .find(|loan| &*loan.name == name)?;
+        let is_signed = confined.confinement.lend.contains(&loan.name);
+        is_signed.then_some((loan, confined))
     }
 
     pub(super) fn hooks(&self) -> MutexGuard<'_, Hooks> {

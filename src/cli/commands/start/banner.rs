@@ -9,7 +9,7 @@ use crate::{
         confinement,
         grant::{self, Elevation},
     },
-    supervise::{guard::Guard, snapshots::Snapshots, start::Settings},
+    supervise::{guard::Guard, lent::Loan, snapshots::Snapshots, start::Settings},
 };
 
 /// Shows the card. With `-q` or `--json`, only an elevation is announced.
@@ -61,6 +61,7 @@ pub fn show(
                 .iter()
                 .chain(&prepared.remotes.warnings),
         )
+        .lines("Lent", prepared.loans.iter().map(Loan::in_words))
         .lines(
             "Guarded",
             settings

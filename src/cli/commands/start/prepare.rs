@@ -9,6 +9,7 @@ use crate::{
         RunFolder,
         broker::Remotes,
         gate::Published,
+        lent::{self, Loan},
         run_hook::Hooked,
         sandbox::{self, Bubblewrap, Survey},
     },
@@ -24,6 +25,7 @@ pub struct Prepared {
     pub for_the_box: Option<(Bubblewrap, Survey)>,
     /// The remotes that the assets have now, if there is to be a box.
     pub remotes: Remotes,
+    pub loans: Vec<Loan>,
     /// The secret by which the ledger knows this process as the supervisor.
     pub supervisor: Secret,
 }
@@ -77,6 +79,10 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
         // The ports are taken again for the run. Trying them now refuses one that is in use before anything is minted.
         Published::bind(confinement)?;
     }
+    let loans = match &start.minting.operation.confinement {
+        Some(confinement) => lent::prepare(confinement, &invocation.client.home, &all_writable)?,
+        None => Vec::new(),
+    };
     // The survey comes last, so that a ledger and a key that have just been made are hidden too.
     let for_the_box = match bubblewrap {
         Some(bubblewrap) => Some((
@@ -92,6 +98,7 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
         hooked,
         for_the_box,
         remotes,
+        loans,
         supervisor,
     })
 }
