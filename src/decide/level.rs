@@ -99,7 +99,7 @@ impl<'a> LevelRules<'a> {
     pub fn answer(&self, act: &Act, class: Class) -> Answer {
         let by_table = self.answer_by_table(act, class);
         match pushes::objection(self.grant, act) {
-            Some(objection) if objection.decision > by_table.decision => objection,
+            Some(objection) if objection.decision >= by_table.decision => objection,
             Some(_) | None => by_table,
         }
     }

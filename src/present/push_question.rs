@@ -65,7 +65,7 @@ impl PushQuestion<'_> {
         if act.has_push_options {
             let (shown, is_cut) = &self.command;
             card = card
-                .verbatim("Options", shown)
+                .verbatim("Command", shown)
                 .list("", is_cut.then_some("THERE IS MORE"));
         }
         let show = format!("delegation proposal show {}", self.proposal_id);
