@@ -51,6 +51,7 @@ fn ruling(terms: &GrantTerms, action: &str, class: Class) -> Ruling {
             Ruling::AllowedByName
         }
         Cell::Propose | Cell::NamedElsePropose => Ruling::Proposed,
+        Cell::Named if terms.asks_about_the_rest() => Ruling::Proposed,
         Cell::Named => Ruling::NotNamed,
     }
 }

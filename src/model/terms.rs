@@ -193,6 +193,11 @@ impl GrantTerms {
         !self.refs.is_empty() || self.no_force
     }
 
+    /// Whether it is what `start --ref` makes: all local work and some branches. A person is at hand, so what it does not name asks.
+    pub fn asks_about_the_rest(&self) -> bool {
+        self.level == Level::Full && self.supervisor_sha256.is_some() && !self.refs.is_empty()
+    }
+
     /// The cap on actions, if there is one.
     pub fn action_cap(&self) -> Option<u64> {
         match self.max_actions {

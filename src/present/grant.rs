@@ -73,6 +73,9 @@ fn allowed_unasked(terms: &GrantTerms, held_back: &HeldBack) -> String {
         (Level::Full, true) => "all local work".into(),
         (Level::Full, false) => format!("all local work, and {named}, without asking"),
     };
+    if terms.asks_about_the_rest() {
+        text += "; other actions ask you";
+    }
     if !held_back.asks.is_empty() {
         text += &format!(
             ". But the policy asks you before {}",

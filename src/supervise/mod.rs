@@ -12,7 +12,6 @@ mod lease;
 pub mod lent;
 pub mod monitor;
 mod process_tree;
-#[allow(dead_code)]
 mod push_preview;
 mod run_folder;
 pub mod run_hook;

@@ -201,6 +201,8 @@ fn an_agents_own_branches_need_no_question_and_all_else_does() {
         world.succeeding(&world.own_branches(""), &[&works[..], &fails].concat()),
         works
     );
+    let other = "delegation check --action message.send --destination ops";
+    assert_eq!(world.boxed(&world.own_branches(""), other).exit, 75);
     assert_eq!(
         world.sh("git -C ../remote.git for-each-ref --format='%(refname:short) %(subject)'"),
         "agent/a second\nagent/b second\nmain first"

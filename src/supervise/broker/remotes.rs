@@ -41,6 +41,8 @@ pub struct Route {
     pub(super) url: String,
     /// The same with no credential, as the signed terms have it.
     pub destination: Destination,
+    /// The top of the checkout whose remote it is.
+    pub checkout: AbsolutePath,
     /// `sha1` or `sha256`.
     pub(super) object_format: String,
     /// What the user's own config adds for this repository alone, through an `includeIf`.
@@ -117,6 +119,7 @@ impl Remotes {
                     spelled,
                     url,
                     destination,
+                    checkout: paths::absolute(checkout).ok()?,
                     object_format: object_format.clone(),
                     settings: settings.clone(),
                     uses_lfs: git_folder.join("lfs").is_dir(),

@@ -61,7 +61,7 @@ fn signed_route<'a>(run: &Run<'a>, call: &GitCall) -> Result<&'a Route> {
 }
 
 fn admit_fetch(run: &Run, caller: Caller, route: &Route) -> Result<Permit> {
-    let decision = push_judge::judge_fetch(run, caller, &route.destination)?.decision;
+    let decision = push_judge::judge_fetch(run, caller, route)?.decision;
     decision.permit.clone().ok_or_else(|| {
         Code::GrantDenied.because(
             refusal(&decision),
@@ -108,7 +108,7 @@ fn serve_push(
         Err(error) => return refuse(format!("{error:#}"), "refused by delegation"),
     };
     let arrived = ArrivedPush {
-        remote_url: &route.destination,
+        route,
         refs,
         options: &push.options,
         remote_tips: &push.remote_tips(),

@@ -7,23 +7,22 @@ use super::{
 use crate::{
     client::supervisor_socket::Ruling,
     host::paths,
-    model::{
-        AbsolutePath, Act, Code, Destination, Error, Explain, ObjectId, PushPreview, PushedRef,
-        Result, text,
-    },
+    model::{Act, Code, Error, ObjectId, PushPreview, PushedRef, Result, text},
     ops::actions::{ActionRequest, GetBriefing},
     request::Purpose,
-    supervise::push_preview::{self, Source},
+    supervise::{
+        broker::Route,
+        push_preview::{self, Source},
+    },
 };
-use std::{path::Path, process::Command};
+use std::process::Command;
 
 /// The most refs in one push. Each is in the request's entry, whose size is limited.
 const MAX_REFS: usize = 500;
 
 /// A push that is in the staging repository, and has not gone to the remote.
 pub struct ArrivedPush<'a> {
-    /// The remote as it was signed, with no credentials.
-    pub remote_url: &'a str,
+    pub route: &'a Route,
     /// Each with its name. One with no `new` is a deletion, whatever its `delete` says.
     pub refs: Vec<PushedRef>,
     pub options: &'a [String],
@@ -37,7 +36,7 @@ pub struct ArrivedPush<'a> {
 pub fn judge_push(run: &Run, caller: Caller, push: &ArrivedPush) -> Result<Ruling> {
     let refs = checked_refs(&push.refs)?;
     let mut request = ActionRequest {
-        acts: acts_of(run, push, &refs)?,
+        acts: acts_of(push, &refs)?,
         command: Some(command_of(push, &refs)),
         ..request_of(run)
     };
@@ -51,10 +50,10 @@ pub fn judge_push(run: &Run, caller: Caller, push: &ArrivedPush) -> Result<Rulin
 }
 
 /// Decides a fetch. It is a read, so it spends nothing, and asks only if a policy says so. The caller finishes the permit's intent.
-pub fn judge_fetch(run: &Run, caller: Caller, remote_url: &str) -> Result<Ruling> {
+pub fn judge_fetch(run: &Run, caller: Caller, route: &Route) -> Result<Ruling> {
     let request = ActionRequest {
-        acts: vec![act_toward(run, "net.fetch", remote_url)?],
-        command: Some(format!("git fetch {}", text::quoted(remote_url))),
+        acts: vec![act_toward("net.fetch", route)?],
+        command: Some(format!("git fetch {}", text::quoted(&route.destination))),
         ..request_of(run)
     };
     judge::wait_for_renewal(run, caller);
@@ -106,40 +105,30 @@ fn checked_refs(given: &[PushedRef]) -> Result<Vec<PushedRef>> {
 }
 
 /// A deletion is a push too, so whatever refuses `git.push` refuses it.
-fn acts_of(run: &Run, push: &ArrivedPush, refs: &[PushedRef]) -> Result<Vec<Act>> {
+fn acts_of(push: &ArrivedPush, refs: &[PushedRef]) -> Result<Vec<Act>> {
     let mut acts = Vec::new();
     let deleted: Vec<PushedRef> = refs.iter().filter(|it| it.delete).cloned().collect();
     if !deleted.is_empty() {
         acts.push(Act {
             refs: deleted,
-            ..act_toward(run, "remote.delete", push.remote_url)?
+            ..act_toward("remote.delete", push.route)?
         });
     }
     acts.push(Act {
         refs: refs.to_vec(),
         has_push_options: !push.options.is_empty(),
-        ..act_toward(run, "git.push", push.remote_url)?
+        ..act_toward("git.push", push.route)?
     });
     Ok(acts)
 }
 
-fn act_toward(run: &Run, action: &str, remote_url: &str) -> Result<Act> {
-    let destination: Destination = remote_url.parse().explain(
-        Code::Invalid,
-        "the remote's address",
-        "git remote set-url NAME URL, outside the run",
-    )?;
+fn act_toward(action: &str, route: &Route) -> Result<Act> {
     Ok(Act {
-        path: asset_of(run).cloned(),
-        destination: Some(paths::followed(destination)),
+        path: Some(route.checkout.clone()),
+        destination: Some(route.destination.clone()),
         program: "git".parse().ok(),
         ..Act::new(action.parse().map_err(Error::damaged)?)
     })
-}
-
-/// The folder that the remotes were read from.
-fn asset_of<'a>(run: &'a Run) -> Option<&'a AbsolutePath> {
-    run.settings.mint.assets.first()
 }
 
 /// The push as a command. An approval is bound to this text, and so to the options.
@@ -149,7 +138,7 @@ fn command_of(push: &ArrivedPush, refs: &[PushedRef]) -> String {
         words.push("-o".to_owned());
         words.push(text::quoted(option).into_owned());
     }
-    words.push(text::quoted(push.remote_url).into_owned());
+    words.push(text::quoted(&push.route.destination).into_owned());
     for pushed in refs {
         let force = if pushed.force { "+" } else { "" };
         let new = pushed.new.as_deref().unwrap_or_default();
@@ -174,8 +163,7 @@ fn preview_of(
     let homes: Vec<_> = homes.cloned().collect();
     let excluder = briefing.exclusions.compile(&homes);
 
-    let asset = Path::new(asset_of(run).map_or("/", |asset| asset));
-    let top = paths::checkout(asset).unwrap_or(asset).display();
+    let top = &push.route.checkout;
     let source = Source {
         git: push.git,
         remote_tips: push.remote_tips,
