@@ -27,6 +27,7 @@ mod guarded_files;
 mod halt;
 mod hooks;
 mod ledger;
+mod lent_tools;
 mod limits;
 mod load;
 mod manual;

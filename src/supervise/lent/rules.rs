@@ -76,24 +76,25 @@ impl<'a> Call<'a> {
 
     /// The arguments to classify. `--help` and its like are left out, unless the tool is sure to take them as such.
     pub fn to_classify(&self) -> Vec<&'a String> {
-        let is_inert = |word: &str| INERT.contains(&word.split('=').next().unwrap_or_default());
-        let is_sure = |(before, word): (&String, &String)| {
-            let may_be_a_value = before.starts_with('-') && !before.contains('=');
-            let is_on = matches!(word.split_once('='), None | Some((_, "client" | "server")));
-            is_inert(word) && is_on && !may_be_a_value
+        let is_kept = |(at, word): &(usize, &String)| {
+            let name = word.split('=').next().unwrap_or_default();
+            !INERT.contains(&name) || self.is_sure_to_obey(*at)
         };
-        let start = String::new();
-        let mut pairs = [&start]
-            .into_iter()
-            .chain(self.arguments)
-            .zip(self.arguments);
-        let is_kept = self.arguments.iter().filter(|word| is_inert(word)).count() == 1
-            && !self.arguments.iter().any(|word| word == "--")
-            && pairs.any(is_sure);
-        self.arguments
-            .iter()
-            .filter(|word| is_kept || !is_inert(word))
-            .collect()
+        let kept = self.arguments.iter().enumerate().filter(is_kept);
+        kept.map(|(_, word)| word).collect()
+    }
+
+    /// Whether the option at a place is on, is no other option's value or other program's, and is not taken back.
+    fn is_sure_to_obey(&self, at: usize) -> bool {
+        let Some((before, [word, after @ ..])) = self.arguments.split_at_checked(at) else {
+            return false;
+        };
+        let is_on = matches!(word.split_once('='), None | Some((_, "client" | "server")));
+        let may_be_a_value = before.last().is_some_and(|last| last.starts_with('-') && !last.contains('='));
+        let may_be_taken_back = after.iter().any(|later| {
+            !word.starts_with("--dry") || later.contains("dry") || later.starts_with("--no-d")
+        });
+        is_on && !may_be_a_value && !may_be_taken_back && !before.iter().any(|word| word == "--")
     }
 
     pub(super) fn matches(&self, rule: &Rule) -> bool {
@@ -233,6 +234,8 @@ mod tests {
         for (line, classified) in [
             ("pr merge --help", "pr merge --help"),
             ("pr merge --help=false", "pr merge"),
+            ("delete a --help -h=false", "delete a -h=false"),
+            ("ec2 stop --dry-run --no-d", "ec2 stop --no-d"),
             ("pr merge --subject --help", "pr merge --subject"),
             ("exec a -- rm x --help", "exec a -- rm x"),
             ("delete a --dry-run=client", "delete a --dry-run=client"),

@@ -8,11 +8,12 @@ use crate::{
     supervise::{
         child::Ended,
         gate::{Authority, Endpoint, Gate, Lasts, Published, Refusal},
-        monitor::{DoorPlan, Launch, Monitor, Processes, Report},
+        monitor::{DoorPlan, Launch, Monitor, Order, Processes, Report},
     },
 };
 use anyhow::Context;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use signal_hook::consts::SIGTERM;
 use std::{
     collections::BTreeSet,
     ffi::OsString,
@@ -214,6 +215,8 @@ impl Running<'_> {
                 return;
             }
             if self.streams.has_gone() {
+                // Without `/proc`, the monitor cannot find the processes that it is told to end.
+                self.processes.order(&Order::SignalJob(SIGTERM));
                 return self.processes.end();
             }
         }

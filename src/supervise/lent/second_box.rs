@@ -174,6 +174,10 @@ impl<'a> SecondBox<'a> {
         }
         let path = absolute(part, folder, &self.confined.survey.home);
         let followed = self.confined.view().resolve(&path).ok();
+        // Most text that cannot be followed is no path at all. One that the system can follow may lead anywhere.
+        if followed.is_none() && path.exists() {
+            return true;
+        }
         let mut readings = followed
             .iter()
             .map(|real| PathBuf::from(&**real))
