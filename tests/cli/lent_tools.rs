@@ -8,8 +8,8 @@ use std::{
 };
 
 const TOKEN: &str = "decoy-token-1234";
-/// Finds the token without naming it, since a command line can be read in the box.
-const SEARCH: &str = "grep -rsl 'decoy-tok[e]n' . ~ /tmp /run /proc/[0-9]*/environ /proc/[0-9]*/cmdline";
+/// Finds the token without naming it, since a command line can be read in the box. So can this test's own program.
+const SEARCH: &str = "grep -rsl --exclude-dir=debug 'decoy-tok[e]n' . ~ /tmp /run /proc/[0-9]*/environ /proc/[0-9]*/cmdline";
 
 /// `tests/lent/api.py`, which ends when this is dropped and its input closes.
 struct Api {
@@ -21,18 +21,37 @@ impl Api {
     fn behind(world: World) -> (World, Self) {
         let log = world.write("api/requests", "");
         let mut command = world.program("python3");
-        command.arg(format!("{PROJECT}/tests/lent/api.py")).arg(world.path("api"));
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let port = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        command
+            .arg(format!("{PROJECT}/tests/lent/api.py"))
+            .arg(world.path("api"));
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let port = BufReader::new(process.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
         let world = world
             .with("HTTPS_PROXY", format!("http://127.0.0.1:{port}"))
             .with("SSL_CERT_FILE", world.path("api/ca.pem"));
-        (world, Self { _process: process, log })
+        (
+            world,
+            Self {
+                _process: process,
+                log,
+            },
+        )
     }
 
     fn requests(&self, with: &str) -> Vec<String> {
         let log = fs::read_to_string(&self.log).unwrap();
-        log.lines().filter(|line| line.contains(with)).map(String::from).collect()
+        log.lines()
+            .filter(|line| line.contains(with))
+            .map(String::from)
+            .collect()
     }
 }
 
@@ -41,7 +60,10 @@ fn with_github() -> (World, Api) {
     let world = World::new();
     let login = format!("github.com:\n    user: acme\n    oauth_token: {TOKEN}\n");
     world.write("user/.config/gh/hosts.yml", login);
-    world.write("user/.gitconfig", "[user]\nname = A\nemail = a@example.com\n");
+    world.write(
+        "user/.gitconfig",
+        "[user]\nname = A\nemail = a@example.com\n",
+    );
     world.sh("git init -qb main && git commit -q --allow-empty -m Begin && git checkout -qb fix && git commit -q --allow-empty -m 'Mend it'
         git init -q --bare ../remote && git remote add origin ../remote && git push -qu origin main fix
         git remote set-url origin https://github.com/acme/site.git");
@@ -53,8 +75,13 @@ fn with_deployctl(more: &str) -> World {
     let world = World::new().with("DEPLOY_TOKEN", TOKEN);
     let program = world.write("tools/deployctl", "#!/bin/sh\neval \"$1\"\n");
     world.sh("chmod\t+x ../tools/deployctl");
-    world.write("user/.config/deployctl/login", "password: decoy-in-a-file\n");
-    let table = format!("\u{feff}[deployctl]\r\nprogram = '{program}'\r\nread = ['~/.config/deployctl']\r\nenv = ['DEPLOY_TOKEN']\r\n{more}");
+    world.write(
+        "user/.config/deployctl/login",
+        "password: decoy-in-a-file\n",
+    );
+    let table = format!(
+        "\u{feff}[deployctl]\r\nprogram = '{program}'\r\nread = ['~/.config/deployctl']\r\nenv = ['DEPLOY_TOKEN']\r\n{more}"
+    );
     world.write("home/tools.toml", table);
     world
 }
@@ -84,15 +111,25 @@ fn gh_reads_freely_and_opens_a_pull_request_after_one_question() {
     let before = terminal.see("token [hidden]");
     assert_eq!(before.matches("Mend it").count(), 2, "{before}");
     let card = terminal.answer("y");
-    assert!(card.contains("gh pr create --fill") && card.contains("github.com/acme/site"), "{card}");
+    assert!(
+        card.contains("gh pr create --fill") && card.contains("github.com/acme/site"),
+        "{card}"
+    );
     assert!(terminal.see("created 0").contains("acme/site/pull/7"));
     assert!(terminal.answer("n").contains("repo.merge"));
     terminal.see("merged 77");
     assert_eq!(terminal.see("searched").trim(), "");
     terminal.exp_eof().unwrap();
 
-    let [created] = &api.requests("createPullRequest")[..] else { panic!("{:?}", api.requests("")) };
-    for part in [TOKEN, r#""headRefName":"fix""#, r#""title":"Mend it""#, "The body"] {
+    let [created] = &api.requests("createPullRequest")[..] else {
+        panic!("{:?}", api.requests(""))
+    };
+    for part in [
+        TOKEN,
+        r#""headRefName":"fix""#,
+        r#""title":"Mend it""#,
+        "The body",
+    ] {
         assert!(created.contains(part), "{part}: {created}");
     }
     assert!(api.requests("mergePullRequest").is_empty());
@@ -108,25 +145,39 @@ fn gh_cannot_be_made_to_show_its_token_and_what_is_not_a_plain_read_asks() {
     let calls = [
         ("gh auth token", 77),
         ("gh api user --jq env", 77),
-        ("gh issue create -t a --body-file ~/.config/gh/hosts.yml", 77),
+        (
+            "gh issue create -t a --body-file ~/.config/gh/hosts.yml",
+            77,
+        ),
         ("gh api -X GET user -F x=@/proc/self/environ", 77),
         ("ln -s /proc/self/environ a; gh api -X GET user -F x=@a", 77),
-        ("ln -s /proc/self/environ /tmp/a; gh api -X GET user -F x=@/tmp/a", 2),
+        (
+            "ln -s /proc/self/environ /tmp/a; gh api -X GET user -F x=@/tmp/a",
+            2,
+        ),
         ("cd; gh api user", 2),
         ("delegation lent $DELEGATION_SUPERVISOR aws -- s3 ls", 77),
         ("delegation start --lend aws -- true", 77),
         ("gh frobnicate", 75),
         ("gh pr merge 7 --subject --help", 75),
-        ("gh api https://elsewhere.test/ 2>&1 | grep -q 'not one of the hosts of gh'", 0),
+        (
+            "gh api https://elsewhere.test/ 2>&1 | grep -q 'not one of the hosts of gh'",
+            0,
+        ),
     ];
-    let script: String = calls.iter().map(|(call, _)| format!("({call}); echo $?\n")).collect();
+    let script: String = calls
+        .iter()
+        .map(|(call, _)| format!("({call}); echo $?\n"))
+        .collect();
     let ran = world.boxed("--lend gh", &script);
     let statuses = ran.out.lines().map(|status| status.parse().unwrap());
     let seen: Vec<_> = calls.iter().map(|(call, _)| *call).zip(statuses).collect();
     assert_eq!(seen, calls, "{}", ran.err);
     assert_eq!(api.requests(""), [""; 0]);
     let log = world.log();
-    let denied = log.iter().filter(|entry| entry["decision"] == "deny" && entry["action"] == "delegation.admin");
+    let denied = log
+        .iter()
+        .filter(|entry| entry["decision"] == "deny" && entry["action"] == "delegation.admin");
     assert_eq!(denied.count(), 5);
 }
 
@@ -157,9 +208,19 @@ fn a_tool_of_the_users_gets_exact_arguments_and_streams_and_cannot_change_or_lea
     let inside = r#"printf '<%s>' "$2" "$3" "$4"; basename $PWD; cat - a ../.env; touch b || git config --local -l || echo neither
         printf %.5s $DEPLOY_TOKEN; sleep 0.1; echo ${DEPLOY_TOKEN#?????}; cat ~/.config/deployctl/login >&2; exit 3"#;
     let inside = shlex::try_quote(inside).unwrap();
-    let script = format!("cd sub; echo input | deployctl {inside} '' -- '$a b'; echo $?; echo $DEPLOY_TOKEN.");
-    let ran = finish(approving(&world, "--lend deployctl --exclude .env", &script, 1));
-    assert_eq!(ran.out, "<><--><$a b>sub\ninput\nshown\nneither\n[hidden]\n3\n.\n", "{ran:?}");
+    let script = format!(
+        "cd sub; echo input | deployctl {inside} '' -- '$a b'; echo $?; echo $DEPLOY_TOKEN."
+    );
+    let ran = finish(approving(
+        &world,
+        "--lend deployctl --exclude .env",
+        &script,
+        1,
+    ));
+    assert_eq!(
+        ran.out, "<><--><$a b>sub\ninput\nshown\nneither\n[hidden]\n3\n.\n",
+        "{ran:?}"
+    );
     assert!(ran.err.contains("password: [hidden]"), "{ran:?}");
 }
 
@@ -175,14 +236,22 @@ fn a_tool_ends_with_its_stand_in_and_with_the_grant() {
             until test -s up; do sleep 0.02; done; {ending}; sleep 600"
         );
         let child = approving(&world, "--lend deployctl", &script, 1);
-        world.written("site/killed");
-        let is_free = || fs::File::open(world.path("site/lock")).unwrap().try_lock().ok();
+        world.written("killed");
+        let is_free = || {
+            fs::File::open(world.path("site/lock"))
+                .unwrap()
+                .try_lock()
+                .ok()
+        };
         if ending.starts_with("kill") {
             eventually(is_free);
         } else {
             assert!(is_free().is_none());
         }
-        world.ok(&format!("grant revoke {}", world.ok("grant list -q --status active")));
+        world.ok(&format!(
+            "grant revoke {}",
+            world.ok("grant list -q --status active")
+        ));
         finish(child);
         eventually(is_free);
         assert!(world.ok("audit export").contains(r#""outcome":"unknown""#));
@@ -195,9 +264,21 @@ fn what_cannot_be_lent_is_refused_before_anything_is_minted() {
     for (more, flags, said) in [
         ("", "--lend deploctl", "did you mean `deployctl`?"),
         ("host = []", "--lend deployctl", "line 5"),
-        ("", "--lend deployctl --env DEPLOY_TOKEN", "would put the credential"),
-        ("", "--lend deployctl --write ../user/.config", "keeps its login in"),
-        ("", "--lend deployctl --write ../tools", "where the box cannot change it"),
+        (
+            "",
+            "--lend deployctl --env DEPLOY_TOKEN",
+            "would put the credential",
+        ),
+        (
+            "",
+            "--lend deployctl --write ../user/.config",
+            "keeps its login in",
+        ),
+        (
+            "",
+            "--lend deployctl --write ../tools",
+            "where the box cannot change it",
+        ),
         ("[gh]\nsees = 'assets'", "--lend gh", "can only be added to"),
         ("[gh]\nprogram = '/bin/false'", "--lend gh", "gh auth login"),
     ] {
@@ -214,8 +295,14 @@ fn cargo_is_lent_only_to_publish_and_not_a_file_from_outside() {
     let world = World::new();
     world.write("home/tools.toml", "[cargo]\nprogram = '/bin/echo'");
     world.write("user/.cargo/credentials.toml", TOKEN);
-    world.write("site/a/Cargo.toml", "[package]\nreadme = '../../user/.cargo/credentials.toml'");
-    let ran = world.boxed("--lend cargo", "cargo build; cargo publish; echo $?; rm -r a; cargo publish; echo $?");
+    world.write(
+        "site/a/Cargo.toml",
+        "[package]\nreadme = '../../user/.cargo/credentials.toml'",
+    );
+    let ran = world.boxed(
+        "--lend cargo",
+        "cargo build; cargo publish; echo $?; rm -r a; cargo publish; echo $?",
+    );
     assert_eq!(ran.out, "build\n2\n75\n", "{ran:?}");
     assert!(ran.err.contains("which is outside the project"), "{ran:?}");
 }

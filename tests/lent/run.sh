@@ -15,7 +15,7 @@ printf '[registry]\ntoken = "decoy-cargo"\n' >"$root/user/.cargo/credentials.tom
 cd "$root/site"
 echo page >dist/index.html
 echo '{"name":"widget","version":"1.0.0","files":["dist"],"scripts":{"prepublishOnly":"exit 1","publish":"exit 1"}}' >package.json
-echo 'registry=https://elsewhere.test/' >.npmrc
+printf 'registry=https://elsewhere.test/\nupdate-notifier=false\n' >.npmrc
 printf '[package]\nname = "widget"\nversion = "1.0.0"\nedition = "2021"\ninclude = ["src", "build.rs"]\n' >Cargo.toml
 printf '[build]\nrustc = "/bin/false"\n[registry]\ndefault = "elsewhere"\n' >.cargo/config.toml
 echo 'fn main() { panic!() }' >build.rs

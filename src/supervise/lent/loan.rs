@@ -202,7 +202,12 @@ impl Loan {
 fn find_program(name: &ToolName, tool: &Tool, writable: &[AbsolutePath]) -> Result<PathBuf> {
     let mut program = tool.program.clone().unwrap_or(name.to_string());
     if program.contains('/') {
-        program = in_home(&program)?.to_string_lossy().into();
+        let path = in_home(&program)?;
+        let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+        let in_real_folder = folder
+            .zip(path.file_name())
+            .map(|(folder, name)| folder.join(name));
+        program = in_real_folder.unwrap_or(path).to_string_lossy().into();
     }
     let is_writable = |path: &PathBuf| writable.iter().any(|folder| path.starts_with(&**folder));
     let found = programs::find_as_named(&program, writable).filter(|path| !is_writable(path));

@@ -90,7 +90,9 @@ impl<'a> Call<'a> {
             return false;
         };
         let is_on = matches!(word.split_once('='), None | Some((_, "client" | "server")));
-        let may_be_a_value = before.last().is_some_and(|last| last.starts_with('-') && !last.contains('='));
+        let may_be_a_value = before
+            .last()
+            .is_some_and(|last| last.starts_with('-') && !last.contains('='));
         let may_be_taken_back = after.iter().any(|later| {
             !word.starts_with("--dry") || later.contains("dry") || later.starts_with("--no-d")
         });

@@ -13,7 +13,7 @@ use crate::{
     model::{Code, Confinement, Error, Explain, Result},
     supervise::{
         run_folder::RunFolder,
-        sandbox::{Confined, Mount, Plan},
+        sandbox::{Confined, Found, Mount, Plan},
     },
 };
 use std::{
@@ -67,6 +67,7 @@ impl<'a> SecondBox<'a> {
             CANNOT_BE_MADE,
             "check TMPDIR and the free space",
         )?;
+        second.cover_agents_folders();
         Ok(second)
     }
 
@@ -82,8 +83,9 @@ impl<'a> SecondBox<'a> {
             ..
         } = self.confined;
         let is_agents = |path: &Path| {
-            self.copies.granted_folder(path).is_some() && !self.plan.mounts.shows(path)
-                || agents.mounts.can_change(path)
+            let may_be_a_copy =
+                self.copies.granted_folder(path).is_some() && !self.plan.mounts.shows(path);
+            may_be_a_copy || agents.mounts.can_change(path)
         };
         let usual_path = survey.variables.get("PATH").cloned().unwrap_or_default();
         let path: Vec<_> = std::env::split_paths(&usual_path)
@@ -122,19 +124,8 @@ impl<'a> SecondBox<'a> {
         if !mounts.shows(&real_program) {
             mounts.read_only(&real_program);
         }
-        if mounts
-            .source_of(&loan.program)
-            .is_none_or(|(top, _)| top == self.folder.scratch())
-        {
-            let is_behind_a_system_link = loan.program.ancestors().any(|at| {
-                mounts
-                    .in_order()
-                    .iter()
-                    .any(|(link, mount)| *link == at && matches!(mount, Mount::Link(_)))
-            });
-            if !is_behind_a_system_link {
-                mounts.put(&loan.program, Mount::Link(real_program));
-            }
+        if !mounts.shows(&loan.program) {
+            mounts.put(&loan.program, Mount::Link(real_program));
         }
         for (named, real) in &loan.files {
             mounts.put(named, Mount::ReadOnly(real.clone()));
@@ -160,6 +151,20 @@ impl<'a> SecondBox<'a> {
             .chain(["/proc", "/dev", "/run"].map(PathBuf::from))
             .collect();
         Ok(())
+    }
+
+    /// A project in one of the system's folders, such as `/opt`, would be shown with those.
+    fn cover_agents_folders(&mut self) {
+        for folder in self
+            .confined
+            .assets
+            .iter()
+            .chain(&self.confined.confinement.write)
+        {
+            if let Some(found) = Found::at(Path::new(&**folder)) {
+                self.plan.hide(&found);
+            }
+        }
     }
 
     /// The first part of an argument that may name a file of this box's own, such as the credential.

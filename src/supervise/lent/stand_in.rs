@@ -22,6 +22,14 @@ use std::{
 
 /// Puts each tool's stand-in on the box's `PATH` and over the real program, and hides its credential.
 pub fn put_stand_ins(loans: &[Loan], confined: &mut Confined, folder: &RunFolder) -> Result<()> {
+    let own_program = &confined.survey.own_program;
+    if !loans.is_empty() && confined.plan.mounts.can_change(own_program) {
+        let cause = format!(
+            "the box could change {}, which runs beside a lent credential",
+            own_program.display()
+        );
+        return Err(Code::Invalid.because(cause, "install delegation outside the project"));
+    }
     for loan in loans {
         let stand_in = folder.programs().join(&*loan.name);
         fs::write(&stand_in, script(loan, folder))
