@@ -12,7 +12,11 @@ read -r port <&"${API[0]}"
 printf '[default]\naws_access_key_id = AKIADECOY\naws_secret_access_key = decoy-aws\nregion = us-east-1\n' >"$root/user/.aws/credentials"
 echo '//registry.npmjs.org/:_authToken=decoy-npm' >"$root/user/.npmrc"
 printf '[registry]\ntoken = "decoy-cargo"\n' >"$root/user/.cargo/credentials.toml"
+ln -s "${RUSTUP_HOME:-$HOME/.rustup}" "$root/user/.rustup"
 cd "$root/site"
+git init -q
+echo ignored >.gitignore
+echo secret >src/ignored
 echo page >dist/index.html
 echo '{"name":"widget","version":"1.0.0","files":["dist"],"scripts":{"prepublishOnly":"exit 1","publish":"exit 1"}}' >package.json
 printf 'registry=https://elsewhere.test/\nupdate-notifier=false\n' >.npmrc
@@ -23,7 +27,7 @@ touch src/lib.rs
 
 ca=$root/api/ca.pem
 delegation() {
-  env -i PATH="$PATH" HOME="$root/user" DELEGATION_HOME="$root/home" RUSTUP_HOME="${RUSTUP_HOME:-$HOME/.rustup}" PYENV_ROOT="${PYENV_ROOT:-$HOME/.pyenv}" \
+  env -i PATH="$PATH" HOME="$root/user" DELEGATION_HOME="$root/home" PYENV_ROOT="${PYENV_ROOT:-$HOME/.pyenv}" \
     HTTPS_PROXY="http://127.0.0.1:$port" REQUESTS_CA_BUNDLE="$ca" NODE_EXTRA_CA_CERTS="$ca" CARGO_HTTP_CAINFO="$ca" "$binary" -q "$@" </dev/null
 }
 delegation init --no-passphrase --policy coding
@@ -31,6 +35,7 @@ delegation agent identity register --kind user_owned --agent-id agent_coder_01 -
 delegation consent propose --delegate-agent-id agent_coder_01 --approve
 # Cargo would wait a minute for the index to list the crate.
 printf '[cargo]\nset = { CARGO_UNSTABLE_PUBLISH_TIMEOUT = "true", CARGO_PUBLISH_TIMEOUT = "0", RUSTC_BOOTSTRAP = "1" }\n' >"$root/home/tools.toml"
+printf '[npm]\nset = { npm_config_cafile = "%s" }\n' "$ca" >>"$root/home/tools.toml"
 
 # Runs a script in a box, approves its one question, and looks for a request.
 trial() {
@@ -47,4 +52,4 @@ trial() {
 }
 trial aws '! aws configure get aws_secret_access_key && aws s3 cp --recursive dist s3://site' '^PUT site.s3.amazonaws.com/index.html .*AKIADECOY'
 trial npm '! npm publish && npm pack && npm publish widget-1.0.0.tgz' '^PUT registry.npmjs.org/widget Bearer decoy-npm'
-trial cargo 'cargo --version && cargo publish' '^PUT crates.io/api/v1/crates/new decoy-cargo'
+trial cargo 'cargo --version && cargo publish 2>&1 | tee /dev/stderr | grep "Packaged 5 files"' '^PUT crates.io/api/v1/crates/new decoy-cargo'

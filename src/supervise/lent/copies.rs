@@ -3,6 +3,7 @@
 use crate::supervise::sandbox::Confined;
 use anyhow::{Context, bail, ensure};
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     io::{self, Read},
     os::unix::fs::{OpenOptionsExt, PermissionsExt},
@@ -23,6 +24,8 @@ pub struct Copies<'a> {
     bytes: u64,
     /// The path in the box of each file that has been copied.
     pub files: Vec<PathBuf>,
+    /// What is passed over when a folder is copied.
+    pub left_out: BTreeSet<PathBuf>,
 }
 
 impl<'a> Copies<'a> {
@@ -33,6 +36,7 @@ impl<'a> Copies<'a> {
             root,
             bytes: 0,
             files: Vec::new(),
+            left_out: BTreeSet::new(),
         }
     }
 
@@ -97,7 +101,7 @@ impl<'a> Copies<'a> {
         self.count()?;
         fs::create_dir_all(self.place_of(path))?;
         for name in names_in(&source)? {
-            if !is_a_setting(&name) {
+            if !is_a_setting(&name) && !self.left_out.contains(&path.join(&name)) {
                 self.copy(&path.join(name), true, depth + 1)?;
             }
         }

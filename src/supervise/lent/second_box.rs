@@ -9,7 +9,7 @@ use super::{
     tool::Sees,
 };
 use crate::{
-    host,
+    host::{self, Git},
     model::{Code, Confinement, Error, Explain, Result},
     supervise::{
         run_folder::RunFolder,
@@ -271,6 +271,22 @@ impl<'a> SecondBox<'a> {
             .granted_folder(here)
             .filter(|granted| *granted != Path::new("/tmp"));
         let top = granted.unwrap_or(here).to_owned();
+        // Cargo leaves out what git ignores, and the copy has no repository to tell it that.
+        let question = [
+            "ls-files",
+            "-z",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--directory",
+        ];
+        let ignored = Git::new(self.confined.view())
+            .ask(&top, &question)
+            .unwrap_or_default();
+        self.copies.left_out = ignored
+            .split_terminator('\0')
+            .map(|path| top.join(path))
+            .collect();
         self.copies.add(&top, true)?;
         self.plan
             .mounts
