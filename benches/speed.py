@@ -17,6 +17,7 @@ from statistics import median, quantiles
 
 import box
 import start
+import wrap
 from home import BINARY, PROJECT, Home, plant, repository, together
 from timing import Job, interleaved, missed, ours, ratio, report
 
@@ -186,7 +187,7 @@ def snapshots(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain, snapshots, *start.PARTS, *box.PARTS)}
+    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain, snapshots, *start.PARTS, *box.PARTS, *wrap.PARTS)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--keep", type=Path, help="keep the ledgers in this folder, and use those that it has")

@@ -11,10 +11,10 @@ use crate::{
     model::{
         AbsolutePath, ActionPattern, Checkpoint, ClockTime, CommandPattern, Destination,
         DestinationPattern, Entry, EvidenceRef, Exclusion, HostPattern, Policy, PublicKey, Span,
-        StepId, Time, Usd, Zone, contains_secret, redact, text,
+        StepId, Template, Time, Usd, Zone, contains_secret, redact, text,
     },
     request::{hook_payload::Payload, powershell},
-    supervise::gate::Endpoint,
+    supervise::{gate::Endpoint, wrap},
 };
 use std::{fmt::Debug, str::FromStr};
 
@@ -27,6 +27,7 @@ fn parse(bytes: &[u8]) {
     drop(Line::read(bytes));
     entry(bytes);
     drop(serde_json::from_slice::<Envelope>(bytes));
+    drop(wrap::read_client_line(bytes));
     let Ok(text) = str::from_utf8(bytes) else {
         return;
     };
@@ -34,7 +35,7 @@ fn parse(bytes: &[u8]) {
         ($($type:ty)*) => { $(stable::<$type>(text);)* };
     }
     stable!(AbsolutePath ActionPattern Checkpoint ClockTime CommandPattern Destination DestinationPattern EvidenceRef);
-    stable!(Exclusion HostPattern PublicKey Span StepId Time Usd Zone);
+    stable!(Exclusion HostPattern PublicKey Span StepId Template Time Usd Zone);
     assert!(!contains_secret(&redact(text)) && !text::visible(text).contains(char::is_control));
     assert!(
         classify::fake_machine::acts(text)

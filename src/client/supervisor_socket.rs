@@ -7,6 +7,7 @@ use crate::{
     request::{Attempt, json_shape::Fields},
 };
 use anyhow::Context;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{
     io::Write,
@@ -16,6 +17,12 @@ use std::{
 
 /// The variable that names the socket. A client that finds it set goes nowhere else.
 pub const VARIABLE: &str = "DELEGATION_SUPERVISOR";
+
+/// An answer that takes longer than this is slow.
+const SLOW: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 200_000_000,
+};
 
 /// All that a command sends.
 #[derive(Serialize, Deserialize)]
@@ -64,6 +71,16 @@ pub struct SupervisorSocket(pub PathBuf);
 impl SupervisorSocket {
     /// Sends a message, and waits for as long as the supervisor takes. If that dies, the wait ends with an error.
     pub fn send<T: DeserializeOwned>(&self, bearer: Option<Secret>, message: Message) -> Result<T> {
+        self.send_until(bearer, message, &|| false)
+    }
+
+    /// The same, but hangs up once `has_gone`, which is asked whenever the answer is slow. That withdraws a question.
+    pub fn send_until<T: DeserializeOwned>(
+        &self,
+        bearer: Option<Secret>,
+        message: Message,
+        has_gone: &dyn Fn() -> bool,
+    ) -> Result<T> {
         let line = serde_json::to_string(&Envelope { bearer, message });
         let line = line.explain(
             Code::Invalid,
@@ -71,7 +88,7 @@ impl SupervisorSocket {
             "use a folder whose name is UTF-8",
         )?;
         let hint = "the run has ended; start another with `delegation start -- COMMAND`";
-        exchange(&self.0, &line).explain(
+        exchange(&self.0, &line, has_gone).explain(
             Code::Unavailable,
             "the run's supervisor gave no answer",
             hint,
@@ -79,10 +96,20 @@ impl SupervisorSocket {
     }
 }
 
-fn exchange<T: DeserializeOwned>(socket: &Path, line: &str) -> anyhow::Result<T> {
+fn exchange<T: DeserializeOwned>(
+    socket: &Path,
+    line: &str,
+    has_gone: &dyn Fn() -> bool,
+) -> anyhow::Result<T> {
     let mut stream = UnixStream::connect(socket).context("cannot connect")?;
     // A supervisor that refuses the message stops reading it, and its answer says why.
     let _ = stream.write_all(format!("{line}\n").as_bytes());
+    while !matches!(
+        poll(&mut [PollFd::new(&stream, PollFlags::IN)], Some(&SLOW)),
+        Ok(1..)
+    ) {
+        anyhow::ensure!(!has_gone(), "the caller has gone");
+    }
     let mut answers =
         serde_json::Deserializer::from_reader(std::io::BufReader::new(stream)).into_iter();
     Ok(answers.next().context("it closed the connection")??)

@@ -75,8 +75,7 @@ pub fn answer(
         return Answer::allow("it is among the run's own temporary files");
     }
     // The path of such an act is only the folder that it starts in.
-    let is_held_by_box =
-        containment::is_boxed_program(act) || containment::is_left_to_a_door(act);
+    let is_held_by_box = containment::is_boxed_program(act) || containment::is_left_to_a_door(act);
     if is_held_by_box && *has_whole_box {
         return Answer::allow("the box keeps it to the assets");
     }

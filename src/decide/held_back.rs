@@ -75,6 +75,17 @@ pub fn policy_under(chain: &Chain, policies: &Policies) -> Policy {
     policy
 }
 
+/// Those of `actions` that a policy or a grant of the chain denies, whatever else a request says.
+pub fn ruled_out(chain: &Chain, policies: &Policies, actions: Vec<ActionId>) -> BTreeSet<ActionId> {
+    let exclusions = Exclusions::of(chain, policies);
+    let excluder = exclusions.compile(&[]);
+    let is_ruled_out = |action: &ActionId| {
+        let of_grants = grants_at_best(chain, policies, &excluder, action);
+        of_grants.max(policies.at_best(action)) == Disposition::Deny
+    };
+    actions.into_iter().filter(is_ruled_out).collect()
+}
+
 /// Every name in a system that the catalogue, the rules or a grant mentions.
 fn names_in(
     system: &str,
@@ -103,7 +114,8 @@ fn grants_at_best(
         return Disposition::Deny;
     }
     let class = policies.rating(action).class;
-    let needs_asset = class != Class::Read && assets::needs_path(action);
+    let needs_asset =
+        class != Class::Read && (assets::needs_path(action) || policies.maps_a_path(action));
     let mut strictest = Disposition::Allow;
     for link in chain.links() {
         let terms = &link.grant.terms;

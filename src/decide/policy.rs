@@ -3,8 +3,8 @@
 use super::{answer::Answer, conditions};
 use crate::model::{
     ADMIN_ACTION, ActionId, Agent, AgentKind, BUILTINS, BareAction, Blast, Class, Code, Condition,
-    Disposition, Limits, Policy, PolicyInForce, PrincipalRef, Rating, Request, Result, Rules,
-    State, Time, builtin, covers, is_listed, text,
+    DeclaredAction, Disposition, Limits, Policy, PolicyInForce, PrincipalRef, Rating, Request,
+    Result, Rules, State, Time, builtin, declarations_of, is_listed, text,
 };
 use std::sync::Arc;
 
@@ -54,16 +54,21 @@ impl Policies {
         let Some(org) = &self.org else {
             return UNDECLARED;
         };
-        if let Some(by_exact_name) = org.actions.get(action) {
-            return *by_exact_name;
-        }
-        let gravest_pattern = org
-            .actions
-            .iter()
-            .filter(|(pattern, _)| covers(pattern, action))
-            .map(|(_, rating)| *rating)
+        let declared = declarations_of(&org.actions, action);
+        let gravest = declared
+            .into_iter()
+            .map(DeclaredAction::rating)
             .max_by_key(|rating| (rating.class, rating.blast_radius));
-        gravest_pattern.unwrap_or(UNDECLARED)
+        gravest.unwrap_or(UNDECLARED)
+    }
+
+    /// Whether the org says which of this MCP tool's arguments is a path.
+    pub fn maps_a_path(&self, action: &str) -> bool {
+        let mut declared = self
+            .org
+            .iter()
+            .flat_map(|org| declarations_of(&org.actions, action));
+        declared.any(|entry| entry.path.is_some())
     }
 
     /// A system's built-in and declared actions.

@@ -58,6 +58,12 @@ pub fn parse(text: &str, name: &str) -> Result<Policy> {
         format_args!("{name} is empty"),
         "to deny everything: delegation policy delete",
     )?;
+    for (action, declared) in &policy.actions {
+        if let Some(why) = declared.why_unused(action) {
+            let cause = format_args!("{name}: the action {action} {why}");
+            return Err(Code::Invalid.because(cause, "correct or remove that key"));
+        }
+    }
     match policy.misread() {
         None => Ok(policy),
         Some((system, entry, instead)) => {

@@ -5,6 +5,7 @@ mod box_record;
 mod catalogue;
 mod checkpoint;
 mod confinement;
+mod declared_action;
 mod defaults;
 mod destination;
 mod entry_reader;
@@ -39,6 +40,9 @@ pub use box_record::BoxRecord;
 pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, builtin, covers};
 pub use checkpoint::Checkpoint;
 pub use confinement::{Confinement, HostPattern, LOCALHOST, VariableName, canonical_host};
+pub use declared_action::{
+    DeclaredAction, DeclaredActions, Piece, Rating, Template, Templates, declarations_of,
+};
 pub use defaults::is_default;
 pub use destination::{AbsolutePath, Destination, DestinationPattern, Exclusion, tidy};
 pub use enums::{
@@ -59,8 +63,7 @@ pub use person::Person;
 #[cfg(any(test, fuzzing))]
 pub use policy::ClockTime;
 pub use policy::{
-    BareAction, CommandPattern, Condition, Limits, Policy, Rating, Rules, SystemName, Zone,
-    is_listed,
+    BareAction, CommandPattern, Condition, Limits, Policy, Rules, SystemName, Zone, is_listed,
 };
 pub use project_file::{PROJECT_FILE, ProjectFile};
 pub use records::{

@@ -1,8 +1,8 @@
 //! A policy, as it is written in TOML and as it is signed. What is not set is left out, so its digest never changes.
 
 use super::{
-    AbsolutePath, ActionId, ActionPattern, Blast, Class, ContextKey, Day, Disposition, Exclusion,
-    Result, Retention, Span, builtin, covers,
+    AbsolutePath, ActionId, ActionPattern, Blast, ContextKey, Day, DeclaredActions, Disposition,
+    Exclusion, Result, Retention, Span, covers,
     ids::{self, text_type},
     is_default,
 };
@@ -23,7 +23,8 @@ pub struct Policy {
     pub scratch: Vec<AbsolutePath>,
     #[serde(skip_serializing_if = "is_default")]
     pub limits: Limits,
-    pub actions: BTreeMap<OwnAction, Rating>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub actions: DeclaredActions,
     pub commands: BTreeMap<CommandPattern, ActionId>,
     pub systems: BTreeMap<SystemName, Rules>,
 }
@@ -47,14 +48,6 @@ pub struct Limits {
     pub keep_commands: Option<Retention>,
 }
 
-/// What kind of action something is, and how much it can break.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Rating {
-    pub class: Class,
-    pub blast_radius: Blast,
-}
-
 /// One system's rules.
 #[serde_with::apply(Vec => #[serde(default, skip_serializing_if = "Vec::is_empty")])]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -72,11 +65,6 @@ text_type!(
     SystemName,
     "a system's name in lower case, such as git",
     |text| { ids::is_word(&text, 64, "_-").then_some(text) }
-);
-text_type!(
-    OwnAction,
-    "SYSTEM.ACTION in lower case, and not a built-in action, which cannot be redefined",
-    |text| { (text.parse::<ActionPattern>().is_ok() && builtin(&text).is_none()).then_some(text) }
 );
 text_type!(
     BareAction,

@@ -78,6 +78,7 @@ routes! {
     POST   "/api/v1/delegation/grants/{grant_id}/entries"  evidence::FetchEvidence, Plain, "Fetch some entries of a grant's evidence";
     GET    "/api/v1/delegation/bearer"                     grants::ShowOwn, Plain, "Show the bearer's own grant";
     GET    "/api/v1/delegation/bearer/briefing"            actions::GetBriefing, Plain, "Show the bearer's exclusions, and the org's commands";
+    POST   "/api/v1/delegation/bearer/ruled-out"           actions::FindRuledOut, Plain, "Show which of some actions the bearer could never be allowed";
 
     POST "/api/v1/delegation/check"                      actions::Check, Starts, "Decide and log; authorise nothing";
     POST "/api/v1/delegation/actions"                    actions::Begin, Starts, "Decide, and begin the action if it is allowed";

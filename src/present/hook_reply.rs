@@ -30,7 +30,7 @@ pub fn just_approved(harness: Harness, event: &str) -> Option<Value> {
 
 /// The reply to a call that may not. A proposal is a denial too, since no harness can be relied on to ask.
 pub fn denial(harness: Harness, event: &str, decision: &Decision) -> Value {
-    let reason = text::visible(refusal(harness, decision));
+    let reason = text::visible(refusal(decision, &start_command(harness)));
     match harness {
         Harness::Gemini => json!({ "decision": "deny", "reason": reason }),
         Harness::Claude | Harness::Codex => json!({
@@ -44,12 +44,13 @@ pub fn denial(harness: Harness, event: &str, decision: &Decision) -> Value {
 }
 
 /// Written for the agent: what was refused, why, and what to tell the person.
-fn refusal(harness: Harness, decision: &Decision) -> String {
+/// `without_bearer` is their next step where there is no bearer.
+pub fn refusal(decision: &Decision, without_bearer: &str) -> String {
     let (answer, act) = (&decision.answer, JudgedAct::of_decision(decision));
     let why = &answer.message;
     let next = match &answer.hint {
         Some(hint) if answer.reason != "missing" => hint.clone(),
-        _ => start_command(harness),
+        _ => without_bearer.into(),
     };
     if answer.decision == Disposition::Propose {
         format!(

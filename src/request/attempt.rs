@@ -3,11 +3,12 @@
 use super::{
     declaration::Declaration,
     hook_payload::Payload,
+    mcp_call::{McpCall, WrappedCall},
     resolver::{Resolver, Surroundings},
     work::Work,
 };
 use crate::{
-    host::harness::Harness,
+    host::{self, harness::Harness},
     model::{Digest, Result, ShortText, Span},
     ops::actions::ActionRequest,
 };
@@ -34,6 +35,8 @@ pub enum Subject {
         harness: Harness,
         payload: Box<Payload>,
     },
+    /// A call on its way to a wrapped MCP server.
+    Wrapped(WrappedCall),
 }
 
 /// Why it is to be judged.
@@ -51,6 +54,17 @@ pub enum Purpose {
     },
 }
 
+impl Purpose {
+    /// To pass a call on to a wrapped server. It gets an id of its own, so that it can be closed as unreported.
+    pub fn of_wrapped_call(wait: Option<Span>) -> Result<Self> {
+        Ok(Self::Begin {
+            idempotency_key: None,
+            call: Some(Digest::from(host::random()?)),
+            wait,
+        })
+    }
+}
+
 impl Subject {
     /// A command line, with the flags that go with it.
     pub fn command(declaration: Declaration, line: String) -> Self {
@@ -65,6 +79,7 @@ impl Subject {
         match self {
             Self::Command { declaration, line } => Ok(declaration.needs_briefing(line)),
             Self::ToolCall { payload, .. } => Ok(payload.work()?.needs_briefing()),
+            Self::Wrapped(_) => Ok(true),
         }
     }
 
@@ -74,9 +89,23 @@ impl Subject {
             Self::Command { line, .. } => Ok(!line.is_empty()),
             Self::ToolCall { payload, .. } => match payload.work()? {
                 Work::Shell { .. } | Work::PowerShell { .. } => Ok(true),
-                Work::Tool { .. } => Ok(false),
+                Work::Tool { .. } | Work::Mcp { .. } => Ok(false),
             },
+            Self::Wrapped(_) => Ok(false),
         }
+    }
+
+    /// The call of an MCP tool that it is, if it is one.
+    pub fn mcp_call(&self) -> Result<Option<McpCall>> {
+        if let Self::Wrapped(wrapped) = self {
+            return wrapped.read().map(Some);
+        }
+        if let Self::ToolCall { payload, .. } = self
+            && let Work::Mcp { call, .. } = payload.work()?
+        {
+            return Ok(Some(call));
+        }
+        Ok(None)
     }
 
     /// The request to decide.
@@ -87,6 +116,7 @@ impl Subject {
                 resolver.surroundings.folder.extend(&payload.cwd);
                 resolver.tool_call(harness, payload.work()?)
             }
+            Self::Wrapped(call) => resolver.wrapped_call(&call),
         }
     }
 }

@@ -10,6 +10,8 @@ mod exclusion_search;
 mod harness_notes;
 pub mod hook_payload;
 pub mod json_shape;
+pub mod mcp_arguments;
+pub mod mcp_call;
 pub mod powershell;
 mod resolver;
 mod tool_table;

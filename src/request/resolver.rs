@@ -1,10 +1,16 @@
 //! Finds the acts in a command or a tool call, at the paths where they will really happen.
 
-use super::{declaration::Declaration, exclusion_search, harness_notes, powershell, work::Work};
+use super::{
+    declaration::Declaration,
+    exclusion_search, harness_notes,
+    mcp_call::{McpCall, WrappedCall},
+    powershell,
+    work::{self, Work},
+};
 use crate::{
     classify::{Setting, classify, guard, guard_configured},
     host::{harness::Harness, machine::ThisMachine, paths, view::View},
-    model::{AbsolutePath, Act, Error, Result},
+    model::{AbsolutePath, Act, Error, Result, declarations_of},
     ops::actions::{ActionRequest, Briefing},
 };
 use serde::{Deserialize, Serialize};
@@ -64,12 +70,56 @@ impl Resolver {
             Work::Shell { line, folder } => (self.acts_in(&line, &self.absolute(&folder))?, line),
             Work::PowerShell { line } => (self.acts_in_powershell(&line)?, line),
             Work::Tool { acts, shown } => (self.locate(harness, acts)?, shown),
+            Work::Mcp {
+                call,
+                program,
+                shown,
+            } => {
+                let mut acts = self.acts_of_mcp_call(&call, Some(&self.surroundings.folder))?;
+                for act in &mut acts {
+                    act.program.clone_from(&program);
+                }
+                (acts, shown)
+            }
         };
         self.add_homes_and_excluded_file(ActionRequest {
             acts,
             command: Some(shown),
             ..ActionRequest::default()
         })
+    }
+
+    /// The request for a call to a wrapped server. The wrapper's working directory says nothing about where that acts.
+    pub fn wrapped_call(&self, wrapped: &WrappedCall) -> Result<ActionRequest> {
+        let call = wrapped.read()?;
+        self.add_homes_and_excluded_file(ActionRequest {
+            acts: self.acts_of_mcp_call(&call, None)?,
+            command: Some(work::shown(&wrapped.tool, &call.exact_arguments)),
+            ..ActionRequest::default()
+        })
+    }
+
+    /// The call is placed in `folder`, unless the policy finds paths among its arguments.
+    fn acts_of_mcp_call(&self, call: &McpCall, folder: Option<&Path>) -> Result<Vec<Act>> {
+        let mut acts = Vec::new();
+        let mut writes = Vec::new();
+        for mut found in call.acts(&declarations_of(&self.briefing.actions, &call.action))? {
+            // Without the policy, nobody knows what the arguments mean.
+            found.act.unexamined = !self.briefing.was_given();
+            if let (Some(path), true) = (&found.path, found.may_write) {
+                let write = Act::new("fs.write".parse().map_err(Error::damaged)?);
+                writes.push(self.view.locate(write, path)?);
+            }
+            match found.path.as_deref().or(folder) {
+                Some(path) => acts.push(self.view.locate(found.act, path)?),
+                None => acts.push(found.act),
+            }
+        }
+        // The guard knows only built-in actions. So it is asked about a plain write of each path, and what it makes graver is kept.
+        let mut graver = self.guard(writes);
+        graver.retain(|act| &*act.action != "fs.write");
+        acts.extend(graver);
+        Ok(self.guard(acts))
     }
 
     /// The acts on a shell line that runs in `folder`.

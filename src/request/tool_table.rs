@@ -1,9 +1,12 @@
 //! What each of the harnesses' tools does. A tool that is not listed is `shell.unknown`.
 
-use super::work::Work;
+use super::{
+    mcp_call::McpCall,
+    work::{Work, shown},
+};
 use crate::{
     classify::patched_files,
-    model::{Act, Code, Digest, Error, MAX_COMMAND_BYTES, Result, covers, text},
+    model::{Act, Code, Error, Result, covers, text},
 };
 use serde_json::Value;
 use std::{fmt::Display, path::PathBuf};
@@ -43,7 +46,13 @@ impl ToolCall<'_> {
     /// What the call would do.
     pub fn work(&self) -> Result<Work> {
         let mut acts = match (self.mcp_server_and_tool(), self.name) {
-            (Some((server, tool)), _) => vec![self.mcp_call(server, tool)?],
+            (Some((server, tool)), _) => {
+                return Ok(Work::Mcp {
+                    call: McpCall::new(server, tool, self.input.clone())?,
+                    program: self.name.parse().ok(),
+                    shown: shown(self.name, self.input),
+                });
+            }
             (None, "Monitor") if self.is_set("ws") && !self.is_set("command") => {
                 vec![self.watch_socket()?]
             }
@@ -68,7 +77,7 @@ impl ToolCall<'_> {
         }
         Ok(Work::Tool {
             acts,
-            shown: self.shown(),
+            shown: shown(self.name, self.input),
         })
     }
 
@@ -120,11 +129,6 @@ impl ToolCall<'_> {
         let from_context = |name| self.mcp_context.get(name).and_then(Value::as_str);
         let named_apart = from_context("server_name").zip(from_context("tool_name"));
         named_apart.or_else(|| self.name.strip_prefix("mcp__")?.split_once("__"))
-    }
-
-    fn mcp_call(&self, server: &str, tool: &str) -> Result<Placed> {
-        let word = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-        self.toward(&format!("mcp.{}.{}", word(server), word(tool)), server)
     }
 
     fn watch_socket(&self) -> Result<Placed> {
@@ -209,18 +213,6 @@ impl ToolCall<'_> {
     fn action_is(&self, patterns: &[&str]) -> bool {
         self.field(&["action"])
             .is_some_and(|action| patterns.iter().any(|pattern| covers(pattern, action)))
-    }
-
-    /// The call as an approver would read it. If it is too long to show, its digest still makes the approval exact.
-    fn shown(&self) -> String {
-        let whole = format!("{} {}", self.name, self.input);
-        if whole.len() <= MAX_COMMAND_BYTES {
-            return whole;
-        }
-        format!(
-            "{whole:.4000}… (cut short; SHA-256 of the whole: {})",
-            Digest::of(&whole)
-        )
     }
 }
 

@@ -16,6 +16,7 @@ pub mod sandbox;
 pub mod snapshots;
 pub mod start;
 mod supervisor;
+pub mod wrap;
 
 pub use child::Ended;
 pub use lease::{LeaseKeeper, acquire};

@@ -61,3 +61,4 @@ mod texts;
 mod undo;
 mod verify;
 mod world;
+mod wrap;

@@ -26,6 +26,7 @@ GET grants/{grant_id}/evidence | | 401 404 404 200
 POST grants/{grant_id}/entries | {"seqs":[]} | 401 404 404 200
 GET bearer | | 401 200 403 403
 GET bearer/briefing | | 401 200 403 403
+POST bearer/ruled-out | {"actions":["fs.read"]} | 401 200 403 403
 POST check | {"action":"fs.read"} | 401 200 200 200
 POST actions | {"action":"fs.read"} | 401 200 200 200
 POST actions/{intent_id}/finish | {"outcome":"failed"} | 401 404 404 200

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Holds the MCP server to the official Python client, and REST to its own OpenAPI document.
-# It needs jq, `pip install mcp schemathesis`, and `delegation` on the PATH.
+# Holds `mcp` and `mcp wrap` to the official Python client, and REST to its own OpenAPI document. `run.sh mcp` leaves REST out.
+# It needs jq, `pip install mcp schemathesis`, `npm install -g @modelcontextprotocol/server-filesystem`, and `delegation` on the PATH.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
@@ -20,6 +20,13 @@ start() {
 
 start mcp
 python3 "$here/mcp_client.py"
+
+start wrap
+unset DELEGATION_TOKEN
+delegation policy apply -q "$here/../../examples/policies/mcp-files.toml" --approve >/dev/null
+DELEGATION_BEARER=$(delegation grant mint -q) python3 "$here/wrapped_files.py"
+delegation audit verify
+[[ ${1:-} != mcp ]] || exit 0
 
 start rest
 bearer=$(delegation grant mint -q --max-actions 0)

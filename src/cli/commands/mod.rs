@@ -15,6 +15,7 @@ mod grant;
 mod halt;
 mod hook;
 mod init;
+mod mcp;
 mod policy;
 mod principal;
 mod project;
@@ -35,7 +36,7 @@ mod supervised;
 mod undo;
 
 use super::invocation::{Exit, Invocation};
-use crate::{mcp, supervise};
+use crate::supervise;
 use example::example;
 use std::path::PathBuf;
 
@@ -115,9 +116,9 @@ pub enum Command {
     /// Serve the ledger over REST, to other users and machines
     #[command(after_help = example!("delegation serve --listen unix:/run/delegation/socket"))]
     Serve(serve::Serve),
-    /// Offer an agent its tools over MCP, on stdio, with the token or bearer in the environment
+    /// Offer an agent its tools over MCP, on stdio; or wrap another MCP server
     #[command(after_help = example!("claude mcp add delegation -- delegation mcp"))]
-    Mcp,
+    Mcp(mcp::Mcp),
     /// Copy the ledger to a new file, while it is in use
     #[command(after_help = example!("delegation backup ledger-copy.db"))]
     Backup(backup::Backup),
@@ -158,6 +159,7 @@ impl Command {
             self,
             Self::Exec(_)
                 | Self::Start(_)
+                | Self::Mcp(mcp::Mcp { command: Some(_) })
                 | Self::Monitor { .. }
                 | Self::Run(Group {
                     command: run::Command::Start(_)
@@ -175,7 +177,7 @@ impl Command {
             Self::Hook(group) => group.command.run(invocation),
             Self::Classify(classify) => classify.run(invocation),
             Self::Serve(serve) => serve.run(invocation),
-            Self::Mcp => mcp::serve(&invocation.client).map(|()| 0),
+            Self::Mcp(mcp) => mcp.run(invocation),
             Self::Doctor => doctor::run(invocation),
             Self::Status => status::run(invocation),
             Self::Run(group) => group.command.run(invocation),

@@ -2,7 +2,7 @@
 
 use crate::{
     decide::{exclusions::Exclusions, policy::Policies},
-    model::{ActionId, CommandPattern, Result},
+    model::{ActionId, CommandPattern, DeclaredActions, Result},
     ops::{Access, Operation, callers::LiveBearer, context::Cx},
 };
 use schemars::JsonSchema;
@@ -22,6 +22,16 @@ pub struct Briefing {
     pub exclusions: Exclusions,
     /// The org's own commands.
     pub commands: BTreeMap<CommandPattern, ActionId>,
+    /// The org's own actions, which say what an MCP tool's arguments mean.
+    #[serde(default)]
+    pub actions: DeclaredActions,
+}
+
+impl Briefing {
+    /// Whether the ledger gave it. An empty one stands in where the ledger refused.
+    pub fn was_given(&self) -> bool {
+        !self.schema.is_empty()
+    }
 }
 
 impl Operation for GetBriefing {
@@ -31,14 +41,15 @@ impl Operation for GetBriefing {
 
     fn run(self, cx: &mut Cx, LiveBearer(chain): LiveBearer) -> Result<Briefing> {
         let policies = Policies::load(cx.tx, Some(&chain.grant.principal_ref))?;
-        let commands = match &policies.org {
-            Some(org) => org.commands.clone(),
-            None => BTreeMap::new(),
+        let (commands, actions) = match &policies.org {
+            Some(org) => (org.commands.clone(), org.actions.clone()),
+            None => Default::default(),
         };
         Ok(Briefing {
             schema: "delegation.briefing/v1".into(),
             exclusions: Exclusions::of(&chain, &policies),
             commands,
+            actions,
         })
     }
 }

@@ -19,7 +19,7 @@ use serde_with::skip_serializing_none;
 
 /// Whether a request may go ahead, why, and under which grant.
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Decision {
     pub schema: String,
     #[serde(flatten)]

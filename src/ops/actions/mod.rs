@@ -7,8 +7,10 @@ mod decision;
 mod judge;
 mod record;
 mod request;
+mod ruled_out;
 
 pub use briefing::{Briefing, GetBriefing};
 pub use decision::Decision;
 pub use judge::{Begin, Check};
 pub use request::ActionRequest;
+pub use ruled_out::FindRuledOut;

@@ -1,6 +1,6 @@
 //! Decides one attempt of the command's, and keeps it waiting while a person is asked.
 
-use super::{approval::Approval, containment, state::Run};
+use super::{approval::Approval, containment, hooked_calls::Sighting, state::Run};
 use crate::{
     client::{POLL, supervisor_socket::Ruling},
     host,
@@ -39,6 +39,37 @@ pub fn judge(
         resolve(run, caller, subject, surroundings)?,
         purpose,
     )
+}
+
+/// Resolves and decides what the command has asked for. `resolved` is called between the two.
+pub fn attempt(
+    run: &Run,
+    caller: Caller,
+    attempt: Attempt,
+    resolved: impl FnOnce(),
+) -> Result<Ruling> {
+    let sighting = Sighting::of(&attempt.subject, current(run, caller).as_ref())?;
+    let request = resolve(run, caller, attempt.subject, attempt.surroundings)?;
+    resolved();
+    match (sighting, &attempt.purpose) {
+        (Some(Sighting::ByHook(call)), Purpose::Begin { .. }) => {
+            let acts = request.acts.clone();
+            let ruling = decide(run, caller, request, attempt.purpose)?;
+            run.hooked_calls().keep(call, acts, &ruling.decision);
+            Ok(ruling)
+        }
+        (Some(Sighting::ByWrapper(call)), Purpose::Begin { .. }) => {
+            let of_the_hook = run.hooked_calls().take(&call, &request.acts);
+            match of_the_hook {
+                Some(decision) => Ok(Ruling {
+                    decision,
+                    was_just_approved: false,
+                }),
+                None => decide(run, caller, request, attempt.purpose),
+            }
+        }
+        _ => decide(run, caller, request, attempt.purpose),
+    }
 }
 
 /// Finds the acts and their real paths here. Of the caller's words, only the command and its surroundings are used.

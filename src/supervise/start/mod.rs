@@ -3,6 +3,7 @@
 mod approval;
 mod containment;
 mod guarding;
+mod hooked_calls;
 mod hooks;
 mod judge;
 mod live;

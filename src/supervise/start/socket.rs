@@ -122,14 +122,8 @@ fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<V
             dispatch.answer
         }),
         Message::Judge(attempt) => {
-            let request = judge::resolve(run, caller, attempt.subject, attempt.surroundings)?;
-            drop(turn);
-            Ok(serde_json::to_value(judge::decide(
-                run,
-                caller,
-                request,
-                attempt.purpose,
-            )?)?)
+            let ruling = judge::attempt(run, caller, attempt, || drop(turn))?;
+            Ok(serde_json::to_value(ruling)?)
         }
     }
 }

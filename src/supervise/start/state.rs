@@ -1,6 +1,6 @@
 //! What the supervisor's threads share.
 
-use super::{hooks::Hooks, own_files::OwnFiles};
+use super::{hooked_calls::HookedCalls, hooks::Hooks, own_files::OwnFiles};
 use crate::{
     client::{Client, Signer},
     host::{harness::Harness, home::Home},
@@ -74,6 +74,7 @@ pub struct Run<'a> {
     desk: Mutex<Desk<'a>>,
     snapshots: Mutex<Snapshots>,
     hooks: Mutex<Hooks>,
+    hooked_calls: Mutex<HookedCalls>,
     tenure: Mutex<Tenure>,
     /// Each proposal that a call of this run has waited on.
     proposals: Mutex<Vec<ProposalId>>,
@@ -107,6 +108,7 @@ impl<'a> Run<'a> {
             desk: Mutex::new(desk),
             snapshots: Mutex::new(snapshots),
             hooks: Mutex::default(),
+            hooked_calls: Mutex::default(),
             admissions: Arc::default(),
             tenure: Mutex::new(Tenure {
                 grant_id: settings.view.grant_id.clone(),
@@ -132,6 +134,10 @@ impl<'a> Run<'a> {
 
     pub(super) fn hooks(&self) -> MutexGuard<'_, Hooks> {
         lock(&self.hooks)
+    }
+
+    pub(super) fn hooked_calls(&self) -> MutexGuard<'_, HookedCalls> {
+        lock(&self.hooked_calls)
     }
 
     /// The grant that it is under now.

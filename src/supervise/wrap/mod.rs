@@ -1,0 +1,17 @@
+//! Stands between an MCP client and a stdio server, and has each tool call decided.
+//!
+//! `relay.rs` does that for any two ends. `process.rs` gives it this process's streams and a child, for `mcp wrap`.
+
+mod from_client;
+mod from_server;
+mod ledger;
+mod lines;
+mod pending;
+mod process;
+mod relay;
+mod replies;
+mod strict_json;
+
+#[cfg(any(test, fuzzing))]
+pub use from_client::read as read_client_line;
+pub use process::run;
