@@ -100,6 +100,12 @@ fn seen(world: &World) -> String {
     fs::read_to_string(world.cwd.join("seen")).unwrap_or_default()
 }
 
+pub fn actions_spent(world: &World) -> u64 {
+    let log = world.log();
+    let spent = log.iter().map(|entry| &entry["spent"]["actions"]);
+    spent.filter_map(Value::as_u64).sum()
+}
+
 pub fn outcomes(world: &World) -> Vec<String> {
     let log = world.log();
     let outcomes = log.iter().filter_map(|entry| entry["outcome"].as_str());
@@ -361,6 +367,8 @@ fn a_call_that_waits_holds_up_nothing_and_can_be_cancelled() {
         assert!(session.ask(r#"{"id":3,"method":"ping"}"#)["error"].is_object());
         let waiting = person.waiting();
         let wanted = waiting.lines().find(|id| *id != cancelled).unwrap();
+        // A client that has no more to say still gets its answer.
+        drop(session.child.stdin.take());
         person.ok(&format!("proposal approve {cancelled}"));
         person.ok(&format!("proposal approve {wanted}"));
         let answer = session.receive();
@@ -370,7 +378,13 @@ fn a_call_that_waits_holds_up_nothing_and_can_be_cancelled() {
         );
         assert_eq!(session.end(), 0);
     }
-    assert!(!seen(&person).contains("\"cancelled\""));
+
+    let mut session = Session::wrapping(&person.mint(""), "--wait 1h");
+    session.send(&call(4, "ask", json!({ "n": "abandoned" })));
+    person.waiting_action();
+    drop(session.output);
+    assert!(session.child.wait().unwrap().success());
+    assert_eq!(seen(&person).matches("\"ask\"").count(), 2);
 }
 
 #[test_with::executable(python3)]
@@ -416,5 +430,5 @@ fn under_start_a_call_that_the_hook_and_the_wrapper_both_see_is_one_question_and
     );
     assert_eq!(session.end(), 0);
     assert_eq!(outcomes(&person), ["succeeded"]);
-    assert_eq!(person.only_grant()["action_count"], 1);
+    assert_eq!(actions_spent(&person), 1);
 }

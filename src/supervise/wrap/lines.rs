@@ -132,6 +132,14 @@ impl Sink {
         self.0.is_some()
     }
 
+    /// Whether anybody still has the far end. Asked about no event, `poll` reports only a hang-up or an error.
+    pub fn has_reader(&self) -> bool {
+        self.0.as_ref().is_some_and(|file| {
+            let mut watched = [PollFd::new(file, PollFlags::empty())];
+            !matches!(poll(&mut watched, Some(&Timespec::default())), Ok(1..))
+        })
+    }
+
     /// Tells the reader that nothing more will come.
     pub fn close(&mut self) {
         self.0 = None;

@@ -63,9 +63,8 @@ impl Pending {
             "{MAX_REQUESTS} requests have no answer yet"
         );
         if is_undecided(&request) {
-            let waiting = self.requests.values().filter(|it| is_undecided(it));
             ensure!(
-                waiting.count() < MAX_WAITING_CALLS,
+                self.count_undecided() < MAX_WAITING_CALLS,
                 "{MAX_WAITING_CALLS} calls wait for approval already"
             );
         }
@@ -96,10 +95,14 @@ impl Pending {
         self.take(id)
     }
 
-    /// Takes out the calls that wait for a decision.
-    pub fn take_undecided(&mut self) -> Vec<Id> {
-        let undecided = self.requests.extract_if(|_, request| is_undecided(request));
-        undecided.map(|(id, _)| id).collect()
+    /// How many calls wait for a decision.
+    pub fn count_undecided(&self) -> usize {
+        self.requests.values().filter(|it| is_undecided(it)).count()
+    }
+
+    /// Drops those calls, where nobody is left to answer.
+    pub fn forget_undecided(&mut self) {
+        self.requests.retain(|_, request| !is_undecided(request));
     }
 
     /// Takes them all out, and accepts no more.

@@ -27,6 +27,7 @@ use std::{
     os::fd::OwnedFd,
     sync::{Mutex, mpsc},
     thread::{self, Scope},
+    time::Duration,
 };
 
 const MAX_CLIENT_BYTES: u64 = 16 << 20;
@@ -104,12 +105,18 @@ impl<A: Authority> Relay<'_, A> {
                 break;
             }
         }
-        // An approval that comes after the client has gone must start nothing.
-        let undecided = lock(&self.pending).take_undecided();
-        for id in undecided {
-            self.refuse(Some(&id), "the client closed its end while the call waited");
+        // A script closes its end as soon as it has written, and still reads the answers.
+        while self.is_an_answer_awaited() {
+            thread::sleep(Duration::from_millis(20));
         }
+        // An approval that comes after the client has gone must start nothing.
+        lock(&self.pending).forget_undecided();
         lock(&self.to_server).close();
+    }
+
+    fn is_an_answer_awaited(&self) -> bool {
+        let has_undecided = lock(&self.pending).count_undecided() > 0;
+        has_undecided && lock(&self.to_client).has_reader()
     }
 
     fn take_from_client<'scope>(
