@@ -39,7 +39,9 @@ mod usual_hosts;
 pub use box_record::BoxRecord;
 pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, builtin, covers};
 pub use checkpoint::Checkpoint;
-pub use confinement::{Confinement, HostPattern, LOCALHOST, VariableName, canonical_host};
+pub use confinement::{
+    Confinement, HostPattern, LOCALHOST, ToolName, VariableName, canonical_host,
+};
 pub use declared_action::{
     DeclaredAction, DeclaredActions, Piece, Rating, Template, Templates, declarations_of,
 };

@@ -6,6 +6,7 @@ mod guarding;
 mod hooked_calls;
 mod hooks;
 mod judge;
+mod lending;
 mod live;
 mod network;
 mod own_files;
