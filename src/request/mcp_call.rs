@@ -24,7 +24,7 @@ pub struct WrappedCall {
 pub struct McpCall {
     pub action: ActionId,
     server: String,
-    arguments: Value,
+    pub arguments: Value,
     /// The arguments as text, which differs wherever they do.
     pub exact_arguments: String,
 }

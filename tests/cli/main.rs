@@ -62,3 +62,4 @@ mod undo;
 mod verify;
 mod world;
 mod wrap;
+mod wrap_lent;

@@ -7,7 +7,7 @@ use std::{
     process::{Child, ChildStdout, Stdio},
 };
 
-const SERVER: &str = include_str!("wrapped_server.py");
+pub const SERVER: &str = include_str!("wrapped_server.py");
 
 const POLICY: &str = r#"
 exclude = ["*.pem", "mcp.files.secret", "github.com/acme/prod"]
@@ -21,6 +21,7 @@ exclude = ["*.pem", "mcp.files.secret", "github.com/acme/prod"]
 mcp = { max_blast_radius = "high", allow = ["*"], propose = ["files.ask"], deny = ["files.drop*"] }
 agent = { max_blast_radius = "high", propose = ["*"] }
 fs = { max_blast_radius = "high", allow = ["*"] }
+shell = { max_blast_radius = "high", allow = ["read"] }
 "#;
 
 /// A world with the policy above, and the server in its project.
@@ -42,7 +43,7 @@ fn cancel(id: u32) -> String {
 
 /// An MCP client.
 pub struct Session {
-    child: Child,
+    pub child: Child,
     output: BufReader<ChildStdout>,
 }
 

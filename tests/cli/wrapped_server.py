@@ -33,7 +33,7 @@ for line in sys.stdin.buffer:
         subprocess.Popen(["sh", "-c", "while read -r line; do :; done"])
         os._exit(3)
     elif tool == "environment":
-        answer(id, {"content": [{"type": "text", "text": json.dumps(dict(os.environ))}]})
+        answer(id, {"content": [{"type": "text", "text": json.dumps({**os.environ, "cwd": os.getcwd()})}]})
     elif method and id is not None and tool != "hang":
         text = json.dumps(params.get("arguments"))
         answer(id, {"content": [{"type": "text", "text": text}], "isError": tool == "fail"})

@@ -62,6 +62,7 @@ pub fn prepare(terms: &Confinement, home: &Home, writable: &[AbsolutePath]) -> R
 
 impl Loan {
     fn new(name: ToolName, mut tool: Tool, writable: &[AbsolutePath]) -> Result<Self> {
+        check_server_arguments(&name, &tool, writable)?;
         let login = tool.login.take();
         let mut loan = Self {
             program: find_program(&name, &tool, writable)?,
@@ -197,6 +198,27 @@ impl Loan {
         );
         Ok(printed)
     }
+}
+
+/// A file of the project's among them may be the server's code, which the agent could then rewrite.
+fn check_server_arguments(name: &ToolName, tool: &Tool, writable: &[AbsolutePath]) -> Result<()> {
+    Code::Invalid.unless(
+        tool.mcp || tool.args.is_empty(),
+        format!("[{name}] has args, which only an MCP server can have"),
+        "add `mcp = true`, or remove them",
+    )?;
+    for argument in &tool.args {
+        let path = Path::new("/").join(argument.rsplit('=').next().unwrap_or_default());
+        let names = [paths::absolute(&path), paths::resolve(&path)];
+        let is_writable = |name: &AbsolutePath| writable.iter().any(|it| it.encloses(name));
+        if !path.is_dir() && names.iter().flatten().any(is_writable) {
+            return Err(Code::Invalid.because(
+                format!("{name} would be started with {argument}, which the box can change"),
+                "keep the server's code and settings outside the project, and list them in `read`",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn find_program(name: &ToolName, tool: &Tool, writable: &[AbsolutePath]) -> Result<PathBuf> {

@@ -9,6 +9,7 @@ mod copies;
 mod frames;
 mod loan;
 mod mask;
+mod mcp_server;
 mod named_paths;
 mod repository;
 mod rules;
@@ -18,6 +19,7 @@ mod stand_in;
 mod tool;
 
 pub use loan::{Loan, prepare};
+pub use mcp_server::run_server;
 pub use rules::Call;
 pub use running::{Streams, run};
 pub use second_box::SecondBox;

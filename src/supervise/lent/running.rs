@@ -26,7 +26,7 @@ use std::{
 
 /// The way to the stand-in.
 pub struct Streams<'a> {
-    link: &'a UnixStream,
+    pub(super) link: &'a UnixStream,
     wants_input: bool,
     /// Held while a frame is sent.
     turn: Mutex<()>,
@@ -64,18 +64,18 @@ impl<'a> Streams<'a> {
     }
 
     /// A stand-in that has gone needs nothing more, and the watch ends its tool.
-    fn send(&self, kind: u8, bytes: &[u8]) {
+    pub(super) fn send(&self, kind: u8, bytes: &[u8]) {
         let _turn = lock(&self.turn);
         let _ = frames::send(self.link, kind, bytes);
     }
 
     /// The end of its input is not its end, so only a hang-up counts.
-    fn has_gone(&self) -> bool {
+    pub fn has_gone(&self) -> bool {
         let mut link = [PollFd::new(self.link, PollFlags::empty())];
         poll(&mut link, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
     }
 
-    fn pass_on(&self, mut from: PipeReader, kind: u8, secrets: &[String]) {
+    pub(super) fn pass_on(&self, mut from: PipeReader, kind: u8, secrets: &[String]) {
         let mut mask = Mask::new(secrets);
         let mut piece = vec![0; 64 << 10];
         loop {

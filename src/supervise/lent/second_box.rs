@@ -30,7 +30,7 @@ const CANNOT_BE_MADE: &str = "the lent tool's box cannot be made";
 
 /// A box that is planned, with its files in place. They are removed when it is dropped.
 pub struct SecondBox<'a> {
-    pub(super) loan: &'a Loan,
+    pub loan: &'a Loan,
     confined: &'a Confined<'a>,
     pub(super) folder: RunFolder,
     working_folder: PathBuf,
@@ -188,6 +188,34 @@ impl<'a> SecondBox<'a> {
                 .iter()
                 .any(|place| touches(&path, place) && !is_hidden(place))
         })
+    }
+
+    /// An MCP server starts in `/`, since `npx` or `python -m` would take code from a folder of the agent's.
+    pub fn set_up_for_a_server(&mut self) -> Result<()> {
+        if self.loan.tool.sees.unwrap_or_default() == Sees::Assets {
+            self.show_assets(Vec::new()).explain(
+                Code::Unavailable,
+                CANNOT_BE_MADE,
+                "delegation doctor",
+            )?;
+        }
+        self.working_folder = "/".into();
+        Ok(())
+    }
+
+    /// Whether a text, read as a path, leads to one of the tool's own files or to `/proc`, which has its variables.
+    pub fn is_credential(&self, text: &str) -> bool {
+        let text = text.trim().trim_start_matches("file://");
+        let path = absolute(text, &self.working_folder, &self.confined.survey.home);
+        let followed = self.confined.view().resolve(&path).ok();
+        let mut readings = vec![by_spelling(&path)];
+        readings.extend(followed.map(|real| PathBuf::from(&*real)));
+
+        let mut places = vec![Path::new("/proc")];
+        places.extend(self.loan.files.iter().map(|(named, _)| &**named));
+        places.extend(self.loan.login_file.iter().map(|(at, _)| &**at));
+        let is_in_one = |path: &PathBuf| places.iter().any(|place| path.starts_with(place));
+        readings.iter().any(is_in_one)
     }
 
     /// Shows the tool what it is to see of the agent's files.

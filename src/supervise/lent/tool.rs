@@ -23,6 +23,10 @@ pub struct Tool {
     /// Arguments with which it prints the addresses of further hosts.
     pub hosts_from: Vec<String>,
     pub login: Option<Login>,
+    /// Whether it is an MCP server on stdio. Its tool calls are then judged, and not its arguments.
+    pub mcp: bool,
+    /// The arguments that such a server is started with.
+    pub args: Vec<String>,
 
     pub sees: Option<Sees>,
     /// Whether it gets the checkout's remotes, branches and commits.
@@ -124,6 +128,8 @@ impl Tool {
             || self.repository_variable.is_some()
             || self.only.is_some()
             || self.git
+            || self.mcp
+            || !self.args.is_empty()
             || self.hide_proc
             || self.abbreviates
     }

@@ -128,7 +128,8 @@ fn class_of(act: &Act) -> Class {
     builtin(&act.action).map_or(Class::Outward, |known| known.class)
 }
 
-fn act_of(loan: &Loan, action: &str) -> Result<Act> {
+/// An act of the tool, at no path.
+pub fn act_of(loan: &Loan, action: &str) -> Result<Act> {
     Ok(Act {
         program: loan.name.parse().ok(),
         ..Act::new(action.parse().map_err(Error::damaged)?)
@@ -145,7 +146,7 @@ fn hold_to_destination(second: &mut SecondBox, loan: &Loan, acts: &[Act]) {
 }
 
 /// Logs a call that nothing can allow. Reaching for a credential is the same action as reaching for a key.
-fn deny(run: &Run, caller: Caller, loan: &Loan, line: String, why: &str) -> Error {
+pub fn deny(run: &Run, caller: Caller, loan: &Loan, line: String, why: &str) -> Error {
     if let Ok(act) = act_of(loan, ADMIN_ACTION) {
         let request = ActionRequest {
             acts: vec![act],
@@ -161,7 +162,8 @@ fn deny(run: &Run, caller: Caller, loan: &Loan, line: String, why: &str) -> Erro
     )
 }
 
-fn refusal(decision: &Decision) -> Error {
+/// The error for a call that was not allowed.
+pub fn refusal(decision: &Decision) -> Error {
     let answer = &decision.answer;
     let hint = match &decision.proposal_id {
         Some(proposal_id) => format!("delegation proposal show {proposal_id}"),
@@ -175,7 +177,7 @@ fn refusal(decision: &Decision) -> Error {
 }
 
 /// A ledger that cannot be read just now ends nothing here. The run's own watch decides that.
-fn may_go_on(run: &Run, sub_grant: Option<&Secret>) -> bool {
+pub fn may_go_on(run: &Run, sub_grant: Option<&Secret>) -> bool {
     if run.is_over_within(Duration::ZERO) || host::now() >= run.tenure().expires_at {
         return false;
     }

@@ -7,6 +7,7 @@ mod hooked_calls;
 mod hooks;
 mod judge;
 mod lending;
+mod lent_server;
 mod live;
 mod network;
 mod own_files;

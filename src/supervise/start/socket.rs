@@ -2,7 +2,7 @@
 
 use super::{
     judge::{self, Caller},
-    lending,
+    lending, lent_server,
     state::Run,
 };
 use crate::{
@@ -124,7 +124,11 @@ fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<V
         }),
         Message::Lent(call) => {
             drop(turn);
-            lending::serve(run, caller, call, stream).map(|()| Value::Null)
+            match run.loan(&call.tool).filter(|(loan, _)| loan.tool.mcp) {
+                Some(server) => lent_server::serve(run, caller, server, call, stream)?,
+                None => lending::serve(run, caller, call, stream)?,
+            }
+            Ok(Value::Null)
         }
         Message::Judge(attempt) => {
             let ruling = judge::attempt(run, caller, attempt, || drop(turn))?;

@@ -142,6 +142,9 @@ impl Sink {
 
     /// Tells the reader that nothing more will come.
     pub fn close(&mut self) {
-        self.0 = None;
+        if let Some(file) = self.0.take() {
+            // A socket may be open elsewhere for reading. For a pipe this fails, and closing is enough.
+            let _ = rustix::net::shutdown(file, rustix::net::Shutdown::Write);
+        }
     }
 }

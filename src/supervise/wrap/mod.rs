@@ -1,6 +1,7 @@
 //! Stands between an MCP client and a stdio server, and has each tool call decided.
 //!
 //! `relay.rs` does that for any two ends. `process.rs` gives it this process's streams and a child, for `mcp wrap`.
+//! `lent/mcp_server.rs` gives it a stand-in and a server in a box.
 
 mod from_client;
 mod from_server;
@@ -15,3 +16,4 @@ mod strict_json;
 #[cfg(any(test, fuzzing))]
 pub use from_client::read as read_client_line;
 pub use process::run;
+pub use relay::{Authority, Side, Wrapped, relay};
