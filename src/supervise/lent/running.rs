@@ -8,11 +8,12 @@ use crate::{
     supervise::{
         child::Ended,
         gate::{Authority, Endpoint, Gate, Lasts, Published, Refusal},
-        monitor::{DoorPlan, Launch, Monitor, Processes, Report},
+        monitor::{DoorPlan, Launch, Monitor, Order, Processes, Report},
     },
 };
 use anyhow::Context;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use signal_hook::consts::SIGTERM;
 use std::{
     collections::BTreeSet,
     ffi::OsString,
@@ -143,7 +144,7 @@ pub fn run(
         if streams.wants_input {
             streams.send(frames::WANTS_INPUT, &[]);
             // The tool may end without reading it all.
-            let _ = io::copy(&mut { streams.link }, &mut to_input);
+            let _ = frames::pass_input(streams.link, &mut to_input);
         }
     };
     let reported = thread::scope(|scope| {
@@ -214,6 +215,8 @@ impl Running<'_> {
                 return;
             }
             if self.streams.has_gone() {
+                // Without `/proc`, the monitor cannot find the processes that it is told to end.
+                self.processes.order(&Order::SignalJob(SIGTERM));
                 return self.processes.end();
             }
         }
