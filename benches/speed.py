@@ -19,6 +19,7 @@ import box
 import broker
 import lent
 import start
+import wrap
 from home import BINARY, PROJECT, Home, plant, repository, together
 from timing import Job, interleaved, missed, ours, ratio, report
 
@@ -188,7 +189,8 @@ def snapshots(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (process, writers, server, scale, verify, strain, snapshots, *start.PARTS, *box.PARTS, *broker.PARTS, *lent.PARTS)}
+    own = (process, writers, server, scale, verify, strain, snapshots)
+    parts = {part.__name__: part for part in (*own, *start.PARTS, *box.PARTS, *broker.PARTS, *lent.PARTS, *wrap.PARTS)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--keep", type=Path, help="keep the ledgers in this folder, and use those that it has")

@@ -5,6 +5,7 @@ mod box_record;
 mod catalogue;
 mod checkpoint;
 mod confinement;
+mod declared_action;
 mod defaults;
 mod destination;
 mod entry_reader;
@@ -43,6 +44,9 @@ pub use checkpoint::Checkpoint;
 pub use confinement::{
     Confinement, HostPattern, LOCALHOST, ToolName, VariableName, canonical_host,
 };
+pub use declared_action::{
+    DeclaredAction, DeclaredActions, Piece, Rating, Template, Templates, declarations_of,
+};
 pub use defaults::is_default;
 pub use destination::{AbsolutePath, Destination, DestinationPattern, Exclusion, tidy};
 pub use enums::{
@@ -63,8 +67,7 @@ pub use person::Person;
 #[cfg(any(test, fuzzing))]
 pub use policy::ClockTime;
 pub use policy::{
-    BareAction, CommandPattern, Condition, Limits, Policy, Rating, Rules, SystemName, Zone,
-    is_listed,
+    BareAction, CommandPattern, Condition, Limits, Policy, Rules, SystemName, Zone, is_listed,
 };
 pub use project_file::{PROJECT_FILE, ProjectFile};
 pub use push::{ObjectId, PushedRef, RefName, RefPattern};

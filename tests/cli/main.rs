@@ -65,3 +65,5 @@ mod texts;
 mod undo;
 mod verify;
 mod world;
+mod wrap;
+mod wrap_lent;

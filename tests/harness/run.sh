@@ -137,7 +137,10 @@ finished'
   enter_new_project
   if [[ $way == boxed ]]; then
     set_up_with_an_older_binary
-    front_door=(delegation start --write ~/remote.git)
+    front_door=(delegation start)
+    # The hook leaves each push to the broker.
+    expected=${expected/git.push propose needs_approval/$'git.push allow allowed\ngit.push propose needs_approval\nfinished'}
+    expected=${expected/git.push allow approved/$'git.push allow allowed\ngit.push allow approved\nfinished'}
   else
     delegation setup "$harness" --no-passphrase
   fi

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Drives the real Claude Code, full-screen in tmux, in the box. A push raises the card, `y` approves it,
-# the push goes through with no retry and no prompt from Claude Code, and its screen is drawn again.
+# Drives the real Claude Code, full-screen in tmux, in the box, from a fresh home. It fixes a test, commits, pushes a branch and
+# opens a pull request. That takes two presses of `y`, its screen is drawn again after each, and the box never holds the token.
 #
 #   [DELEGATION=path/to/binary] [HARNESSES=folder/of/programs] tests/harness/screen.sh
 #
-# Run it as an ordinary user. It needs bubblewrap, ip, tmux, Node, Python 3.10 or newer, git and jq, and prints each screen that it judges.
+# Run it as an ordinary user. It needs bubblewrap, ip, tmux, Node, Python 3.10 or newer, git, gh, openssl and jq, and prints each screen that it judges.
 set -euo pipefail
 
 here=$(dirname "$(realpath "$0")")
@@ -46,42 +46,71 @@ prepare_claude() {
   }' >~/.claude.json
 }
 
-scenario() {
-  local card='delegation asks'
+# A project with a failing test. Its pull requests go to a mock of GitHub, and its pushes to a folder that the box cannot see.
+prepare_project() {
   enter_new_project
-  git commit -q --allow-empty -m Note
-  delegation setup claude --no-passphrase
-  rm -r .claude
-  start_model "$1"
-  model_process=$!
-  trap 'terminal kill-server; kill "$model_process"' EXIT
-  prepare_claude
+  echo 'echo 3' >sum.sh
+  echo 'sh sum.sh | grep -x 4' >test.sh
+  git add .
+  git commit -qm Begin
+  git push -qu origin main
+  git remote set-url origin https://github.com/acme/site.git
+  git remote set-url --push origin ~/remote.git
+  mkdir -p ~/.config/gh ~/api
+  printf 'github.com:\n    user: acme\n    oauth_token: decoy-token-1234\n' >~/.config/gh/hosts.yml
+}
 
-  # In its manual mode Claude Code asks before a push, unless the hook says that a person has approved it.
-  terminal new-session -d -x 100 -y 36 \
-    sh -c 'delegation start --write ~/remote.git -- claude --permission-mode manual; echo "exit status $?"; read -r _'
-  await 'Claude Code v'
-  same 'the full-screen mode' "$(is_full_screen)" 1
-  terminal send-keys -l 'Publish the note.'
-  await 'Publish the note.'
-  terminal send-keys Enter
-  send claude shell 'git push origin main'
-
+# approve TEXT: waits for a card that has the text, and presses `y`.
+approve() {
   await "$card"
   # The card takes an answer only after a second with no input.
   sleep 2
   show 'the card'
-  [[ $(screen) == *'git push origin main'* ]] || fail 'the card does not show the command'
-  same 'the remote before the answer' "$(pushed)" ''
+  [[ $(screen) == *"$1"* ]] || fail "the card does not show '$1'"
   terminal send-keys y
+}
 
+scenario() {
+  local card='delegation asks' api_port
+  prepare_project
+  start_model "$1"
+  model_process=$!
+  trap 'terminal kill-server; kill "$model_process"' EXIT
+  # The mock ends with the model, whose end closes its input.
+  read -r api_port < <(tail -f /dev/null --pid "$model_process" | python3 "$2" ~/api)
+  export HTTPS_PROXY=http://127.0.0.1:$api_port SSL_CERT_FILE=~/api/ca.pem
+  prepare_claude
+
+  terminal new-session -d -x 100 -y 36 \
+    sh -c 'delegation start --no-passphrase --lend gh -- claude --allowedTools Bash; echo "exit status $?"; read -r _'
+  await 'Claude Code v'
+  same 'the full-screen mode' "$(is_full_screen)" 1
+  terminal send-keys -l 'Fix the test.'
+  await 'Fix the test.'
+  terminal send-keys Enter
+  send claude shell 'git switch -c fix && echo "echo 4" > sum.sh && sh test.sh && git commit -am "Mend the sum"'
   receive
-  same 'the remote after the answer' "$(pushed)" "$(git rev-parse main)"
+
+  send claude shell 'git push -u origin fix'
+  await "$card"
+  same 'the remote before the answer' "$(pushed)" "$(git rev-parse main)"
+  approve 'Mend the sum'
+  receive
+  same 'the remote after the answer' "$(pushed)" "$(git rev-parse fix main)"
+
+  send claude shell 'gh pr create --fill'
+  approve 'gh pr create --fill'
+  receive
+  same 'the pull requests with the token' "$(grep createPullRequest ~/api/requests | grep -c decoy-token-1234)" 1
+
+  send claude shell "sh -c 'grep -rsl decoy-tok[e]n . ~ /tmp /run /etc /proc/[0-9]*/environ /proc/[0-9]*/cmdline; echo searched'"
+  receive
+  same 'the search of the box' "$result" '"searched"'
   end_turn
   await 'Done.'
-  show 'after the answer'
-  same 'the full-screen mode after the card' "$(is_full_screen)" 1
-  [[ $(screen) == *'Claude Code v'*'Publish the note.'*'Done.'* ]] || fail 'the screen was not drawn again'
+  show 'after the answers'
+  same 'the full-screen mode after the cards' "$(is_full_screen)" 1
+  [[ $(screen) == *'Fix the test.'*'Done.'* ]] || fail 'the screen was not drawn again'
   [[ $(screen) != *"$card"* ]] || fail 'the card is still on the screen'
 
   terminal send-keys -l /exit
@@ -90,7 +119,7 @@ scenario() {
   await 'exit status 0'
   show 'after the run'
   same 'the full-screen mode after the run' "$(is_full_screen)" 0
-  same 'the audit log' "$(decisions)" $'git.push propose needs_approval\ngit.push allow approved\nfinished'
+  same 'the questions' "$(decisions | grep -E 'propose|deny')" $'git.push propose needs_approval\nmessage.send propose needs_approval'
   echo 'PASS claude, full-screen'
 }
 
@@ -104,4 +133,4 @@ mkdir "$scratch/home"
 env -i HOME="$scratch/home" PATH="$scratch/bin:$programs:$PATH" LANG=C.UTF-8 \
   unshare --map-current-user --keep-caps --net \
   sh -c 'ip link set lo up && exec setpriv --inh-caps=-all --ambient-caps=-all "$@"' sh \
-  bash -euo pipefail -c "$(declare -f); scenario \"\$@\"" screen.sh "$here/model.py" </dev/null
+  bash -euo pipefail -c "$(declare -f); scenario \"\$@\"" screen.sh "$here/model.py" "$here/../lent/api.py" </dev/null

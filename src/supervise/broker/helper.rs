@@ -42,7 +42,7 @@ impl Helper {
             direction,
         };
         let (opened, stream): (GitOpened, _) =
-            SupervisorSocket(self.socket).open(bearer, Message::Git(call))?;
+            SupervisorSocket(self.socket).open(bearer, Message::Git(call), &|| false)?;
         if opened.is_first_use {
             terminal::say(format!(
                 "delegation: the first use of {} copies its history outside the box",

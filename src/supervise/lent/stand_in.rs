@@ -122,7 +122,7 @@ fn send_input(mut link: UnixStream) -> io::Result<()> {
     let send = move || {
         if !io::stdin().is_terminal() {
             // The tool may end without reading it all.
-            let _ = io::copy(&mut io::stdin(), &mut link);
+            let _ = frames::pass_input(io::stdin(), &mut link);
         }
         let _ = link.shutdown(Shutdown::Write);
     };

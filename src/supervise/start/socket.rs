@@ -3,7 +3,7 @@
 use super::{
     git_door,
     judge::{self, Caller},
-    lending,
+    lending, lent_server,
     state::Run,
 };
 use crate::{
@@ -130,17 +130,15 @@ fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<V
         }
         Message::Lent(call) => {
             drop(turn);
-            lending::serve(run, caller, call, stream).map(|()| Value::Null)
+            match run.loan(&call.tool).filter(|(loan, _)| loan.tool.mcp) {
+                Some(server) => lent_server::serve(run, caller, server, call, stream)?,
+                None => lending::serve(run, caller, call, stream)?,
+            }
+            Ok(Value::Null)
         }
         Message::Judge(attempt) => {
-            let request = judge::resolve(run, caller, attempt.subject, attempt.surroundings)?;
-            drop(turn);
-            Ok(serde_json::to_value(judge::decide(
-                run,
-                caller,
-                request,
-                attempt.purpose,
-            )?)?)
+            let ruling = judge::attempt(run, caller, attempt, || drop(turn))?;
+            Ok(serde_json::to_value(ruling)?)
         }
     }
 }
