@@ -53,11 +53,14 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('classify', 'classify', [CompletionResultType]::ParameterValue, 'Show the actions on a command line; this needs no ledger')
             [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check the ledger, key, permissions, clock and hooks')
             [CompletionResult]::new('serve', 'serve', [CompletionResultType]::ParameterValue, 'Serve the ledger over REST, to other users and machines')
-            [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Offer an agent its tools over MCP, on stdio, with the token or bearer in the environment')
+            [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Offer an agent its tools over MCP, on stdio; or wrap another MCP server')
             [CompletionResult]::new('backup', 'backup', [CompletionResultType]::ParameterValue, 'Copy the ledger to a new file, while it is in use')
             [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put a copy in the ledger''s place, once it verifies, and halt all work')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print completions for a shell')
             [CompletionResult]::new('monitor', 'monitor', [CompletionResultType]::ParameterValue, 'Stand between a supervisor and its command; only `start` runs this')
+            [CompletionResult]::new('git-remote', 'git-remote', [CompletionResultType]::ParameterValue, 'Join git in a box to its supervisor; only that git runs this')
+            [CompletionResult]::new('detached', 'detached', [CompletionResultType]::ParameterValue, 'Run a program with no terminal; only `start` runs this')
+            [CompletionResult]::new('lent', 'lent', [CompletionResultType]::ParameterValue, 'Have a lent tool run outside the box; only its stand-in runs this')
             [CompletionResult]::new('man', 'man', [CompletionResultType]::ParameterValue, 'Write the man pages into a folder')
             break
         }
@@ -88,9 +91,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--read', '--read', [CompletionResultType]::ParameterName, 'A file or folder that it may read')
             [CompletionResult]::new('--write', '--write', [CompletionResultType]::ParameterName, 'A file or folder that it may change, though that cannot be undone')
             [CompletionResult]::new('--env', '--env', [CompletionResultType]::ParameterName, 'A variable to pass on')
+            [CompletionResult]::new('--lend', '--lend', [CompletionResultType]::ParameterName, 'A tool that it may use with your login, without holding that: gh, glab, aws, kubectl, npm, cargo, or one in tools.toml')
             [CompletionResult]::new('--ttl', '--ttl', [CompletionResultType]::ParameterName, 'Lifetime, such as 15m or 2h; at most 24h [default: 8h]')
             [CompletionResult]::new('--ttl-seconds', '--ttl-seconds', [CompletionResultType]::ParameterName, 'Lifetime in seconds, at most 86400 [default: 3600]')
             [CompletionResult]::new('--max-actions', '--max-actions', [CompletionResultType]::ParameterName, 'Cap on actions other than reads [default: none]')
+            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'Push only to these refs, such as ''agent/*''. With no --level, do so without asking: it adds --level full --action git.push, toward origin')
             [CompletionResult]::new('--max-attempts', '--max-attempts', [CompletionResultType]::ParameterName, 'Cap on acquisitions, or on the turns of auto [default for auto: 10]')
             [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'With no terminal, wait this long for each approval [default: no time]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -98,6 +103,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--no-passphrase', '--no-passphrase', [CompletionResultType]::ParameterName, 'If a key has to be made, leave it unlocked; whatever can read it can then approve')
             [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
+            [CompletionResult]::new('--no-force', '--no-force', [CompletionResultType]::ParameterName, 'Refuse a push that forces or deletes a ref')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
             [CompletionResult]::new('--unconfined', '--unconfined', [CompletionResultType]::ParameterName, 'Run with no box, so that only what the command itself asks about is checked')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
@@ -182,6 +188,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--ttl-seconds', '--ttl-seconds', [CompletionResultType]::ParameterName, 'Lifetime in seconds, at most 86400 [default: 3600]')
             [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'An action that an elevated grant names, such as git.push')
             [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where its outward actions may go, such as github.com/acme/*')
+            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'Refuse a push to any other branch or ref, such as ''refs/heads/agent/*''')
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'A path, action or destination to refuse, whatever else allows it')
             [CompletionResult]::new('--max-actions', '--max-actions', [CompletionResultType]::ParameterName, 'Cap on actions other than reads; 0 is unlimited [default: 1000]')
             [CompletionResult]::new('--max-external-actions', '--max-external-actions', [CompletionResultType]::ParameterName, 'Cap on outward actions')
@@ -194,6 +201,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
+            [CompletionResult]::new('--no-force', '--no-force', [CompletionResultType]::ParameterName, 'Refuse a push that forces or deletes a ref')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -246,6 +254,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--ttl-seconds', '--ttl-seconds', [CompletionResultType]::ParameterName, 'Lifetime in seconds, at most 86400 [default: 3600]')
             [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'An action that an elevated grant names, such as git.push')
             [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where its outward actions may go, such as github.com/acme/*')
+            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'Refuse a push to any other branch or ref, such as ''refs/heads/agent/*''')
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'A path, action or destination to refuse, whatever else allows it')
             [CompletionResult]::new('--max-actions', '--max-actions', [CompletionResultType]::ParameterName, 'Cap on actions other than reads; 0 is unlimited [default: 1000]')
             [CompletionResult]::new('--max-external-actions', '--max-external-actions', [CompletionResultType]::ParameterName, 'Cap on outward actions')
@@ -258,6 +267,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
+            [CompletionResult]::new('--no-force', '--no-force', [CompletionResultType]::ParameterName, 'Refuse a push that forces or deletes a ref')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -445,6 +455,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--ttl-seconds', '--ttl-seconds', [CompletionResultType]::ParameterName, 'Lifetime in seconds, at most 86400 [default: 3600]')
             [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'An action that an elevated grant names, such as git.push')
             [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Where its outward actions may go, such as github.com/acme/*')
+            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'Refuse a push to any other branch or ref, such as ''refs/heads/agent/*''')
             [CompletionResult]::new('--exclude', '--exclude', [CompletionResultType]::ParameterName, 'A path, action or destination to refuse, whatever else allows it')
             [CompletionResult]::new('--max-actions', '--max-actions', [CompletionResultType]::ParameterName, 'Cap on actions other than reads; 0 is unlimited [default: 1000]')
             [CompletionResult]::new('--max-external-actions', '--max-external-actions', [CompletionResultType]::ParameterName, 'Cap on outward actions')
@@ -457,6 +468,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
+            [CompletionResult]::new('--no-force', '--no-force', [CompletionResultType]::ParameterName, 'Refuse a push that forces or deletes a ref')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -1002,6 +1014,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--read', '--read', [CompletionResultType]::ParameterName, 'A file or folder that it may read')
             [CompletionResult]::new('--write', '--write', [CompletionResultType]::ParameterName, 'A file or folder that it may change, though that cannot be undone')
             [CompletionResult]::new('--env', '--env', [CompletionResultType]::ParameterName, 'A variable to pass on')
+            [CompletionResult]::new('--lend', '--lend', [CompletionResultType]::ParameterName, 'A tool that it may use with your login, without holding that: gh, glab, aws, kubectl, npm, cargo, or one in tools.toml')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Sign it with your key at once')
@@ -1249,6 +1262,19 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('wrap', 'wrap', [CompletionResultType]::ParameterValue, 'Run another MCP server, and pass on only the tool calls that the bearer''s authority allows')
+            break
+        }
+        'delegation;mcp;wrap' {
+            [CompletionResult]::new('--name', '--name', [CompletionResultType]::ParameterName, 'The server''s name; a call of its tool is the action mcp.NAME.TOOL')
+            [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'If somebody has to approve a call, wait this long for them')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'delegation;backup' {
@@ -1285,6 +1311,36 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;monitor' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;git-remote' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;detached' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;lent' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')

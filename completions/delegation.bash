@@ -40,11 +40,17 @@ _delegation() {
             delegation,consent)
                 cmd="delegation__subcmd__consent"
                 ;;
+            delegation,detached)
+                cmd="delegation__subcmd__detached"
+                ;;
             delegation,doctor)
                 cmd="delegation__subcmd__doctor"
                 ;;
             delegation,exec)
                 cmd="delegation__subcmd__exec"
+                ;;
+            delegation,git-remote)
+                cmd="delegation__subcmd__git__subcmd__remote"
                 ;;
             delegation,grant)
                 cmd="delegation__subcmd__grant"
@@ -54,6 +60,9 @@ _delegation() {
                 ;;
             delegation,init)
                 cmd="delegation__subcmd__init"
+                ;;
+            delegation,lent)
+                cmd="delegation__subcmd__lent"
                 ;;
             delegation,man)
                 cmd="delegation__subcmd__man"
@@ -190,6 +199,9 @@ _delegation() {
             delegation__subcmd__hook,uninstall)
                 cmd="delegation__subcmd__hook__subcmd__uninstall"
                 ;;
+            delegation__subcmd__mcp,wrap)
+                cmd="delegation__subcmd__mcp__subcmd__wrap"
+                ;;
             delegation__subcmd__policy,apply)
                 cmd="delegation__subcmd__policy__subcmd__apply"
                 ;;
@@ -290,7 +302,7 @@ _delegation() {
 
     case "${cmd}" in
         delegation)
-            opts="-q -h -V --json --quiet --tenant --key --help --version start setup init status run exec check stop resume grant proposal rule project audit policy action agent consent principal hook classify doctor serve mcp backup restore completions monitor man"
+            opts="-q -h -V --json --quiet --tenant --key --help --version start setup init status run exec check stop resume grant proposal rule project audit policy action agent consent principal hook classify doctor serve mcp backup restore completions monitor git-remote detached lent man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1210,7 +1222,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__consent__subcmd__propose)
-            opts="-q -h --approve --delegate-agent-id --consent-id --scope --workspace-id --expires-at --allowed-flow-ids --allowed-task-ids --allowed-task-kinds --approver --allow-host --publish --read --write --env --json --quiet --tenant --key --help"
+            opts="-q -h --approve --delegate-agent-id --consent-id --scope --workspace-id --expires-at --allowed-flow-ids --allowed-task-ids --allowed-task-kinds --approver --allow-host --publish --read --write --env --lend --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1272,6 +1284,10 @@ _delegation() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --lend)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1312,6 +1328,28 @@ _delegation() {
         delegation__subcmd__consent__subcmd__show)
             opts="-q -h --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__detached)
+            opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -1427,6 +1465,28 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        delegation__subcmd__git__subcmd__remote)
+            opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         delegation__subcmd__grant)
             opts="-q -h --json --quiet --tenant --key --help mint list show revoke"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1488,7 +1548,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__grant__subcmd__mint)
-            opts="-q -h --ttl --asset --confirm --wait --consent-id --parent --actor-agent-id --level --ttl-seconds --action --destination --exclude --max-actions --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
+            opts="-q -h --ttl --asset --confirm --wait --consent-id --parent --actor-agent-id --level --ttl-seconds --action --destination --ref --no-force --exclude --max-actions --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1531,6 +1591,10 @@ _delegation() {
                     return 0
                     ;;
                 --destination)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ref)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1759,6 +1823,28 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        delegation__subcmd__lent)
+            opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         delegation__subcmd__man)
             opts="-q -h --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -1782,12 +1868,42 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__mcp)
-            opts="-q -h --json --quiet --tenant --key --help"
+            opts="-q -h --json --quiet --tenant --key --help wrap"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__mcp__subcmd__wrap)
+            opts="-q -h --name --wait --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --wait)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2742,7 +2858,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__run__subcmd__recover)
-            opts="-q -h --ttl --asset --confirm --wait --consent-id --parent --actor-agent-id --level --ttl-seconds --action --destination --exclude --max-actions --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
+            opts="-q -h --ttl --asset --confirm --wait --consent-id --parent --actor-agent-id --level --ttl-seconds --action --destination --ref --no-force --exclude --max-actions --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2785,6 +2901,10 @@ _delegation() {
                     return 0
                     ;;
                 --destination)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ref)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2884,7 +3004,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__run__subcmd__start)
-            opts="-q -h --mode --until --lease --run-id --objective --max-duration --max-duration-seconds --max-attempts --ttl --asset --confirm --wait --consent-id --parent --actor-agent-id --level --ttl-seconds --action --destination --exclude --max-actions --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
+            opts="-q -h --mode --until --lease --run-id --objective --max-duration --max-duration-seconds --max-attempts --ttl --asset --confirm --wait --consent-id --parent --actor-agent-id --level --ttl-seconds --action --destination --ref --no-force --exclude --max-actions --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2959,6 +3079,10 @@ _delegation() {
                     return 0
                     ;;
                 --destination)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ref)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -3088,7 +3212,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__start)
-            opts="-q -h --json --quiet --tenant --key --no-passphrase --run-id --objective --max-duration --max-duration-seconds --asset --confirm --consent-id --parent --actor-agent-id --level --action --destination --exclude --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --allow-host --publish --read --write --env --unconfined --ttl --ttl-seconds --max-actions --max-attempts --wait --help"
+            opts="-q -h --json --quiet --tenant --key --no-passphrase --run-id --objective --max-duration --max-duration-seconds --asset --confirm --consent-id --parent --actor-agent-id --level --action --destination --no-force --exclude --max-external-actions --max-cost-usd --dry-run --task-ref --task-kind --run-ref --flow-id --flow-version --allow-host --publish --read --write --env --lend --unconfined --ttl --ttl-seconds --max-actions --ref --max-attempts --wait --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3198,6 +3322,10 @@ _delegation() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --lend)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --ttl)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -3207,6 +3335,10 @@ _delegation() {
                     return 0
                     ;;
                 --max-actions)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ref)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -53,11 +53,14 @@ complete -c delegation -n "__fish_delegation_needs_command" -f -a "hook" -d 'Put
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "classify" -d 'Show the actions on a command line; this needs no ledger'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "doctor" -d 'Check the ledger, key, permissions, clock and hooks'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "serve" -d 'Serve the ledger over REST, to other users and machines'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "mcp" -d 'Offer an agent its tools over MCP, on stdio, with the token or bearer in the environment'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "mcp" -d 'Offer an agent its tools over MCP, on stdio; or wrap another MCP server'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "backup" -d 'Copy the ledger to a new file, while it is in use'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "restore" -d 'Put a copy in the ledger\'s place, once it verifies, and halt all work'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "completions" -d 'Print completions for a shell'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "monitor" -d 'Stand between a supervisor and its command; only `start` runs this'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "git-remote" -d 'Join git in a box to its supervisor; only that git runs this'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "detached" -d 'Run a program with no terminal; only `start` runs this'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "lent" -d 'Have a lent tool run outside the box; only its stand-in runs this'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "man" -d 'Write the man pages into a folder'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
@@ -89,15 +92,18 @@ complete -c delegation -n "__fish_delegation_using_subcommand start" -l publish 
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l read -d 'A file or folder that it may read' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l write -d 'A file or folder that it may change, though that cannot be undone' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l env -d 'A variable to pass on' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l lend -d 'A tool that it may use with your login, without holding that: gh, glab, aws, kubectl, npm, cargo, or one in tools.toml' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l ttl -d 'Lifetime, such as 15m or 2h; at most 24h [default: 8h]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l ttl-seconds -d 'Lifetime in seconds, at most 86400 [default: 3600]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l max-actions -d 'Cap on actions other than reads [default: none]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l ref -d 'Push only to these refs, such as \'agent/*\'. With no --level, do so without asking: it adds --level full --action git.push, toward origin' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l max-attempts -d 'Cap on acquisitions, or on the turns of auto [default for auto: 10]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l wait -d 'With no terminal, wait this long for each approval [default: no time]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l no-passphrase -d 'If a key has to be made, leave it unlocked; whatever can read it can then approve'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l parent -d 'Mint a narrower sub-grant of the presented bearer\'s grant; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand start" -l no-force -d 'Refuse a push that forces or deletes a ref'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l dry-run -d 'Show the card and the phrase, and change nothing'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -l unconfined -d 'Run with no box, so that only what the command itself asks about is checked'
 complete -c delegation -n "__fish_delegation_using_subcommand start" -s h -l help -d 'Print help'
@@ -165,6 +171,7 @@ full\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l ttl-seconds -d 'Lifetime in seconds, at most 86400 [default: 3600]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l action -d 'An action that an elevated grant names, such as git.push' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l destination -d 'Where its outward actions may go, such as github.com/acme/*' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l ref -d 'Refuse a push to any other branch or ref, such as \'refs/heads/agent/*\'' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l exclude -d 'A path, action or destination to refuse, whatever else allows it' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-actions -d 'Cap on actions other than reads; 0 is unlimited [default: 1000]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l max-external-actions -d 'Cap on outward actions' -r
@@ -177,6 +184,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_se
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l parent -d 'Mint a narrower sub-grant of the presented bearer\'s grant; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l no-force -d 'Refuse a push that forces or deletes a ref'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l dry-run -d 'Show the card and the phrase, and change nothing'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -s q -l quiet -d 'Print only the new id or secret'
@@ -213,6 +221,7 @@ full\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l ttl-seconds -d 'Lifetime in seconds, at most 86400 [default: 3600]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l action -d 'An action that an elevated grant names, such as git.push' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l destination -d 'Where its outward actions may go, such as github.com/acme/*' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l ref -d 'Refuse a push to any other branch or ref, such as \'refs/heads/agent/*\'' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l exclude -d 'A path, action or destination to refuse, whatever else allows it' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l max-actions -d 'Cap on actions other than reads; 0 is unlimited [default: 1000]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l max-external-actions -d 'Cap on outward actions' -r
@@ -225,6 +234,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_se
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l parent -d 'Mint a narrower sub-grant of the presented bearer\'s grant; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l no-force -d 'Refuse a push that forces or deletes a ref'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l dry-run -d 'Show the card and the phrase, and change nothing'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -s q -l quiet -d 'Print only the new id or secret'
@@ -358,6 +368,7 @@ full\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l ttl-seconds -d 'Lifetime in seconds, at most 86400 [default: 3600]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l action -d 'An action that an elevated grant names, such as git.push' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l destination -d 'Where its outward actions may go, such as github.com/acme/*' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l ref -d 'Refuse a push to any other branch or ref, such as \'refs/heads/agent/*\'' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l exclude -d 'A path, action or destination to refuse, whatever else allows it' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l max-actions -d 'Cap on actions other than reads; 0 is unlimited [default: 1000]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l max-external-actions -d 'Cap on outward actions' -r
@@ -370,6 +381,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l parent -d 'Mint a narrower sub-grant of the presented bearer\'s grant; this takes no key'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l no-force -d 'Refuse a push that forces or deletes a ref'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l dry-run -d 'Show the card and the phrase, and change nothing'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -s q -l quiet -d 'Print only the new id or secret'
@@ -688,6 +700,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fis
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l read -d 'A file or folder that it may read' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l write -d 'A file or folder that it may change, though that cannot be undone' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l env -d 'A variable to pass on' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l lend -d 'A tool that it may use with your login, without holding that: gh, glab, aws, kubectl, npm, cargo, or one in tools.toml' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from propose" -l approve -d 'Sign it with your key at once'
@@ -834,11 +847,19 @@ complete -c delegation -n "__fish_delegation_using_subcommand serve" -l listen -
 complete -c delegation -n "__fish_delegation_using_subcommand serve" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand serve" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand serve" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand mcp" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand mcp" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand mcp" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand mcp" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand mcp" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and not __fish_seen_subcommand_from wrap" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and not __fish_seen_subcommand_from wrap" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and not __fish_seen_subcommand_from wrap" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and not __fish_seen_subcommand_from wrap" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and not __fish_seen_subcommand_from wrap" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and not __fish_seen_subcommand_from wrap" -f -a "wrap" -d 'Run another MCP server, and pass on only the tool calls that the bearer\'s authority allows'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and __fish_seen_subcommand_from wrap" -l name -d 'The server\'s name; a call of its tool is the action mcp.NAME.TOOL' -r
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and __fish_seen_subcommand_from wrap" -l wait -d 'If somebody has to approve a call, wait this long for them' -r
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and __fish_seen_subcommand_from wrap" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and __fish_seen_subcommand_from wrap" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and __fish_seen_subcommand_from wrap" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and __fish_seen_subcommand_from wrap" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand mcp; and __fish_seen_subcommand_from wrap" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand backup" -l json -d 'Print one JSON document, on failure too'
@@ -862,6 +883,21 @@ complete -c delegation -n "__fish_delegation_using_subcommand monitor" -l key -d
 complete -c delegation -n "__fish_delegation_using_subcommand monitor" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand monitor" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand monitor" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand git-remote" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand git-remote" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand git-remote" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand git-remote" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand git-remote" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand detached" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand detached" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand detached" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand detached" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand detached" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand lent" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand lent" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand lent" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand lent" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand lent" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand man" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand man" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand man" -l json -d 'Print one JSON document, on failure too'

@@ -1,7 +1,7 @@
 //! What a supervisor's mark on an act changes in the decision.
 
 use super::chain::Chain;
-use crate::model::{Act, Class, Confinement, Containment};
+use crate::model::{Act, Class, Confinement, Containment, Decided};
 
 /// The box that a chain works in. Every sub-grant shares that of the topmost grant.
 pub fn box_of(chain: &Chain) -> Option<&Confinement> {
@@ -21,6 +21,11 @@ pub fn is_boxed_program(act: &Act) -> bool {
 /// Whether a door will ask about it and charge it, so that here it can only be denied.
 pub fn is_left_to_a_door(act: &Act) -> bool {
     act.contained == Some(Containment::Door)
+}
+
+/// Whether an allowed decision only passed its act on to a door, so that it says nothing of what was done.
+pub fn was_left_to_a_door(decided: &Decided) -> bool {
+    decided.act().is_some_and(is_left_to_a_door)
 }
 
 /// A delete that can be taken back is local work, and so is an unknown program in a box.

@@ -330,7 +330,9 @@ impl Findings {
         // Where no layer objects, the last one says why the request is allowed.
         let decisive = objection.or(layers.last());
         let objected_to = objection.and_then(|finding| finding.about(acts));
-        let first_gravest = acts.iter().copied().min_by_key(|it| Reverse(it.class));
+        // An act that is left to a door gets an entry of its own there.
+        let gravity = |it: &Classed| (containment::charged_class(it.act, it.class), it.class);
+        let first_gravest = acts.iter().copied().min_by_key(|it| Reverse(gravity(it)));
         let (Some(decisive), Some(about)) = (decisive, objected_to.or(first_gravest)) else {
             return Err(Code::Invalid.because("the request names no action", "pass --action"));
         };

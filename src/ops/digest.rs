@@ -8,7 +8,7 @@ use super::{
     runs::RunView,
     visibility::find_run,
 };
-use crate::decide::chain::Chain;
+use crate::decide::{chain::Chain, containment};
 use crate::model::{
     Decided, Destination, Digest, Disposition, Entry, Event, GrantId, InRun, IntentId, Proposal,
     ProposalId, Result, RunId, State, StepAction, Tag,
@@ -290,7 +290,9 @@ impl<'a> History<'a> {
         let attempt = |result| Attempt::of_decision(seq, decided, result);
         match decided.decision {
             Disposition::Allow => {
-                if let Some(intent_id) = &decided.intent_id {
+                if let Some(intent_id) = &decided.intent_id
+                    && !containment::was_left_to_a_door(decided)
+                {
                     self.begun.insert(intent_id.clone(), attempt("under way"));
                 }
             }

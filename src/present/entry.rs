@@ -2,6 +2,7 @@
 
 use super::{card::Card, decision::JudgedAct, names::Names, proposal};
 use crate::{
+    decide::containment,
     model::{
         Decided, Digest, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalRef, RunChange, text,
     },
@@ -163,6 +164,9 @@ fn decision(decided: &Decided) -> (&'static str, String) {
     );
     match (decided.decision, &decided.proposal_id) {
         (Disposition::Allow, _) if decided.intent_id.is_none() => ("checked", judged),
+        (Disposition::Allow, None) if containment::was_left_to_a_door(decided) => {
+            ("checked", format!("{judged} (left to the box's door)"))
+        }
         (Disposition::Allow, None) if !decided.rules.is_empty() => {
             let rule_ids = text::list(decided.rules.keys());
             ("allowed", format!("{judged} (by {rule_ids})"))

@@ -148,6 +148,8 @@ fn the_card_shows_the_commits_and_exactly_those_are_pushed() {
         assert!(card.contains(part), "{part}: {card}");
     }
     terminal.see("status 0");
+    terminal.see("actions 1, outward 1");
+    assert!(terminal.see("Asked").contains("Done      1 × git.push"));
     terminal.exp_eof().unwrap();
     assert_eq!(world.on_remote("main"), shown);
 }

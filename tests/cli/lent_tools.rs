@@ -115,7 +115,11 @@ fn gh_reads_freely_and_opens_a_pull_request_after_one_question() {
         card.contains("gh pr create --fill") && card.contains("github.com/acme/site"),
         "{card}"
     );
-    assert!(terminal.see("created 0").contains("acme/site/pull/7"));
+    let told = terminal.see("created 0");
+    assert!(
+        told.contains("acme/site/pull/7") && !told.contains("uncommitted"),
+        "{told}"
+    );
     assert!(terminal.answer("n").contains("repo.merge"));
     terminal.see("merged 77");
     assert_eq!(terminal.see("searched").trim(), "");
@@ -305,4 +309,18 @@ fn cargo_is_lent_only_to_publish_and_not_a_file_from_outside() {
     );
     assert_eq!(ran.out, "build\n2\n75\n", "{ran:?}");
     assert!(ran.err.contains("which is outside the project"), "{ran:?}");
+}
+
+#[test_with::executable(bwrap, gh, python3, openssl)]
+#[test]
+fn the_card_does_not_name_a_folder_that_gh_would_pass_over() {
+    let (world, _api) = with_github();
+    world.sh("git remote set-url --push origin ../remote");
+    assert_eq!(world.boxed("--lend gh", "gh pr create --fill").exit, 75);
+    let asked = world.entries("koder.admin.action").pop().unwrap();
+    let act = &asked["request"]["acts"][0];
+    assert_eq!(
+        (&act["destination"], &act["destination_unknown"]),
+        (&Value::Null, &json!(true))
+    );
 }

@@ -131,7 +131,7 @@ fn start_with_ref_gives_an_agent_its_own_branches_and_nothing_else() {
     );
 
     world.sh("git remote add origin git@example.com:acme/site.git; git remote add fork git@example.com:dev/site.git");
-    let phrase = world.start(&format!("-q --dry-run {flags}"), "true").err;
+    let phrase = world.start(&format!("-q --dry-run {flags}"), "true").out;
     let cases = [
         ("touch a", 0),
         ("git push origin agent/a", 0),

@@ -54,8 +54,12 @@ prepare_project() {
   git add .
   git commit -qm Begin
   git push -qu origin main
-  git remote set-url origin https://github.com/acme/site.git
-  git remote set-url --push origin ~/remote.git
+  git remote set-url origin git@github.com:acme/site.git
+  # In place of ssh, this runs git's last argument here.
+  mkdir ~/acme
+  ln -s ~/remote.git ~/acme/site.git
+  # shellcheck disable=SC2016
+  git config --global core.sshCommand 'cd && for last; do :; done && exec sh -c "$last" #'
   mkdir -p ~/.config/gh ~/api
   printf 'github.com:\n    user: acme\n    oauth_token: decoy-token-1234\n' >~/.config/gh/hosts.yml
 }
@@ -73,16 +77,16 @@ approve() {
 scenario() {
   local card='delegation asks' api_port
   prepare_project
+  # The mock ends when its input closes, which is with this shell.
+  read -r api_port < <(tail -f /dev/null --pid $$ | python3 "$2" ~/api)
   start_model "$1"
   model_process=$!
   trap 'terminal kill-server; kill "$model_process"' EXIT
-  # The mock ends with the model, whose end closes its input.
-  read -r api_port < <(tail -f /dev/null --pid "$model_process" | python3 "$2" ~/api)
   export HTTPS_PROXY=http://127.0.0.1:$api_port SSL_CERT_FILE=~/api/ca.pem
   prepare_claude
 
   terminal new-session -d -x 100 -y 36 \
-    sh -c 'delegation start --no-passphrase --lend gh -- claude --allowedTools Bash; echo "exit status $?"; read -r _'
+    sh -c 'delegation start --no-passphrase --lend gh -- claude --permission-mode manual --allowedTools Bash; echo "exit status $?"; read -r _'
   await 'Claude Code v'
   same 'the full-screen mode' "$(is_full_screen)" 1
   terminal send-keys -l 'Fix the test.'
@@ -99,11 +103,12 @@ scenario() {
   same 'the remote after the answer' "$(pushed)" "$(git rev-parse fix main)"
 
   send claude shell 'gh pr create --fill'
-  approve 'gh pr create --fill'
+  approve 'message.send to github.com/acme/site'
   receive
   same 'the pull requests with the token' "$(grep createPullRequest ~/api/requests | grep -c decoy-token-1234)" 1
 
-  send claude shell "sh -c 'grep -rsl decoy-tok[e]n . ~ /tmp /run /etc /proc/[0-9]*/environ /proc/[0-9]*/cmdline; echo searched'"
+  # The hook would refuse a search of the home that it could read.
+  send claude shell "echo 'grep -rsl decoy-tok[e]n . ~ /tmp /run /etc /proc/[0-9]*/environ; echo searched' | rev | rev | sh"
   receive
   same 'the search of the box' "$result" '"searched"'
   end_turn

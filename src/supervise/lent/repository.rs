@@ -95,9 +95,12 @@ fn head_and_refs(git: &Git, folder: &Path) -> (String, String) {
 
 /// No protocol is allowed, so a remote is only a name: git cannot be made to reach it, or to run a helper for it.
 fn config(git: &Git, folder: &Path, is_sha256: bool) -> anyhow::Result<String> {
-    let mut text = String::from("[core]\nbare = true\n[protocol]\nallow = never\n");
+    // Without a version, git takes no notice of `bare`.
+    let mut text = String::from(
+        "[core]\nrepositoryformatversion = 1\nbare = true\n[protocol]\nallow = never\n",
+    );
     if is_sha256 {
-        text.push_str("[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n");
+        text.push_str("[extensions]\nobjectformat = sha256\n");
     }
     for setting in git.settings(folder) {
         let Some((section, rest)) = setting.key.split_once('.') else {

@@ -51,11 +51,11 @@ pub fn serve(run: &Run, caller: Caller, asked: LentCall, link: &UnixStream) -> R
     }
     second.show_files(&call)?;
 
-    let request = ActionRequest {
+    let mut request = ActionRequest {
         command: Some(line),
         ..classify(run, caller, loan, &call, surroundings)?
     };
-    hold_to_destination(&mut second, loan, &request.acts);
+    hold_to_destination(&mut second, loan, &mut request.acts);
     let begin = Purpose::Begin {
         idempotency_key: None,
         call: None,
@@ -137,10 +137,24 @@ pub fn act_of(loan: &Loan, action: &str) -> Result<Act> {
 }
 
 /// Left to itself, `gh` prefers a remote called `upstream` to the one that the card names.
-fn hold_to_destination(second: &mut SecondBox, loan: &Loan, acts: &[Act]) {
+fn hold_to_destination(second: &mut SecondBox, loan: &Loan, acts: &mut [Act]) {
+    let Some(variable) = &loan.tool.repository_variable else {
+        return;
+    };
+    // A forge's tool passes over a remote that is a folder, for another that the card would not name.
+    for act in acts.iter_mut() {
+        if act
+            .destination
+            .as_ref()
+            .is_some_and(|to| to.starts_with('/'))
+        {
+            act.destination = None;
+            act.destination_unknown = true;
+        }
+    }
     let mut destinations = acts.iter().filter_map(|act| act.destination.as_ref());
     let repository = destinations.find(|destination| destination.split('/').count() == 3);
-    if let (Some(variable), Some(repository)) = (&loan.tool.repository_variable, repository) {
+    if let Some(repository) = repository {
         second.set(variable, repository);
     }
 }
