@@ -26,6 +26,8 @@ pub struct Client {
     /// A bearer to present in place of the environment's.
     pub bearer: Option<Secret>,
     key_path: PathBuf,
+    /// A file with the bearer, which is then guarded like the key.
+    pub bearer_file: Option<PathBuf>,
     /// Whether being able to open the ledger's file makes this the local user.
     is_local_user: bool,
     server: Option<Arc<Remote>>,
@@ -47,6 +49,7 @@ impl Client {
             token: home::token(),
             bearer: None,
             key_path,
+            bearer_file: None,
             is_local_user: true,
             server,
             supervisor: host::variable(supervisor_socket::VARIABLE)
@@ -62,6 +65,7 @@ impl Client {
             token: self.token.clone(),
             bearer: None,
             key_path: self.key_path.clone(),
+            bearer_file: self.bearer_file.clone(),
             is_local_user: false,
             server: self.server.clone(),
             supervisor: self.supervisor.clone(),
@@ -221,6 +225,9 @@ impl Client {
             && let Ok(key) = std::path::absolute(&self.key_path)
         {
             own.extend(paths::resolve(&key));
+        }
+        if let Some(Ok(file)) = self.bearer_file.as_ref().map(std::path::absolute) {
+            own.extend(paths::resolve(&file));
         }
         own
     }

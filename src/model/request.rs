@@ -233,7 +233,10 @@ impl std::fmt::Display for ActKind {
             write!(f, " to {destination}")?;
         }
         if !self.refs.is_empty() {
-            write!(f, " ({})", text::list(&self.refs))?;
+            // Plain refs come first, so that none seems to share the word "deleting" before it.
+            let mut refs = Vec::from_iter(&self.refs);
+            refs.sort_by_key(|pushed| pushed.force || pushed.delete);
+            write!(f, " ({})", text::list(refs))?;
         }
         Ok(())
     }

@@ -153,6 +153,8 @@ impl Runner {
         }
         let mut state = ChildState::Running;
         loop {
+            // Taking the signals empties their pipe. That comes first, so that a child which ends after the look still wakes us.
+            self.pass_signals_to(child, state);
             state = reap(child, state)?;
             match state {
                 ChildState::Ended(ended) => {
@@ -165,7 +167,7 @@ impl Runner {
                     state = ChildState::Stopped;
                     continue;
                 }
-                ChildState::Running | ChildState::Stopped => self.pass_signals_to(child, state),
+                ChildState::Running | ChildState::Stopped => {}
             }
             tick();
             // This returns at the next signal, or when the period is over.

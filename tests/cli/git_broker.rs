@@ -149,9 +149,10 @@ fn the_card_shows_the_commits_and_exactly_those_are_pushed() {
     }
     terminal.see("status 0");
     terminal.see("actions 1, outward 1");
-    assert!(terminal.see("Asked").contains("Done      1 × git.push"));
     terminal.exp_eof().unwrap();
     assert_eq!(world.on_remote("main"), shown);
+    let digest = world.ok(&format!("run digest {}", world.ok("run list -q")));
+    assert!(digest.contains("Done      1 × git.push"), "{digest}");
 }
 
 #[test_with::executable(bwrap)]

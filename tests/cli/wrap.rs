@@ -433,3 +433,14 @@ fn under_start_a_call_that_the_hook_and_the_wrapper_both_see_is_one_question_and
     assert_eq!(outcomes(&person), ["succeeded"]);
     assert_eq!(actions_spent(&person), 1);
 }
+
+#[test_with::executable(python3)]
+#[test]
+fn a_server_is_not_asked_to_read_the_wrappers_own_bearer() {
+    let agent = world().mint("");
+    let file = agent.write("user/bearer", agent.variable("DELEGATION_BEARER").unwrap());
+    let mut session = Session::wrapping(&agent.with("DELEGATION_BEARER_FILE", &file), "");
+    let told = session.refusal("read", json!({ "paths": [file] }));
+    assert!(told.contains("delegation.admin"), "{told}");
+    assert_eq!(session.end(), 0);
+}

@@ -61,6 +61,13 @@ fn send_objects(
     request: &Section,
     stream: &UnixStream,
 ) -> Result<()> {
+    if request
+        .lines
+        .iter()
+        .any(|line| line.starts_with("deepen-not "))
+    {
+        bail!("--shallow-exclude does not work in a box; use --depth or --shallow-since");
+    }
     let ids = request
         .lines
         .iter()

@@ -31,22 +31,22 @@ pub struct Helper {
 impl Helper {
     /// Speaks to git on stdin and stdout, as gitremote-helpers(7) describes.
     pub fn run(self, bearer: Option<Secret>) -> Result<()> {
-        let hint = "only git in a box runs this";
+        let hint = "a box can only fetch and push; ask the person to run this outside it";
         let asked = asked_service().explain(Code::Invalid, "git's request", hint)?;
         let Some(direction) = asked else {
             return Ok(());
         };
         let call = GitCall {
             repository: self.repository,
-            url: self.url,
+            url: self.url.clone(),
             direction,
         };
         let (opened, stream): (GitOpened, _) =
             SupervisorSocket(self.socket).open(bearer, Message::Git(call), &|| false)?;
         if opened.is_first_use {
             terminal::say(format!(
-                "delegation: the first use of {} copies its history outside the box",
-                self.remote
+                "delegation: the first use of {} ({}) copies its history outside the box",
+                self.remote, self.url
             ));
         }
         join(stream).explain(Code::Unavailable, "the git broker", "try again")

@@ -28,7 +28,7 @@ pub const MIRROR_VARIABLES: [&str; 12] = [
     "GOPROXY",
     "GOSUMDB",
 ];
-const GIT_KEYS: &str = r"^(user\.(name|email)|init\.defaultbranch|pull\.(rebase|ff)|push\.(default|autosetupremote)|core\.autocrlf|merge\.conflictstyle)$";
+const GIT_KEYS: &str = r"^(user\.(name|email)|init\.defaultbranch|pull\.(rebase|ff)|push\.(default|autosetupremote|followtags)|fetch\.prune|core\.autocrlf|merge\.conflictstyle)$";
 
 /// One file of settings, as the box gets it.
 pub struct SettingsFile {

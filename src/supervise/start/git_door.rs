@@ -155,8 +155,20 @@ fn refusal(decision: &Decision) -> String {
     let answer = &decision.answer;
     match (answer.decision, &decision.proposal_id) {
         (Disposition::Propose, Some(proposal_id)) => format!(
-            "it waits for approval. Ask the person to run `delegation proposal approve {proposal_id}`, and then run the same command again"
+            "it waits for approval. Ask the person to run `delegation proposal approve {proposal_id}` while this run lasts, and then run the same command again. \
+             With `start --wait 10m`, git would wait for the answer"
         ),
-        _ => text::visible(format!("{} [{}]", answer.message, answer.reason)),
+        _ => {
+            let next = answer
+                .hint
+                .iter()
+                .map(|hint| format!(". The person's next step: {hint}"));
+            text::visible(format!(
+                "{} [{}]{}",
+                answer.message,
+                answer.reason,
+                String::from_iter(next)
+            ))
+        }
     }
 }

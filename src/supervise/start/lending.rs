@@ -45,8 +45,9 @@ pub fn serve(run: &Run, caller: Caller, asked: LentCall, link: &UnixStream) -> R
     }
     let mut second = SecondBox::new(loan, confined, &surroundings.folder)?;
     if let Some(part) = second.first_forbidden(&arguments)? {
-        let why =
-            format!("may name `{part}`, which is outside the project, where the credential is");
+        let why = format!(
+            "may name `{part}`, which is outside the project, where the credential is (if that is only text, pass it in a file)"
+        );
         return Err(deny(run, caller, loan, line, &why));
     }
     second.show_files(&call)?;

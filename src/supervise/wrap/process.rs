@@ -40,6 +40,8 @@ pub fn run(client: &mut Client, name: &str, wait: Option<Span>, words: &[OsStrin
         "check the command after `--`",
     )?;
     let server = RefCell::new(server);
+    // The server never gets the bearer, so it must not be asked to read it either.
+    client.bearer_file = crate::host::variable("DELEGATION_BEARER_FILE").map(Into::into);
     let ledger = Ledger::new(client, wait);
     let has_ended = || {
         ledger.close_if_idle();

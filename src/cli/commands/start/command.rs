@@ -21,6 +21,7 @@ use crate::{
         grants::{GrantView, ShowOwn},
         leases::{Heartbeat, HeldLease, Shown},
         mint::MintOutcome,
+        proposals::ProposalView,
         runs::{Create, RunView},
     },
     present::{Output, decision},
@@ -68,8 +69,10 @@ impl Start {
             minted,
             signers_permit,
         } = self.minting.mint(invocation).map_err(point_to_a_terminal)?;
-        let MintOutcome::Granted(granted) = minted.outcome else {
-            return minting::show(invocation, &minted);
+        let granted = match minted.outcome {
+            MintOutcome::Granted(granted) => granted,
+            MintOutcome::Waiting(waiting) => return Err(not_granted(&waiting.proposal)),
+            MintOutcome::Preview(_) => return minting::show(invocation, &minted),
         };
 
         let mut grant_id = granted.grant.grant_id;
@@ -312,6 +315,21 @@ fn enclose<'a>(
         guard: Some(guard),
         settled,
     })
+}
+
+/// The grant is for this very process, so its bearer would be of no use to anybody.
+fn not_granted(proposal: &ProposalView) -> Error {
+    let mut hint = "start again with --wait 10m, and have it approved meanwhile".to_owned();
+    if let Some(phrase) = &proposal.confirmation {
+        hint = format!(
+            "start again with --confirm '{phrase}', and with --wait 10m if somebody else approves"
+        );
+    }
+    let cause = format!(
+        "nothing was started: its grant, {}, was not approved",
+        proposal.about.proposal_id
+    );
+    Code::Waiting.because(cause, hint)
 }
 
 /// At a terminal these would have been made, so that is the shortest way on.
