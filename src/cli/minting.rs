@@ -167,13 +167,12 @@ impl Minting {
                 ) =>
             {
                 terminal::tell("not granted yet", lack);
-                if let Some(wait) = self.wait {
-                    proposal = invocation
-                        .client
-                        .await_answer(&proposal.about.proposal_id, wait)?;
-                }
             }
             Err(error) => return Err(error),
+        }
+        if let (ProposalStatus::Waiting, Some(wait)) = (proposal.status, self.wait) {
+            let proposal_id = &proposal.about.proposal_id;
+            proposal = invocation.client.await_answer(proposal_id, wait)?;
         }
 
         match (proposal.status, proposal.about.subject.grant_id.clone()) {

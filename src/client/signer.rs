@@ -2,7 +2,10 @@
 
 use super::connection::Client;
 use crate::{
-    decide::approval::{self, Approvers},
+    decide::{
+        approval::{self, Approvers},
+        quorum,
+    },
     host::{self, keys::Key, terminal},
     model::{Code, PrincipalRef, ProposalId, Result, Span, Terms},
     ops::{
@@ -126,6 +129,14 @@ impl Signer {
             && !named.contains(&me)
         {
             let id = &proposal.about.proposal_id;
+            if !proposal.quorums.is_empty() {
+                return Err(quorum::why_not_counted(
+                    &proposal.quorums,
+                    &proposal.signers,
+                    &me,
+                    id,
+                ));
+            }
             let cause = format!("only {} can approve {id}", proposal.approvers);
             return Err(Code::PrincipalMismatch
                 .because(cause, format!("they run: delegation proposal approve {id}")));

@@ -1,6 +1,10 @@
 //! Who may approve what, and what counts as their proof. Approving and verifying both ask here.
 
-use super::{admit::enrolled, chain::Chain};
+use super::{
+    admit::enrolled,
+    chain::Chain,
+    quorum::{self, Quorums},
+};
 use crate::model::{
     Agent, AgentId, Checkpoint, Code, Consent, Digest, Error, GrantId, GrantTerms, Halt,
     KILL_SWITCH, LedgerId, PolicyInForce, Principal, PrincipalRef, Proof, Proposal, ProposalId,
@@ -183,6 +187,15 @@ impl fmt::Display for Approvers {
     }
 }
 
+/// What a good signature does to its proposal.
+#[must_use]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Approves,
+    /// It counts toward a quorum, and the proposal goes on waiting.
+    Counts,
+}
+
 /// Refuses unless an approval of this proposal is good now.
 ///
 /// `claim` is who is said to approve, their proof, and what `signer` made of that proof if it is a signature.
@@ -194,7 +207,7 @@ pub fn check(
     claim: (&PrincipalRef, &Proof, Option<&PrincipalRef>),
     hash_at: impl Fn(u64) -> Result<Option<Digest>>,
     now: Time,
-) -> Result<()> {
+) -> Result<Effect> {
     let (by, proof, signer) = claim;
     match proof {
         Proof::Signed {
@@ -214,7 +227,71 @@ pub fn check(
         Proof::Token { minted_with } => check_token(state, minted_with, by, proposal, now)?,
     }
     check_still_waits(proposal, now)?;
-    check_is_approver(state, by, proposal)
+    let quorums = Quorums::of(state, &proposal.terms, &proposal.signers)?;
+    if quorums.bind() {
+        return count_signature(state, by, proposal, &quorums);
+    }
+    check_is_approver(state, by, proposal)?;
+    Ok(Effect::Approves)
+}
+
+/// The usual approvers of a proposal that a rule binds, if one of them has yet to sign. Where the rules bind all of it, none has to.
+pub fn awaited_beside(
+    state: &impl State,
+    quorums: &Quorums,
+    terms: &Terms,
+    signers: &[PrincipalRef],
+) -> Result<Option<Approvers>> {
+    if !quorums.needs_usual_approver {
+        return Ok(None);
+    }
+    let usual = Approvers::of(state, terms)?;
+    let is_usual = |who| enrolled(state, who).is_ok_and(|signer| usual.include(&signer));
+    Ok((!signers.iter().any(is_usual)).then_some(usual))
+}
+
+/// A token approves only a grant that names no action, so whoever comes here has signed with a key.
+fn count_signature(
+    state: &impl State,
+    by: &PrincipalRef,
+    proposal: &Proposal,
+    before: &Quorums,
+) -> Result<Effect> {
+    let Proposal {
+        proposal_id,
+        terms,
+        signers,
+        ..
+    } = proposal;
+    let usual = awaited_beside(state, before, terms, signers)?;
+    let is_awaited_beside = usual
+        .as_ref()
+        .is_some_and(|usual| enrolled(state, by).is_ok_and(|signer| usual.include(&signer)));
+    // The first signer of a change is its requester, so nobody can have another file it in order to be counted.
+    if Quorums::take_an_admin_first(terms) && signers.is_empty() && !is_awaited_beside {
+        return Err(Code::PrincipalMismatch.because(
+            format_args!("an admin signs {proposal_id} first"),
+            format_args!("they run: delegation proposal approve {proposal_id}"),
+        ));
+    }
+
+    let with_this_one = [signers.as_slice(), std::slice::from_ref(by)].concat();
+    let after = Quorums::of(state, terms, &with_this_one)?;
+    let is_complete =
+        after.are_met() && awaited_beside(state, &after, terms, &with_this_one)?.is_none();
+    // A quorum may have been lowered meanwhile. Then any of its members completes it, even one who has signed.
+    if is_complete && (is_awaited_beside || before.include(by)) {
+        return Ok(Effect::Approves);
+    }
+    if is_awaited_beside || before.awaited().contains(by) {
+        return Ok(Effect::Counts);
+    }
+    Err(quorum::why_not_counted(
+        &before.each,
+        signers,
+        by,
+        proposal_id,
+    ))
 }
 
 /// How far the log must have come when the signature was made.

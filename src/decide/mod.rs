@@ -25,6 +25,7 @@ pub mod permit;
 pub mod policy;
 mod policy_notices;
 mod pushes;
+pub mod quorum;
 pub mod replay;
 pub mod risks;
 mod rule_bounds;

@@ -1,6 +1,6 @@
 //! What the writer of a policy should hear about it: the parts that will not do what they seem to.
 
-use super::policy::Policies;
+use super::{policy::Policies, quorum};
 use crate::model::{ADMIN_ACTION, BareAction, Blast, Policy, Rules, covers, is_listed, text};
 
 impl Policies {
@@ -9,7 +9,7 @@ impl Policies {
         let Some(policy) = self.member.as_ref().or(self.org.as_ref()) else {
             return Vec::new();
         };
-        let mut notices = Vec::new();
+        let mut notices = quorum::notices(policy);
         for what in self.clamped() {
             notices.push(format!("clamped to the org policy: {what}"));
         }

@@ -1,6 +1,11 @@
 //! Verifies a log line by line: its links, its signatures and signers, and the state that it gives.
 
-use super::{admit::admit_grant, apply::apply, approval, was_allowed};
+use super::{
+    admit::admit_grant,
+    apply::apply,
+    approval::{self, Effect},
+    was_allowed,
+};
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, LedgerId,
     PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Time, sha256,
@@ -61,7 +66,7 @@ impl Line {
 }
 
 fn signer_of(entry: &Entry) -> Option<PrincipalRef> {
-    if let Event::Approved { proof, .. } = &entry.event
+    if let Event::Approved { proof, .. } | Event::Signed { proof, .. } = &entry.event
         && let Proof::Signed {
             message, signature, ..
         } = proof
@@ -253,11 +258,24 @@ impl<S: Change> Replay<S> {
                 }
                 Ok(())
             }
-            Event::Approved { about, by, proof } => {
+            Event::Approved { about, by, proof } | Event::Signed { about, by, proof } => {
                 let proposal = self.waiting_proposal(about)?;
                 let claim = (by, proof, signer);
                 let hash_at = |seq| Ok(self.hash_at(seq));
-                approval::check(&self.state, ledger_id, &proposal, claim, hash_at, entry.at)?;
+                let effect =
+                    approval::check(&self.state, ledger_id, &proposal, claim, hash_at, entry.at)?;
+                match (effect, matches!(entry.event, Event::Approved { .. })) {
+                    (Effect::Counts, true) => {
+                        return Err(failed(
+                            None,
+                            "it approves a proposal that is short of its quorum",
+                        ));
+                    }
+                    (Effect::Approves, false) => {
+                        return Err(failed(None, "its proposal waited for no other signature"));
+                    }
+                    (Effect::Approves, true) | (Effect::Counts, false) => {}
+                }
                 if let Proof::Signed { .. } = proof {
                     self.signatures += 1;
                 }

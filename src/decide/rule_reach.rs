@@ -3,8 +3,9 @@
 use super::{
     approval::Approvers,
     chain::{Chain, Parties},
+    quorum::Quorums,
 };
-use crate::model::{AbsolutePath, Principal, Result, Rule, State, Status, Time};
+use crate::model::{AbsolutePath, Principal, Proposal, Result, Rule, State, Status, Time};
 
 /// A rule's status. It ends with its consent, its agent, its principal and whoever signed it.
 pub fn status(state: &impl State, rule: &Rule, now: Time) -> Result<Status> {
@@ -27,6 +28,11 @@ pub fn reaches(state: &impl State, rule: &Rule, chain: &Chain, now: Time) -> Res
     let overlaps = |own: &AbsolutePath| own.encloses(asset) || asset.encloses(own);
     if !grant.terms.assets.iter().any(overlaps) {
         return Ok(false);
+    }
+    let proposal = state.need::<Proposal>(&rule.proposal_id)?;
+    let quorums = Quorums::of(state, &proposal.terms, &proposal.signers)?;
+    if quorums.bind() {
+        return Ok(quorums.are_met());
     }
     // A sub-grant can stand under a consent with other approvers, whom a rule must not bypass.
     let signer = state.need::<Principal>(&rule.signed_by)?;

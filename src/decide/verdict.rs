@@ -9,6 +9,7 @@ use super::{
     gate::Gate,
     level::LevelRules,
     policy::Policies,
+    quorum,
     rule_bounds::{self, Classed},
     similar,
 };
@@ -111,6 +112,7 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
         findings.ask_policies(chain, policies, request, &acts, now);
         findings.ask_assets(chain, policies, &acts);
         findings.ask_levels(chain, request, &acts);
+        findings.ask_quorums(chain, policies, &acts);
     }
     findings.into_verdict(policies, &acts, spend)
 }
@@ -285,6 +287,25 @@ impl Findings {
                     continue;
                 }
                 self.add_about(classed, Layer::Level, answer);
+            }
+        }
+    }
+
+    /// This layer has something to say only about an act that an approval rule binds.
+    fn ask_quorums(&mut self, chain: &Chain, policies: &Policies, acts: &[Classed]) {
+        let Some(org) = &policies.org else { return };
+        for classed in acts {
+            let action = &classed.act.action;
+            for bound in quorum::binding_act(org, classed.act) {
+                let answer =
+                    if bound.is_met_by_grant(chain, classed.act, policies.rating(action).class) {
+                        Answer::allow(format_args!(
+                            "its grant names {action}, and was signed by {bound}"
+                        ))
+                    } else {
+                        Answer::propose(format_args!("{action} takes {bound}"))
+                    };
+                self.add_about(classed, Layer::Quorum, answer);
             }
         }
     }

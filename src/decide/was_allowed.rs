@@ -1,12 +1,15 @@
 //! Whether what an entry says that an agent did was open to it at that moment. The replay asks this of every entry.
 
 use super::{
-    budget, chain::Chain, containment, policy::Policies, rule_bounds, rule_draft, rule_reach,
+    budget, chain::Chain, containment, policy::Policies, quorum, rule_bounds, rule_draft,
+    rule_reach,
 };
 use crate::model::{
-    Allowance, Cause, Code, Decided, Disposition, Error, Event, GrantId, Halt, InRun, KILL_SWITCH,
-    Lease, Proposal, ProposalId, Result, Rule, Run, STANDING_RULE, Spend, State, Terms, Time,
+    Act, ActKind, Allowance, Cause, Code, Decided, Disposition, Error, Event, GrantId, Halt, InRun,
+    KILL_SWITCH, Lease, Proposal, ProposalId, Result, Rule, Run, STANDING_RULE, Spend, State,
+    Terms, Time,
 };
+use std::rc::Rc;
 
 /// Refuses an entry that records work under a grant that was not live, past a cap, or while work was halted.
 pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
@@ -42,6 +45,7 @@ pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
         }
         Event::Created { .. }
         | Event::Filed { .. }
+        | Event::Signed { .. }
         | Event::Rejected { .. }
         | Event::Expired { .. }
         | Event::AgentSuspended { .. }
@@ -90,7 +94,57 @@ fn check_decision(state: &impl State, decided: &Decided, now: Time) -> Result<()
     if decided.reason == STANDING_RULE || !decided.rules.is_empty() {
         check_rules(state, grant_id, decided, now)?;
     }
+    check_quorums(state, grant_id, decided)?;
     check_work(state, grant_id, &decided.within, spend, now)
+}
+
+/// Each act that an approval rule bound had its quorum: on a grant that names it, on its approval, or on its standing rule.
+fn check_quorums(state: &impl State, grant_id: &GrantId, decided: &Decided) -> Result<()> {
+    let policies = Policies::load(state, None)?;
+    let Some(org) = &policies.org else {
+        return Ok(());
+    };
+    for (index, act) in decided.request.acts.iter().enumerate() {
+        for bound in quorum::binding_act(org, act) {
+            let chain = Chain::load(state, grant_id)?;
+            let is_met = bound.is_met_by_grant(&chain, act, policies.rating(&act.action).class)
+                || approvals_of(state, decided, index, act)?
+                    .iter()
+                    .any(|approval| bound.is_met_by(&approval.signers, &chain.grant.principal_ref));
+            if !is_met {
+                return Err(misconduct(&format!(
+                    "it allows {} without {bound}",
+                    act.action
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The proposals by which a decision says that one of its acts was admitted.
+fn approvals_of(
+    state: &impl State,
+    decided: &Decided,
+    index: usize,
+    act: &Act,
+) -> Result<Vec<Rc<Proposal>>> {
+    let mut approvals = Vec::new();
+    if let Some(proposal_id) = &decided.proposal_id {
+        let proposal = state.need::<Proposal>(proposal_id)?;
+        let is_like =
+            |kind: &ActKind| kind.action == act.action && kind.destination == act.destination;
+        if !matches!(&proposal.terms, Terms::SimilarActions { kinds, .. } if !kinds.iter().any(is_like))
+        {
+            approvals.push(proposal);
+        }
+    }
+    for (rule_id, indexes) in &decided.rules {
+        if indexes.contains(&index) {
+            approvals.push(state.need(&state.need::<Rule>(rule_id)?.proposal_id)?);
+        }
+    }
+    Ok(approvals)
 }
 
 fn cost_of(state: &impl State, decided: &Decided) -> Result<Spend> {

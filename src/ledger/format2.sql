@@ -23,3 +23,7 @@ BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;
 
 -- What a box may have beyond the default, in a grant that a token mints.
 ALTER TABLE consents ADD COLUMN confinement JSON;
+
+-- Who signed toward a quorum.
+ALTER TABLE proposals ADD COLUMN signers JSON;
+ALTER TABLE grants ADD COLUMN signers JSON;

@@ -20,6 +20,8 @@ macro_rules! words {
 
 words! {
     Role { Member = "member", Admin = "admin" }
+    /// A kind of change that an approval rule can bind.
+    Governed { Policy = "policy", Principals = "principals" }
     Scope { Personal = "personal", Project = "project", Org = "org" }
     AgentKind { UserOwned = "user_owned", OrgOwned = "org_owned", Delegate = "delegate" }
     AgentStatus { Active = "active", Suspended = "suspended", Revoked = "revoked" }
@@ -56,6 +58,7 @@ words! {
         Policy = "policy",
         Assets = "assets",
         Level = "level",
+        Quorum = "quorum",
         Approval = "approval",
     }
     Budget {

@@ -62,6 +62,15 @@ events! {
         #[serde(flatten)]
         proof: Proof,
     },
+    /// A signature that leaves its proposal short of a quorum. The one that completes it is the approval.
+    #[serde(rename = "proposal.signed")]
+    Signed {
+        #[serde(flatten)]
+        about: ProposalRef,
+        by: PrincipalRef,
+        #[serde(flatten)]
+        proof: Proof,
+    },
     #[serde(rename = "proposal.rejected")]
     Rejected {
         #[serde(flatten)]
@@ -237,6 +246,7 @@ impl Event {
             | Self::TokenRevoked { .. } => true,
             Self::Created { .. }
             | Self::Filed { .. }
+            | Self::Signed { .. }
             | Self::Rejected { .. }
             | Self::Expired { .. }
             | Self::AgentSuspended { .. }

@@ -1,5 +1,6 @@
 //! The vocabulary: ids, records, events and errors. Nothing here does I/O.
 
+mod approval_rule;
 mod box_bounds;
 mod box_record;
 mod catalogue;
@@ -38,6 +39,7 @@ pub mod text;
 mod time;
 mod usual_hosts;
 
+pub use approval_rule::{ApprovalRule, GroupName, Groups};
 pub use box_record::BoxRecord;
 pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, builtin, covers};
 pub use checkpoint::Checkpoint;
@@ -50,9 +52,9 @@ pub use declared_action::{
 pub use defaults::is_default;
 pub use destination::{AbsolutePath, Destination, DestinationPattern, Exclusion, tidy};
 pub use enums::{
-    AgentKind, AgentStatus, Blast, Budget, Cause, Class, Day, Disposition, INVARIANTS, Layer,
-    Level, Location, Mode, Moment, Outcome, ProposalStatus, Role, RunOperation, RunState, Scope,
-    Status, StepAction, Via,
+    AgentKind, AgentStatus, Blast, Budget, Cause, Class, Day, Disposition, Governed, INVARIANTS,
+    Layer, Level, Location, Mode, Moment, Outcome, ProposalStatus, Role, RunOperation, RunState,
+    Scope, Status, StepAction, Via,
 };
 pub use error::{Code, Error, Explain, Result};
 pub use event::{Attribution, Entry, Event, FORMAT, MAX_LINE_BYTES, Proof, ProposalRef};

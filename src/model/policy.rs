@@ -1,8 +1,8 @@
 //! A policy, as it is written in TOML and as it is signed. What is not set is left out, so its digest never changes.
 
 use super::{
-    AbsolutePath, ActionId, ActionPattern, Blast, ContextKey, Day, DeclaredActions, Disposition,
-    Exclusion, Result, Retention, Span, covers,
+    AbsolutePath, ActionId, ActionPattern, ApprovalRule, Blast, ContextKey, Day, DeclaredActions,
+    Disposition, Exclusion, Groups, Result, Retention, Span, covers,
     ids::{self, text_type},
     is_default,
 };
@@ -27,6 +27,9 @@ pub struct Policy {
     pub actions: DeclaredActions,
     pub commands: BTreeMap<CommandPattern, ActionId>,
     pub systems: BTreeMap<SystemName, Rules>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub groups: Groups,
+    pub approvals: Vec<ApprovalRule>,
 }
 
 /// What a policy lets a grant be.

@@ -73,6 +73,9 @@ pub struct Grant {
     pub proposal_id: Option<ProposalId>,
     /// The token that minted it, with which it ends.
     pub token_id: Option<TokenId>,
+    /// Who signed it, if an approval rule bound it then.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub signers: Vec<PrincipalRef>,
     pub issued_at: Time,
     pub expires_at: Time,
     /// These count its sub-grants' actions too.
@@ -107,6 +110,9 @@ pub struct Proposal {
     pub status: ProposalStatus,
     pub settled_by: Option<String>,
     pub settled_seq: Option<u64>,
+    /// Who has signed it, in order, if an approval rule bound it then.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub signers: Vec<PrincipalRef>,
 }
 
 /// The policy in force for the org, or for one member.

@@ -79,7 +79,7 @@ impl Event {
                     tags.add(Tag::Grant, parent_id);
                 }
             }
-            Self::Approved { about, by, .. } => {
+            Self::Approved { about, by, .. } | Self::Signed { about, by, .. } => {
                 tags.add_proposal(about);
                 tags.add(Tag::Principal, by);
                 if self.resets_clock() {

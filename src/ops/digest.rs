@@ -258,6 +258,7 @@ impl<'a> History<'a> {
             }
             Event::Created { .. }
             | Event::Filed { .. }
+            | Event::Signed { .. }
             | Event::Rejected { .. }
             | Event::Expired { .. }
             | Event::AgentSuspended { .. }

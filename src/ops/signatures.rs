@@ -9,7 +9,7 @@ use super::{
     retention,
 };
 use crate::{
-    decide::approval,
+    decide::approval::{self, Effect},
     model::{
         Attribution, Checkpoint, Code, Digest, Error, Event, PrincipalRef, Proof, Proposal,
         ProposalId, ProposalRef, Result, State, Terms, Via,
@@ -63,6 +63,7 @@ impl Approver {
 }
 
 /// Applies a proposal, once, if the approver is entitled and the terms can still take effect.
+/// A signature that is short of a quorum is logged, and the proposal goes on waiting.
 pub fn approve(cx: &mut Cx, id: &ProposalId, approver: Approver) -> Result<ProposalView> {
     let Approver {
         principal_ref: by,
@@ -70,7 +71,7 @@ pub fn approve(cx: &mut Cx, id: &ProposalId, approver: Approver) -> Result<Propo
     } = approver;
     let proposal = cx.tx.need::<Proposal>(id)?;
     let hash_at = |seq| Ok(cx.tx.line(seq)?.map(Digest::of));
-    approval::check(
+    let effect = approval::check(
         cx.tx,
         &cx.tx.head.ledger_id,
         &proposal,
@@ -80,6 +81,10 @@ pub fn approve(cx: &mut Cx, id: &ProposalId, approver: Approver) -> Result<Propo
     )?;
     check_admissible(cx, &proposal.terms)?;
     let about = ProposalRef::new(id, &proposal.terms);
+    if effect == Effect::Counts {
+        log(cx, Event::Signed { about, by, proof })?;
+        return ProposalView::load(cx, id);
+    }
     log(cx, Event::Approved { about, by, proof })?;
     if matches!(proposal.terms, Terms::PolicyChange { member: None, .. }) {
         retention::erase_after_policy_change(cx)?;

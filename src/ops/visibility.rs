@@ -2,7 +2,7 @@
 
 use super::{callers::Viewer, context::Cx};
 use crate::{
-    decide::{approval::Approvers, chain::Chain, rule_reach},
+    decide::{approval::Approvers, chain::Chain, quorum::Quorums, rule_reach},
     ledger::Selection,
     model::{
         Agent, AgentId, AgentKind, Code, Consent, ConsentId, Error, Grant, GrantId, Principal,
@@ -148,7 +148,12 @@ pub fn sees_proposal(cx: &Cx, viewer: &Viewer, proposal: &Proposal) -> Result<bo
     };
     let subject = proposal.terms.subject().principal_ref;
     let is_for_them = subject.as_ref() == Some(&principal.principal_ref);
-    Ok(is_for_them || Approvers::of(cx.tx, &proposal.terms)?.include(principal))
+    if is_for_them || proposal.signers.contains(&principal.principal_ref) {
+        return Ok(true);
+    }
+    let quorums = Quorums::of(cx.tx, &proposal.terms, &proposal.signers)?;
+    Ok(quorums.include(&principal.principal_ref)
+        || Approvers::of(cx.tx, &proposal.terms)?.include(principal))
 }
 
 /// The standing rule, if the viewer may revoke it.

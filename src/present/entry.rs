@@ -37,6 +37,12 @@ pub fn describe(event: &Event, names: &Names) -> Described {
                 ("minted", by(&approved_subject(about, names), minted_with))
             }
         },
+        Event::Signed {
+            about, by: signer, ..
+        } => (
+            "signed",
+            format!("{}, toward its quorum", by(&about.proposal_id, signer)),
+        ),
         Event::Rejected { about, by: who } => ("rejected", by(&about.proposal_id, &who.by)),
         Event::Expired { about } => ("expired", about.proposal_id.to_string()),
         Event::AgentSuspended {

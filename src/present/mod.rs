@@ -17,6 +17,7 @@ pub mod proposal;
 mod push;
 mod push_question;
 pub mod question;
+pub mod quorum;
 pub mod report;
 pub mod rule;
 pub mod run;

@@ -44,6 +44,11 @@ fn settings(policy: Option<&Policy>) -> BTreeMap<String, String> {
                     .iter()
                     .map(|(key, value)| (format!("{section}.{key}"), in_words(value))),
             );
+        } else if let ("approvals", Value::Array(rules)) = (&*section, &value) {
+            let numbered = (1..).zip(rules);
+            settings.extend(
+                numbered.map(|(number, rule)| (format!("approval rule {number}"), in_words(rule))),
+            );
         } else {
             settings.insert(section, in_words(&value));
         }

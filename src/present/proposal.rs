@@ -6,7 +6,7 @@ use super::{
     names::Names,
     policy, principal,
     push::{Push, Room},
-    rule,
+    quorum, rule,
     table::Table,
 };
 use crate::{
@@ -78,7 +78,10 @@ pub fn summary_with_obstacle(proposal: &ProposalView, names: &Names) -> String {
 
 /// What has become of a proposal, in one line.
 pub fn outcome(proposal: &ProposalView, names: &Names) -> String {
-    let summary = text::visible(summary(&proposal.terms, names));
+    let mut summary = text::visible(summary(&proposal.terms, names));
+    if let Some(lacking) = quorum::lacking(proposal) {
+        summary += &format!("; it needs {lacking}");
+    }
     format!(
         "{} {}: {summary}",
         proposal.about.proposal_id, proposal.status
@@ -104,7 +107,7 @@ pub fn table(proposals: &[ProposalView], names: &Names) -> Table {
 
 /// All of a proposal's terms, who filed it, and how it stands.
 pub fn card(proposal: &ProposalView, names: &Names) -> Card {
-    terms_card(proposal, names)
+    quorum::with_quorums(terms_card(proposal, names), proposal, names)
         .list("Blocked", &proposal.blocked)
         .line("Filed by", filer(proposal, names))
         .line(
@@ -277,13 +280,18 @@ fn filer(proposal: &ProposalView, names: &Names) -> String {
 fn state(proposal: &ProposalView, names: &Names) -> String {
     match (proposal.status, &proposal.settled_by) {
         (ProposalStatus::Waiting, _) => {
-            format!("waits for {}", approvers(&proposal.approvers, names))
+            format!("waits for {}", awaited(proposal, names))
         }
         (status, Some(by)) => format!("{status} by {}", names.of(by)),
         (status, None) => status.to_string(),
     }
 }
 
-fn approvers(approvers: &Approvers, names: &Names) -> String {
-    names.in_text(&approvers.to_string())
+/// Whom a proposal waits for.
+pub fn awaited(proposal: &ProposalView, names: &Names) -> String {
+    let by_name = names.in_text(&proposal.approvers.to_string());
+    match (&proposal.approvers, quorum::lacking(proposal)) {
+        (Approvers::Admin, Some(lacking)) => format!("an admin, and then {lacking}"),
+        (_, lacking) => lacking.unwrap_or(by_name),
+    }
 }

@@ -1,6 +1,8 @@
 //! The cards that appear during a run. Each has to be answered in two seconds.
 
-use super::{card::Card, grant, names::Names, proposal, push::Push, push_question::PushQuestion};
+use super::{
+    card::Card, grant, names::Names, proposal, push::Push, push_question::PushQuestion, quorum,
+};
 use crate::{
     host::{self, terminal},
     model::{Class, GrantId, Terms, Time, builtin},
@@ -40,10 +42,13 @@ pub fn action(
             command: fit_in_rows(command, 3),
             why: &decision.answer.message,
         };
-        return question.on_screen(
+        let signatures = quorum::with_quorums(Card::new(""), proposal, names).to_string();
+        let taken = u16::try_from(signatures.matches('\n').count()).unwrap_or(u16::MAX);
+        let card = question.on_screen(
             terminal::width().unwrap_or(80),
-            terminal::height().unwrap_or(24),
+            terminal::height().unwrap_or(24).saturating_sub(taken),
         );
+        return quorum::with_quorums(card, proposal, names);
     }
     let (shown, is_cut) = fit_on_screen(command);
     let asking = request
@@ -62,7 +67,8 @@ pub fn action(
         .map(|kind| builtin(&kind.action).map_or(Class::Outward, |known| known.class))
         .max();
 
-    card.list("Objective", &proposal.objective)
+    let card = card
+        .list("Objective", &proposal.objective)
         .verbatim("Command", &shown)
         .list(
             "",
@@ -73,8 +79,8 @@ pub fn action(
         .list("", more_places.map(|more| format!("and {more} more")))
         .list("Cost", request.cost_usd.map(|cost| format!("${cost}")))
         .line("Why", &decision.answer.message)
-        .line("Undo", undo(gravest.unwrap_or(Class::Unknown), obstacle))
-        .line("Proposal", id)
+        .line("Undo", undo(gravest.unwrap_or(Class::Unknown), obstacle));
+    quorum::with_quorums(card, proposal, names).line("Proposal", id)
 }
 
 fn undo(gravest: Class, obstacle: Option<&str>) -> String {

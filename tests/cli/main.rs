@@ -43,6 +43,7 @@ mod policy;
 mod principals;
 mod project_file;
 mod pushes;
+mod quorums;
 mod report;
 mod restore;
 mod routes;

@@ -13,7 +13,7 @@ fn story() -> (World, usize) {
 }
 
 /// Writes entries as an export whose links are all good.
-fn relink(world: &World, entries: &[Value]) -> String {
+pub fn relink(world: &World, entries: &[Value]) -> String {
     let (mut prev, mut export) = ("0".repeat(64), String::new());
     let originals = world.ok("audit export");
     let originals: Vec<(&str, Value)> = originals

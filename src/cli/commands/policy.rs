@@ -7,7 +7,7 @@ use crate::{
         proposing::propose,
     },
     client::Client,
-    decide::policy::Policies,
+    decide::{policy::Policies, quorum},
     host::{
         policy_file::{self, Starter},
         terminal,
@@ -127,6 +127,7 @@ impl Command {
 
 fn check(invocation: &mut Invocation, file: &Path) -> Exit {
     let policy = Arc::new(policy_file::read(file)?);
+    quorum::check_form(&policy)?;
     let notices = Policies {
         org: Some(policy.clone()),
         member: None,

@@ -11,7 +11,7 @@ use crate::{
     decide::{
         chain::{Chain, Parties, check_can_be_parties},
         policy::Policies,
-        rule_draft,
+        quorum, rule_draft,
         runs::admit_recovery,
         similar,
     },
@@ -119,7 +119,7 @@ fn admit_removal(state: &impl State, principal_ref: &PrincipalRef, admins: usize
             "add another first: delegation principal add --role admin --public-key FILE --approve",
         ));
     }
-    Ok(())
+    quorum::check_removal(state, principal_ref)
 }
 
 fn admit_token(state: &impl State, token: &TokenTerms, now: Time) -> Result<()> {
@@ -204,6 +204,14 @@ fn admit_policy_change(
     if let Some((system, entry, instead)) = policy.and_then(Policy::misread) {
         let cause = format!("\"{entry}\" can never match in {system}");
         return Err(Code::Invalid.because(cause, instead));
+    }
+    if let Some(policy) = policy {
+        Code::Invalid.unless(
+            member.is_none() || (policy.groups.is_empty() && policy.approvals.is_empty()),
+            "only the org's policy has groups and approval rules",
+            "to have an action ask, put it on a `propose` list",
+        )?;
+        quorum::check_meetable(state, policy)?;
     }
     let current = state.get::<PolicyInForce>(PolicyInForce::key_of(member))?;
     if policy.is_none() && current.is_none() {

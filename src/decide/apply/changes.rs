@@ -3,18 +3,20 @@
 use crate::{
     decide::admit::MAX_TTL_SECONDS,
     model::{
-        Change, Consent, Credential, Digest, Grant, GrantId, GrantTerms, Lease, Proposal,
-        ProposalId, ProposalStatus, Result, Revocable, Time, Token, TokenId, Usd,
+        Change, Consent, Credential, Digest, Grant, GrantId, GrantTerms, Lease, PrincipalRef,
+        Proposal, ProposalId, ProposalStatus, Result, Revocable, Time, Token, TokenId, Usd,
     },
 };
 
-/// How a grant came to be. A sub-grant that an agent delegated has neither.
+/// How a grant came to be. A sub-grant that an agent delegated has none of these.
 #[derive(Default)]
 pub struct Origin {
     /// The proposal that was approved.
     pub proposal_id: Option<ProposalId>,
     /// The token that approved it in place of a key.
     pub token_id: Option<TokenId>,
+    /// Its quorum, if it took one.
+    pub signers: Vec<PrincipalRef>,
 }
 
 /// Creates a grant and starts its clock. It outlives neither its consent, its token nor its parent.
@@ -43,6 +45,7 @@ pub fn issue_grant(
         terms,
         proposal_id: origin.proposal_id,
         token_id: origin.token_id,
+        signers: origin.signers,
         issued_at: at,
         expires_at,
         action_count: 0,

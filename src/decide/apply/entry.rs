@@ -5,7 +5,7 @@ use super::{
     changes::{Origin, add_bearer, issue_grant, revoke, settle_proposal},
 };
 use crate::{
-    decide::runs,
+    decide::{quorum::Quorums, runs},
     model::{
         Agent, Allowance, Attribution, Cause, Change, Consent, Decided, Digest, Entry, Error,
         Event, Grant, GrantId, Halt, IdempotencyKey, InRun, Intent, IntentId, KILL_SWITCH,
@@ -32,10 +32,14 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         } => file_proposal(state, about, by, terms, *expires_at, entry),
         Event::Approved { about, by, proof } => {
             let id = &about.proposal_id;
+            if Quorums::of(state, &state.need::<Proposal>(id)?.terms, &[])?.bind() {
+                add_signer(state, id, by)?;
+            }
             settle_proposal(state, id, ProposalStatus::Approved, Some(by), seq)?;
             let proposal = state.need::<Proposal>(id)?;
             give_effect(state, &proposal, by, proof, entry)
         }
+        Event::Signed { about, by, .. } => add_signer(state, &about.proposal_id, by),
         Event::Rejected { about, by } => {
             let id = &about.proposal_id;
             settle_proposal(state, id, ProposalStatus::Rejected, Some(&by.by), seq)
@@ -128,6 +132,15 @@ fn file_proposal(
         status: ProposalStatus::Waiting,
         settled_by: None,
         settled_seq: None,
+        signers: Vec::new(),
+    })
+}
+
+fn add_signer(state: &mut impl Change, id: &ProposalId, signer: &PrincipalRef) -> Result<()> {
+    state.update(id, |proposal: &mut Proposal| {
+        if !proposal.signers.contains(signer) {
+            proposal.signers.push(signer.clone());
+        }
     })
 }
 

@@ -4,11 +4,13 @@ use super::case::Case;
 use crate::{
     decide::{
         chain::Chain,
+        quorum::Quorums,
         verdict::{Approvals, Verdict},
     },
     ledger::Selection,
     model::{
-        Code, Digest, LatestProposal, PushPreview, Request, Result, State, Terms, sorted_json,
+        Allowance, Code, Digest, LatestProposal, PushPreview, Request, Result, State, Terms,
+        sorted_json,
     },
     ops::{callers::Viewer, context::Cx, filing, rule_view::rules_reaching},
 };
@@ -30,7 +32,15 @@ fn load_approvals(cx: &Cx, chain: &Chain, request: &Request) -> Result<Approvals
         Some(latest) => Some(cx.tx.need(&latest.proposal_id)?),
         None => None,
     };
-    let allowances = cx.tx.all(Selection::With("grant_id", grant_id))?;
+    let mut allowances = Vec::new();
+    for allowance in cx
+        .tx
+        .all::<Allowance>(Selection::With("grant_id", grant_id))?
+    {
+        if Quorums::still_hold(cx.tx, &allowance.proposal_id)? {
+            allowances.push(allowance);
+        }
+    }
     let rules = rules_reaching(cx, chain)?;
     Ok(Approvals {
         asked,

@@ -72,6 +72,7 @@ impl Index {
             }
             Event::Created { .. }
             | Event::Filed { .. }
+            | Event::Signed { .. }
             | Event::Rejected { .. }
             | Event::Expired { .. }
             | Event::AgentSuspended { .. }

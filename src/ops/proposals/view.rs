@@ -2,17 +2,28 @@
 
 use super::admission::check_admissible;
 use crate::{
-    decide::{approval::Approvers, held_back::HeldBack, policy::Policies, rule_draft},
+    decide::{
+        approval::{self, Approvers},
+        held_back::HeldBack,
+        policy::Policies,
+        quorum::{Quorum, Quorums},
+        rule_draft,
+    },
+    ledger::Selection,
     model::{
-        AgentId, Digest, Entry, Error, Event, Grant, Policy, Proposal, ProposalId, ProposalRef,
-        ProposalStatus, PushPreview, Result, RuleTerms, Run, State, Terms, Time, Via, is_default,
+        AgentId, Digest, Entry, Error, Event, Grant, Policy, Principal, PrincipalRef, Proposal,
+        ProposalId, ProposalRef, ProposalStatus, PushPreview, Result, RuleTerms, Run, State, Terms,
+        Time, Via, is_default,
     },
     ops::context::Cx,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 /// A proposal, with all that an approver needs in order to judge it.
 #[skip_serializing_none]
@@ -26,7 +37,14 @@ pub struct ProposalView {
     pub via: Via,
     pub created: Time,
     pub expires_at: Time,
+    /// Whose signature it waits for. Under a quorum, those who would bring it nearer.
     pub approvers: Approvers,
+    /// While it waits, each approval rule that binds it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quorums: Vec<Quorum>,
+    /// Who has signed toward its quorums, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub signers: Vec<PrincipalRef>,
     pub settled_by: Option<String>,
     /// The phrase that an approver has to type.
     pub confirmation: Option<String>,
@@ -66,7 +84,11 @@ impl ProposalView {
 
     pub(super) fn of(cx: &Cx, proposal: &Proposal) -> Result<Self> {
         let terms = &proposal.terms;
-        let approvers = Approvers::of(cx.tx, terms)?;
+        let quorums = match proposal.status {
+            ProposalStatus::Waiting => Quorums::of(cx.tx, terms, &proposal.signers)?,
+            _ => Quorums::default(),
+        };
+        let approvers = awaited(cx, proposal, &quorums)?;
         let is_waiting_action =
             proposal.status == ProposalStatus::Waiting && matches!(terms, Terms::Action { .. });
         let (rule, no_rule) = match is_waiting_action.then(|| rule_draft::draft(cx.tx, proposal)) {
@@ -82,8 +104,10 @@ impl ProposalView {
             via: proposal.via,
             created: proposal.created,
             expires_at: proposal.expires_at,
-            blocked: why_blocked(cx, proposal, &approvers),
+            blocked: why_blocked(cx, proposal, &approvers, &quorums),
             approvers,
+            quorums: quorums.each,
+            signers: proposal.signers.clone(),
             settled_by: proposal.settled_by.clone(),
             confirmation: terms.phrase()?,
             terms: terms.clone(),
@@ -100,14 +124,49 @@ impl ProposalView {
     }
 }
 
-fn why_blocked(cx: &Cx, proposal: &Proposal, approvers: &Approvers) -> Option<String> {
+fn awaited(cx: &Cx, proposal: &Proposal, quorums: &Quorums) -> Result<Approvers> {
+    let Proposal { terms, signers, .. } = proposal;
+    if !quorums.bind() || (Quorums::take_an_admin_first(terms) && signers.is_empty()) {
+        return Approvers::of(cx.tx, terms);
+    }
+    let mut awaited: BTreeSet<_> = quorums.awaited().into_iter().cloned().collect();
+    match approval::awaited_beside(cx.tx, quorums, terms, signers)? {
+        Some(usual) => {
+            let mut principals = cx.tx.all::<Principal>(Selection::All)?;
+            principals.retain(|principal| usual.include(principal));
+            awaited.extend(
+                principals
+                    .into_iter()
+                    .map(|principal| principal.principal_ref),
+            );
+        }
+        // Its quorum has been lowered, and one more signature completes it.
+        None if quorums.are_met() => {
+            let members = quorums
+                .each
+                .iter()
+                .flat_map(|it| it.signed.iter().chain(&it.may_sign));
+            awaited.extend(members.cloned());
+        }
+        None => {}
+    }
+    Ok(Approvers::OneOf(awaited.into_iter().collect()))
+}
+
+fn why_blocked(
+    cx: &Cx,
+    proposal: &Proposal,
+    approvers: &Approvers,
+    quorums: &Quorums,
+) -> Option<String> {
     if proposal.status != ProposalStatus::Waiting {
         return None;
     }
     if let Err(refusal) = check_admissible(cx, &proposal.terms) {
         return Some(refusal.error);
     }
-    approvers.remain(cx.tx).err().map(|refusal| refusal.error)
+    let remain = quorums.remain().and_then(|()| approvers.remain(cx.tx));
+    remain.err().map(|refusal| refusal.error)
 }
 
 fn texts_of(cx: &Cx, proposal: &Proposal) -> Result<BTreeMap<Digest, String>> {

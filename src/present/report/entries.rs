@@ -57,6 +57,7 @@ impl Lane {
             Event::Finished { .. } | Event::Filed { .. } | Event::Shown { .. } => Self::Other,
             Event::Created { .. }
             | Event::Approved { .. }
+            | Event::Signed { .. }
             | Event::Rejected { .. }
             | Event::Expired { .. }
             | Event::AgentSuspended { .. }

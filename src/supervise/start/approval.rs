@@ -9,7 +9,7 @@ use crate::{
         proposals::{ProposalView, Reject, Show},
         rules,
     },
-    present::{Names, question, rule},
+    present::{Names, proposal, question, rule},
     supervise::console::{Answer, Expects, Question},
 };
 use std::time::Instant;
@@ -96,8 +96,12 @@ impl Approval<'_, '_> {
         let names = Names::for_document(person, proposal);
         let card = question::action(proposal, self.decision, self.obstacle.as_deref(), &names)
             .list("Failed", trouble);
-        let (keys, prompt): (&[u8], _) = if signer.check_may_approve(proposal).is_err() {
-            (b"n", "It waits for its approver.   n reject")
+        let waits = format!(
+            "It waits for {}.   n reject",
+            proposal::awaited(proposal, &names)
+        );
+        let (keys, prompt): (&[u8], &str) = if signer.check_may_approve(proposal).is_err() {
+            (b"n", &waits)
         } else if rules::terms_for(proposal, None).is_ok() {
             (b"yna", "y approve   n reject   a always, here")
         } else {
