@@ -5,6 +5,7 @@ use super::{
     proposing,
 };
 use crate::{
+    client::announce_proposal,
     decide::{chain, permit::Permit},
     host::{paths, terminal},
     model::{AbsolutePath, Code, GrantTerms, Level, ProposalStatus, Result, Span},
@@ -167,6 +168,7 @@ impl Minting {
                 ) =>
             {
                 terminal::tell("not granted yet", lack);
+                announce_proposal(&invocation.client.home, &proposal);
                 if let Some(wait) = self.wait {
                     proposal = invocation
                         .client

@@ -2,6 +2,7 @@
 
 use super::invocation::{Exit, Invocation};
 use crate::{
+    client::announce_proposal,
     host::terminal,
     model::{Code, Error, ProposalStatus, Terms},
     ops::{proposals::ProposalView, routes::Routed},
@@ -48,6 +49,7 @@ pub fn show_outcome(invocation: &mut Invocation, proposal: &ProposalView) -> Exi
         proposal::outcome(proposal, names)
     })?;
     if proposal.status == ProposalStatus::Waiting {
+        announce_proposal(&invocation.client.home, proposal);
         invocation.output.next(format!(
             "delegation proposal approve {}",
             proposal.about.proposal_id

@@ -1,8 +1,10 @@
 //! Sends an operation to the ledger with the caller's credentials.
 
 use super::{
+    desktop,
     remote::Remote,
     supervisor_socket::{self, Message, SupervisorSocket},
+    witness::Witness,
 };
 use crate::{
     decide::gate::Gate,
@@ -41,7 +43,7 @@ impl Client {
     /// A client of the server that `DELEGATION_URL` names, or else of the ledger in `home`.
     pub fn new(home: Home, key_path: PathBuf) -> Result<Self> {
         let server = match host::variable("DELEGATION_URL") {
-            Some(url) => Some(Arc::new(Remote::new(&url)?)),
+            Some(url) => Some(Arc::new(Remote::new(&url, Witness::of(&home, &url))?)),
             None => None,
         };
         Ok(Self {
@@ -87,8 +89,25 @@ impl Client {
         self.supervisor.as_ref()
     }
 
+    /// What this machine remembers of its server, if it calls one itself.
+    pub fn witness(&self) -> Option<&Witness> {
+        let server = self.server.as_ref().filter(|_| self.supervisor.is_none());
+        server.map(|server| &server.witness)
+    }
+
     /// Runs one operation. Whatever it wrote is on disk before this returns.
     pub fn call<O: Routed>(&mut self, operation: O) -> Result<O::Output> {
+        let output = self.send(operation)?;
+        // Under `start`, the supervisor's own call does this.
+        if self.supervisor.is_none() {
+            // Only the local user can go on to sign what they have filed.
+            let is_left_waiting = O::ACCESS == Access::Propose && !self.is_local_user;
+            desktop::announce_what_waits(&self.home, &output, is_left_waiting);
+        }
+        Ok(output)
+    }
+
+    fn send<O: Routed>(&mut self, operation: O) -> Result<O::Output> {
         let mut credentials = Credentials {
             bearer: self.bearer_for(O::ACCESS)?,
             token: self.token.clone(),

@@ -2,14 +2,19 @@
 
 mod actions;
 mod connection;
+mod desktop;
 pub mod headers;
+pub mod log_tail;
 mod remote;
 mod signer;
 pub mod supervisor_socket;
 mod unix_socket;
 mod waiting;
 pub mod whole_log;
+mod witness;
 
 pub use connection::Client;
+pub use desktop::announce_proposal;
+pub use remote::is_loopback;
 pub use signer::{Signer, always_command, confirmed_phrase};
 pub use waiting::POLL;

@@ -1,11 +1,11 @@
 //! Sending an operation to a server. With no answer in time, the command fails and starts nothing.
 
-use super::{headers, unix_socket::Socket};
+use super::{headers, unix_socket::Socket, witness::Witness};
 use crate::{
-    model::{Code, Error, Explain, Result, Tenant},
+    model::{Code, Error, Explain, Result, Sighting, Tenant},
     ops::{
         Credentials,
-        routes::{Route, Routed},
+        routes::{Route, Routed, passes_a_broken_log},
     },
     request::json_shape::Fields,
 };
@@ -29,11 +29,12 @@ const IF_UNREACHED: &str = "check DELEGATION_URL, and that `delegation serve` is
 pub struct Remote {
     agent: Agent,
     base: String,
+    pub(super) witness: Witness,
 }
 
 impl Remote {
     /// The server at `https://HOST`, `http://` and a loopback address, or `unix:PATH`.
-    pub fn new(address: &str) -> Result<Self> {
+    pub fn new(address: &str, witness: Witness) -> Result<Self> {
         let config = Agent::config_builder()
             .timeout_global(Some(DEADLINE))
             .http_status_as_error(false)
@@ -54,6 +55,7 @@ impl Remote {
             return Ok(Self {
                 agent,
                 base: "http://127.0.0.1".into(),
+                witness,
             });
         }
 
@@ -70,6 +72,7 @@ impl Remote {
         Ok(Self {
             agent: config.build().into(),
             base: url.as_str().trim_end_matches('/').into(),
+            witness,
         })
     }
 
@@ -81,11 +84,30 @@ impl Remote {
         operation: &O,
     ) -> Result<O::Output> {
         let fields = serde_json::from_value(serde_json::to_value(operation)?)?;
-        let request = self.request(&O::ROUTE, tenant, credentials, fields)?;
-        let (status, body) = self.exchange(request).map_err(unanswered)?;
+        let mut request = self.request(&O::ROUTE, tenant, credentials, fields)?;
+        let seen = match self.witness.recall() {
+            Err(unreadable) if !passes_a_broken_log::<O>() => return Err(unreadable),
+            seen => seen.unwrap_or_default(),
+        };
+        let told = seen
+            .as_ref()
+            .map_or(headers::NOTHING_SEEN.into(), Sighting::to_string);
+        let told = told.parse().explain(
+            Code::Invalid,
+            headers::SEEN,
+            "delegation audit witness --forget",
+        )?;
+        request.headers_mut().insert(headers::SEEN, told);
+
+        let (status, head, body) = self.exchange(request).map_err(unanswered)?;
         let strange = format_args!("the answer, {status}, is not delegation's");
         if status.is_success() {
-            serde_json::from_slice(&body).explain(Code::Unavailable, strange, IF_UNREACHED)
+            let output =
+                serde_json::from_slice(&body).explain(Code::Unavailable, strange, IF_UNREACHED)?;
+            match self.witness.observe(seen.as_ref(), head) {
+                Err(contradiction) if !passes_a_broken_log::<O>() => Err(contradiction),
+                Ok(()) | Err(_) => Ok(output),
+            }
         } else {
             Err(serde_json::from_slice(&body).explain(Code::Unavailable, strange, IF_UNREACHED)?)
         }
@@ -137,18 +159,24 @@ impl Remote {
             .explain(Code::Invalid, "a credential cannot be sent", hint)
     }
 
-    fn exchange(&self, request: Request<String>) -> Result<(StatusCode, Vec<u8>), ureq::Error> {
+    fn exchange(
+        &self,
+        request: Request<String>,
+    ) -> Result<(StatusCode, Option<Sighting>, Vec<u8>), ureq::Error> {
         let mut answer = self.agent.run(request)?;
         let body = answer
             .body_mut()
             .with_config()
             .limit(MAX_ANSWER_BYTES)
             .read_to_vec()?;
-        Ok((answer.status(), body))
+        let head = answer.headers().get(headers::HEAD);
+        let head = head.and_then(|head| head.to_str().ok()?.parse().ok());
+        Ok((answer.status(), head, body))
     }
 }
 
-fn is_loopback(url: &Url) -> bool {
+/// Whether the address names this machine.
+pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
         Some(Host::Ipv4(address)) => address.is_loopback(),

@@ -20,10 +20,20 @@ pub fn each_line(client: &mut Client, feed: Feed) -> Result<()> {
     if !client.is_remote() {
         return client.service()?.export(feed);
     }
+    check_may_read(client)?;
+    each_line_of_server(client, feed)
+}
+
+/// Refuses a caller to whom a server would give only a part of its log.
+pub(super) fn check_may_read(client: &mut Client) -> Result<()> {
     if client.token.is_none() || client.call(Whoami {})?.role != Role::Admin {
         let cause = "a server gives its whole log only to an admin's token";
         return Err(Code::PrincipalMismatch.because(cause, "delegation audit list"));
     }
+    Ok(())
+}
+
+fn each_line_of_server(client: &mut Client, feed: Feed) -> Result<()> {
     let mut after = 0;
     loop {
         let list = audit::List {

@@ -1,6 +1,7 @@
 //! This machine: its clock, randomness, files, keys, terminal and environment.
 
 pub mod box_path;
+pub mod desktop;
 mod environment;
 mod git;
 pub mod harness;
@@ -21,4 +22,6 @@ mod writing;
 pub use environment::{fresh, keep_memory_private, now, random, variable};
 pub use git::Git;
 pub use reading::{is_present, read_text};
-pub use writing::{create_file, create_text, replace_text, watch_growth};
+pub use writing::{
+    Durability, create_file, create_text, replace_private, replace_text, watch_growth,
+};

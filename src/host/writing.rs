@@ -5,7 +5,8 @@ use crate::model::{Code, Error, Explain, Result};
 use anyhow::Context;
 use std::{
     fs::{self, File},
-    io,
+    io::{self, Write},
+    os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
     sync::mpsc::{self, RecvTimeoutError},
     time::Duration,
@@ -77,6 +78,37 @@ fn replace(file: &Path, text: &str) -> anyhow::Result<()> {
         .map_err(|failure| failure.error)
         .context("putting the draft in its place")?;
     Ok(())
+}
+
+/// Whether a write waits for the disk.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Durability {
+    Synced,
+    /// A power cut can leave the file as it was, or empty.
+    Unsynced,
+}
+
+/// Replaces one of this program's own small files at one stroke. It and any folder that it needs are private.
+pub fn replace_private(file: &Path, text: &str, durability: Durability) -> Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    let write = || {
+        fs::DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(folder)?;
+        let mut draft = NamedTempFile::new_in(folder)?;
+        draft.write_all(text.as_bytes())?;
+        if durability == Durability::Synced {
+            draft.as_file().sync_all()?;
+        }
+        draft.persist(file)?;
+        Ok::<_, io::Error>(())
+    };
+    write().explain(
+        Code::Unavailable,
+        format_args!("cannot write {}", file.display()),
+        IF_UNWRITABLE,
+    )
 }
 
 /// Runs `fill`, and meanwhile tells `progress` how long the file at `path` has become.

@@ -1,7 +1,11 @@
 //! The REST server, and its OpenAPI document. Neither has a rule of its own.
 
 mod connections;
+mod exchange;
 mod listen;
+pub mod logs;
+pub mod metrics;
+pub mod notify;
 mod openapi;
 pub mod server;
 mod status_code;

@@ -2,7 +2,9 @@
 
 use super::{
     connections::{Activity, MAX_WAITING_REQUESTS},
+    exchange::Exchange,
     listen::{Address, READ_TIME},
+    metrics::{self, Metrics},
     openapi,
     status_code::status,
     wording,
@@ -17,6 +19,8 @@ use crate::{
         halt::{self, MakeStopFile},
         leases::Watch,
         routes::{EachRoute, Routed, each_route},
+        status::ShowStatus,
+        vitals::ShowVitals,
     },
     request::json_shape::{Fields, Shape},
 };
@@ -51,10 +55,16 @@ struct Shared {
     stopper: Worker,
     waiting_room: Semaphore,
     large_body_parser: Arc<Semaphore>,
+    metrics: Arc<Metrics>,
 }
 
 /// Serves until SIGINT or SIGTERM, and then finishes what it has begun.
-pub fn serve(home: &Home, address: &Address, listening: impl FnOnce(&str)) -> Result<()> {
+pub fn serve(
+    home: &Home,
+    address: &Address,
+    metrics: Arc<Metrics>,
+    listening: impl FnOnce(&str),
+) -> Result<()> {
     let run = || {
         let (reader, reading) = Worker::start(home.clone(), Duty::Read)?;
         let (writer, writing) = Worker::start(home.clone(), Duty::Write)?;
@@ -66,6 +76,7 @@ pub fn serve(home: &Home, address: &Address, listening: impl FnOnce(&str)) -> Re
             stopper,
             waiting_room: Semaphore::new(MAX_WAITING_REQUESTS),
             large_body_parser: Arc::new(Semaphore::new(1)),
+            metrics,
         };
         let document = openapi::document().to_string();
         let router = Router::new()
@@ -84,12 +95,13 @@ pub fn serve(home: &Home, address: &Address, listening: impl FnOnce(&str)) -> Re
         each_route(&mut routes);
         let Routes { router, shared } = routes;
         let unknown = |cause| Code::UnknownRoute.because(cause, "GET /openapi.json lists them");
+        let scrape = async move |request: Request| shared.scrape(request).await;
         let router = router
+            .route("/metrics", get(scrape))
             .fallback(async move || respond(Err(unknown("no such route"))))
             .method_not_allowed_fallback(async move || {
                 respond(refusal(405, &unknown("no such method")))
             });
-        drop(shared);
         tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?
@@ -113,10 +125,18 @@ impl EachRoute for Routes {
         let handler = async move |path: Result<RawPathParams, RawPathParamsRejection>,
                                   request: Request| {
             let from_cli = request.headers().contains_key(headers::CLI);
-            match handle::<O>(&shared, shape.clone(), path, request).await {
+            let exchange = Exchange::begin(request.headers());
+            let reply = handle::<O>(&shared, shape.clone(), path, request, &exchange).await;
+            let code = reply.as_ref().err().map(|error| error.code);
+            let mut response = match reply {
                 Err(error) if !from_cli => respond(Err(wording::for_rest(error, &shape))),
                 reply => respond(reply),
+            };
+            if let Some(head) = exchange.head(code) {
+                response.headers_mut().insert(headers::HEAD, head);
             }
+            exchange.end(&shared.metrics, O::ROUTE, response.status().as_u16(), code);
+            response
         };
         self.router = std::mem::take(&mut self.router).route(
             O::ROUTE.path,
@@ -130,6 +150,7 @@ async fn handle<O: Routed>(
     shape: Arc<Shape>,
     path: Result<RawPathParams, RawPathParamsRejection>,
     request: Request,
+    exchange: &Arc<Exchange>,
 ) -> Result<Reply> {
     let (head, body) = request.into_parts();
     // The body comes first: a client that is refused while it still writes sees a broken pipe, and not the reason.
@@ -174,14 +195,18 @@ async fn handle<O: Routed>(
             parse()?
         };
         return shared
-            .stop(credentials.clone(), work(credentials, move || Ok(op)))
+            .stop(
+                credentials.clone(),
+                work(credentials, exchange, move || Ok(op)),
+                exchange,
+            )
             .await;
     }
     let work = if is_large {
         let op = shared.parse_aside(parse).await?;
-        work(credentials, move || Ok(op))
+        work(credentials, exchange, move || Ok(op))
     } else {
-        work(credentials, parse)
+        work(credentials, exchange, parse)
     };
     let worker = if O::ACCESS.only_reads() {
         &shared.reader
@@ -260,11 +285,17 @@ fn fields(shape: &Shape, body: &Bytes, named: Vec<(String, String)>) -> Result<F
 /// The job that gets an operation from `parse`, runs it, and words its answer.
 fn work<O: Routed>(
     credentials: Credentials,
+    exchange: &Arc<Exchange>,
     parse: impl FnOnce() -> Result<O> + Send + 'static,
 ) -> Work {
     let usual = if O::ROUTE.creates() { 201 } else { 200 };
+    let exchange = exchange.clone();
     Box::new(move |batch: &mut Batch| match parse() {
-        Ok(op) => call(batch, &credentials, op, usual),
+        Ok(op) => exchange.witnessed::<O>(batch, |batch| {
+            call(batch, &credentials, op, usual, |output| {
+                exchange.note(output)
+            })
+        }),
         Err(error) => Ok(Err(error)),
     })
 }
@@ -274,8 +305,10 @@ fn call<O: Operation>(
     credentials: &Credentials,
     op: O,
     usual_status: u16,
+    note: impl FnOnce(&O::Output),
 ) -> Result<Result<Reply>> {
     let answer = |output: O::Output| {
+        note(&output);
         Ok((
             O::status(&output).unwrap_or(usual_status),
             text::json(&output)?,
@@ -285,6 +318,30 @@ fn call<O: Operation>(
 }
 
 impl Shared {
+    /// Answers `GET /metrics`, with the ledger's own numbers read as its caller.
+    async fn scrape(&self, request: Request) -> Response {
+        let page = async {
+            // It takes its credentials as `status` does.
+            let credentials =
+                credentials::<ShowStatus>(&request.into_parts().0, &self.home.tenant)?;
+            let read =
+                move |batch: &mut Batch| call(batch, &credentials, ShowVitals {}, 200, |_| {});
+            let (_, vitals) = self.reader.run(Lane::Ordinary, Box::new(read)).await?;
+            let queue_depth = MAX_WAITING_REQUESTS - self.waiting_room.available_permits();
+            Ok((
+                200,
+                self.metrics
+                    .render(&serde_json::from_str(&vitals)?, queue_depth),
+            ))
+        };
+        let mut response = respond(page.await);
+        if response.status().is_success() {
+            let plain = HeaderValue::from_static(metrics::CONTENT_TYPE);
+            response.headers_mut().insert(header::CONTENT_TYPE, plain);
+        }
+        response
+    }
+
     /// Large bodies are parsed one at a time, so that they cannot take every core.
     async fn parse_aside<O: Routed>(
         &self,
@@ -304,13 +361,22 @@ impl Shared {
     }
 
     /// The stop file and the ledger's latch each halt by themselves, so one of the two is enough.
-    async fn stop(&self, credentials: Credentials, latch: Work) -> Result<Reply> {
-        let make_file = move |batch: &mut Batch| call(batch, &credentials, MakeStopFile {}, 200);
+    async fn stop(
+        &self,
+        credentials: Credentials,
+        latch: Work,
+        exchange: &Exchange,
+    ) -> Result<Reply> {
+        let make_file =
+            move |batch: &mut Batch| call(batch, &credentials, MakeStopFile {}, 200, |_| {});
         let unlatched = self.stopper.run(Lane::Stop, Box::new(make_file)).await?;
         match tokio::time::timeout(LATCH_TIME, self.writer.run(Lane::Stop, latch)).await {
             Ok(Ok(latched)) => Ok(latched),
             Ok(Err(error)) if !matches!(error.code, Code::Unavailable | Code::CommittedStateUnknown) => Err(error),
-            _ if self.home.stopped_by().is_some() => Ok(unlatched),
+            _ if self.home.stopped_by().is_some() => {
+                exchange.answered_unwritten();
+                Ok(unlatched)
+            }
             _ => Err(Code::Unavailable.because(
                 "the server has halted all work, but could write neither its stop file nor its ledger",
                 "a restart would forget the stop; mend the server's disk, then stop it again",

@@ -6,7 +6,7 @@ use crate::model::Code;
 pub fn status(code: Code) -> u16 {
     match (code, code.exit()) {
         (Code::Unauthenticated, _) => 401,
-        (Code::Conflict, _) | (_, 75) => 409,
+        (Code::Conflict | Code::VerificationFailed, _) | (_, 75) => 409,
         (Code::KillSwitch | Code::ClockRegressed, _) => 423,
         (_, 2) => 400,
         (_, 66) => 404,

@@ -4,7 +4,7 @@ use super::{Page, Paging, Tx, columns::int, rows};
 use crate::{
     decide::apply::apply,
     model::{
-        CLOCK_RESET, Code, Digest, Entry, Event, MAX_LINE_BYTES, Result, Tag, Time,
+        CLOCK_RESET, Checkpoint, Code, Digest, Entry, Event, MAX_LINE_BYTES, Result, Tag, Time,
         contains_secret, sha256, text,
     },
 };
@@ -84,6 +84,12 @@ impl Tx<'_> {
             .sql
             .prepare_cached("SELECT line FROM log WHERE seq = ?")?;
         Ok(select.query_row([int(seq)], |row| row.get(0)).optional()?)
+    }
+
+    /// Whether the log has this very entry.
+    pub fn holds(&self, entry: &Checkpoint) -> Result<bool> {
+        let line = self.line(entry.seq)?;
+        Ok(line.is_some_and(|line| Digest::of(&line) == entry.hash))
     }
 
     /// The entry with this number, if the log has come so far.

@@ -153,6 +153,17 @@ impl Tx<'_> {
         Ok(self.sql.prepare_cached(sql)?.exists([&**run_id])?)
     }
 
+    /// How many rows are selected.
+    pub fn count<R: Row>(&self, among: Selection) -> Result<u64> {
+        let (clause, value) = among.sql();
+        let sql = format!("SELECT count(*) FROM {} {clause}", R::TABLE);
+        let count: i64 = self
+            .sql
+            .prepare_cached(&sql)?
+            .query_row([value], |row| row.get(0))?;
+        Ok(count.unsigned_abs())
+    }
+
     /// Every row that is selected.
     pub fn all<R: Row>(&self, among: Selection) -> Result<Vec<R>> {
         let (clause, value) = among.sql();

@@ -11,6 +11,14 @@ pub struct Credentials {
 }
 
 impl Credentials {
+    /// Those of a process that has the ledger's file, and names nobody.
+    pub fn of_the_file() -> Self {
+        Self {
+            local: Some(Local { key: None }),
+            ..Self::default()
+        }
+    }
+
     /// The error for a caller who presents nothing.
     pub fn lacking() -> Error {
         Code::Unauthenticated.because(

@@ -15,6 +15,7 @@ pub mod grants;
 pub mod halt;
 pub mod leases;
 pub mod mint;
+pub mod news;
 pub mod outcomes;
 pub mod policies;
 pub mod principals;
@@ -27,6 +28,7 @@ pub mod runs;
 pub mod status;
 pub mod steps;
 pub mod tokens;
+pub mod vitals;
 
 // What every operation runs in.
 mod callers;

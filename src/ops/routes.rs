@@ -170,3 +170,9 @@ impl Route {
             .filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'))
     }
 }
+
+/// Whether an operation is carried out on a server whose log has lost what its client saw. It must stay possible to
+/// take authority away there, and for a supervisor to hear of that.
+pub fn passes_a_broken_log<O: Routed>() -> bool {
+    O::ACCESS.is_urgent() || O::ROUTE.path == leases::Watch::ROUTE.path
+}

@@ -12,7 +12,7 @@ use crate::{
     decide::{gate::Gate, replay::Verified},
     host::{self, home::Home},
     ledger::{self, Ledger, Priority, Tx, Verifier},
-    model::{Code, Halt, KILL_SWITCH, Result, State},
+    model::{Checkpoint, Code, Halt, KILL_SWITCH, Result, Sighting, State},
 };
 use std::{path::Path, time::Duration};
 
@@ -185,6 +185,19 @@ impl<'a> Batch<'a> {
             refusal.log(&mut self.tx, gate.now())?;
         }
         Ok(result)
+    }
+
+    /// Which ledger this is, and where its log ends with what this batch has written.
+    pub fn head(&self) -> Sighting {
+        Sighting {
+            ledger_id: self.tx.head.ledger_id.clone(),
+            checkpoint: self.tx.head.checkpoint(),
+        }
+    }
+
+    /// Whether the log has this very entry.
+    pub fn holds(&self, entry: &Checkpoint) -> Result<bool> {
+        self.tx.holds(entry)
     }
 
     /// The gate as it is now. An earlier operation of this batch may have latched the kill switch.

@@ -1,12 +1,12 @@
 //! `audit`: recording a step, and reading and verifying the log.
 
-use super::{example::example, export, report::Report};
+use super::{example::example, export, report::Report, witness::Witness};
 use crate::{
     cli::{
         invocation::{Exit, Invocation},
         verifying::Verifying,
     },
-    client::POLL,
+    client::{POLL, log_tail::Tail},
     host::terminal::{self, Reader},
     model::{Entry, Result, text},
     ops::{
@@ -41,11 +41,17 @@ pub enum Command {
     #[command(after_help = example!("delegation audit evidence dgrnt_k3v9m2m7q1d4 > evidence.json"))]
     Evidence(GatherEvidence),
     /// Print the whole log, one entry on each line, exactly as it was hashed
-    #[command(after_help = example!("delegation audit export > log.jsonl"))]
+    #[command(after_help = example!("delegation audit export > log.jsonl", "delegation audit export --follow --after 1200 >> log.jsonl"))]
     Export {
         /// Add a line for each command, name and reason that is kept, after the entries
-        #[arg(long)]
+        #[arg(long, conflicts_with_all = ["follow", "after"])]
         texts: bool,
+        /// Go on printing entries as they are written, through a server's restarts
+        #[arg(long)]
+        follow: bool,
+        /// Begin after this entry; with SEQ:HASH, refuse a log in which it has changed
+        #[arg(long, value_name = "SEQ")]
+        after: Option<Tail>,
     },
     /// Erase the commands that are kept for some entries; the log records that, and still verifies
     #[command(after_help = example!("delegation audit erase 12 15"))]
@@ -53,6 +59,9 @@ pub enum Command {
     /// Print SEQ:HASH of the last entry, to keep somewhere else
     #[command(after_help = example!("delegation audit checkpoint"))]
     Checkpoint,
+    /// Show the last checkpoint that this machine saw of its server, or forget it
+    #[command(after_help = example!("delegation audit witness", "delegation audit witness --forget"))]
+    Witness(Witness),
     /// Check every link, signature and signer, and the state against the log
     #[command(after_help = example!("delegation audit verify --checkpoint \"$KEPT\"", "delegation audit verify --file log.jsonl --trust admin.pub"))]
     Verify(Verifying),
@@ -87,7 +96,13 @@ impl Command {
             }
             Self::Evidence(gather) => export::evidence(&mut invocation.client, &gather.grant_id),
             Self::Report(report) => report.run(invocation),
-            Self::Export { texts } => export::log(invocation, texts),
+            Self::Export {
+                follow: true,
+                after,
+                ..
+            } => export::follow(&mut invocation.client, after.unwrap_or_default()),
+            Self::Export { texts, after, .. } => export::log(invocation, texts, after),
+            Self::Witness(witness) => witness.run(invocation),
             Self::Erase(erase) => {
                 let erased = invocation.client.call(erase)?;
                 invocation.show(&erased, None, |_| {

@@ -2,7 +2,7 @@
 
 use crate::{
     cli::invocation::{Exit, Invocation},
-    client::{Client, whole_log},
+    client::{Client, POLL, log_tail::Tail, whole_log},
     host::terminal::{self, Reader},
     model::{Code, Entry, GrantId, Result, text},
     ops::{
@@ -68,7 +68,11 @@ impl Stream {
 }
 
 /// Prints the whole log. With `--json`, the same lines are the items of one list, and the texts those of another.
-pub(super) fn log(Invocation { client, output, .. }: &mut Invocation, with_texts: bool) -> Exit {
+pub(super) fn log(
+    Invocation { client, output, .. }: &mut Invocation,
+    with_texts: bool,
+    after: Option<Tail>,
+) -> Exit {
     let (mut stream, close) = if output.json {
         (
             Stream::new(
@@ -83,13 +87,21 @@ pub(super) fn log(Invocation { client, output, .. }: &mut Invocation, with_texts
     let shows_progress = !output.quiet && !io::stdout().is_terminal();
     let progress = terminal::progress(shows_progress, "exporting", || whole_log::length(client));
     let mut named = NamedTexts::default();
-    whole_log::each_line(client, &mut |line| {
+    let mut print = |line: &[u8]| {
         if with_texts {
             named.add(&Entry::read(line)?);
         }
         progress.inc(1);
         stream.push(line)
-    })?;
+    };
+    match after {
+        Some(mut tail) => tail.catch_up(client, &mut print)?,
+        None => whole_log::each_line(client, &mut print)?,
+    }
+    // Nothing new is no output, so that it can be appended to an earlier export.
+    if stream.is_empty && !output.json {
+        return Ok(0);
+    }
     if with_texts && output.json {
         stream.open_next_list(r#"],"texts":["#);
     }
@@ -101,6 +113,36 @@ pub(super) fn log(Invocation { client, output, .. }: &mut Invocation, with_texts
         }
     }
     stream.close(close)
+}
+
+/// Prints each entry after `tail` as it is written, until nobody reads. A server that is away is waited for.
+pub(super) fn follow(client: &mut Client, mut tail: Tail) -> Exit {
+    let mut reader = Reader::Present;
+    let mut was_away = false;
+    while reader == Reader::Present {
+        let mut cannot_print = false;
+        let caught_up = tail.catch_up(client, &mut |line| {
+            let printed = terminal::print_line(line);
+            cannot_print = printed.is_err();
+            reader = printed?;
+            Ok(())
+        });
+        match caught_up {
+            Ok(()) => was_away = false,
+            Err(error) if cannot_print || !client.is_remote() => return Err(error),
+            Err(error) if error.code != Code::Unavailable || error.is_damage() => {
+                return Err(error);
+            }
+            Err(error) => {
+                if !was_away {
+                    terminal::tell("waiting", error);
+                }
+                was_away = true;
+            }
+        }
+        std::thread::sleep(POLL);
+    }
+    Ok(0)
 }
 
 /// Prints a grant's bundle with its entries last, a page at a time, so that a long life takes little memory.

@@ -34,6 +34,7 @@ mod start;
 mod status;
 mod supervised;
 mod undo;
+mod witness;
 
 use super::invocation::{Exit, Invocation};
 use crate::{
