@@ -128,7 +128,7 @@ impl Operation for ReadNews {
     }
 }
 
-/// The number of the last entry that is no later than `time`.
+/// The number of the last entry before `time`.
 fn last_until(cx: &Cx, time: Time) -> Result<u64> {
     let search = Search {
         until: Some(time),
