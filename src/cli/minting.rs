@@ -5,6 +5,7 @@ use super::{
     proposing,
 };
 use crate::{
+    client::announce_proposal,
     decide::{chain, permit::Permit},
     host::{paths, terminal},
     model::{AbsolutePath, Code, GrantTerms, Level, ProposalStatus, Result, Span},
@@ -170,6 +171,7 @@ impl Minting {
             }
             Err(error) => return Err(error),
         }
+        announce_proposal(&invocation.client.home, &proposal);
         if let (ProposalStatus::Waiting, Some(wait)) = (proposal.status, self.wait) {
             let proposal_id = &proposal.about.proposal_id;
             proposal = invocation.client.await_answer(proposal_id, wait)?;
