@@ -156,7 +156,7 @@ impl Minting {
         match self.approve(invocation, &proposal) {
             Ok(approved) => {
                 proposal = approved;
-                let signer = invocation.signer.principal()?;
+                let signer = invocation.signer.principal(&mut invocation.client)?;
                 permit =
                     Permit::of_signer(proposal.status, proposal.settled_by.as_deref(), &signer);
             }

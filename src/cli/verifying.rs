@@ -18,7 +18,7 @@ pub struct Verifying {
     /// Verify an export instead; this needs no ledger
     #[arg(long, value_name = "EXPORT")]
     pub file: Option<PathBuf>,
-    /// Require the first admin to be this public key
+    /// Require the first admin to have signed with this public key
     #[arg(long, value_name = "KEY.pub")]
     trust: Vec<PathBuf>,
 }
@@ -39,7 +39,7 @@ impl Verifying {
 pub fn anchors(checkpoint: Option<Checkpoint>, key_files: &[PathBuf]) -> Result<Anchors> {
     let trusted = key_files
         .iter()
-        .map(|file| Ok(Key::read_public(file)?.public.principal()));
+        .map(|file| Ok(Key::read_public(file)?.public.id()));
     Ok(Anchors {
         checkpoint,
         trusted: trusted.collect::<Result<_>>()?,

@@ -12,7 +12,7 @@ use crate::{
         keys::Key,
         paths,
     },
-    model::{AbsolutePath, Code, PrincipalRef, Result, Secret, text},
+    model::{AbsolutePath, Code, KeyId, Result, Secret, text},
     ops::{Access, Credentials, Local, Service, routes::Routed},
 };
 use std::{path::PathBuf, sync::Arc};
@@ -117,7 +117,7 @@ impl Client {
             let key = if acts_as_bearer {
                 None
             } else {
-                self.named_principal(O::ACCESS)?
+                self.named_key(O::ACCESS)?
             };
             credentials.local = Some(Local { key });
         }
@@ -140,13 +140,13 @@ impl Client {
         }
     }
 
-    /// Whose key the caller points at. A broken key must not stand in the way of looking or revoking.
-    fn named_principal(&self, access: Access) -> Result<Option<PrincipalRef>> {
+    /// The key that the caller points at. A broken key must not stand in the way of looking or revoking.
+    fn named_key(&self, access: Access) -> Result<Option<KeyId>> {
         if !self.key_path.exists() {
             return Ok(None);
         }
         match Key::read(&self.key_path) {
-            Ok(key) => Ok(Some(key.public.principal())),
+            Ok(key) => Ok(Some(key.public.id())),
             Err(broken) if access == Access::Propose => Err(broken),
             Err(_) => Ok(None),
         }

@@ -7,6 +7,7 @@ use crate::{
     model::{Code, PrincipalRef, ProposalId, Result, Span, Terms},
     ops::{
         approvals::{Approve, GetCheckpoint, Signed},
+        keys::ShowHolder,
         principals::Whoami,
         proposals::ProposalView,
         routes::Routed,
@@ -19,6 +20,8 @@ use std::path::{Path, PathBuf};
 pub struct Signer {
     path: PathBuf,
     key: Option<Key>,
+    /// Whose key it is, once the ledger has said. That never changes.
+    holder: Option<PrincipalRef>,
     /// How the passphrase is asked for.
     ask: fn(&Path, bool) -> Result<String>,
 }
@@ -29,6 +32,7 @@ impl Signer {
         Self {
             path,
             key: None,
+            holder: None,
             ask: terminal::ask_passphrase,
         }
     }
@@ -78,8 +82,20 @@ impl Signer {
     }
 
     /// The principal whose key it is.
-    pub fn principal(&mut self) -> Result<PrincipalRef> {
-        Ok(self.key()?.public.principal())
+    pub fn principal(&mut self, client: &mut Client) -> Result<PrincipalRef> {
+        if let Some(holder) = &self.holder {
+            return Ok(holder.clone());
+        }
+        let key_id = self.key()?.public.id();
+        let holder = match client.call(ShowHolder {
+            key_id: key_id.clone(),
+        }) {
+            Ok(holder) => holder.principal_ref,
+            // On an older server, each principal has one key.
+            Err(error) if error.code == Code::UnknownRoute => key_id.as_first_key(),
+            Err(error) => return Err(error),
+        };
+        Ok(self.holder.insert(holder).clone())
     }
 
     /// Signs these very terms, as this process holds them, at the log's present head.
@@ -105,7 +121,7 @@ impl Signer {
     fn check_token_is_own(&mut self, client: &mut Client) -> Result<()> {
         if client.token.is_some()
             && let Ok(holder) = client.call(Whoami {})
-            && holder.principal_ref != self.principal()?
+            && holder.principal_ref != self.principal(client)?
         {
             let cause = format!(
                 "DELEGATION_TOKEN is one principal's, and {} another's",
@@ -120,8 +136,12 @@ impl Signer {
     }
 
     /// Refuses early, before any prompt, a key that the proposal does not name.
-    pub fn check_may_approve(&mut self, proposal: &ProposalView) -> Result<()> {
-        let me = self.principal()?;
+    pub fn check_may_approve(
+        &mut self,
+        client: &mut Client,
+        proposal: &ProposalView,
+    ) -> Result<()> {
+        let me = self.principal(client)?;
         if let Approvers::OneOf(named) = &proposal.approvers
             && !named.contains(&me)
         {
@@ -141,7 +161,7 @@ impl Signer {
         confirm: Option<&str>,
     ) -> Result<ProposalView> {
         let id = &proposal.about.proposal_id;
-        self.check_may_approve(proposal)?;
+        self.check_may_approve(client, proposal)?;
         let confirm = confirmed_phrase(
             &proposal.terms,
             confirm,

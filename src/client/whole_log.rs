@@ -20,8 +20,8 @@ pub fn each_line(client: &mut Client, feed: Feed) -> Result<()> {
     if !client.is_remote() {
         return client.service()?.export(feed);
     }
-    if client.token.is_none() || client.call(Whoami {})?.role != Role::Admin {
-        let cause = "a server gives its whole log only to an admin's token";
+    if client.token.is_none() || client.call(Whoami {})?.role == Role::Member {
+        let cause = "a server gives its whole log only to an admin's token, or an auditor's";
         return Err(Code::PrincipalMismatch.because(cause, "delegation audit list"));
     }
     let mut after = 0;

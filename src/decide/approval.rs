@@ -1,10 +1,11 @@
 //! Who may approve what, and what counts as their proof. Approving and verifying both ask here.
 
-use super::{admit::enrolled, chain::Chain};
+use super::{admit::enrolled, auditor, chain::Chain};
 use crate::model::{
     Agent, AgentId, Checkpoint, Code, Consent, Digest, Error, GrantId, GrantTerms, Halt,
-    KILL_SWITCH, LedgerId, PolicyInForce, Principal, PrincipalRef, Proof, Proposal, ProposalId,
-    ProposalStatus, PublicKey, Result, Role, State, Status, Terms, Time, Token, TokenId, text,
+    KILL_SWITCH, KeyId, LedgerId, PolicyInForce, Principal, PrincipalRef, Proof, Proposal,
+    ProposalId, ProposalStatus, PublicKey, Result, Role, State, Status, Terms, Time, Token,
+    TokenId, text,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -28,10 +29,10 @@ pub fn message(
     ))
 }
 
-/// The principal whose key made `signature`, if it is a good one over `message`.
-pub fn signer(message: &str, signature: &str) -> Result<PrincipalRef> {
+/// The key that made `signature`, if it is a good one over `message`. `keys::holder` says whose that is.
+pub fn signer(message: &str, signature: &str) -> Result<KeyId> {
     match signing_key(message, signature) {
-        Some(key) => Ok(key.principal()),
+        Some(key) => Ok(key.id()),
         None => Err(unsigned()),
     }
 }
@@ -67,17 +68,18 @@ impl Approvers {
             Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } | Terms::Resume { .. } => {
                 Ok(Self::Admin)
             }
-            Terms::PrincipalRename { principal_ref, .. } => {
-                Ok(Self::AdminOr(principal_ref.clone()))
-            }
+            Terms::PrincipalRename { principal_ref, .. }
+            | Terms::KeyAdd { principal_ref, .. }
+            | Terms::KeyRemove { principal_ref, .. } => Ok(Self::AdminOr(principal_ref.clone())),
             Terms::ProjectFile { principal_ref, .. } => Ok(Self::only(principal_ref)),
             Terms::TokenIssue(token) => Ok(Self::only(&token.principal_ref)),
             Terms::AgentRegister { owner, .. } => Ok(Self::owner_or_else_admin(owner.as_ref())),
             Terms::AgentUpdate {
                 agent_id,
                 reactivate,
+                owner,
                 ..
-            } => Self::of_agent_update(state, agent_id, *reactivate),
+            } => Self::of_agent_update(state, agent_id, *reactivate, owner.is_some()),
             Terms::Consent(consent) => Ok(Self::only(&consent.principal_ref)),
             Terms::Mint(mint) => Self::of_mint(state, &mint.grant),
             Terms::PolicyChange { member, .. } => Self::of_policy(state, member.as_ref()),
@@ -100,11 +102,19 @@ impl Approvers {
         }
     }
 
-    fn of_agent_update(state: &impl State, agent_id: &AgentId, reactivate: bool) -> Result<Self> {
+    fn of_agent_update(
+        state: &impl State,
+        agent_id: &AgentId,
+        reactivate: bool,
+        hands_over: bool,
+    ) -> Result<Self> {
         let agent = state.need::<Agent>(agent_id)?;
         // An owner cannot undo an admin's suspension.
         if reactivate && agent.suspended_by_admin {
             return Ok(Self::Admin);
+        }
+        if hands_over && let Some(owner) = &agent.owner {
+            return Ok(Self::AdminOr(owner.clone()));
         }
         Ok(Self::owner_or_else_admin(agent.owner.as_ref()))
     }
@@ -213,6 +223,7 @@ pub fn check(
         }
         Proof::Token { minted_with } => check_token(state, minted_with, by, proposal, now)?,
     }
+    auditor::check_may_sign(state, by, &proposal.terms)?;
     check_still_waits(proposal, now)?;
     check_is_approver(state, by, proposal)
 }
@@ -323,7 +334,7 @@ fn founder(proposal: &Proposal) -> Option<PrincipalRef> {
         } = &proposal.terms
         && *role == Role::Admin
     {
-        return Some(public_key.principal());
+        return Some(public_key.id().as_first_key());
     }
     None
 }

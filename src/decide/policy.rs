@@ -89,6 +89,10 @@ impl Policies {
             default_ttl: each().filter_map(|limits| limits.default_ttl).min(),
             max_ttl: each().filter_map(|limits| limits.max_ttl).min(),
             max_actions: each().filter_map(|limits| limits.max_actions).min(),
+            max_level: each().filter_map(|limits| limits.max_level).min(),
+            max_cost_usd_per_day: each()
+                .filter_map(|limits| limits.max_cost_usd_per_day)
+                .min(),
             forbid_delegation: each().any(|limits| limits.forbid_delegation),
             org_owned_agents_only: each().any(|limits| limits.org_owned_agents_only),
             require_confinement: each().any(|limits| limits.require_confinement),

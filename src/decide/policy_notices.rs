@@ -137,6 +137,12 @@ impl Policies {
         if wanted.max_actions > in_force.max_actions {
             clamped.push("limits.max_actions".into());
         }
+        if wanted.max_level > in_force.max_level {
+            clamped.push("limits.max_level".into());
+        }
+        if wanted.max_cost_usd_per_day > in_force.max_cost_usd_per_day {
+            clamped.push("limits.max_cost_usd_per_day".into());
+        }
         clamped
     }
 }

@@ -1,9 +1,10 @@
 //! Verifies a log line by line: its links, its signatures and signers, and the state that it gives.
 
-use super::{admit::admit_grant, apply::apply, approval, was_allowed};
+use super::{admit::admit_grant, apply::apply, approval, keys, limits, was_allowed};
 use crate::model::{
-    Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, LedgerId,
-    PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Time, sha256,
+    Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, KeyId,
+    LedgerId, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Time,
+    sha256,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -16,8 +17,8 @@ const CREATED_ONCE: &str = "a log starts with its creation, once";
 pub struct Anchors {
     /// An entry that the log must have, unchanged.
     pub checkpoint: Option<Checkpoint>,
-    /// If not empty, the first admin must be one of these.
-    pub trusted: Vec<PrincipalRef>,
+    /// If not empty, the first admin must have signed with one of these.
+    pub trusted: Vec<KeyId>,
 }
 
 /// What a replay that found no fault can say about the log.
@@ -44,8 +45,8 @@ pub struct Verified {
 pub struct Line {
     entry: serde_json::Result<Entry>,
     hash: [u8; 32],
-    /// Whose key signed it, if it is an approval with a good signature.
-    signer: Option<PrincipalRef>,
+    /// The key that signed it, if it is an approval with a good signature.
+    signer: Option<KeyId>,
 }
 
 impl Line {
@@ -60,7 +61,7 @@ impl Line {
     }
 }
 
-fn signer_of(entry: &Entry) -> Option<PrincipalRef> {
+fn signer_of(entry: &Entry) -> Option<KeyId> {
     if let Event::Approved { proof, .. } = &entry.event
         && let Proof::Signed {
             message, signature, ..
@@ -79,6 +80,8 @@ pub struct Replay<S> {
     hashes: Vec<[u8; 32]>,
     ledger_id: Option<LedgerId>,
     first_admin: Option<PrincipalRef>,
+    /// Whether the first admin has signed with a trusted key.
+    is_vouched_for: bool,
     signatures: u64,
     /// The latest time that the log has shown, since the clock was last reset.
     latest: Time,
@@ -114,6 +117,7 @@ impl<S: Change> Replay<S> {
             hashes: Vec::new(),
             ledger_id: None,
             first_admin: None,
+            is_vouched_for: false,
             signatures: 0,
             latest: Time::default(),
         }
@@ -153,6 +157,11 @@ impl<S: Change> Replay<S> {
             let what = "is missing: the log ends before its first admin is enrolled";
             return Err(fault_in(entries + 1, what));
         };
+        if !self.anchors.trusted.is_empty() && !self.is_vouched_for {
+            let what =
+                "is not valid: the first admin is not a key that you trust, and signed with none";
+            return Err(fault_in(approval::FOUNDING_SEQ + 1, what));
+        }
         Ok(Verified {
             schema: "delegation.verification/v1".into(),
             ok: true,
@@ -206,13 +215,20 @@ impl<S: Change> Replay<S> {
         Ok(())
     }
 
-    fn check_and_apply(&mut self, entry: &Entry, signer: Option<&PrincipalRef>) -> Result<()> {
+    fn check_and_apply(&mut self, entry: &Entry, key: Option<&KeyId>) -> Result<()> {
+        let signer = key.map(|key| keys::holder(&self.state, key)).transpose()?;
         match self.ledger_id.clone() {
             None => self.start(entry)?,
-            Some(ledger_id) => self.check_authority(&ledger_id, entry, signer)?,
+            Some(ledger_id) => self.check_authority(&ledger_id, entry, signer.as_ref())?,
+        }
+        if let Some(key) = key
+            && signer == self.first_admin
+        {
+            self.note_key_of_first_admin(key);
         }
         self.advance_clock(entry);
         was_allowed::check(&self.state, &entry.event, self.latest)?;
+        limits::check_entry(&self.state, entry, self.latest)?;
         apply(&mut self.state, entry)
     }
 
@@ -262,7 +278,7 @@ impl<S: Change> Replay<S> {
                     self.signatures += 1;
                 }
                 if self.first_admin.is_none() {
-                    self.accept_first_admin(by)?;
+                    self.first_admin = Some(by.clone());
                 }
                 Ok(())
             }
@@ -303,14 +319,13 @@ impl<S: Change> Replay<S> {
         Ok(proposal)
     }
 
-    /// Every later signer is enrolled by this one, so trust in the log comes down to trust in this key.
-    fn accept_first_admin(&mut self, admin: &PrincipalRef) -> Result<()> {
-        let trusted = &self.anchors.trusted;
-        if !trusted.is_empty() && !trusted.contains(admin) {
-            return Err(failed(None, "the first admin is not a key that you trust"));
+    /// Every later signer is enrolled by the first admin, so trust in the log comes down to trust in them.
+    ///
+    /// A key counts once it has signed, and not when it is added: a forger could add anybody's public key to their own.
+    fn note_key_of_first_admin(&mut self, key: &KeyId) {
+        if self.anchors.trusted.contains(key) {
+            self.is_vouched_for = true;
         }
-        self.first_admin = Some(admin.clone());
-        Ok(())
     }
 
     fn check_unsigned_sub_grant(&self, terms: &GrantTerms, at: Time) -> Result<()> {

@@ -8,6 +8,7 @@ use super::{
     exclusions::Exclusions,
     gate::Gate,
     level::LevelRules,
+    limits,
     policy::Policies,
     rule_bounds::{self, Classed},
     similar,
@@ -15,7 +16,7 @@ use super::{
 use crate::model::{
     Act, ActKind, Allowance, Class, Code, Disposition, Error, IntentId, Layer, Proposal,
     ProposalId, ProposalStatus, Rating, Request, Result, Rule, RuleUses, STANDING_RULE, Spend,
-    Time, text,
+    Time, Usd, text,
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -32,6 +33,8 @@ pub struct Facts {
     pub policies: Policies,
     /// The intent that first used the request's idempotency key.
     pub duplicate_of: Option<IntentId>,
+    /// What the principal's agents have spent today. It matters only to a request that has a cost.
+    pub spent_today: Usd,
 }
 
 /// What people have said about this request, or ones like it.
@@ -107,6 +110,7 @@ pub fn decide(facts: &Facts, request: &Request) -> Result<Verdict> {
     {
         findings.ask_runs(chain);
         findings.ask_budgets(chain, request, spend, facts.duplicate_of.as_ref());
+        findings.ask_limits(chain, facts, request, spend);
         findings.ask_exclusions(chain, policies, request, &acts)?;
         findings.ask_policies(chain, policies, request, &acts, now);
         findings.ask_assets(chain, policies, &acts);
@@ -216,6 +220,19 @@ impl Findings {
     ) {
         let answer = budget::answer(chain, request, spend, duplicate_of);
         self.add(Layer::Budget, answer);
+    }
+
+    /// The limits on cost answer in the budget layer, and the one on levels in the policy layer.
+    fn ask_limits(&mut self, chain: &Chain, facts: &Facts, request: &Request, spend: Spend) {
+        let policies = &facts.policies;
+        if let Some(denial) =
+            limits::cost_denial(policies, &request.acts, spend.cost_usd, facts.spent_today)
+        {
+            self.add(Layer::Budget, denial);
+        }
+        if let Err(refusal) = limits::check_levels(chain, policies) {
+            self.add(Layer::Policy, refusal.into());
+        }
     }
 
     fn ask_exclusions(

@@ -1,5 +1,6 @@
 //! The versions of the file's format: telling which one a file has, and the SQL that leads from each to the next.
 
+use super::daily_spend;
 use crate::model::{Code, Error, FORMAT, Result};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use std::path::Path;
@@ -38,6 +39,9 @@ pub fn bring_up_to_date(connection: &Connection) -> Result<()> {
     }
     for step in STEPS.iter().skip(found as usize) {
         transaction.execute_batch(step)?;
+    }
+    if found == 1 {
+        daily_spend::fill_from_log(&transaction)?;
     }
     transaction.pragma_update(None, "user_version", FORMAT)?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;

@@ -23,3 +23,25 @@ BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;
 
 -- What a box may have beyond the default, in a grant that a token mints.
 ALTER TABLE consents ADD COLUMN confinement JSON;
+
+-- Each key that signs for a principal, or once did. In format 1 a principal had one, which signed for all their tokens.
+CREATE TABLE principal_keys (
+  key_id TEXT PRIMARY KEY, principal_ref TEXT, public_key TEXT, label_sha256 TEXT, token_ids JSON, created TEXT,
+  revoked_at TEXT, revoked_by TEXT
+);
+INSERT INTO principal_keys (key_id, principal_ref, public_key, token_ids, created)
+SELECT replace(principal_ref, 'uid_hash:', 'key:'), principal_ref, public_key,
+  (SELECT json_group_array(token_id ORDER BY tokens.rowid) FROM tokens WHERE tokens.principal_ref = principals.principal_ref),
+  created
+FROM principals ORDER BY rowid;
+CREATE TRIGGER principal_keys_no_update BEFORE UPDATE OF key_id, revoked_at ON principal_keys WHEN old.revoked_at IS NOT NULL
+BEGIN SELECT RAISE(ABORT, 'a revocation is final'); END;
+CREATE TRIGGER principal_keys_no_delete BEFORE DELETE ON principal_keys BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;
+CREATE TRIGGER principal_keys_no_replace BEFORE INSERT ON principal_keys WHEN new.key_id IN (SELECT key_id FROM principal_keys)
+BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;
+
+-- Each time that an agent went to another owner.
+ALTER TABLE agents ADD COLUMN handovers JSON;
+
+-- What each principal's agents spent on each day. `daily_spend.rs` fills it from an older log.
+CREATE TABLE daily_spend (principal_day TEXT PRIMARY KEY, cost_usd TEXT) WITHOUT ROWID;

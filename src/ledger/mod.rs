@@ -4,6 +4,7 @@
 
 mod columns;
 mod connection;
+mod daily_spend;
 mod dead_bearers;
 mod file;
 mod file_identity;

@@ -1,6 +1,6 @@
 //! An action that the org declares, and for an MCP tool what its arguments mean.
 
-use super::{ActionPattern, Blast, Class, builtin, covers, ids::text_type};
+use super::{ActionPattern, Blast, Class, builtin, covers, ids::text_type, is_default};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -36,6 +36,9 @@ pub struct DeclaredAction {
     pub destination: Option<Templates>,
     /// Whether it reaches everything under its path. By default, only a read does not.
     pub recursive: Option<bool>,
+    /// Whether a request for it has to declare a cost above zero.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub needs_cost: bool,
 }
 
 impl DeclaredAction {

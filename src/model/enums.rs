@@ -19,7 +19,7 @@ macro_rules! words {
 }
 
 words! {
-    Role { Member = "member", Admin = "admin" }
+    Role { Member = "member", Admin = "admin", Auditor = "auditor" }
     Scope { Personal = "personal", Project = "project", Org = "org" }
     AgentKind { UserOwned = "user_owned", OrgOwned = "org_owned", Delegate = "delegate" }
     AgentStatus { Active = "active", Suspended = "suspended", Revoked = "revoked" }

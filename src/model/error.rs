@@ -33,6 +33,7 @@ codes! {
     UnknownProposal = "unknown_proposal", 66;
     UnknownPrincipal = "unknown_principal", 66;
     UnknownToken = "unknown_token", 66;
+    UnknownKey = "unknown_key", 66;
     UnknownEntry = "unknown_entry", 66;
     UnknownIntent = "unknown_intent", 66;
     UnknownRule = "unknown_rule", 66;

@@ -230,7 +230,10 @@ impl Event {
     /// Whether it can end grants.
     pub fn revokes(&self) -> bool {
         match self {
-            Self::Approved { about, .. } => about.intent == "principal_remove",
+            Self::Approved { about, .. } => matches!(
+                about.intent.as_str(),
+                "principal_remove" | "key_add" | "key_remove" | "agent_identity_update"
+            ),
             Self::AgentRevoked { .. }
             | Self::ConsentRevoked { .. }
             | Self::GrantRevoked { .. }

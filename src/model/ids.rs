@@ -157,6 +157,12 @@ text_type!(
     }
 );
 text_type!(
+    /// Stands for one key. It is no principal's ref: `decide::keys` says whose key it is.
+    KeyId,
+    "`key:` and 64 hex digits",
+    |text| text.strip_prefix("key:").is_some_and(is_digest).then_some(text)
+);
+text_type!(
     /// An OpenSSH public key without its comment, which often names a person.
     PublicKey,
     "an OpenSSH public key: Ed25519, ECDSA P-256 or P-384, RSA, or a security key",
@@ -240,9 +246,28 @@ impl PublicKey {
     }
 
     /// Hashes the key's wire form, as OpenSSH does for a fingerprint.
-    pub fn principal(&self) -> PrincipalRef {
+    pub fn id(&self) -> KeyId {
         let wire = ssh_key::PublicKey::from_openssh(self).and_then(|key| key.to_bytes());
-        PrincipalRef(format!("uid_hash:{}", Digest::of(wire.unwrap_or_default())))
+        KeyId(format!("key:{}", Digest::of(wire.unwrap_or_default())))
+    }
+
+    /// The same hash, as `ssh-keygen -l` prints it.
+    pub fn fingerprint(&self) -> String {
+        let key = ssh_key::PublicKey::from_openssh(self);
+        key.map(|key| key.fingerprint(ssh_key::HashAlg::Sha256).to_string())
+            .unwrap_or_default()
+    }
+}
+
+impl KeyId {
+    /// The ref of a principal who is enrolled with this key. They keep it whatever becomes of the key.
+    pub fn as_first_key(&self) -> PrincipalRef {
+        PrincipalRef(self.replacen("key:", "uid_hash:", 1))
+    }
+
+    /// Its first 12 digits, for people.
+    pub fn short(&self) -> String {
+        format!("{self:.16}")
     }
 }
 

@@ -5,6 +5,7 @@ mod box_record;
 mod catalogue;
 mod checkpoint;
 mod confinement;
+mod daily_spend;
 mod declared_action;
 mod defaults;
 mod destination;
@@ -14,6 +15,7 @@ mod error;
 mod event;
 mod glob;
 mod ids;
+mod key;
 mod money;
 mod person;
 mod policy;
@@ -44,6 +46,7 @@ pub use checkpoint::Checkpoint;
 pub use confinement::{
     Confinement, HostPattern, LOCALHOST, ToolName, VariableName, canonical_host,
 };
+pub use daily_spend::DailySpend;
 pub use declared_action::{
     DeclaredAction, DeclaredActions, Piece, Rating, Template, Templates, declarations_of,
 };
@@ -59,9 +62,10 @@ pub use event::{Attribution, Entry, Event, FORMAT, MAX_LINE_BYTES, Proof, Propos
 pub use glob::{Glob, Globs};
 pub use ids::{
     AgentId, AuditId, ConsentId, Digest, EvidenceRef, FlowId, FlowVersion, Fresh, GrantId,
-    IntentId, LedgerId, PrincipalRef, ProposalId, PublicKey, RuleId, RunId, ShortText, StepId,
-    TaskId, TaskKind, Tenant, TokenId, WorkspaceId, sha256, sorted_json,
+    IntentId, KeyId, LedgerId, PrincipalRef, ProposalId, PublicKey, RuleId, RunId, ShortText,
+    StepId, TaskId, TaskKind, Tenant, TokenId, WorkspaceId, sha256, sorted_json,
 };
+pub use key::{KeyName, PrincipalKey};
 pub use money::Usd;
 pub use person::Person;
 #[cfg(any(test, fuzzing))]
@@ -75,8 +79,8 @@ pub use push_preview::{
     ChangedFile, Commit, Commits, Diffstat, PushPreview, PushWarning, PushWarningKind, RefPreview,
 };
 pub use records::{
-    Agent, Allowance, Consent, Credential, Grant, Halt, IdempotencyKey, Intent, KILL_SWITCH,
-    LatestProposal, PolicyInForce, Principal, Proposal, Token,
+    Agent, Allowance, Consent, Credential, Grant, Halt, Handover, IdempotencyKey, Intent,
+    KILL_SWITCH, LatestProposal, PolicyInForce, Principal, Proposal, Token,
 };
 pub use redaction::{hide_secrets, looks_like_secret, text_to_keep};
 pub use request::{

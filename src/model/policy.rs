@@ -2,7 +2,7 @@
 
 use super::{
     AbsolutePath, ActionId, ActionPattern, Blast, ContextKey, Day, DeclaredActions, Disposition,
-    Exclusion, Result, Retention, Span, covers,
+    Exclusion, Level, Result, Retention, Span, Usd, covers,
     ids::{self, text_type},
     is_default,
 };
@@ -37,6 +37,9 @@ pub struct Limits {
     pub default_ttl: Option<Span>,
     pub max_ttl: Option<Span>,
     pub max_actions: Option<std::num::NonZeroU32>,
+    pub max_level: Option<Level>,
+    /// For each principal, across their grants, in one calendar day in UTC.
+    pub max_cost_usd_per_day: Option<Usd>,
     #[serde(skip_serializing_if = "is_default")]
     pub forbid_delegation: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -46,6 +49,13 @@ pub struct Limits {
     pub require_confinement: bool,
     /// How long judged commands are kept. Only the org's value counts.
     pub keep_commands: Option<Retention>,
+}
+
+impl Limits {
+    /// The level of a grant that asks for none.
+    pub fn default_level(&self) -> Level {
+        Level::Bounded.min(self.max_level.unwrap_or(Level::Bounded))
+    }
 }
 
 /// One system's rules.

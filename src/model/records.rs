@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Principal {
     pub principal_ref: PrincipalRef,
+    /// The key that they were enrolled with, which may since have been removed.
     pub public_key: PublicKey,
     pub role: Role,
     pub scope: Scope,
@@ -45,10 +46,21 @@ pub struct Agent {
     pub suspended: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub suspended_by_admin: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handovers: Vec<Handover>,
     pub created: Time,
     pub updated: Time,
     pub revoked_at: Option<Time>,
     pub revoked_by: Option<String>,
+}
+
+/// An agent's going to another owner, which ends the consents that the old one had given it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Handover {
+    pub from: PrincipalRef,
+    pub by: PrincipalRef,
+    pub seq: u64,
+    pub at: Time,
 }
 
 /// A consent that was approved.

@@ -1,6 +1,6 @@
 //! What the rows that can be revoked have in common.
 
-use super::{Agent, Consent, Grant, Principal, Row, Rule, Time, Token};
+use super::{Agent, Consent, Grant, Principal, PrincipalKey, Row, Rule, Time, Token};
 
 /// A row that can be revoked. A revocation is final.
 pub trait Revocable: Row {
@@ -31,4 +31,4 @@ macro_rules! revocable {
     )*};
 }
 
-revocable!(Principal, Token, Agent, Consent, Grant, Rule);
+revocable!(Principal, PrincipalKey, Token, Agent, Consent, Grant, Rule);

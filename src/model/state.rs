@@ -1,8 +1,8 @@
 //! The state tables as the rules see them, whether they live in SQLite or in a replay.
 
 use super::{
-    Agent, Allowance, Consent, Credential, Error, Grant, Halt, IdempotencyKey, Intent,
-    LatestProposal, PolicyInForce, Principal, Proposal, Result, Rule, Run, Token,
+    Agent, Allowance, Consent, Credential, DailySpend, Error, Grant, Halt, IdempotencyKey, Intent,
+    LatestProposal, PolicyInForce, Principal, PrincipalKey, Proposal, Result, Rule, Run, Token,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::rc::Rc;
@@ -46,10 +46,12 @@ macro_rules! tables {
 
 tables! {
     Principal in "principals" by "principal_ref" = principal_ref;
+    PrincipalKey in "principal_keys" by "key_id" = key_id;
     Token in "tokens" by "token_id" = token_id;
     Agent in "agents" by "agent_id" = agent_id;
     Consent in "consents" by "consent_id" = terms.consent_id;
     Grant in "grants" by "grant_id" = grant_id;
+    DailySpend in "daily_spend" by "principal_day" = principal_day;
     Credential in "credentials" by "secret_sha256" = secret_sha256;
     Proposal in "proposals" by "proposal_id" = proposal_id;
     PolicyInForce in "policies" by "whose" = whose;

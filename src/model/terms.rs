@@ -2,7 +2,7 @@
 
 use super::{
     AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
-    Digest, Exclusion, FlowId, GrantId, Lease, Level, Policy, PrincipalRef, ProjectFile,
+    Digest, Exclusion, FlowId, GrantId, KeyId, Lease, Level, Policy, PrincipalRef, ProjectFile,
     ProposalId, PublicKey, Recovery, RefPattern, RequestRecord, Result, Role, RuleId, RuleTerms,
     RunId, Scope, TaskId, TaskKind, TaskRefs, Time, TokenId, Usd, WorkspaceId,
     confinement::Confinement, is_default,
@@ -40,6 +40,18 @@ pub enum Terms {
         principal_ref: PrincipalRef,
         label_sha256: Digest,
     },
+    /// Gives an enrolled principal another key.
+    KeyAdd {
+        principal_ref: PrincipalRef,
+        public_key: PublicKey,
+        label_sha256: Option<Digest>,
+        /// A key of theirs that is removed in the same step.
+        replaces: Option<KeyId>,
+    },
+    KeyRemove {
+        principal_ref: PrincipalRef,
+        key_id: KeyId,
+    },
     TokenIssue(TokenTerms),
     #[serde(rename = "agent_identity_register")]
     AgentRegister {
@@ -57,6 +69,8 @@ pub enum Terms {
         scope_ceiling: Option<Scope>,
         label_sha256: Option<Digest>,
         reactivate: bool,
+        /// Whom it is handed over to.
+        owner: Option<PrincipalRef>,
     },
     #[serde(rename = "delegation_consent_create")]
     Consent(ConsentTerms),
@@ -268,6 +282,8 @@ impl Terms {
             Self::PrincipalAdd { .. } => "principal_add",
             Self::PrincipalRemove { .. } => "principal_remove",
             Self::PrincipalRename { .. } => "principal_rename",
+            Self::KeyAdd { .. } => "key_add",
+            Self::KeyRemove { .. } => "key_remove",
             Self::TokenIssue(_) => "token_issue",
             Self::AgentRegister { .. } => "agent_identity_register",
             Self::AgentUpdate { .. } => "agent_identity_update",
@@ -294,8 +310,10 @@ impl Terms {
             ..Subject::default()
         };
         match self {
-            Self::PrincipalAdd { public_key, .. } => of(&public_key.principal()),
+            Self::PrincipalAdd { public_key, .. } => of(&public_key.id().as_first_key()),
             Self::PrincipalRemove { principal_ref }
+            | Self::KeyAdd { principal_ref, .. }
+            | Self::KeyRemove { principal_ref, .. }
             | Self::ProjectFile { principal_ref, .. }
             | Self::PrincipalRename { principal_ref, .. } => of(principal_ref),
             Self::TokenIssue(token) => Subject {
@@ -304,13 +322,12 @@ impl Terms {
             },
             Self::AgentRegister {
                 agent_id, owner, ..
+            }
+            | Self::AgentUpdate {
+                agent_id, owner, ..
             } => Subject {
                 agent_id: Some(agent_id.clone()),
                 principal_ref: owner.clone(),
-                ..Subject::default()
-            },
-            Self::AgentUpdate { agent_id, .. } => Subject {
-                agent_id: Some(agent_id.clone()),
                 ..Subject::default()
             },
             Self::Consent(consent) => Subject {
@@ -376,6 +393,8 @@ impl Terms {
             Self::PrincipalAdd { .. }
             | Self::PrincipalRemove { .. }
             | Self::PrincipalRename { .. }
+            | Self::KeyAdd { .. }
+            | Self::KeyRemove { .. }
             | Self::TokenIssue(_)
             | Self::AgentRegister { .. }
             | Self::AgentUpdate { .. }
@@ -392,6 +411,7 @@ impl Terms {
     pub fn texts(&self) -> Vec<&Digest> {
         match self {
             Self::PrincipalAdd { label_sha256, .. }
+            | Self::KeyAdd { label_sha256, .. }
             | Self::AgentRegister { label_sha256, .. }
             | Self::AgentUpdate { label_sha256, .. } => label_sha256.iter().collect(),
             Self::PrincipalRename { label_sha256, .. } => vec![label_sha256],
@@ -401,6 +421,7 @@ impl Terms {
                 .chain(request.context_sha256.values())
                 .collect(),
             Self::PrincipalRemove { .. }
+            | Self::KeyRemove { .. }
             | Self::TokenIssue(_)
             | Self::Consent(_)
             | Self::Mint(_)

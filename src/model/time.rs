@@ -51,6 +51,11 @@ impl Time {
         Span(u64::try_from(later.0.saturating_sub(self.0).saturating_add(500) / 1000).unwrap_or(0))
     }
 
+    /// Its calendar day in UTC, such as 2030-01-31.
+    pub fn utc_day(self) -> String {
+        format!("{:.10}", self.to_string())
+    }
+
     /// To the second, for people.
     pub fn brief(self) -> String {
         format!("{:.0}", self.timestamp())

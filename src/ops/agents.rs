@@ -7,6 +7,7 @@ use super::{
     filing,
     lists::{list, passes},
     logging::log,
+    people::{self, Among},
     proposals::ProposalView,
     visibility::{find_agent, find_own_agent, sees_agent},
 };
@@ -14,8 +15,8 @@ use crate::{
     host,
     ledger::Selection,
     model::{
-        Agent, AgentId, AgentKind, AgentStatus, Code, Event, Result, Role, Scope, ShortText, State,
-        Tenant, Terms, Time, WorkspaceId,
+        Agent, AgentId, AgentKind, AgentStatus, Code, Event, Person, Result, Role, Scope,
+        ShortText, State, Tenant, Terms, Time, WorkspaceId,
     },
 };
 use schemars::JsonSchema;
@@ -137,6 +138,9 @@ pub struct Update {
     /// `active` lifts a suspension
     #[arg(long, hide_possible_values = true)]
     pub status: Option<AgentStatus>,
+    /// Hand it over to this person, by name or ref; the old owner's consents to it end
+    #[arg(long, value_name = "WHO")]
+    pub owner: Option<Person>,
 }
 
 impl Operation for Update {
@@ -156,16 +160,24 @@ impl Operation for Update {
             ),
         )?;
         Code::Invalid.unless(
-            self.scope_ceiling.is_some() || self.label.is_some() || self.status.is_some(),
+            self.scope_ceiling.is_some()
+                || self.label.is_some()
+                || self.status.is_some()
+                || self.owner.is_some(),
             "nothing to change",
-            "pass --scope-ceiling, --label or --status active",
+            "pass --scope-ceiling, --label, --owner or --status active",
         )?;
         let label_sha256 = cx.keep_note(self.label.as_ref())?;
+        let owner = match &self.owner {
+            Some(person) => Some(people::resolve(cx, &viewer, person, Among::Colleagues)?),
+            None => None,
+        };
         let terms = Terms::AgentUpdate {
             agent_id,
             scope_ceiling: self.scope_ceiling,
             label_sha256,
             reactivate: self.status.is_some(),
+            owner,
         };
         filing::propose(cx, &viewer, terms)
     }

@@ -4,14 +4,14 @@ pub use super::signatures::Signed;
 
 use super::{
     Access, Operation,
-    callers::Anybody,
+    callers::{Anybody, Viewer},
     context::Cx,
     proposals::ProposalView,
     signatures::{self, Approver},
 };
 use crate::{
-    decide::approval,
-    model::{Checkpoint, Code, LedgerId, Proposal, Result, State, Terms},
+    decide::{approval, auditor},
+    model::{Checkpoint, Code, LedgerId, PrincipalRef, Proposal, Result, State, Terms},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -58,6 +58,11 @@ impl Operation for Approve {
     type Caller = Anybody;
     type Output = ProposalView;
     const ACCESS: Access = Access::Sign;
+
+    fn is_own_upkeep(&self, cx: &Cx, _: &Viewer, caller: &PrincipalRef) -> Result<bool> {
+        let proposal = cx.tx.get::<Proposal>(&self.signed.proposal_id)?;
+        Ok(proposal.is_some_and(|proposal| auditor::is_own_upkeep(&proposal.terms, caller)))
+    }
 
     fn run(self, cx: &mut Cx, _: Anybody) -> Result<ProposalView> {
         let id = self.signed.proposal_id.clone();

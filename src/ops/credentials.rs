@@ -1,6 +1,6 @@
 //! What a caller presents, before any of it has been checked.
 
-use crate::model::{Code, Error, PrincipalRef, Secret};
+use crate::model::{Code, Error, KeyId, Secret};
 
 /// What a surface knows of its caller. No request names its own principal.
 #[derive(Clone, Default)]
@@ -31,6 +31,6 @@ impl Credentials {
 /// Someone who can open the ledger's file, and so could read all of it anyway.
 #[derive(Clone)]
 pub struct Local {
-    /// Whose key they point at. Nothing is proved until they sign with it.
-    pub key: Option<PrincipalRef>,
+    /// The key that they point at. Nothing is proved until they sign with it.
+    pub key: Option<KeyId>,
 }

@@ -13,6 +13,7 @@ pub mod digest;
 pub mod evidence;
 pub mod grants;
 pub mod halt;
+pub mod keys;
 pub mod leases;
 pub mod mint;
 pub mod outcomes;
@@ -29,6 +30,7 @@ pub mod steps;
 pub mod tokens;
 
 // What every operation runs in.
+mod auditors;
 mod callers;
 mod context;
 mod credentials;

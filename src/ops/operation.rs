@@ -1,7 +1,10 @@
 //! What an operation is.
 
-use super::{callers::Caller, context::Cx};
-use crate::model::Result;
+use super::{
+    callers::{Caller, Viewer},
+    context::Cx,
+};
+use crate::model::{PrincipalRef, Result};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -19,6 +22,11 @@ pub trait Operation: Serialize + DeserializeOwned + JsonSchema {
     /// Refuses a request that is malformed whoever sends it. This comes before the caller is identified.
     fn validate(&self) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether it only looks after the caller's own tokens or keys. An auditor may write by nothing else.
+    fn is_own_upkeep(&self, _: &Cx, _: &Viewer, _caller: &PrincipalRef) -> Result<bool> {
+        Ok(false)
     }
 
     /// Carries the request out. If it fails, its writes are undone.

@@ -30,6 +30,7 @@ const MAX_REFS: usize = 1000;
 pub struct PrincipalView {
     pub schema: String,
     pub principal_ref: PrincipalRef,
+    /// The key that they were enrolled with. The list of keys has those that sign for them now.
     pub public_key: PublicKey,
     pub role: Role,
     pub scope: Scope,
@@ -64,7 +65,7 @@ list! {
 #[skip_serializing_none]
 #[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Enrolment {
-    /// An admin also approves principals, org-owned agents and the org's policy [default: member]
+    /// An admin also approves principals, org-owned agents and the org's policy; an auditor reads everything and changes nothing [default: member]
     #[arg(long)]
     pub role: Option<Role>,
     /// How far their consents may reach [default: personal, or org for an admin]
@@ -96,7 +97,7 @@ impl Operation for Add {
         let role = enrolment.role.unwrap_or(Role::Member);
         let default_scope = match role {
             Role::Admin => Scope::Org,
-            Role::Member => Scope::Personal,
+            Role::Member | Role::Auditor => Scope::Personal,
         };
         let label_sha256 = cx.keep_note(enrolment.label.as_ref())?;
         let terms = Terms::PrincipalAdd {

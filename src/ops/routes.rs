@@ -1,8 +1,9 @@
 //! The one table of operations, from which the server, its client and OpenAPI all come.
 
 use super::{
-    Operation, actions, agents, approvals, audit, consents, digest, evidence, grants, halt, leases,
-    mint, outcomes, policies, principals, projects, proposals, rules, runs, status, steps, tokens,
+    Operation, actions, agents, approvals, audit, consents, digest, evidence, grants, halt, keys,
+    leases, mint, outcomes, policies, principals, projects, proposals, rules, runs, status, steps,
+    tokens,
 };
 
 /// Where a server offers an operation.
@@ -108,6 +109,10 @@ routes! {
     POST   "/api/v1/delegation/principals"                 principals::Add, Creates, "Propose a principal";
     GET    "/api/v1/delegation/principals"                 principals::List, Plain, "List principals";
     DELETE "/api/v1/delegation/principals/{principal_ref}" principals::Remove, Creates, "Propose removing a principal";
+    POST   "/api/v1/delegation/keys"                       keys::Add, Creates, "Propose another key for a principal";
+    GET    "/api/v1/delegation/keys"                       keys::List, Plain, "List a principal's keys";
+    POST   "/api/v1/delegation/keys/remove"                keys::Remove, Creates, "Propose removing a key";
+    GET    "/api/v1/delegation/keys/{key_id}/holder"       keys::ShowHolder, Open, "Show the ref that goes with a key";
     POST   "/api/v1/delegation/names"                      principals::ShowNames, Plain, "Show the names behind some refs";
     PUT    "/api/v1/delegation/names"                      principals::Rename, Creates, "Propose a principal's name";
     GET    "/api/v1/delegation/whoami"                     principals::Whoami, Plain, "Show the caller's principal";

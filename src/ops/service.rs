@@ -1,6 +1,7 @@
 //! The transaction wrapper: take the lock, read the time, settle what is due, identify the caller, run, commit.
 
 use super::{
+    auditors,
     callers::Caller,
     context::Cx,
     credentials::Credentials,
@@ -234,6 +235,7 @@ fn identify_and_run<O: Operation>(
     if O::ACCESS.widens() {
         cx.gate.enabled()?;
     }
+    auditors::check_may_call(cx, credentials, &op)?;
     op.validate()?;
     let caller = O::Caller::identify(cx, credentials, &op)?;
     op.run(cx, caller)

@@ -9,7 +9,7 @@ use super::{
     retention,
 };
 use crate::{
-    decide::approval,
+    decide::{approval, keys},
     model::{
         Attribution, Checkpoint, Code, Digest, Error, Event, PrincipalRef, Proof, Proposal,
         ProposalId, ProposalRef, Result, State, Terms, Via,
@@ -44,7 +44,7 @@ impl Approver {
         } = signed;
         let message = approval::message(&cx.tx.head.ledger_id, &proposal_id, terms, &head)?;
         Ok(Self {
-            principal_ref: approval::signer(&message, &signature)?,
+            principal_ref: keys::holder(cx.tx, &approval::signer(&message, &signature)?)?,
             proof: Proof::Signed {
                 head,
                 message,

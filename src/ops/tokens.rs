@@ -76,6 +76,10 @@ impl Operation for Issue {
     type Output = TokenView;
     const ACCESS: Access = Access::Sign;
 
+    fn is_own_upkeep(&self, _: &Cx, _: &Viewer, caller: &PrincipalRef) -> Result<bool> {
+        Ok(self.terms.principal_ref == *caller)
+    }
+
     fn run(self, cx: &mut Cx, _: Anybody) -> Result<TokenView> {
         let token_id = self.terms.token_id.clone();
         signatures::enact(cx, Terms::TokenIssue(self.terms), self.signed)?;
@@ -118,6 +122,10 @@ impl Operation for Revoke {
     type Caller = Viewer;
     type Output = TokenView;
     const ACCESS: Access = Access::Narrow;
+
+    fn is_own_upkeep(&self, cx: &Cx, viewer: &Viewer, caller: &PrincipalRef) -> Result<bool> {
+        Ok(find_token(cx, viewer, &self.token_id)?.principal_ref == *caller)
+    }
 
     fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<TokenView> {
         let token = find_token(cx, &viewer, &self.token_id)?;

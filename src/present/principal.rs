@@ -3,7 +3,7 @@
 use super::{card::Card, table::Table};
 use crate::{
     model::{Scope, Secret, Time, WorkspaceId},
-    ops::{principals::PrincipalView, tokens::TokenView},
+    ops::{keys::KeyView, principals::PrincipalView, tokens::TokenView},
 };
 
 /// One principal. A ref fills a line, so a list of them is cards and not a table.
@@ -32,6 +32,22 @@ pub fn new_token(token: &TokenView, secret: &Secret) -> String {
     format!(
         "{card}\nIts secret is shown once. Put it in DELEGATION_TOKEN:\n{}",
         secret.reveal()
+    )
+}
+
+/// A list of one principal's keys.
+pub fn key_table(keys: &[KeyView]) -> Table {
+    let row = |key: &KeyView| {
+        [
+            key.key_id.short(),
+            key.status.to_string(),
+            key.fingerprint.clone(),
+            key.label.as_deref().unwrap_or("-").to_owned(),
+        ]
+    };
+    Table::new(
+        ["KEY", "STATUS", "FINGERPRINT", "LABEL"],
+        keys.iter().map(row),
     )
 }
 

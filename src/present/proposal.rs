@@ -12,7 +12,8 @@ use super::{
 use crate::{
     decide::approval::Approvers,
     model::{
-        ActKind, Digest, ProposalStatus, RequestRecord, Role, Span, Terms, Via, builtin, text,
+        ActKind, Digest, KeyId, ProposalStatus, RequestRecord, Role, Span, Terms, Via, builtin,
+        text,
     },
     ops::proposals::ProposalView,
 };
@@ -24,14 +25,38 @@ pub fn summary(terms: &Terms, names: &Names) -> String {
         Terms::PrincipalAdd {
             public_key, role, ..
         } => {
-            format!("enrol {} as {role}", names.of(&public_key.principal()))
+            format!(
+                "enrol {} as {role}",
+                names.of(&public_key.id().as_first_key())
+            )
         }
         Terms::PrincipalRemove { principal_ref } => format!("remove {}", names.of(principal_ref)),
         Terms::PrincipalRename { principal_ref, .. } => {
             format!("rename {}", names.of(principal_ref))
         }
+        Terms::KeyAdd {
+            principal_ref,
+            public_key,
+            replaces,
+            ..
+        } => {
+            let (new, whom) = (public_key.id().short(), names.of(principal_ref));
+            match replaces {
+                Some(old) => format!("replace {} of {whom} with {new}", old.short()),
+                None => format!("add {new} for {whom}"),
+            }
+        }
+        Terms::KeyRemove {
+            principal_ref,
+            key_id,
+        } => format!("remove {} of {}", key_id.short(), names.of(principal_ref)),
         Terms::TokenIssue(token) => format!("issue token {}", token.token_id),
         Terms::AgentRegister { agent_id, .. } => format!("register {agent_id}"),
+        Terms::AgentUpdate {
+            agent_id,
+            owner: Some(owner),
+            ..
+        } => format!("hand {agent_id} over to {}", names.of(owner)),
         Terms::AgentUpdate { agent_id, .. } => format!("update {agent_id}"),
         Terms::Consent(consent) => format!(
             "consent {} for {}",
@@ -130,8 +155,11 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
             .line("Scope", principal::scope(*scope, workspace_id.as_ref()))
             .list(
                 "Adds",
-                (*role == Role::Admin)
-                    .then_some("an admin enrols and removes anybody, you included"),
+                match role {
+                    Role::Admin => Some("an admin enrols and removes anybody, you included"),
+                    Role::Auditor => Some("an auditor reads every record and every kept command"),
+                    Role::Member => None,
+                },
             ),
         Terms::PrincipalRemove { principal_ref } => card
             .unwrapped("Removes", principal_ref)
@@ -139,6 +167,24 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
         Terms::PrincipalRename { label_sha256, .. } => {
             card.line("Name", signed_text(proposal, label_sha256))
         }
+        Terms::KeyAdd {
+            principal_ref,
+            public_key,
+            label_sha256,
+            replaces,
+        } => card
+            .line("Key", public_key)
+            .line("SSH id", public_key.fingerprint())
+            .list("Label", label(label_sha256))
+            .line(
+                "Adds",
+                format!(
+                    "whoever has this key signs as {}, with all their authority",
+                    names.of(principal_ref)
+                ),
+            )
+            .list("Ends", replaces.as_ref().map(ends_with_key)),
+        Terms::KeyRemove { key_id, .. } => card.line("Ends", ends_with_key(key_id)),
         Terms::TokenIssue(token) => card
             .line("For", Span(token.ttl_seconds))
             .list("Mints", &token.mint),
@@ -162,8 +208,15 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
             scope_ceiling,
             label_sha256,
             reactivate,
+            owner,
             ..
         } => card
+            .list(
+                "Ends",
+                owner
+                    .as_ref()
+                    .map(|_| "the present owner's consents to it, and their grants"),
+            )
             .list("Ceiling", scope_ceiling)
             .list("Label", label(label_sha256))
             .list(
@@ -189,6 +242,13 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
         Terms::ProjectFile { file, .. } => confinement::with_project_file(card, file),
         Terms::Resume { .. } | Terms::Recover(_) => card,
     }
+}
+
+fn ends_with_key(key_id: &KeyId) -> String {
+    format!(
+        "{}, the tokens that it signed for, and the grants that those minted",
+        key_id.short()
+    )
 }
 
 /// Text is shown only if it is what the digest, and so the signature, stands for.

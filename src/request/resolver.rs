@@ -28,6 +28,15 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
+    /// Those of a command that will never run.
+    pub(super) fn imagined(folder: PathBuf, home: PathBuf) -> Self {
+        Self {
+            folder,
+            home: Some(home),
+            temporary: None,
+        }
+    }
+
     /// This process's.
     pub fn here() -> Result<Self> {
         let temporary = crate::host::variable("TMPDIR").map(PathBuf::from);

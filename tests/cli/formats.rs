@@ -10,7 +10,9 @@ const RELEASED: [(&str, &str); 1] = [(
 )];
 
 /// The events and intents that no released format has yet.
-const UNRELEASED: [&str; 6] = [
+const UNRELEASED: [&str; 8] = [
+    "key_add",
+    "key_remove",
     "project_file",
     "run.refused",
     "texts.erased",

@@ -55,6 +55,10 @@ GET tokens | | 401 200 200 200
 POST principals | {"public_key":"$key"} | 401 201 201 201
 GET principals | | 401 200 200 200
 DELETE principals/{principal_ref} | | 401 404 404 201
+POST keys | {"public_key":"$key","principal":"{principal_ref}"} | 401 404 404 201
+GET keys | | 401 404 200 200
+POST keys/remove | {"key":"key:{call}","principal":"{principal_ref}"} | 401 404 404 404
+GET keys/{key_id}/holder | | 200 200 200 200
 PUT policy | {"member":"{principal_ref}","policy":{}} | 401 404 404 201
 GET policy | | 401 200 200 200
 DELETE policy | | 401 201 201 201
@@ -79,7 +83,7 @@ POST stop | | 401 403 403 200
 "#;
 
 /// Somebody else's id, and one of the same form that does not exist.
-fn ids(admin: &World) -> [(&'static str, String, String); 11] {
+fn ids(admin: &World) -> [(&'static str, String, String); 12] {
     let (agent, zeros) = (admin.mint(""), "0".repeat(64));
     let asked = agent.exits("action begin -- 'rm -rf out'", 75)["proposal_id"].text();
     let sign = admin.exits(&format!("proposal approve {asked} --always"), 75)["hint"].text();
@@ -120,6 +124,7 @@ fn ids(admin: &World) -> [(&'static str, String, String); 11] {
         ),
         ("{rule_id}", rule, "rule_00000000".into()),
         ("{seq}", "3".into(), "9999".into()),
+        ("{key_id}", format!("key:{zeros}"), format!("key:{zeros}")),
         ("{call}", zeros.clone(), zeros),
     ]
 }
@@ -237,6 +242,52 @@ fn each_route_gives_each_credential_only_what_is_theirs() {
             .flat_map(methods)
             .collect()
     );
+}
+
+/// The routes that only read, although they have a body.
+const READING_POSTS: [&str; 7] = [
+    "POST grants/{grant_id}/entries",
+    "POST bearer/ruled-out",
+    "POST texts",
+    "POST names",
+    "POST projects/signed",
+    "POST lease/watch",
+    "POST lease/digest",
+];
+
+/// The test above holds `ROUTES` to being every route.
+#[test]
+fn an_auditor_reads_what_an_admin_does_and_every_other_route_refuses_them() {
+    let admin = World::new();
+    let (ids, server) = (ids(&admin), admin.serve());
+    let auditor = admin.colleague("auditor", "--role auditor").with_token("");
+    let key = admin.sh("cut -d' ' -f1,2 ../auditor/key.pub");
+    let before = admin.log();
+    for row in ROUTES.trim().lines() {
+        let signed = r#""proposal_id":"prop_11111111","head":"1:{call}","signature":"""#;
+        let filled = row.replace("$signed", signed).replace("$key", &key);
+        let filled = ids
+            .iter()
+            .fold(filled, |text, (name, id, _)| text.replace(name, id));
+        let [route, body, statuses] = filled.split('|').map(str::trim).collect::<Vec<_>>()[..]
+        else {
+            panic!("{row}")
+        };
+        let body = serde_json::from_str(body).unwrap_or_default();
+        let (status, answer) = server.send(&auditor, route, &body);
+        let name = row.split(" |").next().unwrap();
+        if name.starts_with("GET") || READING_POSTS.contains(&name) {
+            assert!(statuses.ends_with(&status.to_string()), "{row}: {answer}");
+        } else {
+            assert_eq!(status, 403, "{row}: {answer}");
+            assert!(
+                answer["error"].text().starts_with("an auditor"),
+                "{row}: {answer}"
+            );
+        }
+    }
+    assert_eq!(admin.log(), before);
+    assert_eq!(admin.json("status")["halted"], false);
 }
 
 /// What a principal sent with their last signature, as anybody who reads the log could send it again.

@@ -28,7 +28,7 @@ pub enum Identity {
     /// Show an agent
     #[command(after_help = example!("delegation agent identity show agent_coder_01"))]
     Show(Show),
-    /// Propose a new label or ceiling, or the end of a suspension
+    /// Propose a new label, ceiling or owner, or the end of a suspension
     #[command(after_help = example!("delegation agent identity update agent_coder_01 --status active --approve"))]
     Update(Proposing<Update>),
     /// Refuse everything that an agent tries, until it is made active again

@@ -79,7 +79,7 @@ impl Approve {
     ) -> Result<ProposalView> {
         let Invocation { client, signer, .. } = invocation;
         let terms = rules::terms_for(proposal, self.lasts)?;
-        signer.check_may_approve(proposal)?;
+        signer.check_may_approve(client, proposal)?;
         terminal::say(rule::card(&terms));
         let lasts = self.lasts.unwrap_or(Span(MAX_RULE_SECONDS));
         let command = always_command(&proposal.about.proposal_id, lasts);
@@ -115,7 +115,7 @@ impl Approve {
             max,
         };
 
-        signer.check_may_approve(proposal)?;
+        signer.check_may_approve(client, proposal)?;
         terminal::say(proposal::similar_card(&terms));
         let command = format!("{command} --similar --for {lasts} --max {max}");
         let confirm = confirmed_phrase(&terms, self.confirm.as_deref(), &command)?;
@@ -141,7 +141,11 @@ fn go_through_inbox(invocation: &mut Invocation) -> Exit {
     invocation.signer.key()?;
     let mut mine = std::mem::take(&mut list.proposals);
     mine.retain(|proposal| {
-        proposal.blocked.is_none() && invocation.signer.check_may_approve(proposal).is_ok()
+        proposal.blocked.is_none()
+            && invocation
+                .signer
+                .check_may_approve(&mut invocation.client, proposal)
+                .is_ok()
     });
     if !mine.is_empty() && !terminal::is_attended() {
         let hint = "name one from `delegation proposal list`";

@@ -2,9 +2,13 @@
 
 use crate::{
     cli::invocation::{Exit, Invocation},
+    decide::auditor,
     host::{self, lease_file::LeaseFile, terminal},
-    model::{Code, Error, Terms},
-    ops::halt::{self, KillSwitchView},
+    model::{Code, Error, Result, Role, Terms},
+    ops::{
+        halt::{self, KillSwitchView},
+        principals::Whoami,
+    },
     present::status,
 };
 
@@ -54,6 +58,7 @@ impl Stop {
 
     /// The stop file and the ledger's latch each halt a tenant by themselves, so one of the two is enough.
     fn stop_here(self, invocation: &mut Invocation) -> Exit {
+        check_is_no_auditor(invocation)?;
         let home = invocation.client.home.clone();
         // A mistyped tenant must not leave the real one running.
         let all = self.all || !home.has_ledger();
@@ -78,6 +83,21 @@ impl Stop {
             status::halted(place.display(), &switch, names)
         })
     }
+}
+
+/// The stop file is made before the ledger hears of the stop, so the ledger's refusal of an auditor would come too late.
+///
+/// With the home's own key and no token the ledger is not asked, so that nothing delays the usual stop.
+fn check_is_no_auditor(Invocation { client, signer, .. }: &mut Invocation) -> Result<()> {
+    let is_a_guest = client.token.is_some() || signer.path() != client.home.usual_key();
+    if is_a_guest
+        && client
+            .call(Whoami {})
+            .is_ok_and(|me| me.role == Role::Auditor)
+    {
+        return Err(auditor::refusal());
+    }
+    Ok(())
 }
 
 impl Resume {

@@ -126,6 +126,6 @@ impl Init {
                 },
             )?;
         }
-        signer.principal()
+        signer.principal(client)
     }
 }

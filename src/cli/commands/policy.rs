@@ -1,6 +1,6 @@
 //! `policy`: the ceiling over every grant.
 
-use super::example::example;
+use super::{example::example, policy_test};
 use crate::{
     cli::{
         invocation::{Exit, Invocation},
@@ -62,6 +62,21 @@ pub enum Command {
         /// A policy in TOML
         file: PathBuf,
     },
+    /// Hold a policy file to a table of expected decisions; this needs no ledger
+    #[command(after_help = example!(
+        "delegation policy test policy.toml cases.toml",
+        "",
+        "# cases.toml",
+        "[[cases]]",
+        "command = \"cat ~/.ssh/id_ed25519\"",
+        "expect = \"deny\"",
+        "[[cases]]",
+        "action = \"service.deploy\"",
+        "destination = \"staging/web\"",
+        "level = \"scoped\"",
+        "expect = \"allow\""
+    ))]
+    Test(policy_test::Test),
     /// Delete a policy; you sign
     #[command(after_help = example!("delegation policy delete --member me"))]
     Delete {
@@ -120,6 +135,7 @@ impl Command {
                 let toml = policy::as_toml(&view.policy)?;
                 invocation.show(&view, None, |_| toml)
             }
+            Self::Test(test) => test.run(invocation),
             Self::Check { file } => check(invocation, &file),
         }
     }

@@ -1,6 +1,6 @@
 //! `principal`: people's keys, names and tokens.
 
-use super::example::example;
+use super::{example::example, key};
 use crate::{
     cli::{
         invocation::{Exit, Invocation},
@@ -42,6 +42,9 @@ pub enum Command {
         #[arg(long, hide = true)]
         approve: bool,
     },
+    /// Give one person several keys, or replace a lost one
+    #[command(subcommand, after_help = example!("delegation principal key list"))]
+    Key(key::Command),
     /// Make a token, with which a script lists, proposes and revokes as you
     #[command(after_help = example!("delegation principal token -q --ttl 7d --mint dcons_daily_work"))]
     Token {
@@ -93,6 +96,7 @@ impl Command {
                     approve,
                 )
             }
+            Self::Key(command) => command.run(invocation),
             Self::Rename(rename) => propose(invocation, rename, true),
             Self::Remove { operation, .. } => propose(invocation, operation, true),
             Self::List(list) => {
@@ -137,7 +141,7 @@ fn issue_token(invocation: &mut Invocation, ttl: Span, mint: Option<ConsentId>) 
     let token = Secret::new(TOKEN_PREFIX, host::random()?);
     let terms = TokenTerms {
         token_id: host::fresh()?,
-        principal_ref: signer.principal()?,
+        principal_ref: signer.principal(client)?,
         secret_sha256: token.digest(),
         ttl_seconds: ttl.0,
         mint,

@@ -139,7 +139,7 @@ fn agrees() -> Result<bool> {
 fn sign(invocation: &mut Invocation, shown: &ProjectFile) -> Result<ProposalView> {
     let Invocation { client, signer, .. } = invocation;
     let expected = Terms::ProjectFile {
-        principal_ref: signer.principal()?,
+        principal_ref: signer.principal(client)?,
         file: Box::new(shown.clone()),
     };
     let proposal = client.call(ProposeFile {

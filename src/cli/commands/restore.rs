@@ -50,7 +50,7 @@ impl Restore {
         let copy = self.verify(invocation)?;
         // Like `stop`, this takes no key. One that is at hand only names who did it.
         let local = Local {
-            key: invocation.signer.principal().ok(),
+            key: invocation.signer.key().ok().map(|key| key.public.id()),
         };
         let (verification, kept) = copy.install(&Credentials {
             local: Some(local),

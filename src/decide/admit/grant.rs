@@ -7,6 +7,7 @@ use super::{
 use crate::{
     decide::{
         chain::{Chain, Parties, Stage, check_allowlists},
+        limits,
         policy::Policies,
     },
     model::{Code, GrantTerms, Limits, PrincipalRef, Result, State, Time},
@@ -24,6 +25,7 @@ pub fn admit_grant(state: &impl State, grant: &GrantTerms, now: Time) -> Result<
         let parent = Chain::load(state, parent_id)?;
         parent.check_usable(now)?;
         check_same_principal(&parent, principal_ref)?;
+        limits::check_levels(&parent, &policies)?;
         check_within_parent(grant, &parent, &policies)?;
     } else {
         check_box_of_grant(grant, &policies.limits())?;
@@ -34,6 +36,7 @@ pub fn admit_grant(state: &impl State, grant: &GrantTerms, now: Time) -> Result<
     }
     parties.check_in_force(now)?;
     policies.accept(&parties.agent)?;
+    limits::check_level(grant.level, &policies.limits())?;
     check_limits(grant, &policies.limits())?;
     check_actor(grant, &parties)?;
     check_allowlists(&parties.consent.terms, &grant.pins, Stage::Preparing)

@@ -9,7 +9,9 @@ use super::{
 };
 use crate::{
     decide::{
+        auditor,
         chain::{Chain, Parties, check_can_be_parties},
+        keys,
         policy::Policies,
         rule_draft,
         runs::admit_recovery,
@@ -17,8 +19,8 @@ use crate::{
     },
     model::{
         ActKind, Agent, AgentId, AgentKind, Code, Consent, ConsentTerms, Credential, GrantId,
-        Policy, PolicyInForce, Principal, PrincipalRef, Proposal, ProposalId, ProposalStatus,
-        PublicKey, Result, Role, Scope, State, Terms, Time, Token, TokenTerms,
+        Policy, PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proposal, ProposalId,
+        ProposalStatus, PublicKey, Result, Role, Scope, State, Terms, Time, Token, TokenTerms,
     },
 };
 use std::collections::BTreeSet;
@@ -42,6 +44,25 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
         }
         Terms::PrincipalRemove { principal_ref } => admit_removal(state, principal_ref, admins),
         Terms::PrincipalRename { principal_ref, .. } => enrolled(state, principal_ref).map(|_| ()),
+        Terms::KeyAdd {
+            principal_ref,
+            public_key,
+            replaces,
+            ..
+        } => {
+            enrolled(state, principal_ref)?;
+            if let Some(key_id) = replaces {
+                keys::check_held_by(state, key_id, principal_ref)?;
+            }
+            admit_key(state, public_key)
+        }
+        Terms::KeyRemove {
+            principal_ref,
+            key_id,
+        } => {
+            enrolled(state, principal_ref)?;
+            keys::check_held_by(state, key_id, principal_ref)
+        }
         Terms::TokenIssue(token) => admit_token(state, token, now),
         Terms::AgentRegister {
             agent_id,
@@ -54,7 +75,15 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
             }
             require_unused::<Agent>(state, agent_id)
         }
-        Terms::AgentUpdate { agent_id, .. } => admit_agent_update(state, agent_id),
+        Terms::AgentUpdate {
+            agent_id, owner, ..
+        } => {
+            admit_agent_update(state, agent_id)?;
+            match owner {
+                Some(owner) => admit_handover(state, agent_id, owner),
+                None => Ok(()),
+            }
+        }
         Terms::Consent(consent) => admit_consent(state, consent, now),
         Terms::Mint(mint) => admit_grant(state, &mint.grant, now),
         Terms::PolicyChange {
@@ -102,7 +131,7 @@ fn admit_key(state: &impl State, key: &PublicKey) -> Result<()> {
             "make another with `ssh-keygen -t ed25519`",
         ));
     }
-    if state.get::<Principal>(&key.principal())?.is_some() {
+    if state.get::<PrincipalKey>(&key.id())?.is_some() {
         return Err(Code::Conflict.because(
             "that key is enrolled already, or was once",
             "a key is enrolled once; make another with `ssh-keygen -t ed25519`",
@@ -154,6 +183,22 @@ fn admit_agent_update(state: &impl State, agent_id: &AgentId) -> Result<()> {
     Ok(())
 }
 
+fn admit_handover(state: &impl State, agent_id: &AgentId, to: &PrincipalRef) -> Result<()> {
+    let agent = state.need::<Agent>(agent_id)?;
+    Code::Invalid.unless(
+        agent.owner.is_some(),
+        format_args!("agent {agent_id} belongs to its workspace, and has no owner to replace"),
+        "leave out --owner",
+    )?;
+    Code::Conflict.unless(
+        agent.owner.as_ref() != Some(to),
+        format_args!("agent {agent_id} is theirs already"),
+        format_args!("delegation agent identity show {agent_id}"),
+    )?;
+    enrolled(state, to)?;
+    auditor::check_is_none(state, to, "own an agent")
+}
+
 fn admit_consent(state: &impl State, consent: &ConsentTerms, now: Time) -> Result<()> {
     require_short_lists(&[
         consent.allowed_flow_ids.len(),
@@ -176,6 +221,7 @@ fn admit_consent(state: &impl State, consent: &ConsentTerms, now: Time) -> Resul
     require_unused::<Consent>(state, &consent.consent_id)?;
     for approver in &consent.approvers {
         enrolled(state, approver)?;
+        auditor::check_is_none(state, approver, "be an approver")?;
     }
 
     let agent_id = &consent.delegate_agent_id;

@@ -1,12 +1,16 @@
 //! What each kind of terms creates or changes once it is approved.
 
-use super::changes::{Origin, add_bearer, issue_grant, revoke, settle_proposal};
+use super::{
+    changes::{Origin, add_bearer, issue_grant, revoke, settle_proposal},
+    keys::{remove_key, tie_token},
+};
 use crate::{
     decide::runs,
     model::{
-        Agent, Allowance, Cause, Change, Consent, Credential, Entry, Halt, KILL_SWITCH,
-        PolicyInForce, Principal, PrincipalRef, Proof, Proposal, ProposalId, ProposalStatus,
-        Recovery, Result, Rule, RuleTerms, Run, RunDetails, Terms, Time, Token, TokenTerms,
+        Agent, Allowance, Cause, Change, Consent, Credential, Entry, Halt, Handover, KILL_SWITCH,
+        PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proof, Proposal, ProposalId,
+        ProposalStatus, Recovery, Result, Rule, RuleTerms, Run, RunDetails, Terms, Time, Token,
+        TokenTerms,
     },
 };
 
@@ -27,17 +31,25 @@ pub fn give_effect(
             scope,
             workspace_id,
             label_sha256,
-        } => state.insert(Principal {
-            principal_ref: public_key.principal(),
-            public_key,
-            role,
-            scope,
-            workspace_id,
-            label_sha256,
-            created: at,
-            revoked_at: None,
-            revoked_by: None,
-        }),
+        } => {
+            let principal_ref = public_key.id().as_first_key();
+            state.insert(PrincipalKey::new(
+                principal_ref.clone(),
+                public_key.clone(),
+                at,
+            ))?;
+            state.insert(Principal {
+                principal_ref,
+                public_key,
+                role,
+                scope,
+                workspace_id,
+                label_sha256,
+                created: at,
+                revoked_at: None,
+                revoked_by: None,
+            })
+        }
         Terms::PrincipalRemove { principal_ref } => {
             revoke::<Principal>(state, &principal_ref, by, at)
         }
@@ -47,7 +59,28 @@ pub fn give_effect(
         } => state.update(&principal_ref, |principal: &mut Principal| {
             principal.label_sha256 = Some(label_sha256);
         }),
-        Terms::TokenIssue(token) => issue_token(state, token, at),
+        Terms::KeyAdd {
+            principal_ref,
+            public_key,
+            label_sha256,
+            replaces,
+        } => {
+            if let Some(key_id) = &replaces {
+                remove_key(state, key_id, &principal_ref, by, at)?;
+            }
+            state.insert(PrincipalKey {
+                label_sha256,
+                ..PrincipalKey::new(principal_ref, public_key, at)
+            })
+        }
+        Terms::KeyRemove {
+            principal_ref,
+            key_id,
+        } => remove_key(state, &key_id, &principal_ref, by, at),
+        Terms::TokenIssue(token) => {
+            tie_token(state, &token.token_id, proof)?;
+            issue_token(state, token, at)
+        }
         Terms::AgentRegister {
             agent_id,
             kind,
@@ -64,6 +97,7 @@ pub fn give_effect(
             label_sha256,
             suspended: false,
             suspended_by_admin: false,
+            handovers: Vec::new(),
             created: at,
             updated: at,
             revoked_at: None,
@@ -74,7 +108,18 @@ pub fn give_effect(
             scope_ceiling,
             label_sha256,
             reactivate,
+            owner,
         } => state.update(&agent_id, |agent: &mut Agent| {
+            if let Some(owner) = owner
+                && let Some(from) = agent.owner.replace(owner)
+            {
+                agent.handovers.push(Handover {
+                    from,
+                    by: by.clone(),
+                    seq: entry.seq,
+                    at,
+                });
+            }
             if let Some(scope_ceiling) = scope_ceiling {
                 agent.scope_ceiling = scope_ceiling;
             }

@@ -5,12 +5,12 @@ use super::{
     changes::{Origin, add_bearer, issue_grant, revoke, settle_proposal},
 };
 use crate::{
-    decide::runs,
+    decide::{limits, runs},
     model::{
-        Agent, Allowance, Attribution, Cause, Change, Consent, Decided, Digest, Entry, Error,
-        Event, Grant, GrantId, Halt, IdempotencyKey, InRun, Intent, IntentId, KILL_SWITCH,
+        Agent, Allowance, Attribution, Cause, Change, Consent, DailySpend, Decided, Digest, Entry,
+        Error, Event, Grant, GrantId, Halt, IdempotencyKey, InRun, Intent, IntentId, KILL_SWITCH,
         LatestProposal, Outcome, PrincipalRef, Proposal, ProposalId, ProposalRef, ProposalStatus,
-        Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, Terms, Time, Token,
+        Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, Terms, Time, Token, Usd,
     },
 };
 use std::collections::BTreeSet;
@@ -76,7 +76,7 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
             let terms = (**terms).clone();
             issue_grant(state, grant_id.clone(), terms, Origin::default(), at)
         }
-        Event::Decided(decided) => begin_action(state, decided),
+        Event::Decided(decided) => begin_action(state, decided, at),
         Event::Finished {
             intent_id, outcome, ..
         } => finish_action(state, intent_id, *outcome),
@@ -150,13 +150,26 @@ fn charge(state: &mut impl Change, grant_id: &GrantId, within: &InRun, spend: Sp
     Ok(())
 }
 
+/// Adds a cost to the day's total of the grant's principal, whether or not a policy caps that yet.
+fn charge_day(state: &mut impl Change, grant_id: &GrantId, cost: Usd, at: Time) -> Result<()> {
+    let principal_ref = &state.need::<Grant>(grant_id)?.principal_ref;
+    let before = limits::spent_on_day(state, principal_ref, at)?;
+    state.replace(DailySpend {
+        principal_day: DailySpend::key_of(principal_ref, at),
+        cost_usd: before.plus(cost),
+    })
+}
+
 /// A decision changes the state only if it begins an action. A check or a refusal does not.
-fn begin_action(state: &mut impl Change, decided: &Decided) -> Result<()> {
+fn begin_action(state: &mut impl Change, decided: &Decided, at: Time) -> Result<()> {
     let (Some(intent_id), Some(grant_id)) = (&decided.intent_id, &decided.grant_id) else {
         return Ok(());
     };
     let spend = decided.spent.unwrap_or_default();
     charge(state, grant_id, &decided.within, spend)?;
+    if spend.cost_usd > Usd::ZERO {
+        charge_day(state, grant_id, spend.cost_usd, at)?;
+    }
     if let Some(proposal_id) = &decided.proposal_id {
         // An entry that claims no uses still takes one, so that no approval is free.
         let uses = decided.uses.unwrap_or(1).max(1);

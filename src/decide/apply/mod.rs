@@ -3,5 +3,6 @@
 mod approved_terms;
 mod changes;
 mod entry;
+mod keys;
 
 pub use entry::apply;

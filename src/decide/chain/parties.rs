@@ -1,8 +1,8 @@
 //! A consent and the two parties to it: the principal who gave it, and the agent who received it.
 
 use crate::model::{
-    Agent, Code, Consent, ConsentId, ConsentTerms, Principal, Result, Revocable, Scope, State,
-    Status, Time, WorkspaceId,
+    Agent, Code, Consent, ConsentId, ConsentTerms, Principal, Proposal, Result, Revocable, Scope,
+    State, Status, Time, WorkspaceId,
 };
 use std::rc::Rc;
 
@@ -18,10 +18,10 @@ impl Parties {
     /// Reads a consent that is known to exist, with its agent and its principal.
     pub fn load(state: &impl State, consent_id: &ConsentId) -> Result<Self> {
         let consent = state.need::<Consent>(consent_id)?;
-        let agent = state.need(&consent.terms.delegate_agent_id)?;
+        let agent: Rc<Agent> = state.need(&consent.terms.delegate_agent_id)?;
         let principal = state.need(&consent.terms.principal_ref)?;
         Ok(Self {
-            consent,
+            consent: ended_by_handover(state, consent, &agent)?,
             agent,
             principal,
         })
@@ -65,6 +65,25 @@ impl Parties {
         }
         check_can_be_parties(terms, &self.agent, &self.principal)
     }
+}
+
+/// The consent, which counts as revoked if its principal has handed the agent over since giving it.
+fn ended_by_handover(
+    state: &impl State,
+    mut consent: Rc<Consent>,
+    agent: &Agent,
+) -> Result<Rc<Consent>> {
+    for handover in &agent.handovers {
+        if handover.from != consent.terms.principal_ref {
+            continue;
+        }
+        // Entries are compared by number, because a reset of the clock can put their times out of order.
+        let given_in = state.need::<Proposal>(&consent.proposal_id)?.settled_seq;
+        if given_in < Some(handover.seq) && !consent.is_revoked() {
+            Rc::make_mut(&mut consent).set_revoked(&handover.by, handover.at);
+        }
+    }
+    Ok(consent)
 }
 
 /// Refuses unless both parties are active, and each reaches as far as the consent does.

@@ -94,7 +94,7 @@ fn anchors_hold_it_to_what_was_kept_elsewhere() {
     ] {
         let anchors = Anchors {
             checkpoint: Some(Checkpoint { seq, hash }),
-            trusted: vec![trusted.clone()],
+            trusted: vec![trusted.replace("uid_hash:", "key:").parse().unwrap()],
         };
         let result = replay(5, &json!({}), anchors);
         assert!(seq < 6 || result.as_ref().is_err_and(|error| error.seq == Some(6)));

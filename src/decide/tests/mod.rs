@@ -134,6 +134,7 @@ fn facts(chain: Chain, policies: Policies) -> Facts {
         chain: Ok(chain),
         policies,
         duplicate_of: None,
+        spent_today: Usd::ZERO,
     }
 }
 

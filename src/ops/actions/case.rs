@@ -2,11 +2,11 @@
 
 use super::request::ActionRequest;
 use crate::{
-    decide::{chain::Chain, containment, gate::Gate, policy::Policies, verdict::Facts},
+    decide::{chain::Chain, containment, gate::Gate, limits, policy::Policies, verdict::Facts},
     host,
     model::{
         AbsolutePath, Code, Digest, Error, IdempotencyKey, Request, Result, Secret, ShortText,
-        State, TaskRefs, TraceId,
+        State, TaskRefs, TraceId, Usd,
     },
     ops::context::Cx,
 };
@@ -48,6 +48,11 @@ impl Case {
         }
         let principal = case.bearer().map(|chain| chain.grant.principal_ref.clone());
         case.facts.policies = Policies::load(cx.tx, principal.as_ref())?;
+        if let Some(principal) = &principal
+            && case.request.cost_usd.is_some()
+        {
+            case.facts.spent_today = limits::spent_on_day(cx.tx, principal, cx.now)?;
+        }
         if let Some(key) = idempotency_key {
             let digest = Digest::of_json(&(&principal, key))?;
             let first_use = cx.tx.get::<IdempotencyKey>(&digest)?;
@@ -87,6 +92,7 @@ impl Case {
                 chain: bearer,
                 policies: Policies::default(),
                 duplicate_of: None,
+                spent_today: Usd::ZERO,
             },
             trace_id,
             once_sha256: None,

@@ -33,7 +33,7 @@ pub struct TextList {
 }
 
 impl ForAdmins for FetchTexts {
-    const REFUSAL: &str = "only an admin exports texts from a server";
+    const REFUSAL: &str = "only an admin or an auditor exports texts from a server";
     const HINT: &str = "delegation audit list";
 }
 

@@ -5,9 +5,9 @@ use super::{
     caller::Caller,
 };
 use crate::{
-    decide::chain::Chain,
+    decide::{chain::Chain, keys},
     model::{
-        Attribution, Code, Credential, Principal, PrincipalRef, Result, Role, Secret, State,
+        Attribution, Code, Credential, KeyId, Principal, PrincipalRef, Result, Role, Secret, State,
         Status, Token, Via,
     },
     ops::{context::Cx, credentials::Credentials},
@@ -16,12 +16,31 @@ use std::rc::Rc;
 
 /// Somebody with a live credential. What they may see depends on which it is.
 pub enum Viewer {
-    /// Can open the ledger's file, and points at this principal's key.
-    Local(Option<PrincipalRef>),
+    /// Can open the ledger's file, and may point at a key.
+    Local(LocalKey),
     /// A live token, and its principal.
     Token(Rc<Token>, Rc<Principal>),
     /// A bearer that is neither revoked nor expired.
     Bearer(Chain),
+}
+
+/// Whom the key that the local user points at stands for.
+pub enum LocalKey {
+    Missing,
+    Removed,
+    Of(PrincipalRef),
+}
+
+impl LocalKey {
+    fn resolve(cx: &Cx, key_id: Option<&KeyId>) -> Result<Self> {
+        match key_id.map(|key_id| keys::holder(cx.tx, key_id)) {
+            None => Ok(Self::Missing),
+            Some(Ok(holder)) => Ok(Self::Of(holder)),
+            // Looking and narrowing take no key, so a removed one must not stand in their way.
+            Some(Err(refusal)) if refusal == keys::removed() => Ok(Self::Removed),
+            Some(Err(trouble)) => Err(trouble),
+        }
+    }
 }
 
 impl<O> Caller<O> for Viewer {
@@ -31,7 +50,7 @@ impl<O> Caller<O> for Viewer {
             return Self::by_token(cx, token);
         }
         if let Some(local) = &credentials.local {
-            return Ok(Self::Local(local.key.clone()));
+            return Ok(Self::Local(LocalKey::resolve(cx, local.key.as_ref())?));
         }
         if credentials.bearer.is_none() {
             return Err(Credentials::lacking());
@@ -69,7 +88,8 @@ impl Viewer {
     /// The principal that the viewer is, or acts for.
     pub fn principal_ref(&self) -> Option<&PrincipalRef> {
         match self {
-            Self::Local(key) => key.as_ref(),
+            Self::Local(LocalKey::Of(holder)) => Some(holder),
+            Self::Local(LocalKey::Missing | LocalKey::Removed) => None,
             Self::Token(_, principal) => Some(&principal.principal_ref),
             Self::Bearer(chain) => Some(&chain.grant.principal_ref),
         }
@@ -77,6 +97,9 @@ impl Viewer {
 
     /// That principal's record, if they are enrolled.
     pub fn principal(&self, cx: &Cx) -> Result<Rc<Principal>> {
+        if let Self::Local(LocalKey::Removed) = self {
+            return Err(keys::removed());
+        }
         let Some(principal_ref) = self.principal_ref() else {
             return Err(Code::KeyUnavailable.because(
                 "there is no key to read, so nothing says who you are",
@@ -86,11 +109,11 @@ impl Viewer {
         enrolled_principal(cx, principal_ref)
     }
 
-    /// Whether every record is theirs to see and narrow.
+    /// Whether every record is theirs to see and narrow. An auditor reaches no operation that narrows.
     pub fn sees_all(&self) -> bool {
         match self {
             Self::Local(_) => true,
-            Self::Token(_, principal) => principal.role == Role::Admin,
+            Self::Token(_, principal) => matches!(principal.role, Role::Admin | Role::Auditor),
             Self::Bearer(_) => false,
         }
     }
@@ -115,8 +138,8 @@ impl Viewer {
     /// How the log names them.
     pub fn attribution(&self) -> Attribution {
         match self {
-            Self::Local(key) => Attribution {
-                by: key.as_deref().unwrap_or("local").into(),
+            Self::Local(_) => Attribution {
+                by: self.principal_ref().map_or("local", |holder| holder).into(),
                 via: Via::Local,
             },
             Self::Token(token, _) => Attribution {
@@ -154,6 +177,8 @@ impl<O> Caller<O> for Enrolled {
 }
 
 /// An admin's token, or the local user, who could change the file anyway. It holds the name that the log gives them.
+///
+/// For an operation that only reads, an auditor's token will do too.
 pub struct Admin(pub Attribution);
 
 /// An operation whose caller is an [`Admin`].

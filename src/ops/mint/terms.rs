@@ -7,7 +7,7 @@ use crate::{
         chain::{self, Chain},
     },
     host,
-    model::{Code, Consent, Error, GrantTerms, Level, Limits, Result, TaskRefs, Time, Usd, text},
+    model::{Code, Consent, Error, GrantTerms, Limits, Result, TaskRefs, Time, Usd, text},
 };
 use std::collections::BTreeSet;
 
@@ -25,7 +25,7 @@ pub fn fill_in(
     let level = mint
         .level
         .or(above.map(|above| above.level))
-        .unwrap_or(Level::Bounded);
+        .unwrap_or(limits.default_level());
     // Only an elevated grant names actions and destinations, so only that inherits them.
     let above_if_elevated = above.filter(|_| level.is_elevated());
 

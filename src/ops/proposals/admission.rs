@@ -3,7 +3,7 @@
 use crate::{
     decide::admit::admit,
     ledger::Selection,
-    model::{Principal, Result, Role, Terms},
+    model::{Code, Principal, PrincipalKey, PrincipalRef, Result, Role, Terms},
     ops::context::Cx,
 };
 
@@ -15,7 +15,20 @@ pub fn check_admissible(cx: &Cx, terms: &Terms) -> Result<()> {
     // Only a removal depends on how many admins there are.
     let is_removal = matches!(terms, Terms::PrincipalRemove { .. });
     let admins = if is_removal { count_admins(cx)? } else { 0 };
-    admit(cx.tx, terms, admins, cx.now)
+    admit(cx.tx, terms, admins, cx.now)?;
+    if let Terms::KeyRemove { principal_ref, .. } = terms {
+        check_has_another_key(cx, principal_ref)?;
+    }
+    Ok(())
+}
+
+fn check_has_another_key(cx: &Cx, principal_ref: &PrincipalRef) -> Result<()> {
+    let keys: Vec<PrincipalKey> = cx.tx.all(Selection::With("principal_ref", principal_ref))?;
+    Code::PolicyForbidden.unless(
+        keys.iter().filter(|key| key.revoked_at.is_none()).count() > 1,
+        "a principal's last key cannot be removed",
+        "replace it: delegation principal key add --public-key FILE --replace --approve",
+    )
 }
 
 fn count_admins(cx: &Cx) -> Result<usize> {

@@ -96,7 +96,7 @@ impl Approval<'_, '_> {
         let names = Names::for_document(person, proposal);
         let card = question::action(proposal, self.decision, self.obstacle.as_deref(), &names)
             .list("Failed", trouble);
-        let (keys, prompt): (&[u8], _) = if signer.check_may_approve(proposal).is_err() {
+        let (keys, prompt): (&[u8], _) = if signer.check_may_approve(person, proposal).is_err() {
             (b"n", "It waits for its approver.   n reject")
         } else if rules::terms_for(proposal, None).is_ok() {
             (b"yna", "y approve   n reject   a always, here")

@@ -1,0 +1,62 @@
+//! A principal's keys.
+
+use super::{Digest, PrincipalRef, PublicKey, Time, TokenId, ids::KeyId, ids::text_type};
+use serde::{Deserialize, Serialize};
+
+/// A key that signs for a principal, or once did. The row stays, so that a key never has a second principal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PrincipalKey {
+    pub key_id: KeyId,
+    pub principal_ref: PrincipalRef,
+    pub public_key: PublicKey,
+    pub label_sha256: Option<Digest>,
+    /// The tokens that it signed for, which end with it.
+    pub token_ids: Vec<TokenId>,
+    pub created: Time,
+    pub revoked_at: Option<Time>,
+    pub revoked_by: Option<String>,
+}
+
+impl PrincipalKey {
+    /// A key that is enrolled at `created`, and has signed nothing yet.
+    pub fn new(principal_ref: PrincipalRef, public_key: PublicKey, created: Time) -> Self {
+        Self {
+            key_id: public_key.id(),
+            principal_ref,
+            public_key,
+            label_sha256: None,
+            token_ids: Vec::new(),
+            created,
+            revoked_at: None,
+            revoked_by: None,
+        }
+    }
+}
+
+text_type!(
+    /// How an argument names a key: by its id, the start of that, or its OpenSSH fingerprint.
+    KeyName,
+    "`key:` and 12 to 64 hex digits, or a `SHA256:` fingerprint, as `delegation principal key list` prints",
+    |text| {
+        let is_hex = |digits: &str| digits.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+        let is_valid = match text.split_once(':')? {
+            ("key", digits) => (12..=64).contains(&digits.len()) && is_hex(digits),
+            ("SHA256", base64) => base64.len() == 43,
+            _ => false,
+        };
+        is_valid.then_some(text)
+    }
+);
+
+impl From<KeyId> for KeyName {
+    fn from(key_id: KeyId) -> Self {
+        Self(key_id.to_string())
+    }
+}
+
+impl KeyName {
+    /// Whether it names this key.
+    pub fn fits(&self, key: &PrincipalKey) -> bool {
+        key.key_id.starts_with(&**self) || key.public_key.fingerprint() == **self
+    }
+}
