@@ -61,6 +61,8 @@ pub struct Verification<'a> {
 /// What a replay found.
 pub struct Replayed {
     pub verified: Result<Verified>,
+    /// Whether no trusted key vouched for it, so that none of the entries that were shown can be relied on.
+    pub is_distrusted: bool,
     /// The state, as far as the log was good.
     pub state: ReplayState,
     /// An export's texts, by their digests, if they were asked for.
@@ -101,8 +103,22 @@ impl Verification<'_> {
         } else {
             client.service()?.verify(&mut verifier)
         };
+        // Distrust is known only when the replay ends, and then none of the log was good, whatever else is wrong in it.
+        if verified
+            .as_ref()
+            .is_err_and(|error| error.code == Code::VerificationFailed)
+            && let Err(distrust) = verifier.replay.check_trust()
+        {
+            return Ok(Replayed {
+                verified: Err(distrust),
+                is_distrusted: true,
+                state: ReplayState::default(),
+                texts: HashMap::new(),
+            });
+        }
         Ok(Replayed {
             verified,
+            is_distrusted: false,
             state: verifier.replay.state,
             texts,
         })

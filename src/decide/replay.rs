@@ -157,11 +157,7 @@ impl<S: Change> Replay<S> {
             let what = "is missing: the log ends before its first admin is enrolled";
             return Err(fault_in(entries + 1, what));
         };
-        if !self.anchors.trusted.is_empty() && !self.is_vouched_for {
-            let what =
-                "is not valid: the first admin is not a key that you trust, and signed with none";
-            return Err(fault_in(approval::FOUNDING_SEQ + 1, what));
-        }
+        self.check_trust()?;
         Ok(Verified {
             schema: "delegation.verification/v1".into(),
             ok: true,
@@ -175,6 +171,16 @@ impl<S: Change> Replay<S> {
             state_checked,
             texts: None,
         })
+    }
+
+    /// Refuses a log whose first admin has, so far, signed with no trusted key.
+    pub fn check_trust(&self) -> Result<()> {
+        if self.first_admin.is_some() && !self.anchors.trusted.is_empty() && !self.is_vouched_for {
+            let what =
+                "is not valid: the first admin is not a key that you trust, and signed with none";
+            return Err(fault_in(approval::FOUNDING_SEQ + 1, what));
+        }
+        Ok(())
     }
 
     fn entries(&self) -> u64 {

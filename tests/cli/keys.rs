@@ -25,6 +25,9 @@ fn a_second_key_signs_as_the_same_principal_until_it_is_removed() {
     first.ok(&format!("principal key add {public} --approve"));
     // Anybody's public key can be added, so one vouches for a log only once it has signed in it.
     first.refused(&trusting, "verification_failed");
+    let report = trusting.replace("audit verify", "audit report -o untrusted.html");
+    assert_eq!(first.exits(&report, 65)["seq"], 3);
+    assert!(!first.sh("cat untrusted.html").contains("dcons_daily_work"));
 
     assert_eq!(second.ok("principal whoami -q"), me);
     second.mint(PUSH);
@@ -115,7 +118,7 @@ fn an_auditor_proves_everything_and_keeps_only_their_own_keys_and_tokens() {
     for line in [
         "audit verify",
         "audit export --texts",
-        "report -o report.html",
+        "audit report -o report.html",
     ] {
         remote.ok(line);
     }

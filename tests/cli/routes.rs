@@ -57,7 +57,7 @@ GET principals | | 401 200 200 200
 DELETE principals/{principal_ref} | | 401 404 404 201
 POST keys | {"public_key":"$key","principal":"{principal_ref}"} | 401 404 404 201
 GET keys | | 401 404 200 200
-POST keys/remove | {"key":"key:{call}","principal":"{principal_ref}"} | 401 404 404 404
+POST keys/remove | {"key":"{their_key}","principal":"{principal_ref}"} | 401 404 404 403
 GET keys/{key_id}/holder | | 200 200 200 200
 PUT policy | {"member":"{principal_ref}","policy":{}} | 401 404 404 201
 GET policy | | 401 200 200 200
@@ -83,7 +83,7 @@ POST stop | | 401 403 403 200
 "#;
 
 /// Somebody else's id, and one of the same form that does not exist.
-fn ids(admin: &World) -> [(&'static str, String, String); 12] {
+fn ids(admin: &World) -> [(&'static str, String, String); 13] {
     let (agent, zeros) = (admin.mint(""), "0".repeat(64));
     let asked = agent.exits("action begin -- 'rm -rf out'", 75)["proposal_id"].text();
     let sign = admin.exits(&format!("proposal approve {asked} --always"), 75)["hint"].text();
@@ -124,6 +124,11 @@ fn ids(admin: &World) -> [(&'static str, String, String); 12] {
         ),
         ("{rule_id}", rule, "rule_00000000".into()),
         ("{seq}", "3".into(), "9999".into()),
+        (
+            "{their_key}",
+            second.ok("principal key list -q"),
+            format!("key:{zeros}"),
+        ),
         ("{key_id}", format!("key:{zeros}"), format!("key:{zeros}")),
         ("{call}", zeros.clone(), zeros),
     ]

@@ -18,7 +18,7 @@ mod init;
 mod key;
 mod mcp;
 mod policy;
-mod policy_test;
+mod policy_cases;
 mod principal;
 mod project;
 mod proposal;

@@ -1,6 +1,6 @@
 //! `policy`: the ceiling over every grant.
 
-use super::{example::example, policy_test};
+use super::{example::example, policy_cases};
 use crate::{
     cli::{
         invocation::{Exit, Invocation},
@@ -76,7 +76,7 @@ pub enum Command {
         "level = \"scoped\"",
         "expect = \"allow\""
     ))]
-    Test(policy_test::Test),
+    Test(policy_cases::Test),
     /// Delete a policy; you sign
     #[command(after_help = example!("delegation policy delete --member me"))]
     Delete {

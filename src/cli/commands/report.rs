@@ -44,9 +44,13 @@ impl Report {
         let mut story = Story::new(self.period()?);
         let Replayed {
             verified,
+            is_distrusted,
             state,
             mut texts,
         } = verification.replay(&mut invocation.client, |entry| story.hear(entry))?;
+        if is_distrusted {
+            story = Story::new(self.period()?);
+        }
         match &verified {
             Ok(_) => story.finish(None),
             // A log that fails is still drawn, as far as it was good.
