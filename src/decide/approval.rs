@@ -2,13 +2,15 @@
 
 use super::{
     admit::enrolled,
+    auditor,
     chain::Chain,
     quorum::{self, Quorums},
 };
 use crate::model::{
     Agent, AgentId, Checkpoint, Code, Consent, Digest, Error, GrantId, GrantTerms, Halt,
-    KILL_SWITCH, LedgerId, PolicyInForce, Principal, PrincipalRef, Proof, Proposal, ProposalId,
-    ProposalStatus, PublicKey, Result, Role, State, Status, Terms, Time, Token, TokenId, text,
+    KILL_SWITCH, KeyId, LedgerId, PolicyInForce, Principal, PrincipalRef, Proof, Proposal,
+    ProposalId, ProposalStatus, PublicKey, Result, Role, State, Status, Terms, Time, Token,
+    TokenId, text,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -32,10 +34,10 @@ pub fn message(
     ))
 }
 
-/// The principal whose key made `signature`, if it is a good one over `message`.
-pub fn signer(message: &str, signature: &str) -> Result<PrincipalRef> {
+/// The key that made `signature`, if it is a good one over `message`. `keys::holder` says whose that is.
+pub fn signer(message: &str, signature: &str) -> Result<KeyId> {
     match signing_key(message, signature) {
-        Some(key) => Ok(key.principal()),
+        Some(key) => Ok(key.id()),
         None => Err(unsigned()),
     }
 }
@@ -71,17 +73,18 @@ impl Approvers {
             Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } | Terms::Resume { .. } => {
                 Ok(Self::Admin)
             }
-            Terms::PrincipalRename { principal_ref, .. } => {
-                Ok(Self::AdminOr(principal_ref.clone()))
-            }
+            Terms::PrincipalRename { principal_ref, .. }
+            | Terms::KeyAdd { principal_ref, .. }
+            | Terms::KeyRemove { principal_ref, .. } => Ok(Self::AdminOr(principal_ref.clone())),
             Terms::ProjectFile { principal_ref, .. } => Ok(Self::only(principal_ref)),
             Terms::TokenIssue(token) => Ok(Self::only(&token.principal_ref)),
             Terms::AgentRegister { owner, .. } => Ok(Self::owner_or_else_admin(owner.as_ref())),
             Terms::AgentUpdate {
                 agent_id,
                 reactivate,
+                owner,
                 ..
-            } => Self::of_agent_update(state, agent_id, *reactivate),
+            } => Self::of_agent_update(state, agent_id, *reactivate, owner.is_some()),
             Terms::Consent(consent) => Ok(Self::only(&consent.principal_ref)),
             Terms::Mint(mint) => Self::of_mint(state, &mint.grant),
             Terms::PolicyChange { member, .. } => Self::of_policy(state, member.as_ref()),
@@ -104,11 +107,19 @@ impl Approvers {
         }
     }
 
-    fn of_agent_update(state: &impl State, agent_id: &AgentId, reactivate: bool) -> Result<Self> {
+    fn of_agent_update(
+        state: &impl State,
+        agent_id: &AgentId,
+        reactivate: bool,
+        hands_over: bool,
+    ) -> Result<Self> {
         let agent = state.need::<Agent>(agent_id)?;
         // An owner cannot undo an admin's suspension.
         if reactivate && agent.suspended_by_admin {
             return Ok(Self::Admin);
+        }
+        if hands_over && let Some(owner) = &agent.owner {
+            return Ok(Self::AdminOr(owner.clone()));
         }
         Ok(Self::owner_or_else_admin(agent.owner.as_ref()))
     }
@@ -226,10 +237,11 @@ pub fn check(
         }
         Proof::Token { minted_with } => check_token(state, minted_with, by, proposal, now)?,
     }
+    auditor::check_may_sign(state, by, &proposal.terms)?;
     check_still_waits(proposal, now)?;
-    let quorums = Quorums::of(state, &proposal.terms, &proposal.signers)?;
-    if quorums.bind() {
-        return count_signature(state, by, proposal, &quorums);
+    let after = Quorums::with(state, proposal, by)?;
+    if after.bind() {
+        return count_signature(state, by, proposal, &after);
     }
     check_is_approver(state, by, proposal)?;
     Ok(Effect::Approves)
@@ -250,12 +262,12 @@ pub fn awaited_beside(
     Ok((!signers.iter().any(is_usual)).then_some(usual))
 }
 
-/// A token approves only a grant that names no action, so whoever comes here has signed with a key.
+/// A token or a job approves only a grant that names no action, so whoever comes here has signed with a key.
 fn count_signature(
     state: &impl State,
     by: &PrincipalRef,
     proposal: &Proposal,
-    before: &Quorums,
+    after: &Quorums,
 ) -> Result<Effect> {
     let Proposal {
         proposal_id,
@@ -263,7 +275,7 @@ fn count_signature(
         signers,
         ..
     } = proposal;
-    let usual = awaited_beside(state, before, terms, signers)?;
+    let usual = awaited_beside(state, after, terms, signers)?;
     let is_awaited_beside = usual
         .as_ref()
         .is_some_and(|usual| enrolled(state, by).is_ok_and(|signer| usual.include(&signer)));
@@ -275,10 +287,10 @@ fn count_signature(
         ));
     }
 
-    let with_this_one = [signers.as_slice(), std::slice::from_ref(by)].concat();
-    let after = Quorums::of(state, terms, &with_this_one)?;
+    let before = Quorums::of(state, terms, signers)?;
+    let with_this_one = proposal.signers_with(by);
     let is_complete =
-        after.are_met() && awaited_beside(state, &after, terms, &with_this_one)?.is_none();
+        after.are_met() && awaited_beside(state, after, terms, &with_this_one)?.is_none();
     // A quorum may have been lowered meanwhile. Then any of its members completes it, even one who has signed.
     if is_complete && (is_awaited_beside || before.include(by)) {
         return Ok(Effect::Approves);
@@ -400,7 +412,7 @@ fn founder(proposal: &Proposal) -> Option<PrincipalRef> {
         } = &proposal.terms
         && *role == Role::Admin
     {
-        return Some(public_key.principal());
+        return Some(public_key.id().as_first_key());
     }
     None
 }

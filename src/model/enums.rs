@@ -19,7 +19,7 @@ macro_rules! words {
 }
 
 words! {
-    Role { Member = "member", Admin = "admin" }
+    Role { Member = "member", Admin = "admin", Auditor = "auditor" }
     /// A kind of change that an approval rule can bind.
     Governed { Policy = "policy", Principals = "principals" }
     Scope { Personal = "personal", Project = "project", Org = "org" }

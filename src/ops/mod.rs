@@ -13,6 +13,7 @@ pub mod digest;
 pub mod evidence;
 pub mod grants;
 pub mod halt;
+pub mod keys;
 pub mod leases;
 pub mod mint;
 pub mod news;
@@ -31,6 +32,7 @@ pub mod tokens;
 pub mod vitals;
 
 // What every operation runs in.
+mod auditors;
 mod callers;
 mod context;
 mod credentials;

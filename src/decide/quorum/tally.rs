@@ -5,7 +5,7 @@ use crate::{
     decide::{chain::Chain, policy::Policies},
     model::{
         ActKind, Class, Code, Error, Governed, GrantId, GrantTerms, GroupName, Policy, Principal,
-        PrincipalRef, Proposal, ProposalId, RequestRecord, Result, State, Terms, text,
+        PrincipalRef, Proposal, ProposalId, RequestRecord, Result, Role, State, Terms, text,
     },
 };
 use serde::{Deserialize, Serialize};
@@ -47,6 +47,9 @@ pub struct Quorums {
 impl Quorums {
     /// How they stand with these signers, in the order in which they signed.
     pub fn of(state: &impl State, terms: &Terms, signers: &[PrincipalRef]) -> Result<Self> {
+        if is_about_own_keys(terms, signers.first()) {
+            return Ok(Self::default());
+        }
         let policies = Policies::load(state, None)?;
         let Some(org) = policies
             .org
@@ -85,6 +88,11 @@ impl Quorums {
             each,
             needs_usual_approver: found.has_unbound,
         })
+    }
+
+    /// How they would stand with one more signature.
+    pub fn with(state: &impl State, proposal: &Proposal, signer: &PrincipalRef) -> Result<Self> {
+        Self::of(state, &proposal.terms, &proposal.signers_with(signer))
     }
 
     /// Whether an approval that was given earlier still has its quorums. One from before a rule has not.
@@ -140,7 +148,7 @@ impl Quorums {
 /// Whether a member of a group is still somebody who can approve.
 pub(super) fn can_sign(state: &impl State, who: &PrincipalRef) -> bool {
     let principal = state.get::<Principal>(who).ok().flatten();
-    principal.is_some_and(|principal| principal.revoked_at.is_none())
+    principal.is_some_and(|principal| principal.revoked_at.is_none() && principal.role != Role::Auditor)
 }
 
 /// The refusal of a signature that would bring no quorum nearer. `signers` have signed already.
@@ -173,7 +181,7 @@ pub fn why_not_counted(
 fn governed(terms: &Terms) -> Option<Governed> {
     match terms {
         Terms::PolicyChange { member: None, .. } => Some(Governed::Policy),
-        Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } => Some(Governed::Principals),
+        Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } | Terms::KeyAdd { .. } | Terms::KeyRemove { .. } => Some(Governed::Principals),
         // A member's policy can only narrow, and has no approval rules.
         Terms::PolicyChange {
             member: Some(_), ..
@@ -193,6 +201,19 @@ fn governed(terms: &Terms) -> Option<Governed> {
     }
 }
 
+/// The principal whose keys these terms change, if they change any.
+fn key_holder(terms: &Terms) -> Option<&PrincipalRef> {
+    if let Terms::KeyAdd { principal_ref, .. } | Terms::KeyRemove { principal_ref, .. } = terms {
+        return Some(principal_ref);
+    }
+    None
+}
+
+/// A person looks after their own keys alone. The rules bind only an admin who does it for them.
+fn is_about_own_keys(terms: &Terms, first_signer: Option<&PrincipalRef>) -> bool {
+    key_holder(terms).is_some_and(|holder| first_signer.is_none_or(|signer| signer == holder))
+}
+
 /// The rules that bind some terms, as they are found.
 struct Found<'a> {
     policies: &'a Policies,
@@ -204,7 +225,13 @@ struct Found<'a> {
 impl<'a> Found<'a> {
     fn add_terms(&mut self, state: &impl State, terms: &'a Terms) -> Result<()> {
         if let Some(change) = governed(terms) {
-            let rules = binding::all(self.org).filter(|bound| bound.rule.changes.contains(&change));
+            // A key for a group's member is that member's signature, so it could undo a guard on the policy.
+            let is_for_a_member = key_holder(terms)
+                .is_some_and(|holder| self.org.groups.values().any(|group| group.contains(holder)));
+            let rules = binding::all(self.org).filter(|bound| {
+                let changes = &bound.rule.changes;
+                changes.contains(&change) || (is_for_a_member && changes.contains(&Governed::Policy))
+            });
             self.rules.extend(rules.map(|bound| (bound.number, bound)));
             self.has_unbound = true;
         } else if let Terms::Mint(mint) = terms {

@@ -100,7 +100,7 @@ impl Approval<'_, '_> {
             "It waits for {}.   n reject",
             proposal::awaited(proposal, &names)
         );
-        let (keys, prompt): (&[u8], &str) = if signer.check_may_approve(proposal).is_err() {
+        let (keys, prompt): (&[u8], &str) = if signer.check_may_approve(person, proposal).is_err() {
             (b"n", &waits)
         } else if rules::terms_for(proposal, None).is_ok() {
             (b"yna", "y approve   n reject   a always, here")
