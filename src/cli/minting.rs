@@ -99,14 +99,19 @@ impl Minting {
         for asset in &request.assets {
             warn_if_it_encloses_home(asset, request.home.as_ref(), is_elevated);
         }
-        let Minted { outcome, notices } = invocation.client.call(request)?;
+        let client = &mut invocation.client;
+        let source = client.token_source().filter(|_| !request.parent);
+        let Minted { outcome, notices } = match &source {
+            Some(source) => client.mint_as_job(source, request)?,
+            None => client.call(request)?,
+        };
         if !invocation.output.json {
             for notice in &notices {
                 terminal::tell("notice", notice);
             }
         }
         let (outcome, signers_permit) = match outcome {
-            MintOutcome::Waiting(waiting) => self.settle(invocation, *waiting)?,
+            MintOutcome::Waiting(waiting) => self.settle(invocation, *waiting, source.is_some())?,
             settled => (settled, None),
         };
         Ok(MintResult {
@@ -147,13 +152,14 @@ impl Minting {
         &self,
         invocation: &mut Invocation,
         waiting: Waiting,
+        is_job: bool,
     ) -> Result<(MintOutcome, Option<Permit>)> {
         let Waiting {
             mut proposal,
             bearer,
         } = waiting;
         let mut permit = None;
-        match self.approve(invocation, &proposal) {
+        match self.approve(invocation, &proposal, is_job) {
             Ok(approved) => {
                 proposal = approved;
                 let signer = invocation.signer.principal()?;
@@ -196,6 +202,7 @@ impl Minting {
         &self,
         invocation: &mut Invocation,
         proposal: &ProposalView,
+        is_job: bool,
     ) -> Result<ProposalView> {
         if proposal.confirmation.is_some() {
             proposing::say_card(invocation, proposal);
@@ -203,6 +210,9 @@ impl Minting {
         // It is the agent that asks for a sub-grant, so a key that happens to lie near is not used.
         if self.operation.parent {
             return Err(Code::Waiting.because("a sub-grant for another agent needs approval", ""));
+        }
+        if is_job {
+            return Err(Code::Waiting.because("a job gets this grant only by a signature", ""));
         }
         invocation
             .signer

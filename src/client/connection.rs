@@ -12,7 +12,7 @@ use crate::{
         keys::Key,
         paths,
     },
-    model::{AbsolutePath, Code, PrincipalRef, Result, Secret, text},
+    model::{AbsolutePath, Code, OIDC_TOKEN_FILE, PrincipalRef, Result, Secret, text},
     ops::{Access, Credentials, Local, Service, routes::Routed},
 };
 use std::{path::PathBuf, sync::Arc};
@@ -93,6 +93,7 @@ impl Client {
             bearer: self.bearer_for(O::ACCESS)?,
             token: self.token.clone(),
             local: None,
+            job: None,
         };
         if let Some(supervisor) = &self.supervisor {
             let fields = serde_json::from_value(serde_json::to_value(operation)?)?;
@@ -218,7 +219,7 @@ impl Client {
         self.service = None;
     }
 
-    /// The home, and the key wherever it is.
+    /// The home, and each credential's file wherever it is.
     pub fn own_paths(&self) -> Vec<AbsolutePath> {
         let mut own = self.home.own_paths().to_vec();
         if !self.key_path.starts_with(&self.home.root)
@@ -227,6 +228,11 @@ impl Client {
             own.extend(paths::resolve(&key));
         }
         if let Some(Ok(file)) = self.bearer_file.as_ref().map(std::path::absolute) {
+            own.extend(paths::resolve(&file));
+        }
+        if let Some(Ok(file)) = host::variable(OIDC_TOKEN_FILE).map(std::path::absolute)
+            && file.is_file()
+        {
             own.extend(paths::resolve(&file));
         }
         own

@@ -2,7 +2,9 @@
 
 mod actions;
 mod connection;
+pub mod fetch;
 pub mod headers;
+mod job;
 mod remote;
 mod signer;
 pub mod supervisor_socket;

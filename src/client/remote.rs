@@ -2,7 +2,7 @@
 
 use super::{headers, unix_socket::Socket};
 use crate::{
-    model::{Code, Error, Explain, Result, Tenant},
+    model::{Code, Error, Explain, Result, Tenant, is_loopback},
     ops::{
         Credentials,
         routes::{Route, Routed},
@@ -17,7 +17,7 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
     unversioned::resolver::DefaultResolver,
 };
-use url::{Host, Url, form_urlencoded};
+use url::{Url, form_urlencoded};
 
 const DEADLINE: Duration = Duration::from_secs(4);
 /// Well under the 10 s after which a server closes an idle connection, so that no request is sent into a closing one.
@@ -145,15 +145,6 @@ impl Remote {
             .limit(MAX_ANSWER_BYTES)
             .read_to_vec()?;
         Ok((answer.status(), body))
-    }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
     }
 }
 

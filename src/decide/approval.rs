@@ -1,10 +1,11 @@
 //! Who may approve what, and what counts as their proof. Approving and verifying both ask here.
 
-use super::{admit::enrolled, chain::Chain};
+use super::{admit::enrolled, chain::Chain, workloads};
 use crate::model::{
-    Agent, AgentId, Checkpoint, Code, Consent, Digest, Error, GrantId, GrantTerms, Halt,
-    KILL_SWITCH, LedgerId, PolicyInForce, Principal, PrincipalRef, Proof, Proposal, ProposalId,
-    ProposalStatus, PublicKey, Result, Role, State, Status, Terms, Time, Token, TokenId, text,
+    Agent, AgentId, Checkpoint, Code, Consent, Digest, Error, GrantId, GrantTerms, Halt, Issuer,
+    KILL_SWITCH, LedgerId, MintTerms, PolicyInForce, Principal, PrincipalRef, Proof, Proposal,
+    ProposalId, ProposalStatus, PublicKey, Result, Role, State, Status, Terms, Time, Token,
+    TokenId, text,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -212,6 +213,7 @@ pub fn check(
             }
         }
         Proof::Token { minted_with } => check_token(state, minted_with, by, proposal, now)?,
+        Proof::Workload { minted_for } => check_workload(state, minted_for, proposal)?,
     }
     check_still_waits(proposal, now)?;
     check_is_approver(state, by, proposal)
@@ -257,6 +259,27 @@ fn check_token(
         "this token cannot approve that",
         format_args!("delegation proposal approve {}", proposal.proposal_id),
     ))
+}
+
+fn check_workload(state: &impl State, issuer: &Issuer, proposal: &Proposal) -> Result<()> {
+    if let Terms::Mint(mint) = &proposal.terms
+        && mint
+            .workload
+            .as_ref()
+            .is_some_and(|job| job.issuer == *issuer)
+        && is_for_workload_alone(mint, &*state.need(&mint.grant.consent_id)?)
+    {
+        return workloads::check_listed(state, mint);
+    }
+    Err(Code::GrantDenied.because(
+        "a workload cannot approve that",
+        format_args!("delegation proposal approve {}", proposal.proposal_id),
+    ))
+}
+
+/// Whether a CI job gets this grant with no signature. It gets what a minting token would.
+pub fn is_for_workload_alone(mint: &MintTerms, consent: &Consent) -> bool {
+    !mint.grant.level.is_elevated() && beyond_consent(&mint.grant, consent).is_none()
 }
 
 /// Whether a token can approve these terms. It stands in for a key only to mint the unelevated grants of one consent.

@@ -34,6 +34,7 @@ pub mod runs;
 mod similar;
 pub mod verdict;
 mod was_allowed;
+pub mod workloads;
 
 #[cfg(test)]
 mod tests;

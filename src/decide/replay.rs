@@ -1,9 +1,9 @@
 //! Verifies a log line by line: its links, its signatures and signers, and the state that it gives.
 
-use super::{admit::admit_grant, apply::apply, approval, was_allowed};
+use super::{admit::admit_grant, apply::apply, approval, was_allowed, workloads};
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, LedgerId,
-    PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Time, sha256,
+    PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Terms, Time, sha256,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -250,6 +250,9 @@ impl<S: Change> Replay<S> {
             Event::Filed { about, terms, .. } => {
                 if *about != ProposalRef::new(&about.proposal_id, terms) {
                     return Err(failed(None, "it misnames its terms"));
+                }
+                if let Terms::Mint(mint) = terms {
+                    workloads::check_filing(&self.state, mint, entry.at.max(self.latest))?;
                 }
                 Ok(())
             }

@@ -1,6 +1,8 @@
 //! The REST server, and its OpenAPI document. Neither has a rule of its own.
 
 mod connections;
+mod id_token;
+mod issuer_keys;
 mod listen;
 mod openapi;
 pub mod server;

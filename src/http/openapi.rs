@@ -45,7 +45,7 @@ pub fn document() -> Value {
         "components": {
             "schemas": document.answers.take_definitions(true),
             "securitySchemes": {
-                "token": { "type": "http", "scheme": "bearer", "description": "A principal's token" },
+                "token": { "type": "http", "scheme": "bearer", "description": "A principal's token; or, only to mint a grant, a CI job's OIDC token" },
                 "bearer": { "type": "apiKey", "in": "header", "name": headers::BEARER, "description": "A grant's or a lease's bearer" },
             },
         },

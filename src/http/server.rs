@@ -2,6 +2,8 @@
 
 use super::{
     connections::{Activity, MAX_WAITING_REQUESTS},
+    id_token::IdToken,
+    issuer_keys::IssuerKeys,
     listen::{Address, READ_TIME},
     openapi,
     status_code::status,
@@ -16,7 +18,9 @@ use crate::{
         Access, Batch, Credentials, Operation,
         halt::{self, MakeStopFile},
         leases::Watch,
+        mint::Mint,
         routes::{EachRoute, Routed, each_route},
+        workloads::CheckIssuer,
     },
     request::json_shape::{Fields, Shape},
 };
@@ -49,6 +53,7 @@ struct Shared {
     writer: Worker,
     /// Makes the stop file, whatever the other two are held up by.
     stopper: Worker,
+    issuer_keys: IssuerKeys,
     waiting_room: Semaphore,
     large_body_parser: Arc<Semaphore>,
 }
@@ -64,6 +69,7 @@ pub fn serve(home: &Home, address: &Address, listening: impl FnOnce(&str)) -> Re
             reader,
             writer,
             stopper,
+            issuer_keys: IssuerKeys::default(),
             waiting_room: Semaphore::new(MAX_WAITING_REQUESTS),
             large_body_parser: Arc::new(Semaphore::new(1)),
         };
@@ -145,7 +151,7 @@ async fn handle<O: Routed>(
         Err(_) => return unread(408, "the body came too slowly"),
     };
     let _answering = head.extensions.get::<Activity>().map(Activity::answering);
-    let credentials = credentials::<O>(&head, &shared.home.tenant)?;
+    let mut credentials = credentials::<O>(&head, &shared.home.tenant)?;
     let named = named_values(&head, path)?;
     let lane = match O::ACCESS {
         Access::Stop => Lane::Stop,
@@ -165,6 +171,9 @@ async fn handle<O: Routed>(
         .then(|| shared.waiting_room.try_acquire())
         .transpose()
         .map_err(too_busy)?;
+    if (O::ROUTE.method, O::ROUTE.path) == (Mint::ROUTE.method, Mint::ROUTE.path) {
+        shared.check_id_token(&mut credentials).await?;
+    }
 
     let parse = move || shape.read::<O>(fields(&shape, &body, named)?);
     if lane == Lane::Stop {
@@ -212,6 +221,7 @@ fn credentials<O: Routed>(head: &Parts, tenant: &Tenant) -> Result<Credentials> 
         token,
         bearer: header(headers::BEARER).map(Secret::presented),
         local: None,
+        job: None,
     };
     if O::ROUTE.needs_credential() && credentials.token.is_none() && credentials.bearer.is_none() {
         return Err(Credentials::lacking());
@@ -285,6 +295,21 @@ fn call<O: Operation>(
 }
 
 impl Shared {
+    /// If the caller's token is an OIDC token, puts what its issuer has signed in its place.
+    async fn check_id_token(&self, credentials: &mut Credentials) -> Result<()> {
+        let Some(token) = credentials.token.take_if(|token| IdToken::is_one(token)) else {
+            return Ok(());
+        };
+        let token = IdToken::read(token)?;
+        let listed = CheckIssuer {
+            issuer: token.issuer.clone(),
+        };
+        let check = move |batch: &mut Batch| call(batch, &Credentials::default(), listed, 200);
+        self.reader.run(Lane::Ordinary, Box::new(check)).await?;
+        credentials.job = Some(self.issuer_keys.verify(token).await?);
+        Ok(())
+    }
+
     /// Large bodies are parsed one at a time, so that they cannot take every core.
     async fn parse_aside<O: Routed>(
         &self,

@@ -10,6 +10,9 @@ CREATE INDEX intents_under_way ON intents (run_id) WHERE run_id IS NOT NULL AND 
 ALTER TABLE texts ADD COLUMN last_judged TEXT;
 CREATE INDEX texts_by_age ON texts (last_judged) WHERE last_judged IS NOT NULL;
 
+-- The OIDC tokens that have been exchanged. Each is good only once.
+CREATE TABLE spent_tokens (token_sha256 TEXT PRIMARY KEY, seq INTEGER);
+
 CREATE TABLE rules (
   rule_id TEXT PRIMARY KEY, consent_id TEXT, terms JSON, proposal_id TEXT, signed_by TEXT, created TEXT, expires_at TEXT,
   revoked_at TEXT, revoked_by TEXT

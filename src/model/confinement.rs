@@ -51,12 +51,13 @@ text_type!(
 );
 
 text_type!(
-    /// The name of an environment variable. Delegation's own are never passed on.
+    /// The name of an environment variable. Delegation's own are never passed on, nor those that fetch an OIDC token.
     VariableName,
-    "a variable's name, such as DATABASE_URL, that does not start with DELEGATION_",
+    "a variable's name, such as DATABASE_URL, that does not start with DELEGATION_ or ACTIONS_ID_TOKEN_",
     |text| {
         let is_name = (1..=128).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        (is_name && !text.starts_with("DELEGATION_")).then_some(text)
+        let is_withheld = text.starts_with("DELEGATION_") || text.starts_with("ACTIONS_ID_TOKEN_");
+        (is_name && !is_withheld).then_some(text)
     }
 );
 

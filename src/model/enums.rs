@@ -35,7 +35,7 @@ words! {
     }
     Location { Local = "local", Hosted = "hosted", Hybrid = "hybrid" }
     /// How a caller was known. `local` proves only that it could open the ledger's file.
-    Via { Local = "local", Token = "token", Bearer = "bearer", Key = "key" }
+    Via { Local = "local", Token = "token", Bearer = "bearer", Key = "key", Workload = "workload" }
     Class {
         Read = "read",
         Local = "local",

@@ -2,9 +2,9 @@
 
 use super::{
     AgentId, CLOCK_RESET, Checkpoint, Code, ConsentId, Decided, Digest, GrantId, GrantTerms, InRun,
-    IntentId, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RuleId, RunChange, RunId,
-    RunOperation, RunTerms, StepAction, StepRecord, Subject, Tenant, Terms, Time, TokenId, Via,
-    is_default,
+    IntentId, Issuer, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RuleId,
+    RunChange, RunId, RunOperation, RunTerms, StepAction, StepRecord, Subject, Tenant, Terms, Time,
+    TokenId, Via, is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -223,6 +223,10 @@ pub enum Proof {
     },
     Token {
         minted_with: TokenId,
+    },
+    /// The org's policy lets the job in the terms mint them. This is that job's issuer.
+    Workload {
+        minted_for: Issuer,
     },
 }
 

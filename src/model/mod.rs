@@ -37,6 +37,7 @@ mod terms;
 pub mod text;
 mod time;
 mod usual_hosts;
+mod workload;
 
 pub use box_record::BoxRecord;
 pub use catalogue::{ADMIN_ACTION, ActionId, ActionPattern, BUILTINS, builtin, covers};
@@ -98,3 +99,7 @@ pub use terms::{
 };
 pub use time::{Span, Time};
 pub use usual_hosts::{HARNESS_HOSTS, REGISTRIES};
+pub use workload::{
+    ACTIONS_TOKEN, ACTIONS_URL, Claims, Issuer, OIDC_TOKEN_FILE, SpentToken, Workload,
+    WorkloadIdentity, is_loopback, is_protected,
+};

@@ -2,7 +2,7 @@
 
 use super::{
     AbsolutePath, ActionId, ActionPattern, Blast, ContextKey, Day, DeclaredActions, Disposition,
-    Exclusion, Result, Retention, Span, covers,
+    Exclusion, Result, Retention, Span, Workload, covers,
     ids::{self, text_type},
     is_default,
 };
@@ -27,6 +27,7 @@ pub struct Policy {
     pub actions: DeclaredActions,
     pub commands: BTreeMap<CommandPattern, ActionId>,
     pub systems: BTreeMap<SystemName, Rules>,
+    pub workloads: Vec<Workload>,
 }
 
 /// What a policy lets a grant be.

@@ -2,7 +2,7 @@
 
 use super::{
     Agent, Allowance, Consent, Credential, Error, Grant, Halt, IdempotencyKey, Intent,
-    LatestProposal, PolicyInForce, Principal, Proposal, Result, Rule, Run, Token,
+    LatestProposal, PolicyInForce, Principal, Proposal, Result, Rule, Run, SpentToken, Token,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::rc::Rc;
@@ -47,6 +47,7 @@ macro_rules! tables {
 tables! {
     Principal in "principals" by "principal_ref" = principal_ref;
     Token in "tokens" by "token_id" = token_id;
+    SpentToken in "spent_tokens" by "token_sha256" = token_sha256;
     Agent in "agents" by "agent_id" = agent_id;
     Consent in "consents" by "consent_id" = terms.consent_id;
     Grant in "grants" by "grant_id" = grant_id;

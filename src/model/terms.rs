@@ -4,7 +4,7 @@ use super::{
     AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
     Digest, Exclusion, FlowId, GrantId, Lease, Level, Policy, PrincipalRef, ProjectFile,
     ProposalId, PublicKey, Recovery, RefPattern, RequestRecord, Result, Role, RuleId, RuleTerms,
-    RunId, Scope, TaskId, TaskKind, TaskRefs, Time, TokenId, Usd, WorkspaceId,
+    RunId, Scope, TaskId, TaskKind, TaskRefs, Time, TokenId, Usd, WorkloadIdentity, WorkspaceId,
     confinement::Confinement, is_default,
 };
 use schemars::JsonSchema;
@@ -143,6 +143,8 @@ pub struct MintTerms {
     pub secret_sha256: Digest,
     pub grant: GrantTerms,
     pub risks_shown: Vec<String>,
+    /// The CI job that asked for it with an OIDC token.
+    pub workload: Option<WorkloadIdentity>,
 }
 
 /// The authority that a grant carries. Sets keep it sorted, so the order of flags does not change the phrase.
@@ -262,6 +264,14 @@ impl Subject {
 }
 
 impl Terms {
+    /// For a grant, the CI job that asked for it.
+    pub fn job(&self) -> Option<&WorkloadIdentity> {
+        let Self::Mint(mint) = self else {
+            return None;
+        };
+        mint.workload.as_ref()
+    }
+
     /// The word for this kind of proposal, in the log and in lists.
     pub fn intent(&self) -> &'static str {
         match self {

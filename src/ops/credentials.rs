@@ -1,6 +1,9 @@
 //! What a caller presents, before any of it has been checked.
 
-use crate::model::{Code, Error, PrincipalRef, Secret};
+use crate::{
+    decide::workloads::SignedClaims,
+    model::{Code, Error, PrincipalRef, Secret},
+};
 
 /// What a surface knows of its caller. No request names its own principal.
 #[derive(Clone, Default)]
@@ -8,6 +11,8 @@ pub struct Credentials {
     pub bearer: Option<Secret>,
     pub token: Option<Secret>,
     pub local: Option<Local>,
+    /// The claims of an OIDC token whose signature the server has checked. Only a mint reads them.
+    pub job: Option<SignedClaims>,
 }
 
 impl Credentials {

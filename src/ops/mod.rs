@@ -27,6 +27,7 @@ pub mod runs;
 pub mod status;
 pub mod steps;
 pub mod tokens;
+pub mod workloads;
 
 // What every operation runs in.
 mod callers;

@@ -7,7 +7,7 @@ use crate::{
     model::{
         Agent, AgentId, AgentKind, Code, Consent, ConsentId, Error, Grant, GrantId, Principal,
         PrincipalRef, Proposal, ProposalId, Result, Rule, RuleId, Run, RunId, Scope, State, Tag,
-        Token, TokenId,
+        Terms, Token, TokenId,
     },
 };
 use std::rc::Rc;
@@ -142,6 +142,12 @@ pub fn waiting_proposal_for(
 pub fn sees_proposal(cx: &Cx, viewer: &Viewer, proposal: &Proposal) -> Result<bool> {
     if viewer.sees_all() || viewer.attribution().by == proposal.filed_by {
         return Ok(true);
+    }
+    // A bearer owns its sub-grants, so it sees what they ask for.
+    if let Viewer::Bearer(_) = viewer
+        && let Terms::Action { grant_id, .. } = &proposal.terms
+    {
+        return Ok(viewer.owns_grant(&Chain::load(cx.tx, grant_id)?));
     }
     let Viewer::Token(_, principal) = viewer else {
         return Ok(false);

@@ -1,10 +1,11 @@
 //! An entry of the log. It is described here alone, for `audit list`, `audit why` and the report.
 
-use super::{card::Card, decision::JudgedAct, names::Names, proposal};
+use super::{card::Card, decision::JudgedAct, names::Names, proposal, workload};
 use crate::{
     decide::containment,
     model::{
-        Decided, Digest, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalRef, RunChange, text,
+        Decided, Digest, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalRef, RunChange,
+        WorkloadIdentity, text,
     },
     ops::audit::{Approval, Provenance},
 };
@@ -35,6 +36,10 @@ pub fn describe(event: &Event, names: &Names) -> Described {
             Proof::Signed { .. } => ("signed", by(&approved_subject(about, names), signer)),
             Proof::Token { minted_with } => {
                 ("minted", by(&approved_subject(about, names), minted_with))
+            }
+            Proof::Workload { minted_for } => {
+                let subject = approved_subject(about, names);
+                ("minted", format!("{subject} for a job at {minted_for}"))
             }
         },
         Event::Rejected { about, by: who } => ("rejected", by(&about.proposal_id, &who.by)),
@@ -262,6 +267,10 @@ pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
                 .as_ref()
                 .map(|principal| names.of(&principal.principal_ref)),
         )
+        .list(
+            "Workload",
+            job_behind(entry, provenance).map(workload::line),
+        )
         .list("Grant", grant)
         .list(
             "Consent",
@@ -276,10 +285,21 @@ pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
         )
 }
 
+/// A grant that was never approved has no view, and then only its filing names the job.
+fn job_behind<'a>(entry: &'a Entry, provenance: &'a Provenance) -> Option<&'a WorkloadIdentity> {
+    if let Event::Filed { terms, .. } = &entry.event
+        && let Some(job) = terms.job()
+    {
+        return Some(job);
+    }
+    provenance.grant.as_ref()?.workload.as_ref()
+}
+
 fn approval(approval: &Approval, names: &Names) -> String {
     let how = match &approval.proof {
         Proof::Signed { .. } => "signed by".into(),
         Proof::Token { minted_with } => format!("minted with {minted_with} of"),
+        Proof::Workload { .. } => "minted by the org's policy, for a workload of".into(),
     };
     let subject = approved_subject(&approval.about, names);
     format!(

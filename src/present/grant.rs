@@ -1,6 +1,6 @@
 //! A grant. Its terms are described here alone, for the proposal's card, `grant show`, a digest and the report.
 
-use super::{card::Card, confinement, names::Names, rule, table::Table};
+use super::{card::Card, confinement, names::Names, rule, table::Table, workload};
 use crate::{
     decide::{held_back::HeldBack, risks},
     host::{self, terminal},
@@ -202,6 +202,7 @@ pub fn card(view: &GrantView, names: &Names) -> Card {
     let card = with_spending(card, terms, view.spent)
         .lines("Approved", view.allowances.iter().map(allowance))
         .lines("Rules", view.rules.iter().map(rule::line))
+        .list("Workload", view.workload.as_ref().map(workload::line))
         .list("Blocked", &view.blocked);
     match (status, grant.revoked_at, &view.authority.revoked_by) {
         (Status::Revoked, Some(at), Some(by)) => {

@@ -24,6 +24,7 @@ pub mod status;
 mod table;
 pub mod undo;
 pub mod verification;
+mod workload;
 
 pub use card::Card;
 pub use names::Names;

@@ -8,6 +8,7 @@ use super::{
     push::{Push, Room},
     rule,
     table::Table,
+    workload,
 };
 use crate::{
     decide::approval::Approvers,
@@ -106,6 +107,7 @@ pub fn table(proposals: &[ProposalView], names: &Names) -> Table {
 pub fn card(proposal: &ProposalView, names: &Names) -> Card {
     terms_card(proposal, names)
         .list("Blocked", &proposal.blocked)
+        .list("Workload", proposal.workload.as_ref().map(workload::line))
         .line("Filed by", filer(proposal, names))
         .line(
             "Proposal",
@@ -270,6 +272,7 @@ fn filer(proposal: &ProposalView, names: &Names) -> String {
         Via::Local => format!("a local process naming {who}"),
         Via::Token => format!("a token of {who}"),
         Via::Bearer => format!("the bearer of {who}"),
+        Via::Workload => format!("a job's OIDC token, under {who}"),
         Via::Key => format!("the key of {who}"),
     }
 }

@@ -32,6 +32,7 @@ impl Permitted {
         command
             .args(words.iter().skip(1))
             .env_remove("DELEGATION_TOKEN")
+            .env_remove("DELEGATION_OIDC_TOKEN_FILE")
             .env_remove("DELEGATION_KEY");
         // Setting the group changes nothing, but makes this an `execvp`, which hands a script with no `#!` to `sh`.
         command.gid(rustix::process::getgid().as_raw());

@@ -13,7 +13,7 @@ use crate::{
         policy::Policies,
         rule_draft,
         runs::admit_recovery,
-        similar,
+        similar, workloads,
     },
     model::{
         ActKind, Agent, AgentId, AgentKind, Code, Consent, ConsentTerms, Credential, GrantId,
@@ -56,7 +56,10 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
         }
         Terms::AgentUpdate { agent_id, .. } => admit_agent_update(state, agent_id),
         Terms::Consent(consent) => admit_consent(state, consent, now),
-        Terms::Mint(mint) => admit_grant(state, &mint.grant, now),
+        Terms::Mint(mint) => {
+            workloads::check_listed(state, mint)?;
+            admit_grant(state, &mint.grant, now)
+        }
         Terms::PolicyChange {
             member,
             policy,
@@ -200,6 +203,9 @@ fn admit_policy_change(
 ) -> Result<()> {
     if let Some(member) = member {
         enrolled(state, member)?;
+    }
+    if let Some(policy) = policy {
+        workloads::check_policy(policy, member)?;
     }
     if let Some((system, entry, instead)) = policy.and_then(Policy::misread) {
         let cause = format!("\"{entry}\" can never match in {system}");

@@ -97,7 +97,7 @@ pub fn give_effect(
         Terms::Mint(mint) => {
             let token_id = match proof {
                 Proof::Token { minted_with } => Some(minted_with.clone()),
-                Proof::Signed { .. } => None,
+                Proof::Signed { .. } | Proof::Workload { .. } => None,
             };
             let origin = Origin {
                 proposal_id: Some(proposal_id),

@@ -10,7 +10,8 @@ use crate::{
         Agent, Allowance, Attribution, Cause, Change, Consent, Decided, Digest, Entry, Error,
         Event, Grant, GrantId, Halt, IdempotencyKey, InRun, Intent, IntentId, KILL_SWITCH,
         LatestProposal, Outcome, PrincipalRef, Proposal, ProposalId, ProposalRef, ProposalStatus,
-        Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, Terms, Time, Token,
+        Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, SpentToken, Terms, Time,
+        Token,
     },
 };
 use std::collections::BTreeSet;
@@ -106,6 +107,12 @@ fn file_proposal(
     // A mint's bearer is known from the start, so that its holder can wait for the answer. It has no grant until then.
     if let Terms::Mint(mint) = terms {
         add_bearer(state, &mint.secret_sha256, &mint.grant_id, None)?;
+    }
+    if let Some(job) = terms.job() {
+        state.insert(SpentToken {
+            token_sha256: job.token_sha256()?,
+            seq: entry.seq,
+        })?;
     }
     if let Terms::Action {
         grant_id, request, ..

@@ -6,10 +6,10 @@ use crate::{
     model::{
         AbsolutePath, ActionPattern, AgentId, Allowance, ConsentId, DestinationPattern, Exclusion,
         FlowId, FlowVersion, Grant, GrantId, GrantTerms, INVARIANTS, Level, PrincipalRef, Proposal,
-        RefPattern, Result, RunId, Scope, Spend, State, Status, TaskId, Terms, Time, WorkspaceId,
-        is_default,
+        RefPattern, Result, RunId, Scope, Spend, State, Status, TaskId, Terms, Time,
+        WorkloadIdentity, WorkspaceId, is_default,
     },
-    ops::{context::Cx, rule_view::RuleView},
+    ops::{context::Cx, rule_view::RuleView, workloads},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,8 @@ pub struct GrantView {
     /// The terms as they were signed.
     pub terms: GrantTerms,
     pub spent: Spend,
+    /// The CI job that asked for it, or for a grant above it.
+    pub workload: Option<WorkloadIdentity>,
     /// The run that it works in.
     pub run_id: Option<RunId>,
     /// Why an active grant cannot be used now, such as a suspension.
@@ -61,6 +63,7 @@ impl GrantView {
             authority: Authority::of(cx, chain)?,
             terms: grant.terms.clone(),
             spent: grant.spent(),
+            workload: workloads::behind_grant(cx, chain)?,
             run_id: chain.within().run_id,
             blocked: chain.obstacle(cx.now),
             allowances,

@@ -3,7 +3,6 @@
 use crate::{
     decide::approval,
     model::{Confinement, Consent, GrantTerms, HostPattern, text},
-    ops::callers::Viewer,
 };
 
 /// A sub-grant shares its parent's box. One that asks for more keeps what it asked for, and so is refused.
@@ -27,18 +26,18 @@ pub fn asked_or_inherited(
 }
 
 /// Adds the mirrors to a topmost grant's box. Returns a notice if a token is given less than it asked for.
+/// `mints_unsigned` says that the caller has a minting token of this consent, or an OIDC token.
 pub fn add_mirrors(
     grant: &mut GrantTerms,
     mirrors: Vec<HostPattern>,
-    viewer: &Viewer,
+    mints_unsigned: bool,
     consent: &Consent,
 ) -> Option<String> {
     if grant.parent_grant_id.is_some() {
         return None;
     }
     let consent_id = &consent.terms.consent_id;
-    let has_minting_token = !grant.level.is_elevated()
-        && matches!(viewer, Viewer::Token(token, _) if token.mint.as_ref() == Some(consent_id));
+    let has_minting_token = mints_unsigned && !grant.level.is_elevated();
     let beyond = approval::beyond_consent(grant, consent);
     let is_minted_by_token = has_minting_token && beyond.is_none();
 

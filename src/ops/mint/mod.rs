@@ -2,6 +2,7 @@
 
 mod confinement;
 mod consent;
+mod for_job;
 mod operation;
 mod outcome;
 mod request;

@@ -2,17 +2,14 @@
 
 use super::{
     confinement, consent,
-    outcome::{MintOutcome, Minted, Preview, Waiting},
+    for_job::Job,
+    outcome::{MintOutcome, Minted, Waiting},
     request::Mint,
     terms,
 };
 use crate::{
-    decide::{approval, chain::Chain, held_back::HeldBack, policy::Policies, risks::risks},
-    host,
-    model::{
-        BEARER_PREFIX, Consent, Error, Event, MintTerms, Proof, Result, Secret, State, StepAction,
-        Terms,
-    },
+    decide::{approval, chain::Chain, policy::Policies},
+    model::{Consent, Error, Event, MintTerms, Proof, Result, Secret, State, StepAction, Terms},
     ops::{
         Access, Credentials, Operation,
         callers::{AnyBearer, Caller, Viewer, check_can_work},
@@ -31,6 +28,8 @@ pub enum Minter {
     Viewer(Viewer),
     /// Asks for a sub-grant. It may be dead, so that its refusal can be logged.
     Parent(Chain),
+    /// Asks with an OIDC token.
+    Job(Job),
 }
 
 impl Caller<Mint> for Minter {
@@ -38,6 +37,8 @@ impl Caller<Mint> for Minter {
         if mint.parent {
             let AnyBearer(parent) = AnyBearer::identify(cx, credentials, mint)?;
             Ok(Self::Parent(parent))
+        } else if let Some(token) = &credentials.job {
+            Job::identify(cx, token, mint).map(Self::Job)
         } else {
             Viewer::identify(cx, credentials, mint).map(Self::Viewer)
         }
@@ -56,6 +57,7 @@ impl Operation for Mint {
                 cx.gate.open()?;
                 self.mint(cx, &viewer, None)
             }
+            Minter::Job(job) => job.mint(cx, self),
             Minter::Parent(parent) => {
                 let is_dry_run = self.dry_run;
                 let minted = self.mint_sub_grant(cx, &parent);
@@ -93,20 +95,18 @@ impl Mint {
         let mirrors = self.mirrors.clone();
         let mut grant = terms::fill_in(self, &consent, parent, &limits)?;
         let mut notices = terms::cap(&mut grant, &limits, &consent, parent, cx.now);
+        let mints_unsigned = matches!(viewer, Viewer::Token(token, _) if token.mint.as_ref() == Some(&consent.terms.consent_id));
         notices.extend(confinement::add_mirrors(
-            &mut grant, mirrors, viewer, &consent,
+            &mut grant,
+            mirrors,
+            mints_unsigned,
+            &consent,
         ));
 
-        let bearer = Secret::new(BEARER_PREFIX, host::random()?);
-        let mint = Box::new(MintTerms {
-            grant_id: host::fresh()?,
-            principal_ref: consent.terms.principal_ref.clone(),
-            secret_sha256: bearer.digest(),
-            risks_shown: risks(&grant),
-            grant,
-        });
+        let (mint, bearer) = terms::with_new_bearer(grant, &consent)?;
         let outcome = if is_dry_run {
-            preview(cx, viewer, mint, &policies)?
+            filing::rehearse(cx, viewer, &Terms::Mint(mint.clone()))?;
+            MintOutcome::preview(*mint, &policies)?
         } else if let Some(parent) = parent
             && parent.grant.terms.consent_id == mint.grant.consent_id
         {
@@ -116,22 +116,6 @@ impl Mint {
         };
         Ok(Minted { outcome, notices })
     }
-}
-
-fn preview(
-    cx: &Cx,
-    viewer: &Viewer,
-    mint: Box<MintTerms>,
-    policies: &Policies,
-) -> Result<MintOutcome> {
-    filing::rehearse(cx, viewer, &Terms::Mint(mint.clone()))?;
-    Ok(MintOutcome::Preview(Box::new(Preview {
-        schema: "delegation.grant_preview/v1".into(),
-        confirmation: mint.grant.phrase()?,
-        held_back: HeldBack::of(&mint.grant, policies),
-        risks_shown: mint.risks_shown,
-        terms: mint.grant,
-    })))
 }
 
 /// Issues a sub-grant under its parent's own consent. Rehearsing proves that it adds nothing, so nobody has to sign.

@@ -1,8 +1,8 @@
 //! What a request for a grant comes to.
 
 use crate::{
-    decide::held_back::HeldBack,
-    model::{GrantTerms, Secret, Time, is_default},
+    decide::{held_back::HeldBack, policy::Policies},
+    model::{GrantTerms, MintTerms, Result, Secret, Time, is_default},
     ops::{
         grants::{Authority, GrantRecord, GrantView},
         proposals::ProposalView,
@@ -32,6 +32,17 @@ pub enum MintOutcome {
 }
 
 impl MintOutcome {
+    /// The outcome of a dry run.
+    pub fn preview(mint: MintTerms, policies: &Policies) -> Result<Self> {
+        Ok(Self::Preview(Box::new(Preview {
+            schema: "delegation.grant_preview/v1".into(),
+            confirmation: mint.grant.phrase()?,
+            held_back: HeldBack::of(&mint.grant, policies),
+            risks_shown: mint.risks_shown,
+            terms: mint.grant,
+        })))
+    }
+
     /// The outcome for a grant that now exists.
     pub fn granted(view: GrantView, bearer: Secret) -> Self {
         Self::Granted(Box::new(Granted {

@@ -3,10 +3,10 @@
 use super::view::ProposalView;
 use crate::{
     ledger::{Paging, Selection},
-    model::{Code, Event, Proposal, ProposalId, ProposalRef, ProposalStatus, Result},
+    model::{Code, Event, Proposal, ProposalId, ProposalRef, ProposalStatus, Result, State, Terms},
     ops::{
-        Access, Operation,
-        callers::Viewer,
+        Access, Credentials, Operation,
+        callers::{Caller, Viewer},
         context::Cx,
         lists::list,
         logging::log,
@@ -63,13 +63,37 @@ pub struct Show {
     pub proposal_id: ProposalId,
 }
 
+/// Whoever asks to see a proposal.
+pub enum Reader {
+    Viewer(Viewer),
+    /// A CI job, which has only the bearer of the grant that this very proposal asks for.
+    Job,
+}
+
+impl Caller<Show> for Reader {
+    fn identify(cx: &Cx, credentials: &Credentials, show: &Show) -> Result<Self> {
+        if let Some(bearer) = &credentials.bearer
+            && let Some(proposal) = cx.tx.get::<Proposal>(&show.proposal_id)?
+            && let Terms::Mint(mint) = &proposal.terms
+            && mint.workload.is_some()
+            && mint.secret_sha256 == bearer.digest()
+        {
+            return Ok(Self::Job);
+        }
+        Viewer::identify(cx, credentials, show).map(Self::Viewer)
+    }
+}
+
 impl Operation for Show {
-    type Caller = Viewer;
+    type Caller = Reader;
     type Output = ProposalView;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<ProposalView> {
-        let proposal = find_proposal(cx, &viewer, &self.proposal_id)?;
+    fn run(self, cx: &mut Cx, reader: Reader) -> Result<ProposalView> {
+        let proposal = match reader {
+            Reader::Viewer(viewer) => find_proposal(cx, &viewer, &self.proposal_id)?,
+            Reader::Job => cx.tx.need(&self.proposal_id)?,
+        };
         ProposalView::of(cx, &proposal)
     }
 }

@@ -5,9 +5,10 @@ use crate::{
     decide::{approval::Approvers, held_back::HeldBack, policy::Policies, rule_draft},
     model::{
         AgentId, Digest, Entry, Error, Event, Grant, Policy, Proposal, ProposalId, ProposalRef,
-        ProposalStatus, PushPreview, Result, RuleTerms, Run, State, Terms, Time, Via, is_default,
+        ProposalStatus, PushPreview, Result, RuleTerms, Run, State, Terms, Time, Via,
+        WorkloadIdentity, is_default,
     },
-    ops::context::Cx,
+    ops::{context::Cx, workloads},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,8 @@ pub struct ProposalView {
     pub blocked: Option<String>,
     /// For an action, the agent that asks.
     pub actor_agent_id: Option<AgentId>,
+    /// The CI job that asks for this grant or action.
+    pub workload: Option<WorkloadIdentity>,
     /// For an action that was asked within a run, what that run is for.
     pub objective: Option<String>,
     /// For a waiting action, the standing rule that can be made from it, or else why none can.
@@ -90,6 +93,7 @@ impl ProposalView {
             texts: texts_of(cx, proposal)?,
             push_preview: push_preview_of(cx, proposal)?,
             actor_agent_id: asking_agent(cx, terms)?,
+            workload: workloads::behind_terms(cx, terms)?,
             objective: objective(cx, proposal)?,
             rule,
             no_rule,

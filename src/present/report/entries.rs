@@ -218,6 +218,7 @@ fn minted_by(event: &Event) -> Option<(GrantId, String)> {
     };
     let on_the_word_of = match proof {
         Proof::Token { minted_with } => minted_with.to_string(),
+        Proof::Workload { minted_for } => format!("a job at {minted_for}"),
         Proof::Signed { .. } => by.to_string(),
     };
     let grant_id = about

@@ -47,6 +47,7 @@ pub struct Processes {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Freeze {
     GrantExpired,
+    LedgerLost,
     MaskLost,
 }
 

@@ -4,7 +4,7 @@ use super::{guarding, network, renewal, socket, state::Run, watch};
 use crate::{
     client::supervisor_socket,
     decide::permit::Permit,
-    model::{Code, Explain, Result},
+    model::{ACTIONS_TOKEN, ACTIONS_URL, Code, Explain, OIDC_TOKEN_FILE, Result},
     supervise::{
         child::Ended,
         console::{Relay, Tty},
@@ -34,11 +34,14 @@ const CAUGHT: [i32; 10] = [
     SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH, SIGUSR1, SIGUSR2, SIGALRM,
 ];
 /// The command gets none of these, since it reaches the ledger only through the supervisor.
-const WITHHELD: [&str; 4] = [
+const WITHHELD: [&str; 7] = [
     "DELEGATION_TOKEN",
     "DELEGATION_KEY",
     "DELEGATION_BEARER",
     "DELEGATION_URL",
+    OIDC_TOKEN_FILE,
+    ACTIONS_URL,
+    ACTIONS_TOKEN,
 ];
 
 type Signals = SignalDelivery<UnixStream, SignalOnly>;

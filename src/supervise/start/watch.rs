@@ -3,16 +3,26 @@
 use super::state::{Run, Tenure};
 use crate::{
     client::POLL,
-    host,
+    host::{self, terminal},
     model::RunState,
     ops::grants::ShowOwn,
-    supervise::{lease::Seen, monitor::Processes},
+    supervise::{
+        console::{Expects, Question},
+        lease::Seen,
+        monitor::{Freeze, Processes},
+    },
 };
+use std::time::{Duration, Instant};
 
 /// Looks at the ledger until the run is over. A revoke, a stop or a cancellation ends the command.
 pub fn watch_ledger(run: &Run, processes: &Processes) {
+    let has_server = run.desk().agent.is_remote();
+    let mut last_heard = Instant::now();
     while !run.is_over_within(POLL) {
         let seen = run.settings.lease.look(&mut run.desk().agent);
+        if let Seen::Run(_) = seen {
+            last_heard = Instant::now();
+        }
         match seen {
             Seen::Halted => return processes.end(),
             Seen::Run(watched) if watched.revoked || watched.run.state == RunState::Cancelled => {
@@ -21,7 +31,40 @@ pub fn watch_ledger(run: &Run, processes: &Processes) {
             Seen::Run(watched) if watched.run.grant_id != run.tenure().grant_id => {
                 follow_recovery(run)
             }
-            Seen::Run(_) | Seen::Nothing => {}
+            Seen::Run(_) => processes.thaw(Freeze::LedgerLost),
+            Seen::Nothing
+                if has_server && last_heard.elapsed() >= run.settings.lease.length.into() =>
+            {
+                if !run.questions.is_attended() {
+                    terminal::tell("error", "the server cannot be reached, so the run is ended");
+                    return processes.end();
+                }
+                hold_for_server(run, processes);
+                last_heard = Instant::now();
+            }
+            Seen::Nothing => {}
+        }
+    }
+}
+
+/// A revoke could not be heard of now. So the command is frozen until the server answers, or the person ends the run.
+fn hold_for_server(run: &Run, processes: &Processes) {
+    processes.freeze_if(Freeze::LedgerLost, || true);
+    let asked = run.questions.ask(Question {
+        card: "delegation: the server cannot be reached. The command is frozen until it answers."
+            .into(),
+        prompt: "n end the run".into(),
+        expects: Expects::Key(b"n"),
+    });
+    while !run.is_over_within(Duration::ZERO) {
+        if asked.answer_within(POLL).is_some() {
+            return processes.end();
+        }
+        if !matches!(
+            run.settings.lease.look(&mut run.desk().agent),
+            Seen::Nothing
+        ) {
+            return;
         }
     }
 }

@@ -47,6 +47,10 @@ pub fn choose_consent(
     if client.token.is_some() && !invocation.signer.path().exists() {
         return Ok(None);
     }
+    // A job's workload names its consent.
+    if client.token_source().is_some() {
+        return Ok(None);
+    }
     if let Ok(me) = client.call(Whoami {}) {
         let own_agent = harness::agent_id(name, &me.principal_ref)?;
         let active = first_run::active_consents(client, &me.principal_ref)?;

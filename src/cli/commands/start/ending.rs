@@ -86,7 +86,11 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
         );
     }
     let grant_id = run.tenure().grant_id;
-    revoke(person, &grant_id);
+    // A job has only the grant's own bearer to turn proposals down with, so it ends the grant last.
+    let is_job = person.token.is_none() && person.bearer.is_some();
+    if !is_job {
+        revoke(person, &grant_id);
+    }
 
     let digest = agent.call(ShowLeasedDigest(held.clone()));
     let digest = digest.or_else(|_| {
@@ -109,6 +113,9 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
     }
     // This comes after the digest, which would otherwise say that a person had rejected them.
     reject_waiting(person, &grant_id, &run.proposals());
+    if is_job {
+        revoke(person, &grant_id);
+    }
 }
 
 fn show(
