@@ -4,14 +4,11 @@
 use super::policy::Policies;
 use crate::model::{
     Claims, Code, ConsentId, Error, Issuer, MintTerms, Policy, PrincipalRef, Result, SpentToken,
-    State, Time, Workload, WorkloadIdentity,
+    State, Time, Workload, WorkloadIdentity, check_workloads,
 };
 
-const MAX_WORKLOADS: usize = 256;
 /// How far an issuer's clock may be ahead of the ledger's. An expiry gets no such allowance.
 const CLOCK_ALLOWANCE_SECONDS: i64 = 60;
-/// Every token has these, whoever's job it is for, so they cannot tell one workload from a stranger's.
-const COMMON_CLAIMS: [&str; 6] = ["iss", "aud", "exp", "nbf", "iat", "jti"];
 /// The log can never be erased, so it has these only where a workload lists them.
 const PERSONAL_CLAIMS: [&str; 2] = ["email", "user_email"];
 
@@ -31,36 +28,14 @@ pub fn refused(why: impl std::fmt::Display) -> Error {
     )
 }
 
-/// Refuses a policy whose workloads would let in more than its writer can have meant.
+/// Refuses a policy that cannot have these workloads.
 pub fn check_policy(policy: &Policy, member: Option<&PrincipalRef>) -> Result<()> {
     Code::Invalid.unless(
         member.is_none() || policy.workloads.is_empty(),
         "only the org's policy can have [[workloads]]",
         "ask an admin to add them there",
     )?;
-    Code::Invalid.unless(
-        policy.workloads.len() <= MAX_WORKLOADS,
-        format_args!("a policy has at most {MAX_WORKLOADS} [[workloads]]"),
-        "list a claim that several jobs share, such as their repository's owner",
-    )?;
-    for workload in &policy.workloads {
-        let consent = &workload.consent;
-        Code::Invalid.unless(
-            !workload.audience.is_empty(),
-            format_args!("the workload for {consent} has an empty audience"),
-            "write audience = \"delegation\"",
-        )?;
-        let mut names = workload.claims.keys();
-        Code::Invalid.unless(
-            names.any(|name| !COMMON_CLAIMS.contains(&name.as_str())),
-            format_args!(
-                "the workload for {consent} lists no claims of its own, so it would let in anybody's job at {}",
-                workload.issuer
-            ),
-            "add some, such as claims = { repository = \"acme/site\", ref = \"refs/heads/main\" }",
-        )?;
-    }
-    Ok(())
+    check_workloads(&policy.workloads)
 }
 
 fn listed(state: &impl State) -> Result<Vec<Workload>> {
@@ -88,7 +63,7 @@ pub fn recognise(
         return Err(refused("no workload has its issuer and audience"));
     }
     // Anybody can get a token from a public issuer, so the refusal does not say what is listed.
-    fitting.retain(|it| it.first_unmet(&token.claims).is_none());
+    fitting.retain(|it| it.is_met_by(&token.claims));
     if fitting.is_empty() {
         return Err(refused("its claims are not those of any workload"));
     }

@@ -1,6 +1,6 @@
 //! Reading a policy from TOML. An error gives its line and a suggestion.
 
-use crate::model::{Code, Policy, Result, is_default, text};
+use crate::model::{Code, Policy, Result, check_workloads, is_default, text};
 use std::path::Path;
 
 /// A policy that is built in.
@@ -64,6 +64,7 @@ pub fn parse(text: &str, name: &str) -> Result<Policy> {
             return Err(Code::Invalid.because(cause, "correct or remove that key"));
         }
     }
+    check_workloads(&policy.workloads)?;
     match policy.misread() {
         None => Ok(policy),
         Some((system, entry, instead)) => {

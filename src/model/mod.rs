@@ -101,5 +101,5 @@ pub use time::{Span, Time};
 pub use usual_hosts::{HARNESS_HOSTS, REGISTRIES};
 pub use workload::{
     ACTIONS_TOKEN, ACTIONS_URL, Claims, Issuer, OIDC_TOKEN_FILE, SpentToken, Workload,
-    WorkloadIdentity, is_loopback, is_protected,
+    WorkloadIdentity, check_workloads, is_loopback, is_protected,
 };

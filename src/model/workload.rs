@@ -1,6 +1,6 @@
 //! A workload: the CI jobs that may ask for grants with their platform's OIDC token, and what the log keeps of one.
 
-use super::{ConsentId, Digest, Result, ids::text_type};
+use super::{Code, ConsentId, Digest, Result, ids::text_type};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -12,6 +12,10 @@ pub const OIDC_TOKEN_FILE: &str = "DELEGATION_OIDC_TOKEN_FILE";
 pub const ACTIONS_URL: &str = "ACTIONS_ID_TOKEN_REQUEST_URL";
 /// What it presents there.
 pub const ACTIONS_TOKEN: &str = "ACTIONS_ID_TOKEN_REQUEST_TOKEN";
+
+const MAX_WORKLOADS: usize = 256;
+/// Every token has these, whoever's job it is for, so they cannot tell one workload from a stranger's.
+const COMMON_CLAIMS: [&str; 6] = ["iss", "aud", "exp", "nbf", "iat", "jti"];
 
 /// A token's claims. A number or a truth value is kept as its JSON text.
 pub type Claims = BTreeMap<String, String>;
@@ -71,20 +75,44 @@ pub fn is_protected(url: &Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }
 
+/// Refuses workloads that would let in more than their writer can have meant.
+pub fn check_workloads(workloads: &[Workload]) -> Result<()> {
+    Code::Invalid.unless(
+        workloads.len() <= MAX_WORKLOADS,
+        format_args!("a policy has at most {MAX_WORKLOADS} [[workloads]]"),
+        "list a claim that several jobs share, such as their repository's owner",
+    )?;
+    for workload in workloads {
+        let consent = &workload.consent;
+        Code::Invalid.unless(
+            !workload.audience.is_empty(),
+            format_args!("the workload for {consent} has an empty audience"),
+            "write audience = \"delegation\"",
+        )?;
+        let mut names = workload.claims.keys();
+        Code::Invalid.unless(
+            names.any(|name| !COMMON_CLAIMS.contains(&name.as_str())),
+            format_args!(
+                "the workload for {consent} lists no claims of its own, so it would let in anybody's job at {}",
+                workload.issuer
+            ),
+            "add some, such as claims = { repository = \"acme/site\", ref = \"refs/heads/main\" }",
+        )?;
+    }
+    Ok(())
+}
+
 impl Workload {
-    /// The first listed claim that a token lacks, or has with another value.
-    pub fn first_unmet(&self, claims: &Claims) -> Option<&str> {
+    /// Whether a token has each listed claim, with that very value.
+    pub fn is_met_by(&self, claims: &Claims) -> bool {
         self.claims
             .iter()
-            .find(|(name, value)| claims.get(*name) != Some(value))
-            .map(|(name, _)| name.as_str())
+            .all(|(name, value)| claims.get(name) == Some(value))
     }
 
     /// Whether the job is one of this workload's.
     pub fn includes(&self, job: &WorkloadIdentity) -> bool {
-        self.issuer == job.issuer
-            && self.audience == job.audience
-            && self.first_unmet(&job.claims).is_none()
+        self.issuer == job.issuer && self.audience == job.audience && self.is_met_by(&job.claims)
     }
 }
 

@@ -29,7 +29,7 @@ fn a_run_pushes_borrows_a_tool_and_is_undone_with_a_key_a_minting_token_or_an_oi
         ),
     ] {
         let script = format!(
-            "delegation exec -- rm a; git push -q origin main:{name}; say lent; cat oidc > seen"
+            "delegation exec -- rm a; git push -q origin main:{name}; say lent; cat $(echo oidc) > seen"
         );
         let run = who.spawn(&who.boxed_line("--wait 1m --lend say", &script));
         for _ in 0..2 {

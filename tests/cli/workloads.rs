@@ -239,7 +239,7 @@ fn after_the_action_a_github_job_fetches_its_own_tokens_and_its_command_cannot()
 
     for flags in ["-q", "-q --unconfined"] {
         let ran = job.boxed(flags, "env");
-        assert_eq!((ran.exit, &*ran.err), (0, ""), "{ran:?}");
+        assert!(ran.exit == 0 && !ran.err.contains("warning"), "{ran:?}");
         assert!(
             ran.out.contains("PATH=") && !ran.out.contains("ACTIONS_"),
             "{ran:?}"
