@@ -29,7 +29,7 @@ fn a_run_pushes_borrows_a_tool_and_is_undone_with_a_key_a_minting_token_or_an_oi
         ),
     ] {
         let script = format!(
-            "delegation exec -- rm a; git push -q origin main:{name}; say lent; cat $(echo oidc) > seen"
+            "delegation exec -- rm a; git push -q origin main:{name}; say lent; wc -c oi* > seen"
         );
         let run = who.spawn(&who.boxed_line("--wait 1m --lend say", &script));
         for _ in 0..2 {
@@ -38,7 +38,7 @@ fn a_run_pushes_borrows_a_tool_and_is_undone_with_a_key_a_minting_token_or_an_oi
         let ran = finish(run);
         assert_eq!(ran.out, "lent\n", "{name}: {ran:?}");
         assert!(!ran.err.contains("warning"), "{name}: {ran:?}");
-        assert_eq!(world.sh("cat seen").is_empty(), name == "job");
+        assert_eq!(world.sh("cat seen") == "0 oidc", name == "job");
         world.sh(&format!(
             "git -C ../remote.git rev-parse --verify {name}; test ! -e a"
         ));
