@@ -14,7 +14,7 @@ use crate::{
         keys::Key,
         paths,
     },
-    model::{AbsolutePath, Code, KeyId, Result, Secret, text},
+    model::{AbsolutePath, Code, KeyId, OIDC_TOKEN_FILE, Result, Secret, text},
     ops::{Access, Credentials, Local, Service, routes::Routed},
 };
 use std::{path::PathBuf, sync::Arc};
@@ -112,6 +112,7 @@ impl Client {
             bearer: self.bearer_for(O::ACCESS)?,
             token: self.token.clone(),
             local: None,
+            job: None,
         };
         if let Some(supervisor) = &self.supervisor {
             let fields = serde_json::from_value(serde_json::to_value(operation)?)?;
@@ -237,7 +238,7 @@ impl Client {
         self.service = None;
     }
 
-    /// The home, and the key wherever it is.
+    /// The home, and each credential's file wherever it is.
     pub fn own_paths(&self) -> Vec<AbsolutePath> {
         let mut own = self.home.own_paths().to_vec();
         if !self.key_path.starts_with(&self.home.root)
@@ -246,6 +247,11 @@ impl Client {
             own.extend(paths::resolve(&key));
         }
         if let Some(Ok(file)) = self.bearer_file.as_ref().map(std::path::absolute) {
+            own.extend(paths::resolve(&file));
+        }
+        if let Some(Ok(file)) = host::variable(OIDC_TOKEN_FILE).map(std::path::absolute)
+            && file.is_file()
+        {
             own.extend(paths::resolve(&file));
         }
         own

@@ -3,8 +3,10 @@
 mod actions;
 mod connection;
 mod desktop;
-pub mod headers;
 pub mod log_tail;
+pub mod fetch;
+pub mod headers;
+mod job;
 mod remote;
 mod signer;
 pub mod supervisor_socket;
@@ -15,6 +17,5 @@ mod witness;
 
 pub use connection::Client;
 pub use desktop::announce_proposal;
-pub use remote::is_loopback;
 pub use signer::{Signer, always_command, confirmed_phrase};
 pub use waiting::POLL;

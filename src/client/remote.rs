@@ -2,7 +2,7 @@
 
 use super::{headers, unix_socket::Socket, witness::Witness};
 use crate::{
-    model::{Code, Error, Explain, Result, Sighting, Tenant},
+    model::{Code, Error, Explain, Result, Sighting, Tenant, is_loopback},
     ops::{
         Credentials,
         routes::{Route, Routed, passes_a_broken_log},
@@ -17,7 +17,7 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
     unversioned::resolver::DefaultResolver,
 };
-use url::{Host, Url, form_urlencoded};
+use url::{Url, form_urlencoded};
 
 const DEADLINE: Duration = Duration::from_secs(4);
 /// Well under the 10 s after which a server closes an idle connection, so that no request is sent into a closing one.
@@ -172,16 +172,6 @@ impl Remote {
         let head = answer.headers().get(headers::HEAD);
         let head = head.and_then(|head| head.to_str().ok()?.parse().ok());
         Ok((answer.status(), head, body))
-    }
-}
-
-/// Whether the address names this machine.
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
     }
 }
 

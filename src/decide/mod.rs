@@ -38,6 +38,7 @@ pub mod runs;
 mod similar;
 pub mod verdict;
 mod was_allowed;
+pub mod workloads;
 
 #[cfg(test)]
 mod tests;

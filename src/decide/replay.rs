@@ -4,12 +4,12 @@ use super::{
     admit::admit_grant,
     apply::apply,
     approval::{self, Effect},
-    keys, limits, was_allowed,
+    keys, limits, was_allowed, workloads,
 };
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, KeyId,
     LedgerId, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Time,
-    sha256,
+    sha256, Terms,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -277,6 +277,9 @@ impl<S: Change> Replay<S> {
             Event::Filed { about, terms, .. } => {
                 if *about != ProposalRef::new(&about.proposal_id, terms) {
                     return Err(failed(None, "it misnames its terms"));
+                }
+                if let Terms::Mint(mint) = terms {
+                    workloads::check_filing(&self.state, mint, entry.at.max(self.latest))?;
                 }
                 Ok(())
             }

@@ -2,6 +2,8 @@
 
 mod connections;
 mod exchange;
+mod id_token;
+mod issuer_keys;
 mod listen;
 pub mod logs;
 pub mod metrics;

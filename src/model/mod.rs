@@ -42,6 +42,7 @@ mod terms;
 pub mod text;
 mod time;
 mod usual_hosts;
+mod workload;
 
 pub use approval_rule::{ApprovalRule, GroupName, Groups};
 pub use box_record::BoxRecord;
@@ -107,3 +108,7 @@ pub use terms::{
 };
 pub use time::{Span, Time};
 pub use usual_hosts::{HARNESS_HOSTS, REGISTRIES};
+pub use workload::{
+    ACTIONS_TOKEN, ACTIONS_URL, Claims, Issuer, OIDC_TOKEN_FILE, SpentToken, Workload,
+    WorkloadIdentity, check_workloads, is_loopback, is_protected,
+};

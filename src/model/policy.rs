@@ -2,7 +2,7 @@
 
 use super::{
     AbsolutePath, ActionId, ActionPattern, ApprovalRule, Blast, ContextKey, Day, DeclaredActions,
-    Disposition, Exclusion, Groups, Result, Retention, Span, covers, Level, Usd,
+    Disposition, Exclusion, Groups, Result, Retention, Span, covers, Level, Usd, Workload,
     ids::{self, text_type},
     is_default,
 };
@@ -30,6 +30,7 @@ pub struct Policy {
     #[serde(skip_serializing_if = "is_default")]
     pub groups: Groups,
     pub approvals: Vec<ApprovalRule>,
+    pub workloads: Vec<Workload>,
 }
 
 /// What a policy lets a grant be.

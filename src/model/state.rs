@@ -2,7 +2,7 @@
 
 use super::{
     Agent, Allowance, Consent, Credential, DailySpend, Error, Grant, Halt, IdempotencyKey, Intent,
-    LatestProposal, PolicyInForce, Principal, PrincipalKey, Proposal, Result, Rule, Run, Token,
+    LatestProposal, PolicyInForce, Principal, PrincipalKey, Proposal, Result, Rule, Run, Token, SpentToken,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::rc::Rc;
@@ -48,6 +48,7 @@ tables! {
     Principal in "principals" by "principal_ref" = principal_ref;
     PrincipalKey in "principal_keys" by "key_id" = key_id;
     Token in "tokens" by "token_id" = token_id;
+    SpentToken in "spent_tokens" by "token_sha256" = token_sha256;
     Agent in "agents" by "agent_id" = agent_id;
     Consent in "consents" by "consent_id" = terms.consent_id;
     Grant in "grants" by "grant_id" = grant_id;

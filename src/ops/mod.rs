@@ -30,6 +30,7 @@ pub mod status;
 pub mod steps;
 pub mod tokens;
 pub mod vitals;
+pub mod workloads;
 
 // What every operation runs in.
 mod auditors;

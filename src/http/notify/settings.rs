@@ -1,6 +1,6 @@
 //! The flags of `serve` that say whom to tell, and how.
 
-use crate::{client::is_loopback, model::Span};
+use crate::model::{Span, is_loopback};
 use std::path::PathBuf;
 use url::Url;
 
