@@ -9,9 +9,20 @@ classes := {"fs.read": "read", "fs.write": "local", "fs.delete": "destructive", 
 
 unasked := {"attended": {"read"}, "bounded": {"read", "local"}}
 
+# The approval rules that bind the request. With no `data.team` there are none.
+binding contains number if {
+	some number, rule in data.team.approvals
+	input.action in rule.actions
+	some pattern in rule.destinations
+	glob.match(pattern, ["/"], input.destination)
+	count(data.team.groups[rule.by]) >= rule.quorum
+}
+
 default decision := "deny"
 
-decision := "allow" if {
+decision := "propose" if {
+	count(binding) > 0
+} else := "allow" if {
 	grant := grants[input.bearer]
 	not grant.revoked
 	time.now_ns() < time.parse_rfc3339_ns("2100-01-01T00:00:00Z")

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median, quantiles
@@ -19,6 +20,7 @@ import box
 import broker
 import lent
 import start
+import team
 import wrap
 from home import BINARY, PROJECT, Home, plant, repository, together
 from timing import Job, interleaved, missed, ours, ratio, report
@@ -122,16 +124,26 @@ def load(folder: Path, url: str, body: object, header: str) -> tuple[int, float]
     return int(found[1]), float(found[2])
 
 
+def opa_says(address: str, question: dict[str, str]) -> str:
+    body = json.dumps({"input": question}).encode()
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(f"http://{address}/v1/data/delegation/decision", body) as answer:
+        return str(json.load(answer)["result"])
+
+
 def server(folder: Path) -> None:
     home = filled(Path(tempfile.mkdtemp(dir=folder)), 1)
+    data = str(team.organise(home))
     header = "X-Delegation-Bearer: " + home.mint()["bearer"]
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
-    command = ["opa", "run", "--server", "--skip-version-check", "--log-level", "error", "--addr", address, REGO]
+    command = ["opa", "run", "--server", "--skip-version-check", "--log-level", "error", "--addr", address, REGO, data]
     with subprocess.Popen(command) as opa, home.served() as (url, pid):
         try:
             time.sleep(2)
             asked = {"action": "fs.write", "asset": f"{home.site}/src/main.rs"}
+            assert opa_says(address, QUESTION) == "allow"
+            assert opa_says(address, QUESTION | {"action": "git.push", "destination": "prod/service1/web"}) == "propose"
             rounds = [
                 (
                     load(folder, f"{url}/api/v1/delegation/check", asked, header),
@@ -144,7 +156,7 @@ def server(folder: Path) -> None:
         peak = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
     assert int(home.run("audit checkpoint").split(":")[0]) >= sum(own[0] for own, _ in rounds), "some were not logged"
     own, peer = (median(rate for _, rate in side) for side in zip(*rounds))
-    report("logged decisions : OPA's unlogged", own / peer, "x", least=1, detail=f"{own:.0f}/s : {peer:.0f}/s")
+    report("logged decisions : OPA's unlogged", own / peer, "x", least=1.5, detail=f"{own:.0f}/s : {peer:.0f}/s")
     report("server, memory", peak * 1024 / 1e6, "MB", most=50)
 
 
@@ -197,7 +209,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.part) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")
-    needs = {"process": ("sqlite3", "opa"), "server": ("opa", "wrk"), "relay": ("script",), "boxed": ("srt", "cc", "make", "curl")}
+    needs = {"process": ("sqlite3", "opa"), "server": ("opa", "wrk", "ssh-keygen"), "relay": ("script",), "boxed": ("srt", "cc", "make", "curl")}
     programs = {"time", "git", *(program for part in arguments.part or parts for program in needs.get(part, ()))}
     if lacking := sorted(name for name in programs if not shutil.which(name)):
         parser.error(f"install {', '.join(lacking)}")

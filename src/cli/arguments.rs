@@ -114,7 +114,9 @@ fn run(Cli { command, globals }: Cli) -> u8 {
     };
     let exit = match Invocation::new(output, globals.tenant, globals.key) {
         Ok(mut invocation) => {
-            crate::supervise::guard::finish_abandoned(&invocation.client.home);
+            if !command.cannot_wait() {
+                crate::supervise::guard::finish_abandoned(&invocation.client.home);
+            }
             command.run(&mut invocation, Cli::command)
         }
         Err(error) => Err(error),

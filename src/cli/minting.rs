@@ -185,7 +185,10 @@ impl Minting {
                 Ok((MintOutcome::granted(grant, bearer), permit))
             }
             (status, _) => {
-                let cause = format!("{} was {status}", proposal.about.proposal_id);
+                let mut cause = format!("{} was {status}", proposal.about.proposal_id);
+                if let Some(reason) = &proposal.rejection.reason {
+                    cause += &format!(": {reason:?}");
+                }
                 Err(Code::GrantDenied.because(cause, "ask its approver, then mint again"))
             }
         }

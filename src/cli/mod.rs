@@ -5,6 +5,7 @@ mod commands;
 mod invocation;
 mod minting;
 mod proposing;
+mod revoking;
 mod verifying;
 
 pub use arguments::main;

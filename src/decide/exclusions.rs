@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 /// The most matching that one request may cost, in bytes of path times the cost of each glob that is tried on them.
@@ -30,7 +31,7 @@ pub struct Excluder<'a> {
     rules: Vec<Rule<'a>>,
     /// The rules that have no `/` inside, in the order of `names`. Each matches a name at any depth.
     floating: Vec<&'a Exclusion>,
-    names: Globs,
+    names: Arc<Globs>,
     assets: Vec<PathBuf>,
 }
 
@@ -53,7 +54,7 @@ struct Anchored {
 struct Subtree {
     literal: PathBuf,
     /// None if the glob is plain text.
-    wild: Option<Globs>,
+    wild: Option<Arc<Globs>>,
     /// The components before the first wildcard.
     stem: PathBuf,
     /// Wildcards can multiply the work of matching, so this grows with the square of their number.
@@ -381,7 +382,7 @@ impl Subtree {
     }
 
     fn is_whole(&self) -> bool {
-        self.wild.as_ref().is_none_or(Globs::is_whole)
+        self.wild.as_deref().is_none_or(Globs::is_whole)
     }
 
     fn contains(&self, path: &Path) -> bool {

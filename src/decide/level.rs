@@ -4,7 +4,7 @@ use super::{answer::Answer, pushes};
 use crate::model::{
     Act, Class, Code, Destination, Disposition, Globs, Grant, GrantTerms, Level, covers, text,
 };
-use std::{cell::OnceCell, path::Path};
+use std::{cell::OnceCell, path::Path, sync::Arc};
 
 /// What a level says about a class of actions.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,7 +84,7 @@ pub fn at_best(terms: &GrantTerms, action: &str, class: Class) -> Disposition {
 pub struct LevelRules<'a> {
     grant: &'a Grant,
     /// Compiled once for a request, and only if it has an outward act.
-    destinations: OnceCell<Globs>,
+    destinations: OnceCell<Arc<Globs>>,
 }
 
 impl<'a> LevelRules<'a> {

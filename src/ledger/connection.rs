@@ -6,7 +6,9 @@ use super::{
     format,
     head::Head,
     lock::{self, Priority},
-    migration, read_only, sqlite,
+    migration,
+    parsed_policies::ParsedPolicies,
+    read_only, sqlite,
     transaction::{Tx, Writer},
 };
 use crate::model::{Code, Event, FORMAT, LedgerId, Result, Tenant, Time};
@@ -30,6 +32,7 @@ pub struct Ledger {
     closing: Option<File>,
     source: Source,
     page_size: u64,
+    parsed_policies: ParsedPolicies,
 }
 
 /// What the connection reads.
@@ -115,6 +118,7 @@ impl Ledger {
             path: path.to_owned(),
             patience,
             closing: None,
+            parsed_policies: ParsedPolicies::default(),
             source,
         })
     }
@@ -150,7 +154,7 @@ impl Ledger {
         if self.is_stale() {
             self.reopen()?;
         }
-        Tx::begin(&self.connection, None)
+        Tx::begin(&self.connection, &self.parsed_policies, None)
     }
 
     /// Waits for its turn, and begins a transaction that can write.
@@ -167,7 +171,7 @@ impl Ledger {
             patience: self.patience,
             _turn: turn,
         };
-        Tx::begin(&self.connection, Some(writer))
+        Tx::begin(&self.connection, &self.parsed_policies, Some(writer))
     }
 
     /// Takes the write lock, with the connection on the file that is at the ledger's path.

@@ -21,6 +21,11 @@ CREATE TRIGGER rules_no_delete BEFORE DELETE ON rules BEGIN SELECT RAISE(ABORT, 
 CREATE TRIGGER rules_no_replace BEFORE INSERT ON rules WHEN new.rule_id IN (SELECT rule_id FROM rules)
 BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;
 
+-- These find an agent's entries, and the policy that was in force at an entry.
+CREATE INDEX grants_by_consent ON grants (json_extract(terms, '$.consent_id'));
+CREATE INDEX policy_changes ON proposals (subject_id, settled_seq)
+WHERE status = 'approved' AND json_extract(terms, '$.intent') = 'policy_change';
+
 -- What a box may have beyond the default, in a grant that a token mints.
 ALTER TABLE consents ADD COLUMN confinement JSON;
 

@@ -8,7 +8,7 @@ use crate::{
         contains_secret, sha256, text,
     },
 };
-use rusqlite::{OptionalExtension, params, params_from_iter};
+use rusqlite::{OptionalExtension, params, params_from_iter, types::Value as Sql};
 
 /// The number under which `log_tags` keeps a tag with this value.
 pub(super) fn tag_number(tag: Tag, value: &str) -> i64 {
@@ -30,6 +30,8 @@ pub(super) fn refuse_secrets(text: &str) -> Result<()> {
 pub struct Search<'a> {
     /// All must match. The rarest should come first.
     pub tags: Vec<(Tag, &'a str)>,
+    /// If it is given, an entry has to be about one of these grants.
+    pub any_grant: Option<Vec<String>>,
     pub since: Option<Time>,
     pub until: Option<Time>,
     /// Reads forward from this entry, where a search otherwise reads back from the end.
@@ -164,13 +166,15 @@ impl Tx<'_> {
             before = before.min(self.first_at(until)?);
         }
 
-        let tags = search
-            .tags
-            .iter()
-            .map(|(tag, value)| tag_number(*tag, value));
-        let values = params_from_iter(tags.chain([int(from), int(before)]));
+        let values = params_from_iter(search.values(from, before)?);
+        let mut last_seq = None;
         let mut select = self.sql.prepare_cached(&search.sql())?;
         let mut page = paging.collect(select.query(values)?, |row| {
+            // An entry that is about two of the grants comes twice in a row.
+            let seq: i64 = row.get(0)?;
+            if last_seq.replace(seq) == Some(seq) {
+                return Ok(None);
+            }
             let line: String = row.get(1)?;
             let is_timely = in_time_order || search.spans(Entry::read(line.as_bytes())?.at);
             Ok((is_timely && is_wanted(&line)?).then_some(line))
@@ -189,20 +193,48 @@ impl Search<'_> {
         self.since.is_none_or(|since| since <= at) && self.until.is_none_or(|until| at < until)
     }
 
-    /// Its parameters are the number of each tag, and then the two ends of a range of entries.
+    /// The two ends of a range of entries, the grants' tags if there are any, and then the number of each tag.
+    fn values(&self, from: u64, before: u64) -> Result<Vec<Sql>> {
+        let mut values = vec![int(from).into(), int(before).into()];
+        if let Some(grant_ids) = &self.any_grant {
+            let tags = grant_ids.iter().map(|id| tag_number(Tag::Grant, id));
+            values.push(text::json(&Vec::from_iter(tags))?.into());
+        }
+        for (tag, value) in &self.tags {
+            values.push(tag_number(*tag, value).into());
+        }
+        Ok(values)
+    }
+
+    /// Its parameters are those of `values`.
     fn sql(&self) -> String {
-        let mut sql = String::from(if self.tags.is_empty() {
-            "SELECT seq, line FROM log t WHERE 1"
-        } else {
-            "SELECT seq, (SELECT line FROM log WHERE seq = t.seq) FROM log_tags t WHERE tag = ?"
-        });
-        for _ in self.tags.iter().skip(1) {
-            sql += " AND EXISTS (SELECT 1 FROM log_tags WHERE tag = ? AND seq = t.seq)";
+        const LINES: &str = "SELECT seq, (SELECT line FROM log WHERE seq = t.seq)";
+        const IN_RANGE: &str = "seq >= ?1 AND seq < ?2";
+        const HAS_TAG: &str = " AND EXISTS (SELECT 1 FROM log_tags WHERE tag = ? AND seq = t.seq)";
+        let (order, nearest, onward) = match self.after {
+            Some(_) => ("ASC", "min", "seq > t.seq AND seq < ?2"),
+            None => ("DESC", "max", "seq < t.seq AND seq >= ?1"),
+        };
+        let tags = self.tags.len();
+        if self.any_grant.is_some() {
+            // The recursion's queue holds each grant's next entry, and gives them out in order. So the grants' entries
+            // are merged as they are read, and a page costs one look-up for each grant and one for each entry.
+            return format!(
+                "WITH RECURSIVE t (tag, seq) AS (
+                    SELECT value, (SELECT {nearest}(seq) FROM log_tags WHERE tag = value AND {IN_RANGE}) FROM json_each(?3)
+                    UNION ALL
+                    SELECT tag, (SELECT {nearest}(seq) FROM log_tags WHERE tag = t.tag AND {onward}) FROM t WHERE seq IS NOT NULL
+                    ORDER BY 2 {order}
+                ) {LINES} FROM t WHERE seq IS NOT NULL{}",
+                HAS_TAG.repeat(tags)
+            );
         }
-        sql += " AND seq >= ? AND seq < ? ORDER BY seq";
-        if self.after.is_none() {
-            sql += " DESC";
+        match tags.checked_sub(1) {
+            None => format!("SELECT seq, line FROM log WHERE {IN_RANGE} ORDER BY seq {order}"),
+            Some(others) => format!(
+                "{LINES} FROM log_tags t WHERE {IN_RANGE} AND tag = ?{} ORDER BY seq {order}",
+                HAS_TAG.repeat(others)
+            ),
         }
-        sql
     }
 }

@@ -4,21 +4,39 @@ use super::{
     Tx,
     columns::{column, decode, differences, fields_of},
 };
-use crate::model::{Change, Result, Row, State, text};
+use crate::model::{Change, PolicyInForce, Result, Row, State, text};
 use rusqlite::{params_from_iter, types::Value as Sql};
-use std::rc::Rc;
+use std::{any::Any, rc::Rc};
 
 const CACHED_ROWS: usize = 1024;
 
 impl Tx<'_> {
-    fn remember<R: Row>(&self, row: R) -> Rc<R> {
-        let row = Rc::new(row);
+    /// Notes a row, or that there is none.
+    fn remember<R: Row>(&self, key: &str, row: Option<Rc<R>>) {
         let mut cache = self.cache.borrow_mut();
         if cache.len() >= CACHED_ROWS {
             cache.clear();
         }
-        cache.insert((R::TABLE, row.key().to_owned()), row.clone());
-        row
+        cache.insert(
+            (R::TABLE, key.to_owned()),
+            row.map(|row| row as Rc<dyn Any>),
+        );
+    }
+
+    fn remember_written<R: Row>(&self, row: R) {
+        let row = Rc::new(row);
+        self.remember(row.key(), Some(row.clone()));
+    }
+
+    fn read_row<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>> {
+        if R::TABLE == PolicyInForce::TABLE {
+            let row = self.parsed_policies.in_force(&self.sql, key)?;
+            return Ok(row.and_then(|row| (Rc::new(row) as Rc<dyn Any>).downcast().ok()));
+        }
+        let sql = format!("SELECT * FROM {} WHERE {} = ?", R::TABLE, R::KEY);
+        let mut select = self.sql.prepare_cached(&sql)?;
+        let row = select.query([key])?.next()?.map(decode).transpose()?;
+        Ok(row.map(Rc::new))
     }
 
     fn insert_row<R: Row>(&self, row: R) -> Result<()> {
@@ -30,7 +48,7 @@ impl Tx<'_> {
             R::TABLE
         ))?;
         insert.execute(params_from_iter(fields.values().map(Some).map(column)))?;
-        self.remember(row);
+        self.remember_written(row);
         Ok(())
     }
 
@@ -51,7 +69,7 @@ impl Tx<'_> {
                 .prepare_cached(&sql)?
                 .execute(params_from_iter(values))?;
         }
-        self.remember(row);
+        self.remember_written(row);
         Ok(())
     }
 }
@@ -64,13 +82,11 @@ impl State for Tx<'_> {
             .get(&(R::TABLE, key.to_owned()))
             .cloned();
         if let Some(row) = cached {
-            return Ok(row.downcast().ok());
+            return Ok(row.and_then(|row| row.downcast().ok()));
         }
-        let mut select =
-            self.sql
-                .prepare_cached(&format!("SELECT * FROM {} WHERE {} = ?", R::TABLE, R::KEY))?;
-        let row = select.query([key])?.next()?.map(decode).transpose()?;
-        Ok(row.map(|row| self.remember(row)))
+        let row = self.read_row(key)?;
+        self.remember(key, row.clone());
+        Ok(row)
     }
 }
 

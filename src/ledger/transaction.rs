@@ -1,6 +1,8 @@
 //! One transaction on the ledger. The files beside this one give it its queries.
 
-use super::{file_identity::LiveFile, head::Head, lock::Priority, sqlite};
+use super::{
+    file_identity::LiveFile, head::Head, lock::Priority, parsed_policies::ParsedPolicies, sqlite,
+};
 use crate::model::{Code, Error, Result};
 use rusqlite::{Connection, Transaction, TransactionBehavior, ffi};
 use std::{
@@ -13,13 +15,14 @@ use std::{
     time::Duration,
 };
 
-/// Rows that have been read, by table and key. Writes go through it to the file, so it can be emptied at any time.
-type Cache = RefCell<HashMap<(&'static str, String), Rc<dyn Any>>>;
+/// Rows that have been read or found missing, by table and key. Writes go through it to the file, so it can be emptied at any time.
+type Cache = RefCell<HashMap<(&'static str, String), Option<Rc<dyn Any>>>>;
 
 /// One transaction. Dropping it uncommitted undoes it.
 pub struct Tx<'a> {
     pub(super) sql: Transaction<'a>,
     pub(super) cache: Cache,
+    pub(super) parsed_policies: &'a ParsedPolicies,
     /// Where the log ends, with what this transaction has appended.
     pub head: Head,
     /// Whether it has erased a text, whose bytes must then leave the write-ahead log too.
@@ -41,7 +44,11 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Tx<'a> {
     /// A writer takes SQLite's write lock at once, because a lock that is upgraded later fails under contention.
-    pub(super) fn begin(connection: &'a Connection, writer: Option<Writer<'a>>) -> Result<Self> {
+    pub(super) fn begin(
+        connection: &'a Connection,
+        parsed_policies: &'a ParsedPolicies,
+        writer: Option<Writer<'a>>,
+    ) -> Result<Self> {
         let behavior = match writer {
             Some(_) => TransactionBehavior::Immediate,
             None => TransactionBehavior::Deferred,
@@ -51,6 +58,7 @@ impl<'a> Tx<'a> {
             head: Head::load(&sql)?,
             sql,
             cache: Cache::default(),
+            parsed_policies,
             has_erased: Cell::new(false),
             connection,
             writer,

@@ -101,9 +101,20 @@ words! {
     }
     RunOperation { Create = "run_create", Acquire = "run_acquire" }
     Mode { Auto = "auto", Parallel = "parallel", Remote = "remote", Continuous = "continuous" }
+    /// Why a proposal was taken back with no answer.
+    Withdrawal { RunEnded = "run_ended" }
     Moment { Start = "start", Close = "close" }
     Outcome { Succeeded = "succeeded", Failed = "failed", Unknown = "unknown", Ended = "ended", Unreported = "unreported" }
     Day { Mon = "mon", Tue = "tue", Wed = "wed", Thu = "thu", Fri = "fri", Sat = "sat", Sun = "sun" }
+}
+
+impl Withdrawal {
+    /// What follows "because".
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::RunEnded => "its run ended",
+        }
+    }
 }
 
 impl Level {

@@ -4,7 +4,7 @@ use super::{
     AgentId, CLOCK_RESET, Checkpoint, Code, ConsentId, Decided, Digest, GrantId, GrantTerms, InRun,
     IntentId, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RuleId, RunChange, RunId,
     RunOperation, RunTerms, StepAction, StepRecord, Subject, Tenant, Terms, Time, TokenId, Via,
-    is_default,
+    Withdrawal, is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -77,6 +77,9 @@ events! {
         about: ProposalRef,
         #[serde(flatten)]
         by: Attribution,
+        reason_sha256: Option<Digest>,
+        /// Set if nobody turned it down. `by` is then whoever recorded that.
+        withdrawn: Option<Withdrawal>,
     },
     #[serde(rename = "proposal.expired")]
     Expired {
@@ -288,7 +291,7 @@ impl Event {
         if let Some(command) = self.kept_command() {
             return Some(command);
         }
-        if let Self::Halted { reason_sha256, .. } = self {
+        if let Self::Halted { reason_sha256, .. } | Self::Rejected { reason_sha256, .. } = self {
             return reason_sha256.as_ref();
         }
         if let Self::RunCreated { terms, .. } = self {

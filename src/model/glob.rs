@@ -1,9 +1,11 @@
 //! Globs over paths, names and destinations.
 
 use std::{
+    cell::RefCell,
     collections::HashMap,
     ffi::OsString,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 /// A glob in which `*` stops at `/`. Most are plain text, and those are not compiled.
@@ -66,15 +68,45 @@ pub struct Globs {
     places: Vec<usize>,
 }
 
+/// Some patterns, and whether `*` stops at `/` in them.
+type Source = (Vec<String>, bool);
+
+/// These bound the memory that compiled globs can hold on to.
+const MAX_KEPT_SETS: usize = 128;
+const MAX_KEPT_BYTES: usize = 512;
+
+thread_local! {
+    /// Each value follows from its key alone, so this changes no answer.
+    static COMPILED: RefCell<HashMap<Source, Arc<Globs>>> = RefCell::default();
+}
+
 impl Globs {
     /// Globs in which `*` stops at `/`.
-    pub fn of_paths(patterns: impl IntoIterator<Item = String>) -> Self {
-        Self::new(patterns, true)
+    pub fn of_paths(patterns: impl IntoIterator<Item = String>) -> Arc<Self> {
+        Self::shared(Vec::from_iter(patterns), true)
     }
 
     /// Globs for single names. With no `/` to stop at, most need no regular expression.
-    pub fn of_names(patterns: impl IntoIterator<Item = String>) -> Self {
-        Self::new(patterns, false)
+    pub fn of_names(patterns: impl IntoIterator<Item = String>) -> Arc<Self> {
+        Self::shared(Vec::from_iter(patterns), false)
+    }
+
+    /// Compiling takes longer than all the rest of a decision, and a server meets the same few globs in each request.
+    fn shared(patterns: Vec<String>, stops_at_slash: bool) -> Arc<Self> {
+        let bytes: usize = patterns.iter().map(String::len).sum();
+        if bytes > MAX_KEPT_BYTES {
+            return Arc::new(Self::new(patterns, stops_at_slash));
+        }
+        COMPILED.with_borrow_mut(|kept| {
+            if kept.len() >= MAX_KEPT_SETS {
+                kept.clear();
+            }
+            let compile =
+                |(patterns, _): &Source| Arc::new(Self::new(patterns.clone(), stops_at_slash));
+            kept.entry((patterns, stops_at_slash))
+                .or_insert_with_key(compile)
+                .clone()
+        })
     }
 
     fn new(patterns: impl IntoIterator<Item = String>, stops_at_slash: bool) -> Self {

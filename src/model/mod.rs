@@ -54,7 +54,7 @@ pub use destination::{AbsolutePath, Destination, DestinationPattern, Exclusion, 
 pub use enums::{
     AgentKind, AgentStatus, Blast, Budget, Cause, Class, Day, Disposition, Governed, INVARIANTS,
     Layer, Level, Location, Mode, Moment, Outcome, ProposalStatus, Role, RunOperation, RunState,
-    Scope, Status, StepAction, Via,
+    Scope, Status, StepAction, Via, Withdrawal,
 };
 pub use error::{Code, Error, Explain, Result};
 pub use event::{Attribution, Entry, Event, FORMAT, MAX_LINE_BYTES, Proof, ProposalRef};

@@ -72,7 +72,7 @@ impl Event {
         let mut tags = Tags::default();
         match self {
             Self::Created { .. } => {}
-            Self::Filed { about, by, .. } | Self::Rejected { about, by } => {
+            Self::Filed { about, by, .. } | Self::Rejected { about, by, .. } => {
                 tags.add_proposal(about);
                 tags.add(Tag::Principal, &by.by);
                 if let Some((_, parent_id)) = self.sub_grant() {

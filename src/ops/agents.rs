@@ -5,6 +5,7 @@ use super::{
     callers::Viewer,
     context::Cx,
     filing,
+    filter::{Filter, Owners},
     lists::{list, passes},
     logging::log,
     proposals::ProposalView,
@@ -173,7 +174,7 @@ impl Operation for Update {
 
 // Lists the agents that the caller may see.
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     /// Only those of this kind
     #[arg(long)]
@@ -181,6 +182,9 @@ pub struct List {
     /// Only those in this state
     #[arg(long)]
     pub status: Option<AgentStatus>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
     #[command(flatten)]
     #[serde(flatten)]
     pub paging: Paging,
@@ -192,9 +196,11 @@ impl Operation for List {
     const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Identities> {
+        let wanted = self.filter.resolve(cx, &viewer)?;
         let page = cx.tx.page(Selection::All, &self.paging, |agent: Agent| {
-            let is_wanted =
-                passes(&self.kind, &agent.kind) && passes(&self.status, &agent.status());
+            let is_wanted = passes(&self.kind, &agent.kind)
+                && passes(&self.status, &agent.status())
+                && wanted.includes(agent.created, || Owners::of_agent(cx, &agent))?;
             if !is_wanted || !sees_agent(&viewer, &agent) {
                 return Ok(None);
             }

@@ -5,6 +5,7 @@ use super::{
     callers::{Enrolled, Viewer},
     context::Cx,
     filing,
+    filter::{Filter, Owners},
     lists::{list, passes},
     logging::log,
     people::{self, Among},
@@ -173,11 +174,14 @@ impl Operation for Propose {
 
 // Lists the consents that the caller may see.
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     /// Only those in this state
     #[arg(long)]
     pub status: Option<Status>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
     #[command(flatten)]
     #[serde(flatten)]
     pub paging: Paging,
@@ -189,6 +193,7 @@ impl Operation for List {
     const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Consents> {
+        let wanted = self.filter.resolve(cx, &viewer)?;
         let page = cx
             .tx
             .page(Selection::All, &self.paging, |consent: Consent| {
@@ -196,7 +201,8 @@ impl Operation for List {
                     return Ok(None);
                 }
                 let parties = Parties::load(cx.tx, &consent.terms.consent_id)?;
-                let is_wanted = passes(&self.status, &parties.status(cx.now));
+                let is_wanted = passes(&self.status, &parties.status(cx.now))
+                    && wanted.includes(consent.created, || Ok(Owners::of_parties(&parties)))?;
                 Ok(is_wanted.then(|| ConsentRecord::from(&parties)))
             })?;
         Ok(Consents::new(cx, page))

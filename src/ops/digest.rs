@@ -5,6 +5,7 @@ use super::{
     callers::{HeldLease, LeaseHolder, UnderLease, Viewer},
     context::Cx,
     grants::GrantView,
+    proposals::Rejection,
     runs::RunView,
     visibility::find_run,
 };
@@ -313,7 +314,11 @@ impl<'a> History<'a> {
         }
         let mut asked = Tallies::default();
         for (proposal_id, attempt) in self.asked {
-            let result = cx.tx.need::<Proposal>(&proposal_id)?.status.to_string();
+            let proposal = cx.tx.need::<Proposal>(&proposal_id)?;
+            let result = match Rejection::of(cx, &proposal)?.withdrawn {
+                Some(_) => "withdrawn".into(),
+                None => proposal.status.to_string(),
+            };
             asked.add(Attempt { result, ..attempt });
         }
         let authority = self.grants.iter().map(|id| GrantView::load(cx, id));

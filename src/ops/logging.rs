@@ -28,7 +28,8 @@ fn halt_leased_runs(cx: &mut Cx) -> Result<()> {
     Ok(())
 }
 
-fn mark_revoked_runs(cx: &mut Cx) -> Result<()> {
+/// Gives each run whose grant has been revoked its entry.
+pub fn mark_revoked_runs(cx: &mut Cx) -> Result<()> {
     for run in cx.tx.all::<Run>(Selection::Unmarked)? {
         let Some((revoked_at, revoked_by)) = Chain::load(cx.tx, &run.grant_id)?.revocation() else {
             continue;

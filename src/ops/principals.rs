@@ -5,7 +5,8 @@ use super::{
     callers::{Enrolled, Viewer},
     context::Cx,
     filing,
-    lists::list,
+    filter::{Filter, Owners},
+    lists::{list, passes},
     people::{self, Among},
     proposals::ProposalView,
     visibility::{check_owns_principal, check_sees_principal},
@@ -13,8 +14,8 @@ use super::{
 use crate::{
     ledger::Selection,
     model::{
-        Code, Person, Principal, PrincipalRef, PublicKey, Result, Role, Scope, ShortText, Terms,
-        Time, WorkspaceId, text,
+        Code, Person, Principal, PrincipalRef, PublicKey, Result, Role, Scope, ShortText, Status,
+        Terms, Time, WorkspaceId, text,
     },
 };
 use schemars::JsonSchema;
@@ -131,8 +132,15 @@ impl Operation for Remove {
 }
 
 // Lists the principals whose records the caller owns.
-#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
+#[skip_serializing_none]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
+    /// Only those in this state; somebody who was removed is `revoked`
+    #[arg(long)]
+    pub status: Option<Status>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
     #[command(flatten)]
     #[serde(flatten)]
     pub paging: Paging,
@@ -144,10 +152,16 @@ impl Operation for List {
     const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Principals> {
+        let wanted = self.filter.resolve(cx, &viewer)?;
         let page = cx
             .tx
             .page(Selection::All, &self.paging, |principal: Principal| {
-                if !viewer.owns(&principal.principal_ref) {
+                let status = Status::of(principal.revoked_at, None, cx.now);
+                let owners = || Owners::of_principal(cx, &principal, &wanted.owners);
+                if !viewer.owns(&principal.principal_ref)
+                    || !passes(&self.status, &status)
+                    || !wanted.includes(principal.created, owners)?
+                {
                     return Ok(None);
                 }
                 PrincipalView::of(cx, &principal).map(Some)

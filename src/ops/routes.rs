@@ -2,7 +2,8 @@
 
 use super::{
     Operation, actions, agents, approvals, audit, consents, digest, evidence, grants, halt, leases,
-    mint, outcomes, policies, principals, projects, proposals, rules, runs, status, steps, tokens,
+    mint, outcomes, policies, principals, projects, proposals, revocations, rules, runs, status,
+    steps, tokens,
 };
 
 /// Where a server offers an operation.
@@ -133,6 +134,8 @@ routes! {
     POST "/api/v1/delegation/lease/conclude"        leases::Conclude, Plain, "End a supervised attempt";
     POST "/api/v1/delegation/lease/digest"          digest::ShowLeasedDigest, Plain, "Show what the presented lease's run did";
     POST "/api/v1/delegation/lease/shown"           leases::Shown, Plain, "Record that an elevated grant was shown";
+
+    POST "/api/v1/delegation/revocations" revocations::RevokeAll, Plain, "Revoke all that an agent, a principal or a workspace has of one kind";
 
     GET  "/api/v1/delegation/status" status::ShowStatus, Plain, "Show what is live, and what waits";
     POST "/api/v1/delegation/stop"   halt::Stop, Plain, "Halt all work";

@@ -4,6 +4,7 @@ use super::{
     Access, Operation, Paging,
     callers::Viewer,
     context::Cx,
+    filter::Wanted,
     grants::{GrantView, visible_grants},
     halt::KillSwitchView,
     proposals::{self, ProposalView},
@@ -90,11 +91,17 @@ impl Operation for ShowStatus {
         let kill_switch = KillSwitchView::load(cx)?;
         let grants = active_grants(cx, &viewer)?;
         let runs = notable_runs(cx, &viewer)?;
-        let rules =
-            rules::visible_rules(cx, &viewer, Some(Status::Active), &Paging::newest(SHOWN))?;
+        let rules = rules::visible_rules(
+            cx,
+            &viewer,
+            Some(Status::Active),
+            &Wanted::default(),
+            &Paging::newest(SHOWN),
+        )?;
         let list_waiting = proposals::List {
             status: Some(ProposalStatus::Waiting),
             paging: Paging::newest(SHOWN),
+            ..Default::default()
         };
         let waiting = list_waiting.run(cx, viewer)?;
         Ok(Overview {
@@ -121,7 +128,7 @@ impl Operation for ShowStatus {
 fn active_grants(cx: &Cx, viewer: &Viewer) -> Result<Page<GrantView>> {
     let among = Selection::Foremost(cx.now);
     let chains = visible_grants(cx, viewer, among, &Paging::newest(SHOWN), |chain| {
-        chain.status(cx.now) == Status::Active
+        Ok(chain.status(cx.now) == Status::Active)
     })?;
     let views = chains.items.iter().map(|chain| GrantView::of(cx, chain));
     Ok(Page {

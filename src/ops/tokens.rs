@@ -4,7 +4,8 @@ use super::{
     Access, Operation, Paging,
     callers::{Anybody, Viewer},
     context::Cx,
-    lists::list,
+    filter::{Filter, Owners},
+    lists::{list, passes},
     logging::log,
     signatures::{self, Signed},
     visibility::find_token,
@@ -36,7 +37,7 @@ pub struct TokenView {
 }
 
 impl TokenView {
-    fn of(cx: &Cx, token: &Token) -> Result<Self> {
+    pub(super) fn of(cx: &Cx, token: &Token) -> Result<Self> {
         // Removing a principal revokes their tokens too.
         let removed_at = cx.tx.need::<Principal>(&token.principal_ref)?.revoked_at;
         let revoked_at = token.revoked_at.into_iter().chain(removed_at).min();
@@ -84,8 +85,15 @@ impl Operation for Issue {
 }
 
 // Lists the tokens that the caller may see.
-#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
+#[skip_serializing_none]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
+    /// Only those in this state
+    #[arg(long)]
+    pub status: Option<Status>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
     #[command(flatten)]
     #[serde(flatten)]
     pub paging: Paging,
@@ -97,11 +105,15 @@ impl Operation for List {
     const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Tokens> {
+        let wanted = self.filter.resolve(cx, &viewer)?;
         let page = cx.tx.page(Selection::All, &self.paging, |token: Token| {
             if !viewer.owns(&token.principal_ref) {
                 return Ok(None);
             }
-            TokenView::of(cx, &token).map(Some)
+            let view = TokenView::of(cx, &token)?;
+            let is_wanted = passes(&self.status, &view.status)
+                && wanted.includes(token.created, || Owners::of_token(cx, &token))?;
+            Ok(is_wanted.then_some(view))
         })?;
         Ok(Tokens::new(cx, page))
     }

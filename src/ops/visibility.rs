@@ -172,7 +172,8 @@ pub fn sees_rule(cx: &Cx, viewer: &Viewer, rule: &Rule) -> Result<bool> {
     }
 }
 
-fn owns_rule(viewer: &Viewer, rule: &Rule) -> bool {
+/// A rule is its principal's, and its signer's.
+pub fn owns_rule(viewer: &Viewer, rule: &Rule) -> bool {
     viewer.owns(&rule.terms.principal_ref) || viewer.owns(&rule.signed_by)
 }
 

@@ -3,7 +3,7 @@
 use super::{grant::Elevation, output::Output, table::Table};
 use crate::{
     host::terminal,
-    model::{ActionId, Code, Decided, Disposition, Result, text},
+    model::{Act, ActionId, Code, Decided, Disposition, Result, text},
     ops::actions::Decision,
 };
 use std::fmt::{self, Display};
@@ -22,6 +22,15 @@ impl<'a> JudgedAct<'a> {
             action: &decision.action,
             destination: decision.destination.as_deref(),
             path: decision.path.as_deref(),
+        }
+    }
+
+    /// Any one act.
+    pub fn of_act(act: &'a Act) -> Self {
+        Self {
+            action: &act.action,
+            destination: act.destination.as_deref(),
+            path: act.path.as_deref(),
         }
     }
 

@@ -1,12 +1,12 @@
 //! An entry of the log. It is described here alone, for `audit list`, `audit why` and the report.
 
-use super::{card::Card, decision::JudgedAct, names::Names, proposal};
+use super::{card::Card, decision::JudgedAct, names::Names, proposal, story};
 use crate::{
     decide::containment,
     model::{
         Decided, Digest, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalRef, RunChange, text,
     },
-    ops::audit::{Approval, Provenance},
+    ops::audit::Provenance,
 };
 
 use std::collections::BTreeMap;
@@ -43,7 +43,15 @@ pub fn describe(event: &Event, names: &Names) -> Described {
             "signed",
             format!("{}, toward its quorum", by(&about.proposal_id, signer)),
         ),
-        Event::Rejected { about, by: who } => ("rejected", by(&about.proposal_id, &who.by)),
+        Event::Rejected {
+            about,
+            withdrawn: Some(cause),
+            ..
+        } => (
+            "withdrawn",
+            format!("{}, because {}", about.proposal_id, cause.in_words()),
+        ),
+        Event::Rejected { about, by: who, .. } => ("rejected", by(&about.proposal_id, &who.by)),
         Event::Expired { about } => ("expired", about.proposal_id.to_string()),
         Event::AgentSuspended {
             agent_id, by: who, ..
@@ -253,13 +261,14 @@ pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
         )
     });
     let was_erased = entry.event.kept_command().is_some() && provenance.command.is_none();
-    Card::new(format!("Entry {}, at {}", entry.seq, entry.at.brief()))
+    let card = Card::new(format!("Entry {}, at {}", entry.seq, entry.at.brief()))
         .line("What", format!("{what}: {detail}"))
         .verbatim("Command", provenance.command.as_deref().unwrap_or_default())
         .list(
             "Command",
             was_erased.then_some("erased since; `delegation audit list` shows each erasure"),
-        )
+        );
+    let card = story::with_request(card, &provenance.story)
         .list("Agent", agent)
         .list(
             "For",
@@ -268,29 +277,6 @@ pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
                 .as_ref()
                 .map(|principal| names.of(&principal.principal_ref)),
         )
-        .list("Grant", grant)
-        .list(
-            "Consent",
-            provenance
-                .consent
-                .as_ref()
-                .map(|consent| &consent.consent_id),
-        )
-        .lines(
-            "Approvals",
-            provenance.approvals.iter().map(|one| approval(one, names)),
-        )
-}
-
-fn approval(approval: &Approval, names: &Names) -> String {
-    let how = match &approval.proof {
-        Proof::Signed { .. } => "signed by".into(),
-        Proof::Token { minted_with } => format!("minted with {minted_with} of"),
-    };
-    let subject = approved_subject(&approval.about, names);
-    format!(
-        "{subject}, {how} {} (entry {})",
-        names.of(&approval.by),
-        approval.seq
-    )
+        .list("Grant", grant);
+    story::with_steps(card, &provenance.story, names)
 }

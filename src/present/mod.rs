@@ -22,6 +22,7 @@ pub mod report;
 pub mod rule;
 pub mod run;
 pub mod status;
+mod story;
 mod table;
 pub mod undo;
 pub mod verification;

@@ -1,6 +1,6 @@
 //! Principals and their tokens.
 
-use super::{card::Card, table::Table};
+use super::{card::Card, names::Names, table::Table};
 use crate::{
     model::{Scope, Secret, Time, WorkspaceId},
     ops::{principals::PrincipalView, tokens::TokenView},
@@ -36,7 +36,7 @@ pub fn new_token(token: &TokenView, secret: &Secret) -> String {
 }
 
 /// A list of tokens.
-pub fn token_table(tokens: &[TokenView]) -> Table {
+pub fn token_table(tokens: &[TokenView], names: &Names) -> Table {
     let row = |token: &TokenView| {
         let mints = token.mint.as_deref().unwrap_or("-").to_owned();
         [
@@ -44,10 +44,11 @@ pub fn token_table(tokens: &[TokenView]) -> Table {
             token.status.to_string(),
             token.expires_at.brief(),
             mints,
+            names.of(&token.principal_ref),
         ]
     };
     Table::new(
-        ["TOKEN", "STATUS", "EXPIRES", "MINTS"],
+        ["TOKEN", "STATUS", "EXPIRES", "MINTS", "OWNER"],
         tokens.iter().map(row),
     )
 }

@@ -6,7 +6,7 @@ use super::{
     names::Names,
     policy, principal,
     push::{Push, Room},
-    quorum, rule,
+    quorum, rule, story,
     table::Table,
 };
 use crate::{
@@ -84,15 +84,23 @@ pub fn outcome(proposal: &ProposalView, names: &Names) -> String {
     }
     format!(
         "{} {}: {summary}",
-        proposal.about.proposal_id, proposal.status
+        proposal.about.proposal_id,
+        status_word(proposal)
     )
+}
+
+fn status_word(proposal: &ProposalView) -> &'static str {
+    match proposal.rejection.withdrawn {
+        Some(_) => "withdrawn",
+        None => proposal.status.as_str(),
+    }
 }
 
 /// A proposal's row in a list.
 pub fn row(proposal: &ProposalView, names: &Names) -> [String; 3] {
     [
         proposal.about.proposal_id.to_string(),
-        proposal.status.to_string(),
+        status_word(proposal).into(),
         summary_with_obstacle(proposal, names),
     ]
 }
@@ -202,6 +210,14 @@ pub(super) fn signed_text<'a>(proposal: &'a ProposalView, digest: &Digest) -> &'
     }
 }
 
+/// A request's context values, each as `key=value`.
+pub(super) fn context(proposal: &ProposalView, request: &RequestRecord) -> Vec<String> {
+    let values = request.context_sha256.iter();
+    values
+        .map(|(key, value)| format!("{key}={}", signed_text(proposal, value)))
+        .collect()
+}
+
 fn with_action(
     card: Card,
     proposal: &ProposalView,
@@ -217,10 +233,6 @@ fn with_action(
         .iter()
         .filter_map(|act| act.path.as_ref())
         .collect();
-    let context = request
-        .context_sha256
-        .iter()
-        .map(|(key, value)| format!("{key}={}", signed_text(proposal, value)));
     let risks: BTreeSet<_> = asks
         .iter()
         .filter_map(|kind| builtin(&kind.action))
@@ -234,7 +246,7 @@ fn with_action(
         card = push.add_to(card, Room::ALL);
     }
     card.lines("In", paths)
-        .list("Context", context)
+        .list("Context", context(proposal, request))
         .list("Cost", request.cost_usd.map(|cost| format!("${cost}")))
         .bullets("Risks", risks.iter().map(|risk| format!("It can {risk}.")))
         .line("Adds", "exactly this request, once, within an hour")
@@ -282,6 +294,7 @@ fn state(proposal: &ProposalView, names: &Names) -> String {
         (ProposalStatus::Waiting, _) => {
             format!("waits for {}", awaited(proposal, names))
         }
+        (ProposalStatus::Rejected, Some(by)) => story::rejected(&proposal.rejection, by, names),
         (status, Some(by)) => format!("{status} by {}", names.of(by)),
         (status, None) => status.to_string(),
     }

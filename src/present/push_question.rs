@@ -19,6 +19,7 @@ pub struct PushQuestion<'a> {
     pub objective: Option<&'a str>,
     /// The start of its command, which has the options, and whether there is more.
     pub command: (String, bool),
+    pub context: Option<String>,
     pub why: &'a str,
 }
 
@@ -69,7 +70,9 @@ impl PushQuestion<'_> {
                 .list("", is_cut.then_some("THERE IS MORE"));
         }
         let show = format!("delegation proposal show {}", self.proposal_id);
-        card.line("Why", self.why).unwrapped("In full", show)
+        card.list("Context", &self.context)
+            .line("Why", self.why)
+            .unwrapped("In full", show)
     }
 }
 
@@ -103,6 +106,7 @@ mod tests {
             proposal_id: "prop_7h2k9q4m1c8d",
             objective: Some("Fix the test"),
             command: ("git push -o ci.skip".into(), true),
+            context: None,
             why: "level bounded asks before outward actions",
         };
         question.on_screen(80, 24).to_string()

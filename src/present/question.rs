@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{
     host::{self, terminal},
-    model::{Class, GrantId, Terms, Time, builtin},
+    model::{Class, GrantId, RequestRecord, Terms, Time, builtin, text},
     ops::{actions::Decision, proposals::ProposalView, runs::RunView},
 };
 use std::collections::BTreeSet;
@@ -40,6 +40,7 @@ pub fn action(
             proposal_id: id,
             objective: proposal.objective.as_deref(),
             command: fit_in_rows(command, 3),
+            context: fitting_context(proposal, request, id),
             why: &decision.answer.message,
         };
         let signatures = quorum::with_quorums(Card::new(""), proposal, names).to_string();
@@ -77,10 +78,23 @@ pub fn action(
         )
         .lines("Touches", places.iter().take(MAX_PLACES))
         .list("", more_places.map(|more| format!("and {more} more")))
+        .list("Context", fitting_context(proposal, request, id))
         .list("Cost", request.cost_usd.map(|cost| format!("${cost}")))
         .line("Why", &decision.answer.message)
         .line("Undo", undo(gravest.unwrap_or(Class::Unknown), obstacle));
     quorum::with_quorums(card, proposal, names).line("Proposal", id)
+}
+
+/// The context values, cut so that they cannot push the rest of the card off the screen.
+fn fitting_context(proposal: &ProposalView, request: &RequestRecord, id: &str) -> Option<String> {
+    let all = text::list(proposal::context(proposal, request));
+    match fit_in_rows(&all, 2) {
+        _ if all.is_empty() => None,
+        (shown, true) => Some(format!(
+            "{shown}… THERE IS MORE: delegation proposal show {id}"
+        )),
+        (shown, false) => Some(shown),
+    }
 }
 
 fn undo(gravest: Class, obstacle: Option<&str>) -> String {

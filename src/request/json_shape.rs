@@ -63,8 +63,8 @@ impl Shape {
                 hint,
             ));
         }
-        let parse = |fields: Fields| serde_json::from_value::<T>(fields.into());
-        parse(fields.clone()).map_err(|error| {
+        let parse = |fields: &Fields| T::deserialize(fields);
+        parse(&fields).map_err(|error| {
             // Serde does not say where it failed, so the culprit is the field without which the answer changes.
             let (cause, required) = (
                 error.to_string(),
@@ -83,7 +83,7 @@ impl Shape {
                     .into_iter()
                     .filter(|(other, _)| other != *name)
                     .collect();
-                !parse(others).is_err_and(|error| error.to_string() == cause)
+                !parse(&others).is_err_and(|error| error.to_string() == cause)
             });
             let place = culprit.map_or("the request".into(), |name| format!("`{name}`"));
             Code::Invalid.because(

@@ -54,6 +54,14 @@ fn every_released_ledger_export_and_policy_opens_whole() {
                 .split('\n')
                 .for_each(|id| drop(world.ok(&format!("{show} {id}"))));
         }
+        let of_agent = world.ok("audit list -q --agent agent_coder_01 --decision allow");
+        assert!(of_agent.lines().count() > 1, "{of_agent}");
+        for seq in of_agent.lines() {
+            let why = world.json(&format!("audit why {seq}"));
+            assert_eq!(why["agent"]["agent_id"], "agent_coder_01");
+            let steps = why["story"]["steps"].as_array().unwrap();
+            assert!(steps.iter().any(|step| step["gave"]["kind"] == "policy"));
+        }
         world.ok("stop");
         assert_eq!(world.log().pop().unwrap()["type"], "kill_switch.latched");
         world.ok(&format!("audit verify --checkpoint {checkpoint}"));

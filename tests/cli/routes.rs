@@ -70,6 +70,7 @@ POST lease/watch | | 401 403 403 403
 POST lease/conclude | {"exit_status":0,"again":false} | 401 403 403 403
 POST lease/digest | | 401 403 403 403
 POST lease/shown | {"moment":"start"} | 401 403 403 403
+POST revocations | {"kind":"rule","agent":"{agent_id}"} | 401 404 404 200
 DELETE tokens/{token_id} | | 401 404 404 200
 DELETE grants/{grant_id} | | 401 404 404 200
 DELETE consents/{consent_id} | | 401 404 404 200

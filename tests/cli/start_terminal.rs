@@ -58,6 +58,7 @@ fn one_key_answers_a_card_and_the_call_goes_on() {
     for part in [
         "| touch sent.1",
         "Touches   ops",
+        "Context   ticket=OPS-7",
         "asks before outward",
         "Undo      no",
         "prop_",

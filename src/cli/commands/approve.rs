@@ -132,6 +132,7 @@ pub(super) fn waiting(client: &mut Client) -> Result<Proposals> {
     client.call(List {
         status: Some(ProposalStatus::Waiting),
         paging: Paging::newest(1000),
+        ..Default::default()
     })
 }
 
@@ -188,9 +189,7 @@ fn settle(
     let takes_a_phrase = proposal.confirmation.is_some();
     match &*answer.to_lowercase() {
         "" => Ok(proposal),
-        "r" | "reject" => client.call(Reject {
-            proposal_id: proposal.about.proposal_id,
-        }),
+        "r" | "reject" => client.call(Reject::plain(proposal.about.proposal_id)),
         _ if takes_a_phrase => signer.approve(client, &proposal, Some(answer)),
         "y" | "yes" => signer.approve(client, &proposal, None),
         _ => Ok(proposal),

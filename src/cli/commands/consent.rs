@@ -5,12 +5,14 @@ use crate::{
     cli::{
         invocation::{Exit, Invocation},
         proposing::{Proposing, propose},
+        revoking::{Revoking, revoke_all},
     },
     client::Client,
-    model::{ConsentTerms, Terms, is_default},
+    model::{ConsentId, ConsentTerms, Terms, is_default},
     ops::{
         consents::{ConsentRecord, List, Propose, Revoke, Show},
         proposals,
+        revocations::RecordKind,
     },
     present::consent,
 };
@@ -28,7 +30,7 @@ pub enum Command {
     Show(Show),
     /// End a consent and every grant under it
     #[command(after_help = example!("delegation consent revoke dcons_daily_work"))]
-    Revoke(Revoke),
+    Revoke(Revoking<ConsentId>),
 }
 
 // The box's flags say what a grant that a token mints may have.
@@ -64,7 +66,14 @@ impl Command {
                     consent::card(&record, terms.as_ref(), &names)
                 })
             }
-            Self::Revoke(revoke) => {
+            Self::Revoke(Revoking { id: None, whose }) => {
+                revoke_all(invocation, RecordKind::Consent, whose)
+            }
+            Self::Revoke(Revoking {
+                id: Some(consent_id),
+                ..
+            }) => {
+                let revoke = Revoke { consent_id };
                 let record = invocation.client.call(revoke)?;
                 invocation.show(&record, None, |_| {
                     format!(

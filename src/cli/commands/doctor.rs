@@ -215,8 +215,8 @@ fn latest_run_here(client: &mut Client, harness: Harness) -> Result<Option<RunDi
     let mut paging = Paging::default();
     loop {
         let page = client.call(runs::List {
-            state: None,
             paging: paging.clone(),
+            ..Default::default()
         })?;
         for run in page.runs.into_iter().rev() {
             let is_here = run.asset.is_some_and(|asset| {

@@ -104,6 +104,7 @@ pub fn active_consents(client: &mut Client, of: &PrincipalRef) -> Result<Vec<Con
         .call(consents::List {
             status: Some(Status::Active),
             paging: Paging::most(),
+            ..Default::default()
         })?
         .consents;
     active.retain(|consent| consent.principal_ref == *of);

@@ -5,9 +5,11 @@ use crate::{
     cli::{
         invocation::{Exit, Invocation},
         minting::{self, Minting},
+        revoking::{Revoking, revoke_all},
     },
-    model::Time,
+    model::{GrantId, Time},
     ops::grants::{List, Revoke, Revoked, Show},
+    ops::revocations::RecordKind,
     present::{grant, proposal},
 };
 
@@ -28,8 +30,8 @@ pub enum Command {
     #[command(after_help = example!("delegation grant show dgrnt_k3v9m2m7q1d4"))]
     Show(Show),
     /// End a grant at once; this takes no key
-    #[command(after_help = example!("delegation grant revoke dgrnt_k3v9m2m7q1d4"))]
-    Revoke(Revoke),
+    #[command(after_help = example!("delegation grant revoke dgrnt_k3v9m2m7q1d4", "delegation grant revoke --agent agent_coder_01"))]
+    Revoke(Revoking<GrantId>),
 }
 
 impl Command {
@@ -47,7 +49,13 @@ impl Command {
                 let view = invocation.client.call(show)?;
                 invocation.show(&view, None, |names| grant::full_card(&view, names))
             }
-            Self::Revoke(revoke) => {
+            Self::Revoke(Revoking { id: None, whose }) => {
+                revoke_all(invocation, RecordKind::Grant, whose)
+            }
+            Self::Revoke(Revoking {
+                id: Some(grant_id), ..
+            }) => {
+                let revoke = Revoke { grant_id };
                 let revoked = invocation.client.call(revoke)?;
                 invocation.show(&revoked, None, |names| match &revoked {
                     Revoked::Grant(grant) => {

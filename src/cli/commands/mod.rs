@@ -197,6 +197,11 @@ impl Command {
         )
     }
 
+    /// Whether it must not wait for the put-back that a killed run has left unfinished. The next other command does that.
+    pub fn cannot_wait(&self) -> bool {
+        matches!(self, Self::Stop(_) | Self::Check(_))
+    }
+
     /// Runs it. `program` builds the definition of every command, which the reference is made from.
     pub fn run(self, invocation: &mut Invocation, program: fn() -> clap::Command) -> Exit {
         match self {

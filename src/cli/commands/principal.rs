@@ -5,10 +5,11 @@ use crate::{
     cli::{
         invocation::{Exit, Invocation},
         proposing::{Proposing, propose},
+        revoking::{Revoking, revoke_all},
     },
     host::{self, keys::Key},
-    model::{ConsentId, Secret, Span, TOKEN_PREFIX, Terms, TokenTerms},
-    ops::{approvals::GetCheckpoint, principals, tokens},
+    model::{ConsentId, Secret, Span, TOKEN_PREFIX, Terms, TokenId, TokenTerms},
+    ops::{approvals::GetCheckpoint, principals, revocations::RecordKind, tokens},
     present::principal,
 };
 use std::path::PathBuf;
@@ -57,7 +58,7 @@ pub enum Command {
     Tokens(tokens::List),
     /// Revoke a token, and the grants that it minted
     #[command(after_help = example!("delegation principal token-revoke dtok_7h2k9q4m1c8d"))]
-    TokenRevoke(tokens::Revoke),
+    TokenRevoke(Revoking<TokenId>),
 }
 
 /// A new token, with the secret that the ledger never sees.
@@ -116,13 +117,16 @@ impl Command {
             Self::Token { ttl, mint } => issue_token(invocation, ttl, mint),
             Self::Tokens(list) => {
                 let list = invocation.client.call(list)?;
-                invocation.show_page(
-                    &list,
-                    principal::token_table(&list.tokens),
-                    list.next_cursor,
-                )
+                let table = principal::token_table(&list.tokens, &invocation.names_in(&list));
+                invocation.show_page(&list, table, list.next_cursor)
             }
-            Self::TokenRevoke(revoke) => {
+            Self::TokenRevoke(Revoking { id: None, whose }) => {
+                revoke_all(invocation, RecordKind::Token, whose)
+            }
+            Self::TokenRevoke(Revoking {
+                id: Some(token_id), ..
+            }) => {
+                let revoke = tokens::Revoke { token_id };
                 let token = invocation.client.call(revoke)?;
                 invocation.show(&token, None, |_| format!("{} is revoked", token.token_id))
             }

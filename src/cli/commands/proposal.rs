@@ -1,15 +1,16 @@
 //! `proposal`: what waits for a signature.
 
-use super::{
-    approve::{self, Approve},
-    example::example,
-};
+use super::{approve::Approve, example::example};
 use crate::{
     cli::invocation::{Exit, Invocation},
     client::POLL,
     host::terminal::{self, Reader},
-    model::text,
-    ops::proposals::{List, Reject, Show},
+    model::{ProposalStatus, text},
+    ops::{
+        Paging,
+        filter::Filter,
+        proposals::{List, Reject, Show},
+    },
     present::proposal,
 };
 
@@ -19,7 +20,7 @@ pub enum Command {
     #[command(after_help = example!("delegation proposal approve", "delegation proposal approve prop_7h2k9q4m1c8d --similar --for 1h --max 30", "delegation proposal approve prop_7h2k9q4m1c8d --always --for 7d"))]
     Approve(Approve),
     /// Turn a proposal down
-    #[command(after_help = example!("delegation proposal reject prop_7h2k9q4m1c8d"))]
+    #[command(after_help = example!("delegation proposal reject prop_7h2k9q4m1c8d --reason 'not before the freeze ends'"))]
     Reject(Reject),
     /// List proposals
     #[command(after_help = example!("delegation proposal list --status waiting_approval"))]
@@ -43,7 +44,10 @@ impl Command {
                 let rejected = invocation.client.call(reject)?;
                 invocation.show(&rejected, None, |names| proposal::outcome(&rejected, names))
             }
-            Self::List { watch: true, .. } => watch(invocation),
+            Self::List {
+                watch: true,
+                operation,
+            } => watch(invocation, &operation.filter),
             Self::List {
                 watch: false,
                 operation,
@@ -63,10 +67,15 @@ impl Command {
 }
 
 /// Prints each proposal as it starts to wait.
-fn watch(invocation: &mut Invocation) -> Exit {
+fn watch(invocation: &mut Invocation, filter: &Filter) -> Exit {
     let mut seen = Vec::new();
     loop {
-        let waiting = approve::waiting(&mut invocation.client)?.proposals;
+        let list = List {
+            status: Some(ProposalStatus::Waiting),
+            filter: filter.clone(),
+            paging: Paging::newest(1000),
+        };
+        let waiting = invocation.client.call(list)?.proposals;
         for new in waiting
             .iter()
             .filter(|one| !seen.contains(&one.about.proposal_id))

@@ -117,6 +117,7 @@ fn kept_texts(client: &mut Client, story: &Story) -> HashMap<Digest, String> {
     let mut texts = Vec::new();
     if let Ok(list) = client.call(principals::List {
         paging: Paging::most(),
+        ..Default::default()
     }) {
         texts.extend(
             list.principals
@@ -125,9 +126,8 @@ fn kept_texts(client: &mut Client, story: &Story) -> HashMap<Digest, String> {
         );
     }
     if let Ok(list) = client.call(agents::List {
-        kind: None,
-        status: None,
         paging: Paging::most(),
+        ..Default::default()
     }) {
         texts.extend(list.identities.into_iter().filter_map(|agent| agent.label));
     }

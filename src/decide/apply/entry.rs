@@ -40,7 +40,7 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
             give_effect(state, &proposal, by, proof, entry)
         }
         Event::Signed { about, by, .. } => add_signer(state, &about.proposal_id, by),
-        Event::Rejected { about, by } => {
+        Event::Rejected { about, by, .. } => {
             let id = &about.proposal_id;
             settle_proposal(state, id, ProposalStatus::Rejected, Some(&by.by), seq)
         }

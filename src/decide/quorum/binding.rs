@@ -4,11 +4,11 @@ use super::places::may_meet;
 use crate::{
     decide::{chain::Chain, containment, level},
     model::{
-        Act, ActionPattern, ApprovalRule, Class, Destination, GrantTerms, Policy, PrincipalRef,
-        covers,
+        Act, ActionPattern, ApprovalRule, Class, Destination, GrantTerms, Groups, Policy,
+        PrincipalRef, covers,
     },
 };
-use std::{collections::BTreeSet, fmt};
+use std::fmt;
 
 /// One rule of the policy, with its group.
 #[derive(Clone, Copy)]
@@ -16,8 +16,8 @@ pub struct Bound<'a> {
     /// Its place among the policy's `[[approvals]]`, from 1.
     pub number: usize,
     pub rule: &'a ApprovalRule,
-    /// None if the policy lacks the group, so that nobody can meet the rule.
-    group: Option<&'a BTreeSet<PrincipalRef>>,
+    /// The policy's. If they lack the rule's group, nobody can meet it.
+    groups: &'a Groups,
 }
 
 /// Every rule of a policy.
@@ -29,7 +29,7 @@ pub fn all(policy: &Policy) -> impl Iterator<Item = Bound<'_>> {
         .map(|(rule, number)| Bound {
             number,
             rule,
-            group: policy.groups.get(&rule.by),
+            groups: &policy.groups,
         })
 }
 
@@ -70,7 +70,7 @@ impl<'a> Bound<'a> {
         requester: Option<&'a PrincipalRef>,
     ) -> impl Iterator<Item = &'a PrincipalRef> + use<'a> {
         let left_out = requester.filter(|_| self.rule.not_requester);
-        let members = self.group.into_iter().flatten();
+        let members = self.groups.get(&self.rule.by).into_iter().flatten();
         members.filter(move |member| Some(*member) != left_out)
     }
 

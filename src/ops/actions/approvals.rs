@@ -12,7 +12,7 @@ use crate::{
         Allowance, Code, Digest, LatestProposal, PushPreview, Request, Result, State, Terms,
         sorted_json,
     },
-    ops::{callers::Viewer, context::Cx, filing, rule_view::rules_reaching},
+    ops::{callers::Viewer, context::Cx, filing, proposals::Rejection, rule_view::rules_reaching},
 };
 
 /// Lets an approval, a standing rule, a rejection or a waiting proposal answer a verdict of "propose".
@@ -22,7 +22,13 @@ pub fn apply_approvals(cx: &Cx, case: &Case, verdict: &mut Verdict) -> Result<()
     };
     verdict.consult(&case.request, cx.now, || {
         load_approvals(cx, chain, &case.request)
-    })
+    })?;
+    if let Some(proposal_id) = &verdict.proposal_id
+        && let Some(reason) = Rejection::of(cx, &*cx.tx.need(proposal_id)?)?.reason
+    {
+        verdict.answer.message += &format!(", and said: {reason:?}");
+    }
+    Ok(())
 }
 
 fn load_approvals(cx: &Cx, chain: &Chain, request: &Request) -> Result<Approvals> {

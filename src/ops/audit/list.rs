@@ -5,12 +5,13 @@ use crate::{
     ledger::{Page, Paging, Search},
     model::{
         ActionId, Code, Destination, Digest, Disposition, Entry, GrantId, Person, PrincipalRef,
-        Result, RunId, StepAction, Tag, TaskId, Tenant, Time,
+        Result, RunId, StepAction, Tag, TaskId, Tenant,
     },
     ops::{
         Access, Operation,
         callers::Viewer,
         context::Cx,
+        filter::{Filter, Owners},
         people::{self, Among},
         visibility::required_tag,
     },
@@ -36,8 +37,8 @@ pub struct List {
     /// Only entries about this task
     #[arg(long, value_name = "TASK")]
     pub task_ref: Option<TaskId>,
-    /// Only what was done by or for this principal, by name or ref
-    #[arg(long, value_name = "REF")]
+    /// The same as --principal
+    #[arg(long, value_name = "REF", hide = true)]
     pub principal_ref: Option<Person>,
     /// Only this action, such as git.push, or this kind of step, such as advance_step
     #[arg(long)]
@@ -51,12 +52,9 @@ pub struct List {
     /// Only actions whose command contains this plain text, in any case
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub grep: Option<String>,
-    /// Only entries at or after this time
-    #[arg(long, value_name = "TIME")]
-    pub since: Option<Time>,
-    /// Only entries before this time
-    #[arg(long, value_name = "TIME")]
-    pub until: Option<Time>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
     /// Read forward from this entry, rather than back from the end
     #[arg(long, value_name = "SEQ")]
     pub after: Option<u64>,
@@ -99,11 +97,16 @@ impl Operation for List {
             None => None,
         };
         let mut tags = self.tags(principal.as_ref());
+        let mut owners = self.filter.whose.resolve(cx, &viewer)?;
+        // What a principal did is theirs too, such as approving for somebody else. So that goes by its own tag.
+        let by_or_for = owners.principal.take();
+        tags.extend(by_or_for.as_deref().map(|who| (Tag::Principal, who)));
         tags.extend(required_tag(&viewer));
         let search = Search {
             tags,
-            since: self.since,
-            until: self.until,
+            any_grant: grants_of(cx, &owners)?,
+            since: self.filter.since,
+            until: self.filter.until,
             after: self.after,
         };
         let page = match &self.grep {
@@ -139,6 +142,18 @@ impl List {
             .filter_map(|(tag, value)| Some((tag, value?)))
             .collect()
     }
+}
+
+/// Every grant that an agent or a workspace has ever had. None if neither is named.
+fn grants_of(cx: &Cx, owners: &Owners) -> Result<Option<Vec<String>>> {
+    if owners.names_nobody() {
+        return Ok(None);
+    }
+    let mut grant_ids = Vec::new();
+    for parties in owners.consents(cx)? {
+        grant_ids.extend(cx.tx.grants_under(&parties.consent.terms.consent_id)?);
+    }
+    Ok(Some(grant_ids))
 }
 
 fn search_commands(

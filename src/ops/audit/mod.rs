@@ -3,11 +3,14 @@
 mod erase;
 mod grep;
 mod list;
+mod story;
+mod telling;
 mod texts;
 mod why;
 
 pub use erase::Erase;
 pub use list::List;
+pub use story::{Ending, Given, Happening, Signer, Step, Story};
 pub use texts::FetchTexts;
 pub(super) use why::approvals_of;
 pub use why::{Approval, Provenance, Why};

@@ -1,5 +1,9 @@
 //! The chain of authority behind one entry.
 
+use super::{
+    story::Story,
+    telling::{Grounds, Judged, tell},
+};
 use crate::{
     decide::chain::{Chain, Parties},
     model::{
@@ -38,6 +42,8 @@ pub struct Provenance {
     pub principal: Option<PrincipalView>,
     /// Who approved each link, from the entry up to the agent.
     pub approvals: Vec<Approval>,
+    #[serde(default)]
+    pub story: Story,
 }
 
 /// The entry in which a proposal was approved.
@@ -78,7 +84,9 @@ impl Operation for Why {
             None => parties_behind(cx, &subject)?,
         };
 
-        let of_rules = rule_proposals(cx, &line)?;
+        let entry = Entry::read(line.as_bytes())?;
+        let judged = Judged::behind(cx, &entry, proposal_id.as_ref())?;
+        let of_rules = rule_proposals(cx, judged.as_ref())?;
         let mut proposals = Vec::from_iter(&proposal_id);
         proposals.extend(&of_rules);
         if let Some(chain) = &chain {
@@ -88,9 +96,16 @@ impl Operation for Why {
             proposals.push(&parties.consent.proposal_id);
         }
 
+        let grounds = Grounds {
+            chain: chain.as_ref(),
+            principal: subject.principal_ref.as_ref(),
+            proposals: &proposals,
+        };
+
         let mut provenance = Provenance {
             schema: "delegation.provenance/v1".into(),
-            command: kept_command(cx, &line)?,
+            story: tell(cx, entry.seq, judged.as_ref(), &grounds)?,
+            command: kept_command(cx, &entry)?,
             entry: RawValue::from_string(line)?,
             grant: None,
             consent: None,
@@ -122,9 +137,9 @@ fn find_line(cx: &Cx, viewer: &Viewer, seq: u64) -> Result<String> {
 }
 
 /// The proposal that made each standing rule that a decision names.
-fn rule_proposals(cx: &Cx, line: &str) -> Result<Vec<ProposalId>> {
+fn rule_proposals(cx: &Cx, judged: Option<&Judged>) -> Result<Vec<ProposalId>> {
     let mut proposals = Vec::new();
-    if let Event::Decided(decided) = Entry::read(line.as_bytes())?.event {
+    if let Some(Judged { decided, .. }) = judged {
         for rule_id in decided.rules.keys() {
             proposals.push(cx.tx.need::<Rule>(rule_id)?.proposal_id.clone());
         }
@@ -132,8 +147,8 @@ fn rule_proposals(cx: &Cx, line: &str) -> Result<Vec<ProposalId>> {
     Ok(proposals)
 }
 
-fn kept_command(cx: &Cx, line: &str) -> Result<Option<String>> {
-    match Entry::read(line.as_bytes())?.event.kept_command() {
+fn kept_command(cx: &Cx, entry: &Entry) -> Result<Option<String>> {
+    match entry.event.kept_command() {
         Some(digest) => cx.tx.text_of_entry(digest),
         None => Ok(None),
     }

@@ -9,6 +9,7 @@ use crate::{
         Access, Credentials, Operation,
         callers::{Caller, Viewer, presented_chain},
         context::Cx,
+        filter::{Filter, Owners},
         lists::{list, passes},
         logging::log,
         proposals::{ProposalView, Reject},
@@ -22,14 +23,17 @@ use std::collections::BTreeMap;
 
 // Lists the grants that the caller may see.
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
-    /// Only this agent's
-    #[arg(long, value_name = "AGENT")]
+    /// The same as --agent
+    #[arg(long, value_name = "AGENT", hide = true)]
     pub actor_agent_id: Option<AgentId>,
     /// Only those in this state
     #[arg(long)]
     pub status: Option<Status>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
     #[command(flatten)]
     #[serde(flatten)]
     pub paging: Paging,
@@ -80,9 +84,14 @@ impl Operation for List {
             Some(Status::Active) => Selection::Live(cx.now),
             _ => Selection::All,
         };
+        let wanted = self.filter.resolve(cx, &viewer)?;
         let chains = visible_grants(cx, &viewer, among, &self.paging, |chain| {
-            passes(&self.actor_agent_id, &chain.grant.terms.actor_agent_id)
-                && passes(&self.status, &chain.status(cx.now))
+            let owners = || Ok(Owners::of_parties(&chain.parties));
+            Ok(
+                passes(&self.actor_agent_id, &chain.grant.terms.actor_agent_id)
+                    && passes(&self.status, &chain.status(cx.now))
+                    && wanted.includes(chain.grant.issued_at, owners)?,
+            )
         })?;
         let mut details = BTreeMap::new();
         for chain in &chains.items {
@@ -105,11 +114,11 @@ pub fn visible_grants(
     viewer: &Viewer,
     among: Selection,
     paging: &Paging,
-    is_wanted: impl Fn(&Chain) -> bool,
+    is_wanted: impl Fn(&Chain) -> Result<bool>,
 ) -> Result<Page<Chain>> {
     cx.tx.page(among, paging, |grant: Grant| {
         let chain = Chain::load(cx.tx, &grant.grant_id)?;
-        let is_listed = viewer.owns_grant(&chain) && is_wanted(&chain);
+        let is_listed = viewer.owns_grant(&chain) && is_wanted(&chain)?;
         Ok(is_listed.then_some(chain))
     })
 }
@@ -184,7 +193,7 @@ impl Operation for Revoke {
         if cx.tx.get::<Grant>(grant_id)?.is_none()
             && let Some(proposal_id) = waiting_proposal_for(cx, &viewer, grant_id)?
         {
-            let rejected = Reject { proposal_id }.run(cx, viewer)?;
+            let rejected = Reject::plain(proposal_id).run(cx, viewer)?;
             return Ok(Revoked::Proposal(Box::new(rejected)));
         }
         let chain = find_grant(cx, &viewer, grant_id)?;

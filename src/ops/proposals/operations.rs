@@ -2,12 +2,17 @@
 
 use super::view::ProposalView;
 use crate::{
+    decide::chain::Chain,
     ledger::{Paging, Selection},
-    model::{Code, Event, Proposal, ProposalId, ProposalRef, ProposalStatus, Result},
+    model::{
+        Code, Event, Proposal, ProposalId, ProposalRef, ProposalStatus, Result, ShortText, Terms,
+        Withdrawal,
+    },
     ops::{
         Access, Operation,
         callers::Viewer,
         context::Cx,
+        filter::{Filter, Owners},
         lists::list,
         logging::log,
         visibility::{find_proposal, sees_proposal},
@@ -32,6 +37,9 @@ pub struct List {
     pub status: Option<ProposalStatus>,
     #[command(flatten)]
     #[serde(flatten)]
+    pub filter: Filter,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub paging: Paging,
 }
 
@@ -46,8 +54,12 @@ impl Operation for List {
             Some(status) => Selection::With("status", status.as_str()),
             None => Selection::All,
         };
+        let wanted = self.filter.resolve(cx, &viewer)?;
         let page = cx.tx.page(among, &self.paging, |proposal: Proposal| {
-            if !sees_proposal(cx, &viewer, &proposal)? {
+            let owners = || Owners::of_terms(cx, &proposal.terms);
+            if !wanted.includes(proposal.created, owners)?
+                || !sees_proposal(cx, &viewer, &proposal)?
+            {
                 return Ok(None);
             }
             ProposalView::of(cx, &proposal).map(Some)
@@ -75,10 +87,61 @@ impl Operation for Show {
 }
 
 // Rejects a waiting proposal. One that was rejected already, or has expired, is left as it is.
+#[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct Reject {
     /// The proposal's id
     pub proposal_id: ProposalId,
+    /// Why; the agent is told, and the log keeps it
+    #[arg(long, value_name = "TEXT")]
+    pub reason: Option<ShortText>,
+    /// Records that nobody turned it down. This is taken only for an action whose grant has ended.
+    #[arg(skip)]
+    pub withdrawn: Option<Withdrawal>,
+}
+
+impl Reject {
+    /// A rejection that gives no reason.
+    pub fn plain(proposal_id: ProposalId) -> Self {
+        Self {
+            proposal_id,
+            reason: None,
+            withdrawn: None,
+        }
+    }
+
+    /// Logs the rejection of a proposal that waits, and that the viewer may reject.
+    pub(in crate::ops) fn log(
+        &self,
+        cx: &mut Cx,
+        viewer: &Viewer,
+        proposal: &Proposal,
+    ) -> Result<()> {
+        if self.withdrawn.is_some() {
+            check_grant_has_ended(cx, proposal)?;
+        }
+        let rejected = Event::Rejected {
+            about: ProposalRef::new(&proposal.proposal_id, &proposal.terms),
+            by: viewer.attribution(),
+            reason_sha256: cx.keep_note(self.reason.as_ref())?,
+            withdrawn: self.withdrawn,
+        };
+        log(cx, rejected)?;
+        Ok(())
+    }
+}
+
+/// Whoever turns down a live request must not be able to record that nobody did.
+fn check_grant_has_ended(cx: &Cx, proposal: &Proposal) -> Result<()> {
+    let has_ended = match &proposal.terms {
+        Terms::Action { grant_id, .. } => Chain::load(cx.tx, grant_id)?.is_dead(cx.now),
+        _ => false,
+    };
+    Code::Invalid.unless(
+        has_ended,
+        "only an action whose grant has ended is withdrawn",
+        "reject it instead",
+    )
 }
 
 impl Operation for Reject {
@@ -95,11 +158,7 @@ impl Operation for Reject {
             "revoke what it created instead",
         )?;
         if proposal.status == ProposalStatus::Waiting {
-            let rejected = Event::Rejected {
-                about: ProposalRef::new(id, &proposal.terms),
-                by: viewer.attribution(),
-            };
-            log(cx, rejected)?;
+            self.log(cx, &viewer, &proposal)?;
         }
         ProposalView::load(cx, id)
     }

@@ -1,6 +1,6 @@
 //! A proposal as its approver sees it.
 
-use super::admission::check_admissible;
+use super::{admission::check_admissible, rejection::Rejection};
 use crate::{
     decide::{
         approval::{self, Approvers},
@@ -46,6 +46,8 @@ pub struct ProposalView {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub signers: Vec<PrincipalRef>,
     pub settled_by: Option<String>,
+    #[serde(flatten)]
+    pub rejection: Rejection,
     /// The phrase that an approver has to type.
     pub confirmation: Option<String>,
     pub terms: Terms,
@@ -109,6 +111,7 @@ impl ProposalView {
             quorums: quorums.each,
             signers: proposal.signers.clone(),
             settled_by: proposal.settled_by.clone(),
+            rejection: Rejection::of(cx, proposal)?,
             confirmation: terms.phrase()?,
             terms: terms.clone(),
             texts: texts_of(cx, proposal)?,

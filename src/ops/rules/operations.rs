@@ -7,6 +7,7 @@ use crate::{
         Access, Operation,
         callers::Viewer,
         context::Cx,
+        filter::{Filter, Owners, Wanted},
         lists::{list, passes},
         logging::log,
         rule_view::RuleView,
@@ -24,11 +25,14 @@ list! {
 
 // Lists the standing rules that the caller may see.
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     /// Only those in this state
     #[arg(long)]
     pub status: Option<Status>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
     #[command(flatten)]
     #[serde(flatten)]
     pub paging: Paging,
@@ -40,20 +44,23 @@ impl Operation for List {
     const ACCESS: Access = Access::Read;
 
     fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<StandingRules> {
-        let page = visible_rules(cx, &viewer, self.status, &self.paging)?;
+        let wanted = self.filter.resolve(cx, &viewer)?;
+        let page = visible_rules(cx, &viewer, self.status, &wanted, &self.paging)?;
         Ok(StandingRules::new(cx, page))
     }
 }
 
-/// A page of the rules that the viewer may see, and that have this status if one is given.
+/// A page of the rules that the viewer may see, that are wanted, and that have this status if one is given.
 pub(in crate::ops) fn visible_rules(
     cx: &Cx,
     viewer: &Viewer,
     status: Option<Status>,
+    wanted: &Wanted,
     paging: &Paging,
 ) -> Result<Page<RuleView>> {
     cx.tx.page(Selection::All, paging, |rule: Rule| {
-        if !sees_rule(cx, viewer, &rule)? {
+        let owners = || Owners::of_consent(cx, &rule.consent_id);
+        if !sees_rule(cx, viewer, &rule)? || !wanted.includes(rule.created, owners)? {
             return Ok(None);
         }
         let view = RuleView::of(cx, &rule)?;

@@ -8,6 +8,7 @@ use crate::{
         Access, Operation,
         callers::Viewer,
         context::Cx,
+        filter::{Filter, Owners},
         lists::list,
         visibility::{find_run, sees_run},
     },
@@ -23,11 +24,14 @@ list! {
 
 // Lists the runs that the caller may see.
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
+#[derive(Default, Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {
     /// Only those in this state
-    #[arg(long, alias = "status")]
+    #[arg(long, visible_alias = "status")]
     pub state: Option<RunState>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub filter: Filter,
     #[command(flatten)]
     #[serde(flatten)]
     pub paging: Paging,
@@ -43,8 +47,10 @@ impl Operation for List {
             Some(state) => Selection::With("state", state.as_str()),
             None => Selection::All,
         };
+        let wanted = self.filter.resolve(cx, &viewer)?;
         let page = cx.tx.page(among, &self.paging, |run: Run| {
-            if !sees_run(cx, &viewer, &run)? {
+            let owners = || Owners::of_grant(cx, &run.grant_id);
+            if !wanted.includes(run.created, owners)? || !sees_run(cx, &viewer, &run)? {
                 return Ok(None);
             }
             RunView::load(cx, &run.run_id).map(Some)

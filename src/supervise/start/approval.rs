@@ -157,9 +157,7 @@ impl Approval<'_, '_> {
         let Desk { person, signer, .. } = &mut *self.run.desk();
         match answer {
             Answer::Key(b'y') => signer.approve(person, proposal, None)?,
-            _ => person.call(Reject {
-                proposal_id: self.proposal_id.clone(),
-            })?,
+            _ => person.call(Reject::plain(self.proposal_id.clone()))?,
         };
         Ok(())
     }

@@ -148,9 +148,7 @@ fn mint_again(run: &Run, old: &GrantId) -> Result<GrantId> {
     let Desk { person, signer, .. } = &mut *run.desk();
     let approved = signer.approve(person, &proposal, Some(&phrase));
     if approved.is_err() {
-        let _ = person.call(Reject {
-            proposal_id: proposal.about.proposal_id,
-        });
+        let _ = person.call(Reject::plain(proposal.about.proposal_id));
     }
     approved?
         .about

@@ -4,7 +4,7 @@ use super::refused_hosts;
 use crate::{
     client::Client,
     host::{lease_file::LeaseFile, terminal},
-    model::{GrantId, Moment, ProposalId, ProposalStatus, Result, text},
+    model::{GrantId, Moment, ProposalId, ProposalStatus, Result, Withdrawal, text},
     ops::{
         Paging,
         digest::{RunDigest, ShowDigest, ShowLeasedDigest},
@@ -87,6 +87,7 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
     }
     let grant_id = run.tenure().grant_id;
     revoke(person, &grant_id);
+    withdraw_waiting(person, &grant_id, &run.proposals());
 
     let digest = agent.call(ShowLeasedDigest(held.clone()));
     let digest = digest.or_else(|_| {
@@ -107,8 +108,6 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
     }) {
         terminal::tell("warning", error);
     }
-    // This comes after the digest, which would otherwise say that a person had rejected them.
-    reject_waiting(person, &grant_id, &run.proposals());
 }
 
 fn show(
@@ -187,10 +186,10 @@ fn changes_card(changes: Option<&Changes>) -> Card {
     .unwrapped("Put back", "delegation run undo")
 }
 
-/// Revokes a grant, and turns down what waits under it.
+/// Revokes a grant, and withdraws what waits under it.
 pub fn end_grant(person: &mut Client, grant_id: &GrantId) {
     revoke(person, grant_id);
-    reject_waiting(person, grant_id, &[]);
+    withdraw_waiting(person, grant_id, &[]);
 }
 
 fn revoke(person: &mut Client, grant_id: &GrantId) {
@@ -203,17 +202,21 @@ fn revoke(person: &mut Client, grant_id: &GrantId) {
 }
 
 /// `asked` has the proposals of its sub-grants too. One that is missed here can never be approved, and expires.
-fn reject_waiting(person: &mut Client, grant_id: &GrantId, asked: &[ProposalId]) {
+fn withdraw_waiting(person: &mut Client, grant_id: &GrantId, asked: &[ProposalId]) {
     let waiting = person.call(proposals::List {
         status: Some(ProposalStatus::Waiting),
         paging: Paging::most(),
+        ..Default::default()
     });
     for proposal in waiting.map(|list| list.proposals).unwrap_or_default() {
         let proposal_id = proposal.about.proposal_id;
         if proposal.about.subject.grant_id.as_ref() == Some(grant_id)
             || asked.contains(&proposal_id)
         {
-            let _ = person.call(proposals::Reject { proposal_id });
+            let _ = person.call(proposals::Reject {
+                withdrawn: Some(Withdrawal::RunEnded),
+                ..proposals::Reject::plain(proposal_id)
+            });
         }
     }
 }
