@@ -63,8 +63,9 @@ impl Shape {
                 hint,
             ));
         }
-        let parse = |fields: &Fields| T::deserialize(fields);
-        parse(&fields).map_err(|error| {
+        let request = Value::Object(fields);
+        T::deserialize(&request).map_err(|error| {
+            let fields = request.as_object().cloned().unwrap_or_default();
             // Serde does not say where it failed, so the culprit is the field without which the answer changes.
             let (cause, required) = (
                 error.to_string(),
@@ -83,7 +84,8 @@ impl Shape {
                     .into_iter()
                     .filter(|(other, _)| other != *name)
                     .collect();
-                !parse(&others).is_err_and(|error| error.to_string() == cause)
+                !T::deserialize(Value::Object(others))
+                    .is_err_and(|error| error.to_string() == cause)
             });
             let place = culprit.map_or("the request".into(), |name| format!("`{name}`"));
             Code::Invalid.because(

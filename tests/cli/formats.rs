@@ -10,7 +10,8 @@ const RELEASED: [(&str, &str); 1] = [(
 )];
 
 /// The events and intents that no released format has yet.
-const UNRELEASED: [&str; 6] = [
+const UNRELEASED: [&str; 7] = [
+    "proposal.signed",
     "project_file",
     "run.refused",
     "texts.erased",

@@ -52,7 +52,8 @@ fn in_a_fresh_home_it_sets_everything_up_and_asks_for_the_passphrase_only_first(
 #[test]
 fn one_key_answers_a_card_and_the_call_goes_on() {
     let world = World::new();
-    let script = format!("{SEND}.1; echo first $?; {SEND}.2; echo second $?");
+    let first = SEND.replace("exec", "exec --context ticket=OPS-7");
+    let script = format!("{first}.1; echo first $?; {SEND}.2; echo second $?");
     let mut terminal = world.terminal(&world.start_line("", &script));
     let card = terminal.answer("y");
     for part in [
