@@ -3,10 +3,10 @@
 mod actions;
 mod connection;
 mod desktop;
-pub mod log_tail;
 pub mod fetch;
 pub mod headers;
 mod job;
+pub mod log_tail;
 mod remote;
 mod signer;
 pub mod supervisor_socket;

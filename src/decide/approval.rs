@@ -4,13 +4,14 @@ use super::{
     admit::enrolled,
     auditor,
     chain::Chain,
-    quorum::{self, Quorums}, workloads,
+    quorum::{self, Quorums},
+    workloads,
 };
 use crate::model::{
-    Agent, AgentId, Checkpoint, Code, Consent, Digest, Error, GrantId, GrantTerms, Halt,
-    KILL_SWITCH, KeyId, Issuer, MintTerms, LedgerId, PolicyInForce, Principal, PrincipalRef, Proof, Proposal,
-    ProposalId, ProposalStatus, PublicKey, Result, Role, State, Status, Terms, Time, Token,
-    TokenId, text,
+    Agent, AgentId, Checkpoint, Code, Consent, Digest, Error, GrantId, GrantTerms, Halt, Issuer,
+    KILL_SWITCH, KeyId, LedgerId, MintTerms, PolicyInForce, Principal, PrincipalRef, Proof,
+    Proposal, ProposalId, ProposalStatus, PublicKey, Result, Role, State, Status, Terms, Time,
+    Token, TokenId, text,
 };
 use serde::{Deserialize, Serialize};
 use std::fmt;

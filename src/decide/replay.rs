@@ -8,8 +8,8 @@ use super::{
 };
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, KeyId,
-    LedgerId, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Time,
-    sha256, Terms,
+    LedgerId, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Terms, Time,
+    sha256,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;

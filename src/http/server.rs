@@ -361,7 +361,8 @@ impl Shared {
         let listed = CheckIssuer {
             issuer: token.issuer.clone(),
         };
-        let check = move |batch: &mut Batch| call(batch, &Credentials::default(), listed, 200, |_| {});
+        let check =
+            move |batch: &mut Batch| call(batch, &Credentials::default(), listed, 200, |_| {});
         self.reader.run(Lane::Ordinary, Box::new(check)).await?;
         credentials.job = Some(self.issuer_keys.verify(token).await?);
         Ok(())

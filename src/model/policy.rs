@@ -2,7 +2,7 @@
 
 use super::{
     AbsolutePath, ActionId, ActionPattern, ApprovalRule, Blast, ContextKey, Day, DeclaredActions,
-    Disposition, Exclusion, Groups, Result, Retention, Span, covers, Level, Usd, Workload,
+    Disposition, Exclusion, Groups, Level, Result, Retention, Span, Usd, Workload, covers,
     ids::{self, text_type},
     is_default,
 };

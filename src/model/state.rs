@@ -2,7 +2,8 @@
 
 use super::{
     Agent, Allowance, Consent, Credential, DailySpend, Error, Grant, Halt, IdempotencyKey, Intent,
-    LatestProposal, PolicyInForce, Principal, PrincipalKey, Proposal, Result, Rule, Run, Token, SpentToken,
+    LatestProposal, PolicyInForce, Principal, PrincipalKey, Proposal, Result, Rule, Run,
+    SpentToken, Token,
 };
 use serde::{Serialize, de::DeserializeOwned};
 use std::rc::Rc;

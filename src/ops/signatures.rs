@@ -9,7 +9,10 @@ use super::{
     retention,
 };
 use crate::{
-    decide::{approval::{self, Effect}, keys},
+    decide::{
+        approval::{self, Effect},
+        keys,
+    },
     model::{
         Attribution, Checkpoint, Code, Digest, Error, Event, PrincipalRef, Proof, Proposal,
         ProposalId, ProposalRef, Result, State, Terms, Via,

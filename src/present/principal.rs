@@ -1,6 +1,6 @@
 //! Principals and their tokens.
 
-use super::{card::Card, table::Table};
+use super::{card::Card, names::Names, table::Table};
 use crate::{
     model::{Scope, Secret, Time, WorkspaceId},
     ops::{keys::KeyView, principals::PrincipalView, tokens::TokenView},
@@ -52,7 +52,7 @@ pub fn key_table(keys: &[KeyView]) -> Table {
 }
 
 /// A list of tokens.
-pub fn token_table(tokens: &[TokenView]) -> Table {
+pub fn token_table(tokens: &[TokenView], names: &Names) -> Table {
     let row = |token: &TokenView| {
         let mints = token.mint.as_deref().unwrap_or("-").to_owned();
         [
@@ -60,10 +60,11 @@ pub fn token_table(tokens: &[TokenView]) -> Table {
             token.status.to_string(),
             token.expires_at.brief(),
             mints,
+            names.of(&token.principal_ref),
         ]
     };
     Table::new(
-        ["TOKEN", "STATUS", "EXPIRES", "MINTS"],
+        ["TOKEN", "STATUS", "EXPIRES", "MINTS", "OWNER"],
         tokens.iter().map(row),
     )
 }

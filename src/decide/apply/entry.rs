@@ -10,7 +10,8 @@ use crate::{
         Agent, Allowance, Attribution, Cause, Change, Consent, DailySpend, Decided, Digest, Entry,
         Error, Event, Grant, GrantId, Halt, IdempotencyKey, InRun, Intent, IntentId, KILL_SWITCH,
         LatestProposal, Outcome, PrincipalRef, Proposal, ProposalId, ProposalRef, ProposalStatus,
-        Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, Terms, Time, Token, Usd, SpentToken,
+        Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, SpentToken, Terms, Time,
+        Token, Usd,
     },
 };
 use std::collections::BTreeSet;
@@ -40,7 +41,7 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
             give_effect(state, &proposal, by, proof, entry)
         }
         Event::Signed { about, by, .. } => add_signer(state, &about.proposal_id, by),
-        Event::Rejected { about, by } => {
+        Event::Rejected { about, by, .. } => {
             let id = &about.proposal_id;
             settle_proposal(state, id, ProposalStatus::Rejected, Some(&by.by), seq)
         }

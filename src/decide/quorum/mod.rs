@@ -7,4 +7,4 @@ mod tally;
 
 pub use binding::binding_act;
 pub use meetable::{check_form, check_meetable, check_removal, notices};
-pub use tally::{Quorum, Quorums, why_not_counted};
+pub use tally::{Quorum, Quorums, rules_binding, why_not_counted};

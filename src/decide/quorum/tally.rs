@@ -10,7 +10,10 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 /// How one approval rule stands for one proposal.
 #[skip_serializing_none]
@@ -58,13 +61,7 @@ impl Quorums {
         else {
             return Ok(Self::default());
         };
-        let mut found = Found {
-            policies: &policies,
-            org,
-            rules: BTreeMap::new(),
-            has_unbound: false,
-        };
-        found.add_terms(state, terms)?;
+        let found = Found::of(state, &policies, org, terms)?;
 
         let subject = terms.subject().principal_ref;
         let requester = match governed(terms) {
@@ -145,10 +142,21 @@ impl Quorums {
     }
 }
 
+/// The rules of a policy that bind some terms, in words.
+pub fn rules_binding(state: &impl State, org: &Arc<Policy>, terms: &Terms) -> Result<Vec<String>> {
+    let policies = Policies {
+        org: Some(org.clone()),
+        member: None,
+    };
+    let found = Found::of(state, &policies, org, terms)?;
+    Ok(found.rules.values().map(ToString::to_string).collect())
+}
+
 /// Whether a member of a group is still somebody who can approve.
 pub(super) fn can_sign(state: &impl State, who: &PrincipalRef) -> bool {
     let principal = state.get::<Principal>(who).ok().flatten();
-    principal.is_some_and(|principal| principal.revoked_at.is_none() && principal.role != Role::Auditor)
+    principal
+        .is_some_and(|principal| principal.revoked_at.is_none() && principal.role != Role::Auditor)
 }
 
 /// The refusal of a signature that would bring no quorum nearer. `signers` have signed already.
@@ -181,7 +189,10 @@ pub fn why_not_counted(
 fn governed(terms: &Terms) -> Option<Governed> {
     match terms {
         Terms::PolicyChange { member: None, .. } => Some(Governed::Policy),
-        Terms::PrincipalAdd { .. } | Terms::PrincipalRemove { .. } | Terms::KeyAdd { .. } | Terms::KeyRemove { .. } => Some(Governed::Principals),
+        Terms::PrincipalAdd { .. }
+        | Terms::PrincipalRemove { .. }
+        | Terms::KeyAdd { .. }
+        | Terms::KeyRemove { .. } => Some(Governed::Principals),
         // A member's policy can only narrow, and has no approval rules.
         Terms::PolicyChange {
             member: Some(_), ..
@@ -223,6 +234,22 @@ struct Found<'a> {
 }
 
 impl<'a> Found<'a> {
+    fn of(
+        state: &impl State,
+        policies: &'a Policies,
+        org: &'a Policy,
+        terms: &'a Terms,
+    ) -> Result<Self> {
+        let mut found = Self {
+            policies,
+            org,
+            rules: BTreeMap::new(),
+            has_unbound: false,
+        };
+        found.add_terms(state, terms)?;
+        Ok(found)
+    }
+
     fn add_terms(&mut self, state: &impl State, terms: &'a Terms) -> Result<()> {
         if let Some(change) = governed(terms) {
             // A key for a group's member is that member's signature, so it could undo a guard on the policy.
@@ -230,7 +257,8 @@ impl<'a> Found<'a> {
                 .is_some_and(|holder| self.org.groups.values().any(|group| group.contains(holder)));
             let rules = binding::all(self.org).filter(|bound| {
                 let changes = &bound.rule.changes;
-                changes.contains(&change) || (is_for_a_member && changes.contains(&Governed::Policy))
+                changes.contains(&change)
+                    || (is_for_a_member && changes.contains(&Governed::Policy))
             });
             self.rules.extend(rules.map(|bound| (bound.number, bound)));
             self.has_unbound = true;

@@ -1,6 +1,6 @@
 //! A proposal as its approver sees it.
 
-use super::admission::check_admissible;
+use super::{admission::check_admissible, rejection::Rejection};
 use crate::{
     decide::{
         approval::{self, Approvers},
@@ -13,7 +13,7 @@ use crate::{
     model::{
         AgentId, Digest, Entry, Error, Event, Grant, Policy, Principal, PrincipalRef, Proposal,
         ProposalId, ProposalRef, ProposalStatus, PushPreview, Result, RuleTerms, Run, State, Terms,
-        Time, Via, is_default, WorkloadIdentity,
+        Time, Via, WorkloadIdentity, is_default,
     },
     ops::{context::Cx, workloads},
 };
@@ -46,6 +46,8 @@ pub struct ProposalView {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub signers: Vec<PrincipalRef>,
     pub settled_by: Option<String>,
+    #[serde(flatten)]
+    pub rejection: Rejection,
     /// The phrase that an approver has to type.
     pub confirmation: Option<String>,
     pub terms: Terms,
@@ -111,6 +113,7 @@ impl ProposalView {
             quorums: quorums.each,
             signers: proposal.signers.clone(),
             settled_by: proposal.settled_by.clone(),
+            rejection: Rejection::of(cx, proposal)?,
             confirmation: terms.phrase()?,
             terms: terms.clone(),
             texts: texts_of(cx, proposal)?,
