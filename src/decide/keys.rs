@@ -32,7 +32,7 @@ pub fn key_of(proof: &Proof) -> Option<KeyId> {
             let key = ssh_key::PublicKey::from(signature.public_key().clone());
             Some(key.to_openssh().ok()?.parse::<PublicKey>().ok()?.id())
         }
-        Proof::Token { .. } => None,
+        Proof::Token { .. } | Proof::Workload { .. } => None,
     }
 }
 

@@ -70,6 +70,7 @@ mod start_terminal;
 mod stories;
 mod subgrants;
 mod supervisor;
+mod team;
 mod terminal;
 mod texts;
 mod undo;

@@ -247,6 +247,27 @@ fn a_lone_admin_cannot_lift_a_guarded_policy_or_enrol_a_friend() {
         .refused("principal remove third", "DELEGATION_POLICY_FORBIDDEN");
     assert!(cause.contains("too few would be left"), "{cause}");
 
+    // A key for a member of the group would be that member's signature. Their own second key is theirs to add, and counts once.
+    let add_key = format!(
+        "principal key add --public-key {} --approve",
+        team.admin.path("friend/key.pub")
+    );
+    assert_eq!(
+        team.admin.json(&format!("{add_key} --principal second"))["status"],
+        "waiting_approval"
+    );
+    assert_eq!(team.second.json(&add_key)["status"], "approved");
+    let deploy = team.admin.mint("").asks(DEPLOY);
+    team.second.sign(&deploy);
+    let second_key = team
+        .second
+        .with("DELEGATION_KEY", team.admin.path("friend/key"));
+    assert!(
+        second_key
+            .refused(&format!("proposal approve {deploy}"), MISMATCH)
+            .contains("count once")
+    );
+
     let id = team.second.json(&format!("policy apply {open}"))["proposal_id"].text();
     assert!(
         team.third
