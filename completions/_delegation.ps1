@@ -290,6 +290,12 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         }
         'delegation;run;list' {
             [CompletionResult]::new('--state', '--state', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those made at or after this time')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only those made before this time')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
@@ -478,8 +484,13 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;grant;list' {
-            [CompletionResult]::new('--actor-agent-id', '--actor-agent-id', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--actor-agent-id', '--actor-agent-id', [CompletionResultType]::ParameterName, 'The same as --agent')
             [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those made at or after this time')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only those made before this time')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
@@ -502,6 +513,9 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;grant;revoke' {
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -541,6 +555,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;proposal;reject' {
+            [CompletionResult]::new('--reason', '--reason', [CompletionResultType]::ParameterName, 'Why; the agent is told, and the log keeps it')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -552,6 +567,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         }
         'delegation;proposal;list' {
             [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those made at or after this time')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only those made before this time')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
@@ -588,6 +608,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         }
         'delegation;rule;list' {
             [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those made at or after this time')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only those made before this time')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
@@ -600,6 +625,9 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;rule;revoke' {
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -646,6 +674,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Print the whole log, one entry on each line, exactly as it was hashed')
             [CompletionResult]::new('erase', 'erase', [CompletionResultType]::ParameterValue, 'Erase the commands that are kept for some entries; the log records that, and still verifies')
             [CompletionResult]::new('checkpoint', 'checkpoint', [CompletionResultType]::ParameterValue, 'Print SEQ:HASH of the last entry, to keep somewhere else')
+            [CompletionResult]::new('witness', 'witness', [CompletionResultType]::ParameterValue, 'Show the last checkpoint that this machine saw of its server, or forget it')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check every link, signature and signer, and the state against the log')
             [CompletionResult]::new('report', 'report', [CompletionResultType]::ParameterValue, 'Verify the log, and write one page to look at: who delegated to whom, and what each grant did')
             break
@@ -675,13 +704,16 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--grant-id', '--grant-id', [CompletionResultType]::ParameterName, 'Only entries about this grant')
             [CompletionResult]::new('--run-ref', '--run-ref', [CompletionResultType]::ParameterName, 'Only entries about this run')
             [CompletionResult]::new('--task-ref', '--task-ref', [CompletionResultType]::ParameterName, 'Only entries about this task')
-            [CompletionResult]::new('--principal-ref', '--principal-ref', [CompletionResultType]::ParameterName, 'Only what was done by or for this principal, by name or ref')
+            [CompletionResult]::new('--principal-ref', '--principal-ref', [CompletionResultType]::ParameterName, 'The same as --principal')
             [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'Only this action, such as git.push, or this kind of step, such as advance_step')
             [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Only actions toward this destination')
             [CompletionResult]::new('--decision', '--decision', [CompletionResultType]::ParameterName, 'Only actions with this answer')
             [CompletionResult]::new('--grep', '--grep', [CompletionResultType]::ParameterName, 'Only actions whose command contains this plain text, in any case')
-            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only entries at or after this time')
-            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only entries before this time')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those made at or after this time')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only those made before this time')
             [CompletionResult]::new('--after', '--after', [CompletionResultType]::ParameterName, 'Read forward from this entry, rather than back from the end')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
@@ -716,9 +748,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;audit;export' {
+            [CompletionResult]::new('--after', '--after', [CompletionResultType]::ParameterName, 'Begin after this entry; with SEQ:HASH, refuse a log in which it has changed')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--texts', '--texts', [CompletionResultType]::ParameterName, 'Add a line for each command, name and reason that is kept, after the entries')
+            [CompletionResult]::new('--follow', '--follow', [CompletionResultType]::ParameterName, 'Go on printing entries as they are written, through a server''s restarts')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -746,10 +780,21 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'delegation;audit;witness' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--forget', '--forget', [CompletionResultType]::ParameterName, 'Forget it, and so accept the server''s log as it is now; for use after a restore')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'delegation;audit;verify' {
             [CompletionResult]::new('--checkpoint', '--checkpoint', [CompletionResultType]::ParameterName, 'A checkpoint that was kept elsewhere; without one, a cut tail or a full rewrite passes')
             [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Verify an export instead; this needs no ledger')
-            [CompletionResult]::new('--trust', '--trust', [CompletionResultType]::ParameterName, 'Require the first admin to be this public key')
+            [CompletionResult]::new('--trust', '--trust', [CompletionResultType]::ParameterName, 'Require the first admin to have signed with this public key')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -766,7 +811,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Show only what held or happened before this time or date')
             [CompletionResult]::new('--checkpoint', '--checkpoint', [CompletionResultType]::ParameterName, 'A checkpoint that was kept elsewhere; without one, a cut tail or a full rewrite passes')
             [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Verify an export instead; this needs no ledger')
-            [CompletionResult]::new('--trust', '--trust', [CompletionResultType]::ParameterName, 'Require the first admin to be this public key')
+            [CompletionResult]::new('--trust', '--trust', [CompletionResultType]::ParameterName, 'Require the first admin to have signed with this public key')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -787,6 +832,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('apply', 'apply', [CompletionResultType]::ParameterValue, 'Show what a policy file changes, and propose it')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print the effective policy, as TOML that can be applied')
             [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Check a policy file; this needs no ledger')
+            [CompletionResult]::new('test', 'test', [CompletionResultType]::ParameterValue, 'Hold a policy file to a table of expected decisions; this needs no ledger')
             [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete a policy; you sign')
             break
         }
@@ -815,6 +861,17 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;policy;check' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;policy;test' {
+            [CompletionResult]::new('--member-policy', '--member-policy', [CompletionResultType]::ParameterName, 'A member''s policy, which narrows it')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -906,7 +963,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('register', 'register', [CompletionResultType]::ParameterValue, 'Propose a new agent')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List agents')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Show an agent')
-            [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Propose a new label or ceiling, or the end of a suspension')
+            [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Propose a new label, ceiling or owner, or the end of a suspension')
             [CompletionResult]::new('suspend', 'suspend', [CompletionResultType]::ParameterValue, 'Refuse everything that an agent tries, until it is made active again')
             [CompletionResult]::new('revoke', 'revoke', [CompletionResultType]::ParameterValue, 'End an agent, with its consents and grants, for good')
             break
@@ -930,6 +987,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         'delegation;agent;identity;list' {
             [CompletionResult]::new('--kind', '--kind', [CompletionResultType]::ParameterName, 'Only those of this kind')
             [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those made at or after this time')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only those made before this time')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
@@ -955,6 +1017,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--scope-ceiling', '--scope-ceiling', [CompletionResultType]::ParameterName, 'The widest scope of a consent to it')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'A name to show')
             [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, '`active` lifts a suspension')
+            [CompletionResult]::new('--owner', '--owner', [CompletionResultType]::ParameterName, 'Hand it over to this person, by name or ref; the old owner''s consents to it end')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Sign it with your key at once')
@@ -1027,6 +1090,11 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         }
         'delegation;consent;list' {
             [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those made at or after this time')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only those made before this time')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
@@ -1049,6 +1117,9 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;consent;revoke' {
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -1071,6 +1142,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('whoami', 'whoami', [CompletionResultType]::ParameterValue, 'Show the principal that your key or token stands for')
             [CompletionResult]::new('rename', 'rename', [CompletionResultType]::ParameterValue, 'Give yourself a name to show, or as an admin somebody else; you sign')
             [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Remove a principal, ending their consents, grants and tokens; an admin signs')
+            [CompletionResult]::new('key', 'key', [CompletionResultType]::ParameterValue, 'Give one person several keys, or replace a lost one')
             [CompletionResult]::new('token', 'token', [CompletionResultType]::ParameterValue, 'Make a token, with which a script lists, proposes and revokes as you')
             [CompletionResult]::new('tokens', 'tokens', [CompletionResultType]::ParameterValue, 'List tokens')
             [CompletionResult]::new('token-revoke', 'token-revoke', [CompletionResultType]::ParameterValue, 'Revoke a token, and the grants that it minted')
@@ -1078,7 +1150,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         }
         'delegation;principal;add' {
             [CompletionResult]::new('--public-key', '--public-key', [CompletionResultType]::ParameterName, 'Their OpenSSH public key')
-            [CompletionResult]::new('--role', '--role', [CompletionResultType]::ParameterName, 'An admin also approves principals, org-owned agents and the org''s policy [default: member]')
+            [CompletionResult]::new('--role', '--role', [CompletionResultType]::ParameterName, 'An admin also approves principals, org-owned agents and the org''s policy; an auditor reads everything and changes nothing [default: member]')
             [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'How far their consents may reach [default: personal, or org for an admin]')
             [CompletionResult]::new('--workspace-id', '--workspace-id', [CompletionResultType]::ParameterName, 'The one workspace that they work in')
             [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'A name to show')
@@ -1093,6 +1165,12 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;principal;list' {
+            [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those in this state; somebody who was removed is `revoked`')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those made at or after this time')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only those made before this time')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
@@ -1136,6 +1214,60 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'delegation;principal;key' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Propose another key for yourself, or as an admin for somebody who lost theirs')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List a principal''s keys')
+            [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Remove a key, ending the tokens that it signed for; you sign')
+            break
+        }
+        'delegation;principal;key;add' {
+            [CompletionResult]::new('--public-key', '--public-key', [CompletionResultType]::ParameterName, 'The new OpenSSH public key')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Whose key it is, by name or ref [default: yours]')
+            [CompletionResult]::new('--label', '--label', [CompletionResultType]::ParameterName, 'A name for the key [default: its comment]')
+            [CompletionResult]::new('--replace', '--replace', [CompletionResultType]::ParameterName, 'Remove this key of theirs in the same step [default: their only one]')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Sign it with your key at once')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;principal;key;list' {
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Whose keys, by name or ref [default: yours]')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
+            [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;principal;key;remove' {
+            [CompletionResult]::new('--public-key', '--public-key', [CompletionResultType]::ParameterName, 'Its OpenSSH public key, in place of its id')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Whose key it is, by name or ref [default: yours]')
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--approve', '--approve', [CompletionResultType]::ParameterName, 'Removing always signs, so this changes nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'delegation;principal;token' {
             [CompletionResult]::new('--ttl', '--ttl', [CompletionResultType]::ParameterName, 'Its lifetime, at most 365d')
             [CompletionResult]::new('--mint', '--mint', [CompletionResultType]::ParameterName, 'Let it mint this consent''s unelevated grants, which end with it')
@@ -1149,6 +1281,12 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;principal;tokens' {
+            [CompletionResult]::new('--status', '--status', [CompletionResultType]::ParameterName, 'Only those in this state')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
+            [CompletionResult]::new('--since', '--since', [CompletionResultType]::ParameterName, 'Only those made at or after this time')
+            [CompletionResult]::new('--until', '--until', [CompletionResultType]::ParameterName, 'Only those made before this time')
             [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show the newest N, at most 10000 [default: 100]')
             [CompletionResult]::new('--cursor', '--cursor', [CompletionResultType]::ParameterName, 'Go on to older ones, from a list''s next_cursor')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
@@ -1161,6 +1299,9 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;principal;token-revoke' {
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
+            [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
+            [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
@@ -1247,9 +1388,17 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--listen', '--listen', [CompletionResultType]::ParameterName, '127.0.0.1:PORT or unix:PATH')
+            [CompletionResult]::new('--log-format', '--log-format', [CompletionResultType]::ParameterName, 'The form of the server''s own log, on stderr')
+            [CompletionResult]::new('--log-level', '--log-level', [CompletionResultType]::ParameterName, 'What to log; debug adds each request [default: info, or warn with -q]')
+            [CompletionResult]::new('--public-url', '--public-url', [CompletionResultType]::ParameterName, 'The address at which people reach this server')
+            [CompletionResult]::new('--webhook-format', '--webhook-format', [CompletionResultType]::ParameterName, 'The form of what is posted to DELEGATION_WEBHOOK_URL [default: standard]')
+            [CompletionResult]::new('--checkpoint-every', '--checkpoint-every', [CompletionResultType]::ParameterName, 'How often to publish a checkpoint [default: 1h]')
+            [CompletionResult]::new('--checkpoint-file', '--checkpoint-file', [CompletionResultType]::ParameterName, 'Append each checkpoint to this file')
+            [CompletionResult]::new('--checkpoint-command', '--checkpoint-command', [CompletionResultType]::ParameterName, 'Run this shell command with each checkpoint on its stdin')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--checkpoint-webhook', '--checkpoint-webhook', [CompletionResultType]::ParameterName, 'Post each checkpoint to the webhook')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break

@@ -166,6 +166,9 @@ _delegation() {
             delegation__subcmd__audit,why)
                 cmd="delegation__subcmd__audit__subcmd__why"
                 ;;
+            delegation__subcmd__audit,witness)
+                cmd="delegation__subcmd__audit__subcmd__witness"
+                ;;
             delegation__subcmd__consent,list)
                 cmd="delegation__subcmd__consent__subcmd__list"
                 ;;
@@ -214,8 +217,14 @@ _delegation() {
             delegation__subcmd__policy,show)
                 cmd="delegation__subcmd__policy__subcmd__show"
                 ;;
+            delegation__subcmd__policy,test)
+                cmd="delegation__subcmd__policy__subcmd__test"
+                ;;
             delegation__subcmd__principal,add)
                 cmd="delegation__subcmd__principal__subcmd__add"
+                ;;
+            delegation__subcmd__principal,key)
+                cmd="delegation__subcmd__principal__subcmd__key"
                 ;;
             delegation__subcmd__principal,list)
                 cmd="delegation__subcmd__principal__subcmd__list"
@@ -237,6 +246,15 @@ _delegation() {
                 ;;
             delegation__subcmd__principal,whoami)
                 cmd="delegation__subcmd__principal__subcmd__whoami"
+                ;;
+            delegation__subcmd__principal__subcmd__key,add)
+                cmd="delegation__subcmd__principal__subcmd__key__subcmd__add"
+                ;;
+            delegation__subcmd__principal__subcmd__key,list)
+                cmd="delegation__subcmd__principal__subcmd__key__subcmd__list"
+                ;;
+            delegation__subcmd__principal__subcmd__key,remove)
+                cmd="delegation__subcmd__principal__subcmd__key__subcmd__remove"
                 ;;
             delegation__subcmd__project,approve)
                 cmd="delegation__subcmd__project__subcmd__approve"
@@ -494,7 +512,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__agent__subcmd__identity__subcmd__list)
-            opts="-q -h --kind --status --limit --cursor --json --quiet --tenant --key --help"
+            opts="-q -h --kind --status --agent --principal --workspace --since --until --limit --cursor --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -506,6 +524,26 @@ _delegation() {
                     ;;
                 --status)
                     COMPREPLY=($(compgen -W "active suspended revoked" -- "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -640,7 +678,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__agent__subcmd__identity__subcmd__update)
-            opts="-q -h --approve --scope-ceiling --label --status --json --quiet --tenant --key --help"
+            opts="-q -h --approve --scope-ceiling --label --status --owner --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -656,6 +694,10 @@ _delegation() {
                     ;;
                 --status)
                     COMPREPLY=($(compgen -W "active suspended revoked" -- "${cur}"))
+                    return 0
+                    ;;
+                --owner)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --tenant)
@@ -674,7 +716,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__audit)
-            opts="-q -h --json --quiet --tenant --key --help append list why evidence export erase checkpoint verify report"
+            opts="-q -h --json --quiet --tenant --key --help append list why evidence export erase checkpoint witness verify report"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -828,12 +870,16 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__audit__subcmd__export)
-            opts="-q -h --texts --json --quiet --tenant --key --help"
+            opts="-q -h --texts --follow --after --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --after)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -850,7 +896,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__audit__subcmd__list)
-            opts="-q -h --follow --grant-id --run-ref --task-ref --principal-ref --action --destination --decision --grep --since --until --after --limit --cursor --json --quiet --tenant --key --help"
+            opts="-q -h --follow --grant-id --run-ref --task-ref --principal-ref --action --destination --decision --grep --agent --principal --workspace --since --until --after --limit --cursor --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -885,6 +931,18 @@ _delegation() {
                     return 0
                     ;;
                 --grep)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1009,6 +1067,28 @@ _delegation() {
             ;;
         delegation__subcmd__audit__subcmd__why)
             opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__audit__subcmd__witness)
+            opts="-q -h --forget --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1188,7 +1268,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__consent__subcmd__list)
-            opts="-q -h --status --limit --cursor --json --quiet --tenant --key --help"
+            opts="-q -h --status --agent --principal --workspace --since --until --limit --cursor --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1196,6 +1276,26 @@ _delegation() {
             case "${prev}" in
                 --status)
                     COMPREPLY=($(compgen -W "active revoked expired exhausted" -- "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -1304,12 +1404,24 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__consent__subcmd__revoke)
-            opts="-q -h --json --quiet --tenant --key --help"
+            opts="-q -h --agent --principal --workspace --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1510,7 +1622,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__grant__subcmd__list)
-            opts="-q -h --actor-agent-id --status --limit --cursor --json --quiet --tenant --key --help"
+            opts="-q -h --actor-agent-id --status --agent --principal --workspace --since --until --limit --cursor --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1522,6 +1634,26 @@ _delegation() {
                     ;;
                 --status)
                     COMPREPLY=($(compgen -W "active revoked expired exhausted" -- "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -1650,12 +1782,24 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__grant__subcmd__revoke)
-            opts="-q -h --json --quiet --tenant --key --help"
+            opts="-q -h --agent --principal --workspace --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1942,7 +2086,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__policy)
-            opts="-q -h --json --quiet --tenant --key --help apply show check delete"
+            opts="-q -h --json --quiet --tenant --key --help apply show check test delete"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2067,8 +2211,34 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        delegation__subcmd__policy__subcmd__test)
+            opts="-q -h --member-policy --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --member-policy)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         delegation__subcmd__principal)
-            opts="-q -h --json --quiet --tenant --key --help add list whoami rename remove token tokens token-revoke"
+            opts="-q -h --json --quiet --tenant --key --help add list whoami rename remove key token tokens token-revoke"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2101,7 +2271,7 @@ _delegation() {
                     return 0
                     ;;
                 --role)
-                    COMPREPLY=($(compgen -W "member admin" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "member admin auditor" -- "${cur}"))
                     return 0
                     ;;
                 --scope)
@@ -2131,13 +2301,161 @@ _delegation() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        delegation__subcmd__principal__subcmd__list)
-            opts="-q -h --limit --cursor --json --quiet --tenant --key --help"
+        delegation__subcmd__principal__subcmd__key)
+            opts="-q -h --json --quiet --tenant --key --help add list remove"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__principal__subcmd__key__subcmd__add)
+            opts="-q -h --public-key --principal --label --replace --approve --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --public-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --label)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --replace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__principal__subcmd__key__subcmd__list)
+            opts="-q -h --principal --limit --cursor --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --limit)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cursor)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__principal__subcmd__key__subcmd__remove)
+            opts="-q -h --public-key --principal --approve --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --public-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__principal__subcmd__list)
+            opts="-q -h --status --agent --principal --workspace --since --until --limit --cursor --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --status)
+                    COMPREPLY=($(compgen -W "active revoked expired exhausted" -- "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --limit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2240,12 +2558,24 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__principal__subcmd__token__subcmd__revoke)
-            opts="-q -h --json --quiet --tenant --key --help"
+            opts="-q -h --agent --principal --workspace --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2262,12 +2592,36 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__principal__subcmd__tokens)
-            opts="-q -h --limit --cursor --json --quiet --tenant --key --help"
+            opts="-q -h --status --agent --principal --workspace --since --until --limit --cursor --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --status)
+                    COMPREPLY=($(compgen -W "active revoked expired exhausted" -- "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --limit)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2418,7 +2772,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__proposal__subcmd__list)
-            opts="-q -h --watch --status --limit --cursor --json --quiet --tenant --key --help"
+            opts="-q -h --watch --status --agent --principal --workspace --since --until --limit --cursor --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2426,6 +2780,26 @@ _delegation() {
             case "${prev}" in
                 --status)
                     COMPREPLY=($(compgen -W "waiting_approval approved rejected expired" -- "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -2452,12 +2826,16 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__proposal__subcmd__reject)
-            opts="-q -h --json --quiet --tenant --key --help"
+            opts="-q -h --reason --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --reason)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2570,7 +2948,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__rule__subcmd__list)
-            opts="-q -h --status --limit --cursor --json --quiet --tenant --key --help"
+            opts="-q -h --status --agent --principal --workspace --since --until --limit --cursor --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2578,6 +2956,26 @@ _delegation() {
             case "${prev}" in
                 --status)
                     COMPREPLY=($(compgen -W "active revoked expired exhausted" -- "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -2604,12 +3002,24 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__rule__subcmd__revoke)
-            opts="-q -h --json --quiet --tenant --key --help"
+            opts="-q -h --agent --principal --workspace --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --tenant)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2824,7 +3234,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__run__subcmd__list)
-            opts="-q -h --state --limit --cursor --json --quiet --tenant --key --help"
+            opts="-q -h --status --state --agent --principal --workspace --since --until --limit --cursor --json --quiet --tenant --key --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2832,6 +3242,30 @@ _delegation() {
             case "${prev}" in
                 --state)
                     COMPREPLY=($(compgen -W "ready active waiting_approval waiting_external failed halted_kill_switch complete cancelled" -- "${cur}"))
+                    return 0
+                    ;;
+                --status)
+                    COMPREPLY=($(compgen -W "ready active waiting_approval waiting_external failed halted_kill_switch complete cancelled" -- "${cur}"))
+                    return 0
+                    ;;
+                --agent)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --principal)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --workspace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --until)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --limit)
@@ -3160,7 +3594,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__serve)
-            opts="-q -h --json --quiet --tenant --key --listen --help"
+            opts="-q -h --json --quiet --tenant --key --listen --log-format --log-level --public-url --webhook-format --checkpoint-every --checkpoint-file --checkpoint-command --checkpoint-webhook --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3175,6 +3609,34 @@ _delegation() {
                     return 0
                     ;;
                 --listen)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --log-format)
+                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
+                    return 0
+                    ;;
+                --log-level)
+                    COMPREPLY=($(compgen -W "error warn info debug" -- "${cur}"))
+                    return 0
+                    ;;
+                --public-url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --webhook-format)
+                    COMPREPLY=($(compgen -W "standard slack ntfy" -- "${cur}"))
+                    return 0
+                    ;;
+                --checkpoint-every)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --checkpoint-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --checkpoint-command)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -246,7 +246,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_se
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from close" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l state -d 'Only those in this state' -r -f -a "ready\t''
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l state -l status -d 'Only those in this state' -r -f -a "ready\t''
 active\t''
 waiting_approval\t''
 waiting_external\t''
@@ -254,6 +254,11 @@ failed\t''
 halted_kill_switch\t''
 complete\t''
 cancelled\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l workspace -d 'Only this workspace\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l since -d 'Only those made at or after this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l until -d 'Only those made before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -386,11 +391,16 @@ complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from mint" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l actor-agent-id -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l actor-agent-id -d 'The same as --agent' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l status -d 'Only those in this state' -r -f -a "active\t''
 revoked\t''
 expired\t''
 exhausted\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l workspace -d 'Only this workspace\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l since -d 'Only those made at or after this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l until -d 'Only those made before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -403,6 +413,9 @@ complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -l workspace -d 'Only this workspace\'s' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and __fish_seen_subcommand_from revoke" -l json -d 'Print one JSON document, on failure too'
@@ -427,6 +440,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fi
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from approve" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from reject" -l reason -d 'Why; the agent is told, and the log keeps it' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from reject" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from reject" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from reject" -l json -d 'Print one JSON document, on failure too'
@@ -436,6 +450,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fi
 approved\t''
 rejected\t''
 expired\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l workspace -d 'Only this workspace\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l since -d 'Only those made at or after this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l until -d 'Only those made before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
 complete -c delegation -n "__fish_delegation_using_subcommand proposal; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -460,6 +479,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_s
 revoked\t''
 expired\t''
 exhausted\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l workspace -d 'Only this workspace\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l since -d 'Only those made at or after this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l until -d 'Only those made before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -467,6 +491,9 @@ complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_s
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l workspace -d 'Only this workspace\'s' -r
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand rule; and __fish_seen_subcommand_from revoke" -l json -d 'Print one JSON document, on failure too'
@@ -484,20 +511,21 @@ complete -c delegation -n "__fish_delegation_using_subcommand project; and __fis
 complete -c delegation -n "__fish_delegation_using_subcommand project; and __fish_seen_subcommand_from approve" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand project; and __fish_seen_subcommand_from approve" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand project; and __fish_seen_subcommand_from approve" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "append" -d 'Record a step under the bearer\'s grant; it spends one action'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "list" -d 'List entries'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "why" -d 'Show who did something, under which grant and consent, and who signed them'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "evidence" -d 'Print one JSON bundle with a grant\'s terms, signatures, decisions, runs and revocation'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "export" -d 'Print the whole log, one entry on each line, exactly as it was hashed'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "erase" -d 'Erase the commands that are kept for some entries; the log records that, and still verifies'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "checkpoint" -d 'Print SEQ:HASH of the last entry, to keep somewhere else'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "verify" -d 'Check every link, signature and signer, and the state against the log'
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint verify report" -f -a "report" -d 'Verify the log, and write one page to look at: who delegated to whom, and what each grant did'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "append" -d 'Record a step under the bearer\'s grant; it spends one action'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "list" -d 'List entries'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "why" -d 'Show who did something, under which grant and consent, and who signed them'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "evidence" -d 'Print one JSON bundle with a grant\'s terms, signatures, decisions, runs and revocation'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "export" -d 'Print the whole log, one entry on each line, exactly as it was hashed'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "erase" -d 'Erase the commands that are kept for some entries; the log records that, and still verifies'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "checkpoint" -d 'Print SEQ:HASH of the last entry, to keep somewhere else'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "witness" -d 'Show the last checkpoint that this machine saw of its server, or forget it'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "verify" -d 'Check every link, signature and signer, and the state against the log'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and not __fish_seen_subcommand_from append list why evidence export erase checkpoint witness verify report" -f -a "report" -d 'Verify the log, and write one page to look at: who delegated to whom, and what each grant did'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from append" -l action -d 'What kind of step it was' -r -f -a "advance_step\t''
 complete_task\t''
 propose_outcome\t''
@@ -523,15 +551,18 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l grant-id -d 'Only entries about this grant' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l run-ref -d 'Only entries about this run' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l task-ref -d 'Only entries about this task' -r
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l principal-ref -d 'Only what was done by or for this principal, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l principal-ref -d 'The same as --principal' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l action -d 'Only this action, such as git.push, or this kind of step, such as advance_step' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l destination -d 'Only actions toward this destination' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l decision -d 'Only actions with this answer' -r -f -a "allow\t''
 propose\t''
 deny\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l grep -d 'Only actions whose command contains this plain text, in any case' -r
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l since -d 'Only entries at or after this time' -r
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l until -d 'Only entries before this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l workspace -d 'Only this workspace\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l since -d 'Only those made at or after this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l until -d 'Only those made before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l after -d 'Read forward from this entry, rather than back from the end' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
@@ -551,9 +582,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from evidence" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from evidence" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from evidence" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l after -d 'Begin after this entry; with SEQ:HASH, refuse a log in which it has changed' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l texts -d 'Add a line for each command, name and reason that is kept, after the entries'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l follow -d 'Go on printing entries as they are written, through a server\'s restarts'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help'
@@ -567,9 +600,15 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from checkpoint" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from witness" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from witness" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from witness" -l forget -d 'Forget it, and so accept the server\'s log as it is now; for use after a restore'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from witness" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from witness" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from witness" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l checkpoint -d 'A checkpoint that was kept elsewhere; without one, a cut tail or a full rewrite passes' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l file -d 'Verify an export instead; this needs no ledger' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l trust -d 'Require the first admin to be this public key' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l trust -d 'Require the first admin to have signed with this public key' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from verify" -l json -d 'Print one JSON document, on failure too'
@@ -580,21 +619,22 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l until -d 'Show only what held or happened before this time or date' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l checkpoint -d 'A checkpoint that was kept elsewhere; without one, a cut tail or a full rewrite passes' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l file -d 'Verify an export instead; this needs no ledger' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l trust -d 'Require the first admin to be this public key' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l trust -d 'Require the first admin to have signed with this public key' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from report" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "apply" -d 'Show what a policy file changes, and propose it'
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "show" -d 'Print the effective policy, as TOML that can be applied'
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "check" -d 'Check a policy file; this needs no ledger'
-complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check delete" -f -a "delete" -d 'Delete a policy; you sign'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -f -a "apply" -d 'Show what a policy file changes, and propose it'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -f -a "show" -d 'Print the effective policy, as TOML that can be applied'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -f -a "check" -d 'Check a policy file; this needs no ledger'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -f -a "test" -d 'Hold a policy file to a table of expected decisions; this needs no ledger'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and not __fish_seen_subcommand_from apply show check test delete" -f -a "delete" -d 'Delete a policy; you sign'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l starter -d 'A built-in policy, in place of a file' -r -f -a "coding\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l member -d 'A principal\'s name or ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from apply" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -614,6 +654,12 @@ complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from test" -l member-policy -d 'A member\'s policy, which narrows it' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from test" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from test" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from test" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from test" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from test" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l member -d 'A principal\'s name or ref, or `me`, for the policy that narrows the org\'s [default: the org\'s]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand policy; and __fish_seen_subcommand_from delete" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
@@ -672,7 +718,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "register" -d 'Propose a new agent'
 complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "list" -d 'List agents'
 complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "show" -d 'Show an agent'
-complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "update" -d 'Propose a new label or ceiling, or the end of a suspension'
+complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "update" -d 'Propose a new label, ceiling or owner, or the end of a suspension'
 complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "suspend" -d 'Refuse everything that an agent tries, until it is made active again'
 complete -c delegation -n "__fish_delegation_using_subcommand agent; and __fish_seen_subcommand_from identity" -f -a "revoke" -d 'End an agent, with its consents and grants, for good'
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and not __fish_seen_subcommand_from propose list show revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -711,6 +757,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fis
 revoked\t''
 expired\t''
 exhausted\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l workspace -d 'Only this workspace\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l since -d 'Only those made at or after this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l until -d 'Only those made before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -723,27 +774,32 @@ complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fis
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from show" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l workspace -d 'Only this workspace\'s' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand consent; and __fish_seen_subcommand_from revoke" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "add" -d 'Propose enrolling a person\'s public key'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "list" -d 'List principals'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "whoami" -d 'Show the principal that your key or token stands for'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "rename" -d 'Give yourself a name to show, or as an admin somebody else; you sign'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "remove" -d 'Remove a principal, ending their consents, grants and tokens; an admin signs'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "token" -d 'Make a token, with which a script lists, proposes and revokes as you'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "tokens" -d 'List tokens'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove token tokens token-revoke" -f -a "token-revoke" -d 'Revoke a token, and the grants that it minted'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -f -a "add" -d 'Propose enrolling a person\'s public key'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -f -a "list" -d 'List principals'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -f -a "whoami" -d 'Show the principal that your key or token stands for'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -f -a "rename" -d 'Give yourself a name to show, or as an admin somebody else; you sign'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -f -a "remove" -d 'Remove a principal, ending their consents, grants and tokens; an admin signs'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -f -a "key" -d 'Give one person several keys, or replace a lost one'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -f -a "token" -d 'Make a token, with which a script lists, proposes and revokes as you'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -f -a "tokens" -d 'List tokens'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and not __fish_seen_subcommand_from add list whoami rename remove key token tokens token-revoke" -f -a "token-revoke" -d 'Revoke a token, and the grants that it minted'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l public-key -d 'Their OpenSSH public key' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l role -d 'An admin also approves principals, org-owned agents and the org\'s policy [default: member]' -r -f -a "member\t''
-admin\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l role -d 'An admin also approves principals, org-owned agents and the org\'s policy; an auditor reads everything and changes nothing [default: member]' -r -f -a "member\t''
+admin\t''
+auditor\t''"
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l scope -d 'How far their consents may reach [default: personal, or org for an admin]' -r -f -a "personal\t''
 project\t''
 org\t''"
@@ -755,6 +811,15 @@ complete -c delegation -n "__fish_delegation_using_subcommand principal; and __f
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l status -d 'Only those in this state; somebody who was removed is `revoked`' -r -f -a "active\t''
+revoked\t''
+expired\t''
+exhausted\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l workspace -d 'Only this workspace\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l since -d 'Only those made at or after this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l until -d 'Only those made before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from list" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -779,6 +844,14 @@ complete -c delegation -n "__fish_delegation_using_subcommand principal; and __f
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -f -a "add" -d 'Propose another key for yourself, or as an admin for somebody who lost theirs'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -f -a "list" -d 'List a principal\'s keys'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -f -a "remove" -d 'Remove a key, ending the tokens that it signed for; you sign'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l ttl -d 'Its lifetime, at most 365d' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l mint -d 'Let it mint this consent\'s unelevated grants, which end with it' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -786,6 +859,15 @@ complete -c delegation -n "__fish_delegation_using_subcommand principal; and __f
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l status -d 'Only those in this state' -r -f -a "active\t''
+revoked\t''
+expired\t''
+exhausted\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l workspace -d 'Only this workspace\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l since -d 'Only those made at or after this time' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l until -d 'Only those made before this time' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l limit -d 'Show the newest N, at most 10000 [default: 100]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l cursor -d 'Go on to older ones, from a list\'s next_cursor' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
@@ -793,6 +875,9 @@ complete -c delegation -n "__fish_delegation_using_subcommand principal; and __f
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from tokens" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l agent -d 'Only this agent\'s' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l principal -d 'Only this principal\'s, by name or ref' -r
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l workspace -d 'Only this workspace\'s' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token-revoke" -l json -d 'Print one JSON document, on failure too'
@@ -844,8 +929,22 @@ complete -c delegation -n "__fish_delegation_using_subcommand doctor" -s h -l he
 complete -c delegation -n "__fish_delegation_using_subcommand serve" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand serve" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand serve" -l listen -d '127.0.0.1:PORT or unix:PATH' -r
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l log-format -d 'The form of the server\'s own log, on stderr' -r -f -a "text\t''
+json\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l log-level -d 'What to log; debug adds each request [default: info, or warn with -q]' -r -f -a "error\t''
+warn\t''
+info\t''
+debug\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l public-url -d 'The address at which people reach this server' -r
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l webhook-format -d 'The form of what is posted to DELEGATION_WEBHOOK_URL [default: standard]' -r -f -a "standard\t''
+slack\t''
+ntfy\t''"
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l checkpoint-every -d 'How often to publish a checkpoint [default: 1h]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l checkpoint-file -d 'Append each checkpoint to this file' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l checkpoint-command -d 'Run this shell command with each checkpoint on its stdin' -r
 complete -c delegation -n "__fish_delegation_using_subcommand serve" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand serve" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand serve" -l checkpoint-webhook -d 'Post each checkpoint to the webhook'
 complete -c delegation -n "__fish_delegation_using_subcommand serve" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand mcp; and not __fish_seen_subcommand_from wrap" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand mcp; and not __fish_seen_subcommand_from wrap" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
