@@ -75,6 +75,17 @@ impl Client {
         }
     }
 
+    /// A client of the server at this address, with the same token.
+    pub fn of_server(&self, address: &str) -> Result<Self> {
+        Ok(Self {
+            server: Some(Arc::new(Remote::new(
+                address,
+                Witness::of(&self.home, address),
+            )?)),
+            ..self.by_credentials_alone()
+        })
+    }
+
     /// A client of the same ledger that has this bearer and nothing else.
     pub fn by_bearer_alone(&self, bearer: Secret) -> Self {
         Self {

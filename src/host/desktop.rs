@@ -1,6 +1,8 @@
 //! A desktop notification that a proposal waits. It is a courtesy, so every failure is silent.
 
-use super::{environment::variable, home::Home, paths, programs, reading::read_text, writing};
+use super::{
+    consoles, environment::variable, home::Home, paths, programs, reading::read_text, writing,
+};
 use crate::model::{ProposalId, inert_text};
 use std::{
     os::unix::process::CommandExt,
@@ -33,7 +35,10 @@ pub fn announce(home: &Home, proposal_id: &ProposalId, what: &str) {
         return;
     }
     let what = inert_text::inert(what);
-    let body = format!("{what}\ndelegation proposal approve {proposal_id}");
+    let mut body = format!("{what}\ndelegation proposal approve {proposal_id}");
+    if let Some(console) = consoles::address(home) {
+        body += &format!("\n{console}/console/proposals/{proposal_id}");
+    }
     if let Some(notifier) = notifier(&body)
         && is_first_mention(home, proposal_id)
     {

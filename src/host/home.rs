@@ -24,21 +24,10 @@ pub struct Home {
 }
 
 impl Home {
-    /// The home that `DELEGATION_HOME` names, or else the user's data folder.
+    /// The home of a tenant.
     pub fn find(tenant: Tenant) -> Result<Self> {
-        let usual = || {
-            directories::ProjectDirs::from("", "", "delegation")
-                .map(|dirs| dirs.data_dir().to_owned())
-        };
-        let root = variable("DELEGATION_HOME")
-            .map(PathBuf::from)
-            .or_else(usual);
-        let root = root.and_then(|root| std::path::absolute(root).ok());
-        let root = root.ok_or_else(|| {
-            Code::Invalid.because("there is no home directory", "set DELEGATION_HOME")
-        })?;
         Ok(Self {
-            root,
+            root: root()?,
             tenant,
             own: Default::default(),
             stopped_in_memory: Arc::default(),
@@ -90,6 +79,18 @@ impl Home {
                 "set DELEGATION_HOME to a folder of your own",
             )
     }
+}
+
+/// The folder that `DELEGATION_HOME` names, or else the user's data folder.
+pub fn root() -> Result<PathBuf> {
+    let usual = || {
+        directories::ProjectDirs::from("", "", "delegation").map(|dirs| dirs.data_dir().to_owned())
+    };
+    let root = variable("DELEGATION_HOME")
+        .map(PathBuf::from)
+        .or_else(usual);
+    root.and_then(|root| std::path::absolute(root).ok())
+        .ok_or_else(|| Code::Invalid.because("there is no home directory", "set DELEGATION_HOME"))
 }
 
 /// The variable can only turn the gate off, and any value that is not plainly "on" does.

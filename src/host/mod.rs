@@ -1,6 +1,7 @@
 //! This machine: its clock, randomness, files, keys, terminal and environment.
 
 pub mod box_path;
+pub mod consoles;
 pub mod desktop;
 mod environment;
 mod git;

@@ -1,6 +1,7 @@
 //! The REST server, and its OpenAPI document. Neither has a rule of its own.
 
 mod connections;
+pub mod console;
 mod exchange;
 mod id_token;
 mod issuer_keys;

@@ -2,6 +2,7 @@
 
 use super::{
     connections::{Activity, MAX_WAITING_REQUESTS},
+    console::{self, Site},
     exchange::Exchange,
     id_token::IdToken,
     issuer_keys::IssuerKeys,
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     client::headers,
-    host::home::Home,
+    host::{consoles, home::Home},
     model::{Code, Error, Explain, Result, Secret, Tenant, text},
     ops::{
         Access, Batch, Credentials, Operation,
@@ -38,6 +39,7 @@ use axum::{
 };
 use std::{sync::Arc, time::Duration};
 use tokio::sync::Semaphore;
+use url::Url;
 
 const MAX_BODY_BYTES: usize = 1 << 20;
 /// A larger body is parsed on a thread of its own, where it holds up neither the connections nor the ledger.
@@ -67,6 +69,7 @@ struct Shared {
 pub fn serve(
     home: &Home,
     address: &Address,
+    site: Site,
     metrics: Arc<Metrics>,
     listening: impl FnOnce(&str),
 ) -> Result<()> {
@@ -85,7 +88,16 @@ pub fn serve(
             metrics,
         };
         let document = openapi::document().to_string();
-        let router = Router::new()
+        let (of_console, drawing) = Worker::start(home.clone(), Duty::Read)?;
+        let mut routes = Routes {
+            router: Router::new(),
+            shared: Arc::new(shared),
+        };
+        each_route(&mut routes);
+        let Routes { router, shared } = routes;
+        let console = console::routes(site, home, of_console, router.clone());
+        let router = router
+            .merge(console)
             .route(
                 "/healthz",
                 get(async || respond(Ok((200, r#"{"ok":true}"#.into())))),
@@ -94,12 +106,6 @@ pub fn serve(
                 "/openapi.json",
                 get(async move || respond(Ok((200, document)))),
             );
-        let mut routes = Routes {
-            router,
-            shared: Arc::new(shared),
-        };
-        each_route(&mut routes);
-        let Routes { router, shared } = routes;
         let unknown = |cause| Code::UnknownRoute.because(cause, "GET /openapi.json lists them");
         let scrape = async move |request: Request| shared.scrape(request).await;
         let router = router
@@ -108,16 +114,27 @@ pub fn serve(
             .method_not_allowed_fallback(async move || {
                 respond(refusal(405, &unknown("no such method")))
             });
+        let mut _announced = None;
+        let listening = |url: &str| {
+            if let Some(port) = Url::parse(url).ok().and_then(|url| url.port()) {
+                _announced = consoles::announce(home, port).ok();
+            }
+            listening(url);
+        };
         tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?
             .block_on(address.serve(router, listening))?;
-        [reading, writing, stopping]
+        [reading, writing, stopping, drawing]
             .into_iter()
             .for_each(|thread| _ = thread.join());
         Ok::<_, std::io::Error>(())
     };
-    run().explain(Code::Unavailable, "cannot serve", "pass another --listen")
+    run().explain(
+        Code::Unavailable,
+        "cannot serve",
+        "choose another address or port",
+    )
 }
 
 impl EachRoute for Routes {

@@ -456,6 +456,11 @@ impl Terms {
         )
     }
 
+    /// Whether only an SSH key can approve it, and no passkey.
+    pub fn takes_ssh_key(&self) -> bool {
+        matches!(self, Self::KeyAdd { .. })
+    }
+
     /// Whether the signer files these terms and approves them in one step.
     pub fn signed_at_filing(&self) -> bool {
         matches!(

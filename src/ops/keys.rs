@@ -32,6 +32,8 @@ pub struct KeyView {
     /// As `ssh-keygen -l` prints it.
     pub fingerprint: String,
     pub label: Option<String>,
+    /// For a passkey, the console that it works at.
+    pub origin: Option<String>,
     pub status: Status,
     pub created: Time,
     pub removed_at: Option<Time>,
@@ -45,6 +47,7 @@ impl KeyView {
             schema: "delegation.key/v1".into(),
             fingerprint: key.public_key.fingerprint(),
             label: cx.tx.text(key.label_sha256.as_ref(), None)?,
+            origin: None,
             status: Status::of(removed_at, None, cx.now),
             key_id: key.key_id,
             principal_ref: key.principal_ref,

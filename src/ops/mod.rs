@@ -54,6 +54,7 @@ mod rule_view;
 mod run_changes;
 mod run_timers;
 mod settle;
+pub mod sign_ins;
 mod signatures;
 mod visibility;
 

@@ -1,7 +1,7 @@
 //! Tokens, with which a script lists, proposes and narrows as a principal.
 
 use super::{
-    Access, Operation, Paging,
+    Access, Credentials, Operation, Paging,
     callers::{Anybody, Viewer},
     context::Cx,
     filter::{Filter, Owners},
@@ -85,6 +85,23 @@ impl Operation for Issue {
         let token_id = self.terms.token_id.clone();
         signatures::enact(cx, Terms::TokenIssue(self.terms), self.signed)?;
         TokenView::load(cx, &token_id)
+    }
+}
+
+/// Shows the token that the caller presents.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ShowOwn {}
+
+impl Operation for ShowOwn {
+    type Caller = Viewer;
+    type Output = TokenView;
+    const ACCESS: Access = Access::Read;
+
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<TokenView> {
+        match viewer {
+            Viewer::Token(token, _) => TokenView::of(cx, &token),
+            Viewer::Local(_) | Viewer::Bearer(_) => Err(Credentials::lacking()),
+        }
     }
 }
 

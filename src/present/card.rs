@@ -12,14 +12,14 @@ const INDENT: usize = 12;
 
 /// A card, as data. `Display` draws it for a terminal.
 pub struct Card {
-    title: String,
-    rows: Vec<Row>,
+    pub(super) title: String,
+    pub(super) rows: Vec<Row>,
 }
 
-struct Row {
-    label: String,
-    lines: Vec<String>,
-    wraps: bool,
+pub(super) struct Row {
+    pub label: String,
+    pub lines: Vec<String>,
+    pub wraps: bool,
 }
 
 impl Card {

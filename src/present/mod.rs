@@ -1,10 +1,11 @@
-//! What people and agents read. Each thing is described once, as data, and then drawn as text or on the report's page.
+//! What people and agents read. Each thing is described once, as data, and then drawn as text or as a page.
 
 pub mod agent;
 mod card;
 pub mod changes;
 pub mod confinement;
 pub mod consent;
+pub mod console;
 pub mod decision;
 pub mod entry;
 pub mod grant;

@@ -1,6 +1,10 @@
 //! People's names, to show beside their short refs.
 
-use crate::{client::Client, model::text, ops::principals::ShowNames};
+use crate::{
+    client::Client,
+    model::{Result, text},
+    ops::principals::{NameList, ShowNames},
+};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,6 +18,14 @@ pub struct Names(BTreeMap<String, String>);
 impl Names {
     /// Looks up everybody whose ref is in a document. A name that cannot be had is no reason to show nothing.
     pub fn for_document(client: &mut Client, document: &impl Serialize) -> Self {
+        Self::looked_up(document, |refs| client.call(ShowNames { refs }))
+    }
+
+    /// The same, for a caller that has no client.
+    pub fn looked_up(
+        document: &impl Serialize,
+        look_up: impl FnOnce(Vec<String>) -> Result<NameList>,
+    ) -> Self {
         let json = serde_json::to_string(document).unwrap_or_default();
         let starts = json
             .match_indices(REF_PREFIX)
@@ -23,8 +35,7 @@ impl Names {
             return Self::default();
         }
         let refs = refs.into_iter().take(MAX_NAMES).collect();
-        client
-            .call(ShowNames { refs })
+        look_up(refs)
             .map(|list| Self(list.names))
             .unwrap_or_default()
     }

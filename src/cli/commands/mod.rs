@@ -7,6 +7,7 @@ mod audit;
 mod backup;
 mod classify;
 mod consent;
+mod console;
 mod doctor;
 mod example;
 mod export;
@@ -62,6 +63,9 @@ pub enum Command {
     /// Show live grants and runs, and what waits for you
     #[command(after_help = example!("delegation status"))]
     Status,
+    /// See your agents in a browser, and approve with a passkey
+    #[command(after_help = example!("delegation console"))]
+    Console(console::Console),
     /// Start an agent, walk away, and read what it did
     #[command(after_help = concat!(
         example!("delegation run start -- claude"),
@@ -225,6 +229,7 @@ impl Command {
             Self::Classify(classify) => classify.run(invocation),
             Self::Serve(serve) => serve.run(invocation),
             Self::Mcp(mcp) => mcp.run(invocation),
+            Self::Console(console) => console.run(invocation),
             Self::Doctor => doctor::run(invocation),
             Self::Status => status::run(invocation),
             Self::Run(group) => group.command.run(invocation),

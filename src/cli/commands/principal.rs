@@ -8,7 +8,7 @@ use crate::{
         revoking::{Revoking, revoke_all},
     },
     host::{self, keys::Key},
-    model::{ConsentId, Secret, Span, TOKEN_PREFIX, Terms, TokenId, TokenTerms},
+    model::{ConsentId, Result, Secret, Span, TOKEN_PREFIX, Terms, TokenId, TokenTerms},
     ops::{approvals::GetCheckpoint, principals, revocations::RecordKind, tokens},
     present::principal,
 };
@@ -66,8 +66,8 @@ pub enum Command {
 
 /// A new token, with the secret that the ledger never sees.
 #[derive(serde::Serialize)]
-struct Issued {
-    token: Secret,
+pub(super) struct Issued {
+    pub token: Secret,
     #[serde(flatten)]
     view: tokens::TokenView,
 }
@@ -139,6 +139,17 @@ impl Command {
 }
 
 fn issue_token(invocation: &mut Invocation, ttl: Span, mint: Option<ConsentId>) -> Exit {
+    let issued = sign_for_token(invocation, ttl, mint)?;
+    invocation.show(&issued, Some(issued.token.reveal()), |_| {
+        principal::new_token(&issued.view, &issued.token)
+    })
+}
+
+pub(super) fn sign_for_token(
+    invocation: &mut Invocation,
+    ttl: Span,
+    mint: Option<ConsentId>,
+) -> Result<Issued> {
     let Invocation { client, signer, .. } = invocation;
     // With no ledger there is no key either, and the missing ledger is the one to report.
     client.call(GetCheckpoint {})?;
@@ -151,11 +162,8 @@ fn issue_token(invocation: &mut Invocation, ttl: Span, mint: Option<ConsentId>) 
         mint,
     };
     let signed = signer.sign(client, host::fresh()?, &Terms::TokenIssue(terms.clone()))?;
-    let issued = Issued {
+    Ok(Issued {
         token,
         view: client.call(tokens::Issue { terms, signed })?,
-    };
-    invocation.show(&issued, Some(issued.token.reveal()), |_| {
-        principal::new_token(&issued.view, &issued.token)
     })
 }

@@ -4,6 +4,7 @@ use crate::{
     cli::invocation::{Exit, Invocation},
     http::{
         self,
+        console::Site,
         logs::{LogFormat, LogLevel, Logs},
         metrics::Metrics,
         notify::{self, Notifiers},
@@ -56,6 +57,10 @@ impl Serve {
                 "there is no ledger, so all is refused until `delegation init` is run here"
             );
         }
+        let site = Site {
+            public_url: self.notify.public_url.clone(),
+            is_personal: false,
+        };
         let _notifiers = Notifiers::start(&client.home, self.notify, &metrics)?;
         let announce = |url: &str| {
             tracing::info!(url, version = env!("CARGO_PKG_VERSION"), "listening");
@@ -63,7 +68,7 @@ impl Serve {
             // A server whose stdout is closed still serves.
             let _ = output.result(&result, Some(url), || format!("listening on {url}"));
         };
-        http::server::serve(&client.home, &self.listen, metrics, announce)?;
+        http::server::serve(&client.home, &self.listen, site, metrics, announce)?;
         tracing::info!("stopped");
         Ok(0)
     }

@@ -15,9 +15,6 @@ use crate::{
 use serde_json::{Value, json};
 use url::Url;
 
-/// Whether this server has a console for a link to lead to.
-const HAS_CONSOLE: bool = false;
-
 pub struct Notice {
     /// The same on every attempt, and after a restart. It follows from the entry's hash.
     pub id: String,
@@ -39,7 +36,7 @@ pub struct Message {
 
 /// The page on which a proposal can be answered. This is the only source of a link in a notice.
 fn console_link(public_url: Option<&Url>, proposal_id: &ProposalId) -> Option<Url> {
-    let mut link = public_url.filter(|_| HAS_CONSOLE)?.clone();
+    let mut link = public_url?.clone();
     link.path_segments_mut()
         .ok()?
         .pop_if_empty()

@@ -16,7 +16,7 @@ pub enum Format {
 pub struct Settings {
     /// The address at which people reach this server
     #[arg(long, value_name = "URL", value_parser = public_url)]
-    pub(super) public_url: Option<Url>,
+    pub public_url: Option<Url>,
     /// The form of what is posted to DELEGATION_WEBHOOK_URL [default: standard]
     #[arg(long, value_name = "FORM")]
     pub(super) webhook_format: Option<Format>,

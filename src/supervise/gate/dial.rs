@@ -6,7 +6,10 @@ use super::{
     limits::ADDRESS_TIME,
     refusal::{Failure, Refusal},
 };
-use crate::model::{Confinement, LOCALHOST};
+use crate::{
+    host::{consoles, home},
+    model::{Confinement, LOCALHOST},
+};
 use anyhow::{Context, anyhow};
 use hyper::header::HeaderValue;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
@@ -41,6 +44,12 @@ pub async fn dial(
     }
     // The name is looked up once, so the addresses that are checked are the ones that are connected to.
     let found = resolve(endpoint.host(), endpoint.port()).await?;
+    if found.iter().any(is_a_console) {
+        return Err(Failure::Refused(Refusal::for_the_run(
+            "it is the console, which no box may reach",
+            false,
+        )));
+    }
     let is_public = found
         .iter()
         .all(|address| addresses::is_public(address.ip()));
@@ -48,6 +57,13 @@ pub async fn dial(
         return Err(Failure::Refused(Refusal::not_public()));
     }
     Ok(Dialled::Host(connect_to_any(&found).await?))
+}
+
+/// Not even `--allow-host` opens the place where people answer the box's questions.
+fn is_a_console(address: &SocketAddr) -> bool {
+    let ip = address.ip().to_canonical();
+    (ip.is_loopback() || ip.is_unspecified())
+        && home::root().is_ok_and(|root| consoles::is_at(&root, address.port()))
 }
 
 /// The user chose this address, so the rules for the box's addresses do not apply to it.

@@ -1,0 +1,107 @@
+//! The console's addresses.
+
+use super::{
+    screens,
+    sign_in::{self, SignIns},
+    site::{self, Origin, Site},
+    visit::{Asked, Visit},
+};
+use crate::{
+    host::home::Home,
+    http::{
+        status_code::status,
+        worker::{Lane, Reply, Worker},
+    },
+    model::{Code, Result},
+    ops::{Batch, Credentials, principals::Whoami, status::ShowStatus},
+    present::console::{
+        SCRIPT, STYLE,
+        frame::{self, Page},
+    },
+};
+use axum::{
+    Extension, Router,
+    extract::{RawPathParams, Request},
+    http::{StatusCode, header},
+    middleware,
+    response::{Html, Redirect},
+    routing::{MethodRouter, get},
+};
+use std::sync::Arc;
+
+type Screen = fn(&mut Visit) -> Result<Page>;
+
+const SCREENS: &[(&str, Screen)] = &[
+    ("/console", screens::waiting::list),
+    ("/console/proposals/{id}", screens::waiting::one),
+    ("/console/you", screens::account::show),
+];
+
+/// Every route of the console. `rest` has the operations' routes. `reader` is the console's own, so that a long search holds up no run.
+pub fn routes(site: Site, home: &Home, reader: Worker, rest: Router) -> Router {
+    let (site, reader) = (Arc::new(site), Arc::new(reader));
+    let sign_ins = Arc::new(SignIns::new(site.clone(), reader.clone()));
+    let own_machine = site.is_personal.then(|| home.clone());
+    let file = |kind: &'static str, text: &'static str| {
+        get(async move || ([(header::CONTENT_TYPE, kind)], text))
+    };
+
+    let mut router = Router::new()
+        .route("/console/", get(async || Redirect::temporary("/console")))
+        .route("/console/style.css", file("text/css; charset=utf-8", STYLE))
+        .route(
+            "/console/script.js",
+            file("text/javascript; charset=utf-8", SCRIPT),
+        )
+        .merge(sign_in::for_browsers(&sign_ins))
+        .nest("/console/rest", rest);
+    for (path, screen) in SCREENS {
+        router = router.route(path, page(*screen, reader.clone(), own_machine.clone()));
+    }
+    router
+        .route_layer(middleware::from_fn_with_state(site, site::guard))
+        .merge(sign_in::for_the_command_line(&sign_ins))
+}
+
+fn page(screen: Screen, reader: Arc<Worker>, own_machine: Option<Home>) -> MethodRouter {
+    get(
+        async move |Extension(origin): Extension<Origin>, path: RawPathParams, request: Request| {
+            let query =
+                url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+            let asked = Asked {
+                credentials: Credentials {
+                    token: origin.token_in(request.headers()),
+                    ..Credentials::default()
+                },
+                origin,
+                parameter: path.iter().map(|(_, text)| text).collect(),
+                query: query
+                    .into_owned()
+                    .filter(|(_, text)| !text.is_empty())
+                    .collect(),
+                own_machine,
+            };
+            let work = Box::new(move |batch: &mut Batch| Ok(draw(screen, batch, &asked)));
+            let (code, page) = match reader.run(Lane::Ordinary, work).await {
+                Ok(drawn) => drawn,
+                Err(error) if error.code == Code::Unauthenticated => (401, frame::sign_in()),
+                Err(error) => (status(error.code), frame::trouble(&error)),
+            };
+            (
+                StatusCode::from_u16(code).unwrap_or(StatusCode::SERVICE_UNAVAILABLE),
+                Html(page),
+            )
+        },
+    )
+}
+
+fn draw(screen: Screen, batch: &mut Batch, asked: &Asked) -> Result<Reply> {
+    let me = batch.call(&asked.credentials, Whoami {})??;
+    let mut visit = Visit { batch, asked, me };
+    let (code, page) = match screen(&mut visit) {
+        Ok(page) => (200, page),
+        Err(error) => (status(error.code), Page::of_error(&error)),
+    };
+    let overview = visit.call(ShowStatus {})?;
+    Ok((code, frame::around(&page, &visit.me, &overview)?))
+}

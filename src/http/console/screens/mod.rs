@@ -1,0 +1,4 @@
+//! One file for each screen. It calls operations, and hands what they answer to `present/console/`.
+
+pub mod account;
+pub mod waiting;

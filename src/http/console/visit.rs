@@ -1,0 +1,68 @@
+//! One request for a page: who asks, for what, and a snapshot of the ledger to answer from.
+
+use super::site::Origin;
+use crate::{
+    host::home::Home,
+    model::{Code, Explain, Result, Status},
+    ops::{
+        Batch, Credentials, Operation, Paging,
+        keys::{self, KeyView},
+        principals::{PrincipalView, ShowNames},
+    },
+    present::Names,
+};
+use serde::Serialize;
+use std::{collections::BTreeMap, fmt::Display, str::FromStr};
+
+/// What a request for a page says.
+pub struct Asked {
+    pub credentials: Credentials,
+    pub origin: Origin,
+    /// The parameter of its route, if that has one.
+    pub parameter: String,
+    /// Its query, without the fields that were left empty.
+    pub query: BTreeMap<String, String>,
+    /// The home, if this machine has the runs' snapshots.
+    pub own_machine: Option<Home>,
+}
+
+/// A request from somebody who is signed in.
+pub struct Visit<'a, 'tx> {
+    pub batch: &'a mut Batch<'tx>,
+    pub asked: &'a Asked,
+    pub me: PrincipalView,
+}
+
+impl Visit<'_, '_> {
+    /// Runs an operation that only reads, as the person who is signed in.
+    pub fn call<O: Operation>(&mut self, operation: O) -> Result<O::Output> {
+        self.batch.call(&self.asked.credentials, operation)?
+    }
+
+    /// The names of the people whom a document mentions.
+    pub fn names(&mut self, document: &impl Serialize) -> Names {
+        Names::looked_up(document, |refs| self.call(ShowNames { refs }))
+    }
+
+    /// The person's passkeys that work at this address.
+    pub fn passkeys(&mut self) -> Result<Vec<KeyView>> {
+        let own = keys::List {
+            principal: Some(self.me.principal_ref.clone().into()),
+            paging: Paging::most(),
+        };
+        let here = self.asked.origin.0.origin().ascii_serialization();
+        let mut keys = self.call(own)?.keys;
+        keys.retain(|key| key.status == Status::Active && key.origin.as_deref() == Some(&*here));
+        Ok(keys)
+    }
+
+    /// The parameter of the route.
+    pub fn parameter<T: FromStr<Err: Display>>(&self) -> Result<T> {
+        let parsed = self
+            .asked
+            .parameter
+            .parse::<T>()
+            .map_err(|error| error.to_string());
+        parsed.explain(Code::Invalid, "the address", "check the link")
+    }
+}

@@ -1,0 +1,71 @@
+//! What several pages draw.
+
+use crate::{
+    model::{Digest, text},
+    present::card::{Card, Row},
+};
+use maud::{Markup, html};
+
+/// A part of a page that the script replaces whenever it has changed.
+pub fn live(id: &str, content: Markup) -> Markup {
+    html! { div id=(id) data-live=(version_of(&content)) { (content) } }
+}
+
+/// What tells the script whether a part has changed.
+pub fn version_of(content: &Markup) -> String {
+    format!("{:.16}", Digest::of(&content.0))
+}
+
+/// A card's rows, without its title.
+pub fn rows(card: &Card) -> Markup {
+    html! {
+        dl {
+            @for row in &card.rows {
+                // A card shouts what must not be missed.
+                @let is_warning = row.label.len() > 1 && !row.label.contains(char::is_lowercase);
+                dt.warning[is_warning] { (row.label) }
+                dd.warning[is_warning] { (lines_of(row)) }
+            }
+        }
+    }
+}
+
+fn lines_of(row: &Row) -> Markup {
+    let after = |mark| {
+        row.lines
+            .iter()
+            .map(|line| line.strip_prefix(mark))
+            .collect::<Option<Vec<_>>>()
+    };
+    html! {
+        @if !row.wraps {
+            pre { (after("| ").map_or_else(|| row.lines.join("\n"), |lines| lines.join("\n"))) }
+        } @else if let Some(items) = after("- ") {
+            ul { @for item in items { li { (item) } } }
+        } @else {
+            @for line in &row.lines { p { (line) } }
+        }
+    }
+}
+
+/// A patch, with its lines coloured.
+pub fn diff(patch: &str) -> Markup {
+    html! {
+        pre.diff tabindex="0" role="region" aria-label="The changes" {
+            @for line in patch.split_terminator('\n') {
+                span class=[kind_of(line)] { (Vec::from_iter(line.split('\t').map(text::visible)).join("\t")) }
+            }
+        }
+    }
+}
+
+fn kind_of(line: &str) -> Option<&'static str> {
+    [
+        ("diff ", "file"),
+        ("@@", "hunk"),
+        ("+", "added"),
+        ("-", "removed"),
+    ]
+    .into_iter()
+    .find_map(|(start, kind)| line.starts_with(start).then_some(kind))
+}
