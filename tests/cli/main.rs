@@ -12,6 +12,7 @@ mod arrived_pushes;
 mod boundary;
 mod box_terms;
 mod boxed_harness;
+mod browser;
 mod caps;
 mod chain;
 mod classify;
