@@ -48,7 +48,15 @@ pub fn show_outcome(invocation: &mut Invocation, proposal: &ProposalView) -> Exi
     invocation.show(proposal, proposal.about.subject.id(), |names| {
         proposal::outcome(proposal, names)
     })?;
-    if proposal.status == ProposalStatus::Waiting {
+    if proposal.status == ProposalStatus::Waiting && !proposal.signers.is_empty() {
+        // With -q too, since the id that was printed names nothing yet.
+        let awaited = proposal::awaited(proposal, &invocation.names_in(proposal));
+        let command = format!("delegation proposal approve {}", proposal.about.proposal_id);
+        terminal::tell(
+            "not in force yet",
+            format!("it waits for {awaited}, who run: {command}"),
+        );
+    } else if proposal.status == ProposalStatus::Waiting {
         announce_proposal(&invocation.client.home, proposal);
         invocation.output.next(format!(
             "delegation proposal approve {}",

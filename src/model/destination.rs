@@ -82,6 +82,8 @@ fn respell(text: &str) -> Option<String> {
         .filter(|(scheme, _)| !scheme.contains(['/', '?', ':', '@']))
     {
         Some((_, address)) => address.to_owned(),
+        // In a URL the host stays whatever follows. A plain name such as `staging/../prod` could be read either way.
+        None if climbs_out_of_first_name(text) => return None,
         None => scp_as_address(text).unwrap_or_else(|| text.to_owned()),
     };
     // Reading every scheme as https gives each the same host rules: lower case, punycode, no credentials.
@@ -108,6 +110,19 @@ fn respell(text: &str) -> Option<String> {
         "{}{port}{path}",
         url.host_str()?.trim_end_matches('.')
     ))
+}
+
+fn climbs_out_of_first_name(text: &str) -> bool {
+    let text = text.to_lowercase().replace("%2e", ".").replace("%2f", "/");
+    let mut depth = 0;
+    text.split('/').skip(1).any(|name| {
+        match name {
+            ".." => depth -= 1,
+            "." | "" => {}
+            _ => depth += 1,
+        }
+        depth < 0
+    })
 }
 
 /// A path with one fewer of the spellings that a server reads past: `%61`, `//`, and `/` or `.git` at the end.
@@ -198,6 +213,8 @@ mod tests {
             "https://github.com\\@evil.example/",
             "a b",
             "../site",
+            "staging/../prod/web",
+            "staging/a/%2e%2e/%2E%2E/prod",
             "https:///x",
             "a\nb",
             &format!("a/{}", "{".repeat(1000)),

@@ -246,7 +246,9 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
         Terms::PolicyChange { policy, .. } => card
             .lines(
                 "Changes",
-                policy::difference(proposal.replaces.as_deref(), policy.as_deref()),
+                policy::difference(proposal.replaces.as_deref(), policy.as_deref())
+                    .iter()
+                    .map(|line| names.in_text(line)),
             )
             .lines("Notice", &proposal.notices),
         Terms::Action { asks, request, .. } => with_action(card, proposal, asks, request),
@@ -367,7 +369,7 @@ fn state(proposal: &ProposalView, names: &Names) -> String {
 pub fn awaited(proposal: &ProposalView, names: &Names) -> String {
     let by_name = names.in_text(&proposal.approvers.to_string());
     match (&proposal.approvers, quorum::lacking(proposal)) {
-        (Approvers::Admin, Some(lacking)) => format!("an admin, and then {lacking}"),
+        (Approvers::Admin, Some(lacking)) => format!("an admin first, and {lacking} in all"),
         (_, lacking) => lacking.unwrap_or(by_name),
     }
 }

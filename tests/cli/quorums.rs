@@ -242,6 +242,12 @@ fn a_lone_admin_cannot_lift_a_guarded_policy_or_enrol_a_friend() {
             "{line}"
         );
     }
+    assert!(
+        team.admin
+            .run(&format!("-q {enrol}"))
+            .err
+            .contains("not in force yet")
+    );
     let cause = team
         .admin
         .refused("principal remove third", "DELEGATION_POLICY_FORBIDDEN");

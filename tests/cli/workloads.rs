@@ -39,7 +39,7 @@ fn a_job_mints_and_deploys_once_approved_and_the_log_has_its_claims_but_not_its_
         world.entries("action.finished")[0]["seq"]
     ));
     assert!(
-        why.contains("run_id 77") && why.contains("for a workload"),
+        why.contains("run_id 77") && why.contains("for a job of"),
         "{why}"
     );
     let export = world.ok("audit export --texts");

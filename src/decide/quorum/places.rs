@@ -4,13 +4,20 @@ use crate::model::covers;
 
 /// Whether `place`, which may be a pattern too, is at the rule's destination, under it, or around it.
 pub fn may_meet(of_rule: &str, place: &str) -> bool {
-    let (of_rule, place) = (of_rule.to_lowercase(), place.to_lowercase());
+    let (of_rule, place) = (plain(of_rule), plain(place));
     meet(&components(&of_rule), &components(&place))
 }
 
-/// Another port of a host, or its name with a final dot, is taken for the same place.
+fn plain(destination: &str) -> String {
+    destination.to_lowercase().replace("%2f", "/")
+}
+
+/// Another port of a host, its name with a final dot, or a `/` before it, is taken for the same place.
 fn components(destination: &str) -> Vec<&str> {
-    let mut components: Vec<&str> = destination.split('/').collect();
+    let mut components: Vec<&str> = destination
+        .split('/')
+        .filter(|name| !name.is_empty())
+        .collect();
     if let Some(host) = components.first_mut() {
         let without_port = host
             .rsplit_once(':')
@@ -69,6 +76,9 @@ mod tests {
             ("prod/**", "prod", true),
             ("prod/**", "prod:8443/web", true),
             ("prod/**", "prod.", true),
+            ("prod/**", "/prod/web", true),
+            ("/prod/**", "prod/web", true),
+            ("prod/**", "prod%2Fweb", true),
             ("prod/**", "**", true),
             ("prod/**", "*", true),
             ("prod/**", "p*/web", true),

@@ -131,7 +131,7 @@ impl Notice {
                 let approvers: String = approvers.chars().take(80).collect();
                 (
                     None,
-                    format!("Waits for {approvers}\ndelegation proposal approve {id}"),
+                    format!("Waits for {approvers}\ndelegation proposal show {id}"),
                 )
             }
             (Turn::Expired, _) | (_, None) => (None, id.to_string()),
@@ -204,6 +204,13 @@ impl Notice {
 
 fn summary(proposal: &ProposalView, names: &Names) -> String {
     let what = proposal::summary(&proposal.terms, names);
+    // As `key:…`, a key's id would be hidden like a secret.
+    if matches!(
+        proposal.terms,
+        Terms::KeyAdd { .. } | Terms::KeyRemove { .. }
+    ) {
+        return what.replace("key:", "key ");
+    }
     if let Terms::Mint(mint) = &proposal.terms {
         let whose = names.of(&mint.principal_ref);
         return format!(
