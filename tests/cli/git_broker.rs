@@ -6,7 +6,7 @@ use std::process::Child;
 const COMMIT: &str = "git commit -q --allow-empty -m";
 
 /// A project whose `origin` is the bare `remote.git`, and a colleague's clone of that.
-fn project() -> World {
+pub fn project() -> World {
     let world = World::new();
     world.sh("git config --global user.name Dev; git config --global user.email dev@example.com
         git config --global init.defaultBranch main
@@ -24,7 +24,7 @@ impl World {
         format!("-q {flags} --confirm '{phrase}'")
     }
 
-    fn on_remote(&self, name: &str) -> String {
+    pub fn on_remote(&self, name: &str) -> String {
         self.sh(&format!(
             "git -C ../remote.git rev-parse -q --verify {name} || true"
         ))
@@ -39,7 +39,7 @@ impl World {
     }
 
     /// Starts a script in a box, and returns once its push waits for an answer.
-    fn pushing(&self, script: &str) -> (Child, String) {
+    pub fn pushing(&self, script: &str) -> (Child, String) {
         let child = self.spawn(&self.boxed_line("-q --wait 1m", script));
         (child, self.waiting_action())
     }

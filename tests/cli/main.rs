@@ -16,6 +16,7 @@ mod browser;
 mod caps;
 mod chain;
 mod classify;
+mod console;
 mod dead_bearers;
 mod declared;
 mod exclusions;

@@ -1,0 +1,295 @@
+//! The console's cards, its sign-in and its guards, in Chromium with a virtual authenticator.
+
+use crate::{
+    browser::{Browser, DESKTOP, ENTER, PHONE, TAB},
+    git_broker::project,
+    receiver::Receiver,
+    serving::Server,
+    world::*,
+};
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::{TcpListener, TcpStream},
+    process::Stdio,
+};
+
+const SEND: &str = "action begin --action message.send --destination";
+
+impl Browser {
+    /// Signs in by a link, adds a passkey, and signs for that with the SSH key.
+    fn enrolled(person: &World, link: &str, size: (u32, u32)) -> Self {
+        let browser = Self::start(person, size);
+        browser.add_authenticator();
+        browser.open(link);
+        browser.see("Nothing waits for you");
+        browser.tap("You");
+        browser.fill("label", "My phone");
+        browser.tap("Add a passkey");
+        browser.see("This takes your SSH key");
+        browser.check("enrolment");
+        person.ok(&format!("proposal approve {}", person.waiting()));
+        browser.see("You approved it");
+        browser
+    }
+}
+
+#[test_with::executable(bwrap, chromedriver)]
+#[test]
+fn a_notifications_link_leads_to_an_approved_push_in_two_taps_and_the_export_proves_it() {
+    let (world, receiver) = (project(), Receiver::start());
+    let port = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port();
+    let serve = format!("serve -q --listen 127.0.0.1:{port} --public-url http://localhost:{port}");
+    let mut child = world
+        .posting_to(&receiver)
+        .command(&serve)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let url = BufReader::new(child.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
+    let server = Server { child, url };
+    let phone = Browser::enrolled(&world, &world.remote(&server).ok("console -q"), PHONE);
+    phone.open("about:blank");
+
+    let script = "printf 'a\\n<b>bold</b> \\342\\200\\256\\n' > a; git commit -qam 'Mend the total'; git push";
+    let (pushing, id) = world.pushing(script);
+    let notice = eventually(|| {
+        receiver
+            .posts()
+            .into_iter()
+            .find(|post| post.json()["data"]["proposal_id"] == id)
+    });
+    phone.open(&notice.json()["data"]["url"].text());
+    phone.see("Mend the total");
+    phone.check("push");
+    phone.tap("Show the diff");
+    phone.see("+<b>bold</b> \\u{202e}");
+    phone.check("push-diff");
+    phone.resize(DESKTOP);
+    phone.check("push-desktop");
+    phone.resize(PHONE);
+    phone.tap("Approve with your passkey");
+    phone.see("You approved it");
+    assert_eq!(finish(pushing).exit, 0);
+    assert_eq!(world.on_remote("main"), world.sh("git rev-parse HEAD"));
+
+    let approvals = world.entries("proposal.approved");
+    let approval = approvals
+        .iter()
+        .find(|entry| entry["proposal_id"] == id)
+        .unwrap();
+    assert_eq!(approval["by"], world.ok("principal whoami -q"));
+    assert!(
+        world
+            .ok(&format!("audit why {}", approval["seq"]))
+            .contains("passkey")
+    );
+    let export = world.write("log.jsonl", world.ok("audit export") + "\n");
+    drop(server);
+    World::empty().ok(&format!(
+        "audit verify --file {export} --trust {}",
+        world.path("home/key.pub")
+    ));
+    phone.see("The connection is lost");
+}
+
+#[test_with::executable(chromedriver)]
+#[test]
+fn cards_come_and_go_by_themselves_and_take_every_kind_of_answer() {
+    let world = World::new();
+    let (agent, console) = (world.mint(""), world.console());
+    let browser = Browser::enrolled(&world, &console.url, DESKTOP);
+    let asks = |to: &str| agent.exits(&format!("{SEND} {to}"), 75)["proposal_id"].text();
+    browser.go("/console");
+    let first = asks("first -- echo '<img src=x onerror=alert(1)>'");
+    browser.see("<img src=x onerror=alert(1)>");
+    world
+        .colleague("other", "--label other")
+        .ok(&format!("proposal reject {first}"));
+    browser.see("Somebody else answered first: it was rejected by other");
+
+    asks("second");
+    browser.tap("Reject");
+    browser.fill("reason", &format!("not on a Friday{ENTER}"));
+    browser.see("who said: \"not on a Friday\"");
+    assert!(
+        agent
+            .run(&format!("{SEND} second"))
+            .err
+            .contains("not on a Friday")
+    );
+
+    let rule = asks("third");
+    browser.tap("Make a standing rule");
+    let hint = world.exits(&format!("proposal approve {rule} --always"), 75)["hint"].text();
+    browser.check("waiting");
+    browser.fill(
+        "confirm",
+        &format!("{}{ENTER}", hint.split('\'').nth(1).unwrap()),
+    );
+    browser.see("You approved it");
+    assert_eq!(agent.decides(&format!("{SEND} third")), "standing_rule");
+
+    let elevation = world.exits(&format!("grant mint {PUSH}"), 75);
+    browser.go(&format!(
+        "/console/proposals/{}",
+        elevation["proposal_id"].text()
+    ));
+    browser.fill("confirm", &format!("grant{ENTER}"));
+    browser.see("That is not the phrase");
+    browser.check("elevation");
+    browser.press(&format!(
+        "{}{ENTER}",
+        &elevation["confirmation"].text()["grant".len()..]
+    ));
+    browser.see("You approved it");
+
+    browser.go("/console/you");
+    browser.tap("Sign out");
+    browser.see("Sign in to delegation");
+    browser.check("sign-in");
+    browser.run("localStorage.clear()");
+    browser.press(&format!("{TAB}{ENTER}"));
+    browser.see("Nothing waits for you");
+    // The skip link, the name and five tabs come before Stop.
+    browser.press(&format!("{}{ENTER}{TAB}", TAB.repeat(8)));
+    browser.check("stop");
+    browser.press(ENTER);
+    browser.see("All work is halted");
+    assert_eq!(agent.run(&format!("{SEND} third")).exit, 69);
+    browser.tap("Resume with your passkey");
+    eventually(|| (world.json("status")["halted"] == false).then_some(()));
+    world.ok("audit verify");
+}
+
+/// One request with just these headers, and the whole answer.
+fn send(port: &str, request: &str, headers: &str, body: &str) -> String {
+    let mut stream = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
+    let length = body.len();
+    write!(
+        stream,
+        "{request} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {length}\r\n\r\n{body}"
+    )
+    .unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    answer
+}
+
+fn port_and_code(link: &str) -> (&str, &str) {
+    link.trim_start_matches("http://localhost:")
+        .split_once("/console#code=")
+        .unwrap()
+}
+
+#[test]
+fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
+    let world = World::new();
+    let theirs = world.mint("").exits(&format!("{SEND} ops"), 75)["proposal_id"].text();
+    let _console = world.console();
+    let link = world.colleague("member", "").ok("console -q");
+    let (port, code) = port_and_code(&link);
+    let here = format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}\r\n");
+    let sign_in = |headers: &str| {
+        send(
+            port,
+            "POST /console/sign-in/link",
+            headers,
+            &json!({ "code": code }).to_string(),
+        )
+    };
+    for elsewhere in [
+        format!("Host: localhost:{port}\r\n"),
+        format!("Host: localhost:{port}\r\nOrigin: http://localhost:1\r\n"),
+        format!("Host: rebound.test:{port}\r\nOrigin: http://rebound.test:{port}\r\n"),
+    ] {
+        assert!(
+            sign_in(&elsewhere).starts_with("HTTP/1.1 403"),
+            "{elsewhere}"
+        );
+    }
+    let answer = sign_in(&here);
+    assert!(answer.contains("HttpOnly; SameSite=Lax"), "{answer}");
+    assert!(sign_in(&here).starts_with("HTTP/1.1 401"));
+    assert!(send(port, "GET /console", &here, "").starts_with("HTTP/1.1 401"));
+
+    let cookie = answer
+        .split("set-cookie: ")
+        .nth(1)
+        .unwrap()
+        .split(';')
+        .next()
+        .unwrap();
+    let signed_in = format!("{here}Cookie: other=1; {cookie}\r\n");
+    let page = send(port, "GET /console", &signed_in, "");
+    assert!(
+        page.contains("content-security-policy: default-src 'none'; script-src 'self';"),
+        "{page}"
+    );
+    assert!(
+        page.contains("Stop my agents") && !page.contains(&theirs),
+        "{page}"
+    );
+    let head = world.ok("audit checkpoint -q");
+    let unsigned = json!({ "head": head, "signature": "" }).to_string();
+    for (request, body, status) in [
+        (format!("GET /console/proposals/{theirs}"), "", "404"),
+        (
+            format!("POST /console/rest/api/v1/delegation/proposals/{theirs}/reject"),
+            "",
+            "404",
+        ),
+        (
+            format!("POST /console/rest/api/v1/delegation/proposals/{theirs}/approve"),
+            &unsigned,
+            "403",
+        ),
+        (
+            "POST /console/rest/api/v1/delegation/stop".into(),
+            "",
+            "403",
+        ),
+        ("GET /api/v1/delegation/status".into(), "", "401"),
+        ("POST /console/links".into(), "", "401"),
+    ] {
+        let answer = send(port, &request, &signed_in, body);
+        assert!(
+            answer.starts_with(&format!("HTTP/1.1 {status}")),
+            "{request}: {answer}"
+        );
+    }
+    let minting = world.ok("principal token -q --mint dcons_daily_work");
+    let answer = send(
+        port,
+        "POST /console/links",
+        &format!("{here}Authorization: Bearer {minting}\r\n"),
+        "",
+    );
+    assert!(answer.contains("a token that mints nothing"), "{answer}");
+}
+
+#[test_with::executable(bwrap, curl)]
+#[test]
+fn a_box_cannot_reach_the_console_even_if_its_port_is_listed() {
+    let world = World::new();
+    let console = world.console();
+    let (port, _) = port_and_code(&console.url);
+    let fetch = format!("curl -fsS http://localhost:{port}/console/style.css");
+    world.sh(&fetch);
+    let tries = [
+        &*fetch,
+        &format!("{fetch} --noproxy ''"),
+        "delegation console --port 0",
+    ];
+    assert_eq!(
+        world.succeeding(&format!("--allow-host localhost:{port}"), &tries),
+        [""; 0]
+    );
+}
