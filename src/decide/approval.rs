@@ -4,6 +4,7 @@ use super::{
     admit::enrolled,
     auditor,
     chain::Chain,
+    keys,
     quorum::{self, Quorums},
     workloads,
 };
@@ -35,7 +36,7 @@ pub fn message(
     ))
 }
 
-/// The key that made `signature`, if it is a good one over `message`. `keys::holder` says whose that is.
+/// The SSH key that made `signature`, if it is a good one over `message`. `keys::holder` says whose that is.
 pub fn signer(message: &str, signature: &str) -> Result<KeyId> {
     match signing_key(message, signature) {
         Some(key) => Ok(key.id()),
@@ -77,7 +78,9 @@ impl Approvers {
             Terms::PrincipalRename { principal_ref, .. }
             | Terms::KeyAdd { principal_ref, .. }
             | Terms::KeyRemove { principal_ref, .. } => Ok(Self::AdminOr(principal_ref.clone())),
-            Terms::ProjectFile { principal_ref, .. } => Ok(Self::only(principal_ref)),
+            Terms::PasskeyAdd { principal_ref, .. } | Terms::ProjectFile { principal_ref, .. } => {
+                Ok(Self::only(principal_ref))
+            }
             Terms::TokenIssue(token) => Ok(Self::only(&token.principal_ref)),
             Terms::AgentRegister { owner, .. } => Ok(Self::owner_or_else_admin(owner.as_ref())),
             Terms::AgentUpdate {
@@ -239,6 +242,7 @@ pub fn check(
         Proof::Token { minted_with } => check_token(state, minted_with, by, proposal, now)?,
         Proof::Workload { minted_for } => check_workload(state, minted_for, proposal)?,
     }
+    keys::check_kind_may_approve(proof, proposal)?;
     auditor::check_may_sign(state, by, &proposal.terms)?;
     check_still_waits(proposal, now)?;
     let after = Quorums::with(state, proposal, by)?;

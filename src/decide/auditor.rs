@@ -4,7 +4,10 @@ use crate::model::{Code, Error, Principal, PrincipalRef, Result, Role, State, Te
 
 /// Whether these terms only look after this principal's own way in.
 pub fn is_own_upkeep(terms: &Terms, principal: &PrincipalRef) -> bool {
-    if let Terms::KeyAdd { principal_ref, .. } | Terms::KeyRemove { principal_ref, .. } = terms {
+    if let Terms::KeyAdd { principal_ref, .. }
+    | Terms::PasskeyAdd { principal_ref, .. }
+    | Terms::KeyRemove { principal_ref, .. } = terms
+    {
         return principal_ref == principal;
     }
     matches!(terms, Terms::TokenIssue(token) if token.principal_ref == *principal)

@@ -1,7 +1,7 @@
 //! Whose key a key is. Every surface, and the replay, asks here, so a person is one principal whichever key they use.
 
 use crate::model::{
-    Code, Error, KeyId, PrincipalKey, PrincipalRef, Proof, PublicKey, Result, State, text,
+    Code, Error, KeyId, PrincipalKey, PrincipalRef, Proof, Proposal, PublicKey, Result, State, text,
 };
 
 /// The principal for whom a key signs now. A removed key signs for nobody.
@@ -27,6 +27,10 @@ pub fn removed() -> Error {
 /// The key that made a proof which has been checked already. A token's proof has none.
 pub fn key_of(proof: &Proof) -> Option<KeyId> {
     match proof {
+        Proof::Signed {
+            passkey: Some(key_id),
+            ..
+        } => Some(key_id.clone()),
         Proof::Signed { signature, .. } => {
             let signature = ssh_key::SshSig::from_pem(signature).ok()?;
             let key = ssh_key::PublicKey::from(signature.public_key().clone());
@@ -47,5 +51,14 @@ pub fn check_held_by(state: &impl State, key_id: &KeyId, principal: &PrincipalRe
             text::short(principal)
         ),
         "delegation principal key list",
+    )
+}
+
+/// Refuses a passkey's signature on terms that take an SSH key.
+pub fn check_kind_may_approve(proof: &Proof, proposal: &Proposal) -> Result<()> {
+    Code::PrincipalMismatch.unless(
+        proof.passkey().is_none() || !proposal.terms.takes_ssh_key(),
+        "this takes your SSH key: a passkey cannot add a principal, a key, a passkey or a token that mints",
+        format_args!("delegation proposal approve {}", proposal.proposal_id),
     )
 }

@@ -24,6 +24,7 @@ pub mod held_back;
 pub mod keys;
 pub mod level;
 pub mod limits;
+pub mod passkeys;
 pub mod permit;
 pub mod policy;
 mod policy_notices;

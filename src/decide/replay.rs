@@ -4,12 +4,14 @@ use super::{
     admit::admit_grant,
     apply::apply,
     approval::{self, Effect},
-    keys, limits, was_allowed, workloads,
+    keys, limits,
+    passkeys::{self, Assertion},
+    was_allowed, workloads,
 };
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, KeyId,
-    LedgerId, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Terms, Time,
-    sha256,
+    LedgerId, PrincipalKey, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result,
+    Row, State, Terms, Time, sha256,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -50,12 +52,12 @@ pub struct Verified {
 pub struct Line {
     entry: serde_json::Result<Entry>,
     hash: [u8; 32],
-    /// The key that signed it, if it is an approval with a good signature.
+    /// The SSH key that signed it, if it is an approval with a good signature.
     signer: Option<KeyId>,
 }
 
 impl Line {
-    /// Parses and hashes a line, and checks its signature. A fault is reported when the replay comes to it.
+    /// Parses and hashes a line, and checks its SSH signature. A fault is reported when the replay comes to it.
     pub fn read(bytes: &[u8]) -> Self {
         let entry = Entry::read(bytes);
         Self {
@@ -69,12 +71,38 @@ impl Line {
 fn signer_of(entry: &Entry) -> Option<KeyId> {
     if let Event::Approved { proof, .. } | Event::Signed { proof, .. } = &entry.event
         && let Proof::Signed {
-            message, signature, ..
+            message,
+            signature,
+            passkey: None,
+            ..
         } = proof
     {
         return approval::signer(message, signature).ok();
     }
     None
+}
+
+/// The passkey that signed an entry, if it names one. Its public key is in the state, so `Line` cannot check it ahead.
+fn passkey_of<'a>(state: &impl State, entry: &'a Entry) -> Result<Option<&'a KeyId>> {
+    let (Event::Approved { proof, .. } | Event::Signed { proof, .. }) = &entry.event else {
+        return Ok(None);
+    };
+    let Proof::Signed {
+        message,
+        signature,
+        passkey: Some(key_id),
+        ..
+    } = proof
+    else {
+        return Ok(None);
+    };
+    match (
+        state.get::<PrincipalKey>(key_id)?,
+        Assertion::read(signature),
+    ) {
+        (Some(key), Some(assertion)) if assertion.is_by(&key, message) => Ok(Some(key_id)),
+        _ => Err(passkeys::refusal()),
+    }
 }
 
 /// A log that is being verified, and the state that its entries have made so far.
@@ -226,7 +254,8 @@ impl<S: Change> Replay<S> {
         Ok(())
     }
 
-    fn check_and_apply(&mut self, entry: &Entry, key: Option<&KeyId>) -> Result<()> {
+    fn check_and_apply(&mut self, entry: &Entry, ssh_key: Option<&KeyId>) -> Result<()> {
+        let key = passkey_of(&self.state, entry)?.or(ssh_key);
         let signer = key.map(|key| keys::holder(&self.state, key)).transpose()?;
         match self.ledger_id.clone() {
             None => self.start(entry)?,

@@ -10,7 +10,8 @@ use std::{
     },
     time::Duration,
 };
-use tracing::Level;
+use tracing::{Level, level_filters::LevelFilter};
+use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
 const MAX_WAITING_LINES: usize = 4096;
 const FLUSH_TIME: Duration = Duration::from_secs(1);
@@ -65,9 +66,18 @@ impl Logs {
                 LogLevel::Info => Level::INFO,
                 LogLevel::Debug => Level::DEBUG,
             });
+        // That library logs what a stranger sent it, some of it as errors.
+        let wanted = Targets::new()
+            .with_default(Level::TRACE)
+            .with_target("webauthn_rs_core", LevelFilter::OFF);
         match format {
-            LogFormat::Text => builder.try_init(),
-            LogFormat::Json => builder.json().flatten_event(true).try_init(),
+            LogFormat::Text => builder.finish().with(wanted).try_init(),
+            LogFormat::Json => builder
+                .json()
+                .flatten_event(true)
+                .finish()
+                .with(wanted)
+                .try_init(),
         }
         .map_err(io::Error::other)?;
         Ok(Self { lines, finished })

@@ -38,8 +38,8 @@ ALTER TABLE grants ADD COLUMN signers JSON;
 
 -- Each key that signs for a principal, or once did. In format 1 a principal had one, which signed for all their tokens.
 CREATE TABLE principal_keys (
-  key_id TEXT PRIMARY KEY, principal_ref TEXT, public_key TEXT, label_sha256 TEXT, token_ids JSON, created TEXT,
-  revoked_at TEXT, revoked_by TEXT
+  key_id TEXT PRIMARY KEY, principal_ref TEXT, public_key TEXT, origin TEXT, credential_id TEXT, label_sha256 TEXT,
+  token_ids JSON, created TEXT, revoked_at TEXT, revoked_by TEXT
 );
 INSERT INTO principal_keys (key_id, principal_ref, public_key, token_ids, created)
 SELECT replace(principal_ref, 'uid_hash:', 'key:'), principal_ref, public_key,

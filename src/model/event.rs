@@ -2,7 +2,7 @@
 
 use super::{
     AgentId, CLOCK_RESET, Checkpoint, Code, ConsentId, Decided, Digest, GrantId, GrantTerms, InRun,
-    IntentId, Issuer, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RuleId,
+    IntentId, Issuer, KeyId, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RuleId,
     RunChange, RunId, RunOperation, RunTerms, StepAction, StepRecord, Subject, Tenant, Terms, Time,
     TokenId, Via, Withdrawal, is_default,
 };
@@ -232,6 +232,9 @@ pub enum Proof {
         head: Checkpoint,
         message: String,
         signature: String,
+        /// The passkey that made the signature. An SSH signature names its own key.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        passkey: Option<KeyId>,
     },
     Token {
         minted_with: TokenId,
@@ -240,6 +243,16 @@ pub enum Proof {
     Workload {
         minted_for: Issuer,
     },
+}
+
+impl Proof {
+    /// The passkey that it names, if it is a passkey's signature.
+    pub fn passkey(&self) -> Option<&KeyId> {
+        match self {
+            Self::Signed { passkey, .. } => passkey.as_ref(),
+            Self::Token { .. } | Self::Workload { .. } => None,
+        }
+    }
 }
 
 impl Event {

@@ -251,7 +251,12 @@ impl PublicKey {
         KeyId(format!("key:{}", Digest::of(wire.unwrap_or_default())))
     }
 
-    /// The same hash, as `ssh-keygen -l` prints it.
+    /// Its id as a passkey. That is never `id`, so an SSH signature cannot be taken for a passkey's, nor the reverse.
+    pub fn id_as_passkey(&self) -> KeyId {
+        KeyId(format!("key:{}", Digest::of(format!("passkey {self}"))))
+    }
+
+    /// The hash in `id`, as `ssh-keygen -l` prints it.
     pub fn fingerprint(&self) -> String {
         let key = ssh_key::PublicKey::from_openssh(self);
         key.map(|key| key.fingerprint(ssh_key::HashAlg::Sha256).to_string())

@@ -1,6 +1,9 @@
 //! A principal's keys.
 
-use super::{Digest, PrincipalRef, PublicKey, Time, TokenId, ids::KeyId, ids::text_type};
+use super::{
+    ConsoleOrigin, CredentialId, Digest, Passkey, PrincipalRef, PublicKey, Time, TokenId,
+    ids::KeyId, ids::text_type,
+};
 use serde::{Deserialize, Serialize};
 
 /// A key that signs for a principal, or once did. The row stays, so that a key never has a second principal.
@@ -9,6 +12,9 @@ pub struct PrincipalKey {
     pub key_id: KeyId,
     pub principal_ref: PrincipalRef,
     pub public_key: PublicKey,
+    /// A passkey has this and `credential_id`. An SSH key has neither.
+    pub origin: Option<ConsoleOrigin>,
+    pub credential_id: Option<CredentialId>,
     pub label_sha256: Option<Digest>,
     /// The tokens that it signed for, which end with it.
     pub token_ids: Vec<TokenId>,
@@ -18,18 +24,39 @@ pub struct PrincipalKey {
 }
 
 impl PrincipalKey {
-    /// A key that is enrolled at `created`, and has signed nothing yet.
+    /// An SSH key that is enrolled at `created`, and has signed nothing yet.
     pub fn new(principal_ref: PrincipalRef, public_key: PublicKey, created: Time) -> Self {
         Self {
             key_id: public_key.id(),
             principal_ref,
             public_key,
+            origin: None,
+            credential_id: None,
             label_sha256: None,
             token_ids: Vec::new(),
             created,
             revoked_at: None,
             revoked_by: None,
         }
+    }
+
+    /// The same for a passkey.
+    pub fn of_passkey(principal_ref: PrincipalRef, passkey: Passkey, created: Time) -> Self {
+        Self {
+            key_id: passkey.id(),
+            origin: Some(passkey.origin),
+            credential_id: Some(passkey.credential_id),
+            ..Self::new(principal_ref, passkey.public_key, created)
+        }
+    }
+
+    /// The passkey that it is, unless it is an SSH key.
+    pub fn passkey(&self) -> Option<Passkey> {
+        Some(Passkey {
+            origin: self.origin.clone()?,
+            credential_id: self.credential_id.clone()?,
+            public_key: self.public_key.clone(),
+        })
     }
 }
 

@@ -19,6 +19,7 @@ mod ids;
 pub mod inert_text;
 mod key;
 mod money;
+mod passkey;
 mod person;
 mod policy;
 mod project_file;
@@ -72,6 +73,7 @@ pub use ids::{
 };
 pub use key::{KeyName, PrincipalKey};
 pub use money::Usd;
+pub use passkey::{ConsoleOrigin, CredentialId, Passkey};
 pub use person::Person;
 #[cfg(any(test, fuzzing))]
 pub use policy::ClockTime;

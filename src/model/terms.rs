@@ -2,10 +2,10 @@
 
 use super::{
     AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
-    Digest, Exclusion, FlowId, GrantId, KeyId, Lease, Level, Policy, PrincipalRef, ProjectFile,
-    ProposalId, PublicKey, Recovery, RefPattern, RequestRecord, Result, Role, RuleId, RuleTerms,
-    RunId, Scope, TaskId, TaskKind, TaskRefs, Time, TokenId, Usd, WorkloadIdentity, WorkspaceId,
-    confinement::Confinement, is_default,
+    Digest, Exclusion, FlowId, GrantId, KeyId, Lease, Level, Passkey, Policy, PrincipalRef,
+    ProjectFile, ProposalId, PublicKey, Recovery, RefPattern, RequestRecord, Result, Role, RuleId,
+    RuleTerms, RunId, Scope, TaskId, TaskKind, TaskRefs, Time, TokenId, Usd, WorkloadIdentity,
+    WorkspaceId, confinement::Confinement, is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,13 @@ pub enum Terms {
         /// A key of theirs that is removed in the same step.
         replaces: Option<KeyId>,
     },
+    /// Gives an enrolled principal a passkey.
+    PasskeyAdd {
+        principal_ref: PrincipalRef,
+        passkey: Passkey,
+        label_sha256: Option<Digest>,
+    },
+    /// Removes an SSH key or a passkey.
     KeyRemove {
         principal_ref: PrincipalRef,
         key_id: KeyId,
@@ -293,6 +300,7 @@ impl Terms {
             Self::PrincipalRemove { .. } => "principal_remove",
             Self::PrincipalRename { .. } => "principal_rename",
             Self::KeyAdd { .. } => "key_add",
+            Self::PasskeyAdd { .. } => "passkey_add",
             Self::KeyRemove { .. } => "key_remove",
             Self::TokenIssue(_) => "token_issue",
             Self::AgentRegister { .. } => "agent_identity_register",
@@ -323,6 +331,7 @@ impl Terms {
             Self::PrincipalAdd { public_key, .. } => of(&public_key.id().as_first_key()),
             Self::PrincipalRemove { principal_ref }
             | Self::KeyAdd { principal_ref, .. }
+            | Self::PasskeyAdd { principal_ref, .. }
             | Self::KeyRemove { principal_ref, .. }
             | Self::ProjectFile { principal_ref, .. }
             | Self::PrincipalRename { principal_ref, .. } => of(principal_ref),
@@ -404,6 +413,7 @@ impl Terms {
             | Self::PrincipalRemove { .. }
             | Self::PrincipalRename { .. }
             | Self::KeyAdd { .. }
+            | Self::PasskeyAdd { .. }
             | Self::KeyRemove { .. }
             | Self::TokenIssue(_)
             | Self::AgentRegister { .. }
@@ -422,6 +432,7 @@ impl Terms {
         match self {
             Self::PrincipalAdd { label_sha256, .. }
             | Self::KeyAdd { label_sha256, .. }
+            | Self::PasskeyAdd { label_sha256, .. }
             | Self::AgentRegister { label_sha256, .. }
             | Self::AgentUpdate { label_sha256, .. } => label_sha256.iter().collect(),
             Self::PrincipalRename { label_sha256, .. } => vec![label_sha256],
@@ -457,8 +468,16 @@ impl Terms {
     }
 
     /// Whether only an SSH key can approve it, and no passkey.
+    ///
+    /// A page can mislead whoever signs on it. So a passkey adds no key, and no token that stands in for one.
     pub fn takes_ssh_key(&self) -> bool {
-        matches!(self, Self::KeyAdd { .. })
+        if let Self::TokenIssue(token) = self {
+            return token.mint.is_some();
+        }
+        matches!(
+            self,
+            Self::PrincipalAdd { .. } | Self::KeyAdd { .. } | Self::PasskeyAdd { .. }
+        )
     }
 
     /// Whether the signer files these terms and approves them in one step.

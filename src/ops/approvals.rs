@@ -10,7 +10,7 @@ use super::{
     signatures::{self, Approver},
 };
 use crate::{
-    decide::{approval, auditor},
+    decide::auditor,
     model::{Checkpoint, Code, LedgerId, PrincipalRef, Proposal, Result, State, Terms},
 };
 use schemars::JsonSchema;
@@ -67,7 +67,10 @@ impl Operation for Approve {
     fn run(self, cx: &mut Cx, _: Anybody) -> Result<ProposalView> {
         let id = self.signed.proposal_id.clone();
         // Until a signature has been checked, the answer must not tell whether the proposal exists.
-        let proposal = cx.tx.get::<Proposal>(&id)?.ok_or_else(approval::unsigned)?;
+        let proposal = cx
+            .tx
+            .get::<Proposal>(&id)?
+            .ok_or_else(|| self.signed.refusal())?;
         let approver = Approver::by_signature(cx, &proposal.terms, self.signed)?;
         let approved = signatures::approve(cx, &id, approver)?;
         // The phrase comes last, so that only somebody who may approve hears about it. Failing undoes the approval.

@@ -47,7 +47,7 @@ impl KeyView {
             schema: "delegation.key/v1".into(),
             fingerprint: key.public_key.fingerprint(),
             label: cx.tx.text(key.label_sha256.as_ref(), None)?,
-            origin: None,
+            origin: key.origin.map(|origin| origin.to_string()),
             status: Status::of(removed_at, None, cx.now),
             key_id: key.key_id,
             principal_ref: key.principal_ref,
@@ -129,7 +129,7 @@ impl Operation for Remove {
     }
 }
 
-// Lists one principal's keys, with those that were removed.
+// Lists one principal's keys and passkeys, with those that were removed.
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
 pub struct List {

@@ -19,6 +19,7 @@ pub mod leases;
 pub mod mint;
 pub mod news;
 pub mod outcomes;
+pub mod passkeys;
 pub mod policies;
 pub mod principals;
 pub mod projects;

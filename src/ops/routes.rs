@@ -2,8 +2,8 @@
 
 use super::{
     Operation, actions, agents, approvals, audit, consents, digest, evidence, grants, halt, keys,
-    leases, mint, outcomes, policies, principals, projects, proposals, revocations, rules, runs,
-    status, steps, tokens,
+    leases, mint, outcomes, passkeys, policies, principals, projects, proposals, revocations,
+    rules, runs, status, steps, tokens,
 };
 
 /// Where a server offers an operation.
@@ -111,6 +111,7 @@ routes! {
     DELETE "/api/v1/delegation/principals/{principal_ref}" principals::Remove, Creates, "Propose removing a principal";
     POST   "/api/v1/delegation/keys"                       keys::Add, Creates, "Propose another key for a principal";
     GET    "/api/v1/delegation/keys"                       keys::List, Plain, "List a principal's keys";
+    POST   "/api/v1/delegation/passkeys"                   passkeys::Add, Creates, "Propose a passkey for the caller";
     POST   "/api/v1/delegation/keys/remove"                keys::Remove, Creates, "Propose removing a key";
     GET    "/api/v1/delegation/keys/{key_id}/holder"       keys::ShowHolder, Open, "Show the ref that goes with a key";
     POST   "/api/v1/delegation/names"                      principals::ShowNames, Plain, "Show the names behind some refs";

@@ -12,10 +12,12 @@ use crate::{
     decide::{
         approval::{self, Effect},
         keys,
+        passkeys::{self, Assertion},
     },
+    ledger::Selection,
     model::{
-        Attribution, Checkpoint, Code, Digest, Error, Event, PrincipalRef, Proof, Proposal,
-        ProposalId, ProposalRef, Result, State, Terms, Via,
+        Attribution, Checkpoint, Code, Digest, Error, Event, KeyId, PrincipalKey, PrincipalRef,
+        Proof, Proposal, ProposalId, ProposalRef, Result, State, Terms, Via,
     },
 };
 use schemars::JsonSchema;
@@ -27,8 +29,18 @@ pub struct Signed {
     pub proposal_id: ProposalId,
     /// The checkpoint that was signed.
     pub head: Checkpoint,
-    /// An armored SSH signature, in the namespace `delegation`.
+    /// An armored SSH signature, in the namespace `delegation`; or a passkey's WebAuthn assertion, as JSON.
     pub signature: String,
+}
+
+impl Signed {
+    /// What its sender is told if it does not verify.
+    pub(super) fn refusal(&self) -> Error {
+        if passkeys::is_assertion(&self.signature) {
+            return passkeys::refusal();
+        }
+        approval::unsigned()
+    }
 }
 
 /// Somebody whose proof has been checked to be theirs. Whether they may approve is for `approve` to say.
@@ -46,12 +58,19 @@ impl Approver {
             signature,
         } = signed;
         let message = approval::message(&cx.tx.head.ledger_id, &proposal_id, terms, &head)?;
+        let is_by_passkey = passkeys::is_assertion(&signature);
+        let key_id = if is_by_passkey {
+            signing_passkey(cx, &message, &signature)?
+        } else {
+            approval::signer(&message, &signature)?
+        };
         Ok(Self {
-            principal_ref: keys::holder(cx.tx, &approval::signer(&message, &signature)?)?,
+            principal_ref: keys::holder(cx.tx, &key_id)?,
             proof: Proof::Signed {
                 head,
                 message,
                 signature,
+                passkey: is_by_passkey.then_some(key_id),
             },
         })
     }
@@ -63,6 +82,14 @@ impl Approver {
             via: Via::Key,
         }
     }
+}
+
+/// The passkey that signed `message`. Anybody can enrol one under another's credential id, so each that has the id is tried.
+fn signing_passkey(cx: &Cx, message: &str, signature: &str) -> Result<KeyId> {
+    let assertion = Assertion::read(signature).ok_or_else(passkeys::refusal)?;
+    let named: Vec<PrincipalKey> = cx.tx.all(Selection::With("credential_id", &assertion.id))?;
+    let signer = named.into_iter().find(|key| assertion.is_by(key, message));
+    Ok(signer.ok_or_else(passkeys::refusal)?.key_id)
 }
 
 /// Applies a proposal, once, if the approver is entitled and the terms can still take effect.
@@ -120,6 +147,9 @@ fn file_and_approve(cx: &mut Cx, terms: Terms, signed: Signed) -> Result<Enacted
 
 /// A proposal that is signed at filing is not kept when it is refused, so the error must not send anybody to approve it.
 fn without_proposal(error: Error, id: &ProposalId) -> Error {
+    if error == passkeys::refusal() {
+        return error;
+    }
     let points_at_proposal = error.code == Code::BadSignature || error.hint.contains(&**id);
     if !points_at_proposal {
         return error;

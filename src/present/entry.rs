@@ -25,6 +25,10 @@ pub struct Described {
 /// What an event says.
 pub fn describe(event: &Event, names: &Names) -> Described {
     let by = |id: &str, who: &str| format!("{id} by {}", names.of(who));
+    let signed = |id: &str, who: &str, proof: &Proof| match proof.passkey() {
+        Some(_) => format!("{} with a passkey", by(id, who)),
+        None => by(id, who),
+    };
     let (what, detail) = match event {
         Event::Created { ledger_id, .. } => ("created", ledger_id.to_string()),
         Event::Filed { terms, .. } => ("proposed", proposal::summary(terms, names)),
@@ -33,7 +37,10 @@ pub fn describe(event: &Event, names: &Names) -> Described {
             by: signer,
             proof,
         } => match proof {
-            Proof::Signed { .. } => ("signed", by(&approved_subject(about, names), signer)),
+            Proof::Signed { .. } => (
+                "signed",
+                signed(&approved_subject(about, names), signer, proof),
+            ),
             Proof::Token { minted_with } => {
                 ("minted", by(&approved_subject(about, names), minted_with))
             }
@@ -43,10 +50,15 @@ pub fn describe(event: &Event, names: &Names) -> Described {
             }
         },
         Event::Signed {
-            about, by: signer, ..
+            about,
+            by: signer,
+            proof,
         } => (
             "signed",
-            format!("{}, toward its quorum", by(&about.proposal_id, signer)),
+            format!(
+                "{}, toward its quorum",
+                signed(&about.proposal_id, signer, proof)
+            ),
         ),
         Event::Rejected {
             about,

@@ -41,7 +41,10 @@ pub fn key_table(keys: &[KeyView]) -> Table {
         [
             key.key_id.short(),
             key.status.to_string(),
-            key.fingerprint.clone(),
+            match &key.origin {
+                Some(origin) => format!("a passkey at {origin}"),
+                None => key.fingerprint.clone(),
+            },
             key.label.as_deref().unwrap_or("-").to_owned(),
         ]
     };

@@ -47,6 +47,15 @@ pub fn summary(terms: &Terms, names: &Names) -> String {
                 None => format!("add {new} for {whom}"),
             }
         }
+        Terms::PasskeyAdd {
+            principal_ref,
+            passkey,
+            ..
+        } => format!(
+            "add the passkey {} for {}",
+            passkey.id().short(),
+            names.of(principal_ref)
+        ),
         Terms::KeyRemove {
             principal_ref,
             key_id,
@@ -197,6 +206,12 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
                 ),
             )
             .list("Ends", replaces.as_ref().map(ends_with_key)),
+        Terms::PasskeyAdd { principal_ref, passkey, label_sha256 } => card
+            .line("Passkey", passkey.id().short())
+            .line("Works at", &passkey.origin)
+            .list("Label", label(label_sha256))
+            .line("Adds", format!("whoever has this passkey signs in and approves as {}", names.of(principal_ref)))
+            .line("Check", "approve only if you made it just now, at that address, and your browser then showed this id"),
         Terms::KeyRemove { key_id, .. } => card.line("Ends", ends_with_key(key_id)),
         Terms::TokenIssue(token) => card
             .line("For", Span(token.ttl_seconds))

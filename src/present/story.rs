@@ -112,10 +112,15 @@ fn who_signed(signers: &[Signer], names: &Names) -> String {
         if let Some(issuer) = &signer.minted_for {
             return format!("the org's policy, in the name of {name} and for a job of {issuer},");
         }
-        match &signer.minted_with {
-            Some(token_id) => format!("{name}, through the token {token_id},"),
-            None if Some(signer.seq) == last_seq => name,
-            None => format!("{name}, in entry {},", signer.seq),
+        if let Some(token_id) = &signer.minted_with {
+            return format!("{name}, through the token {token_id},");
+        }
+        let (seq, is_last) = (signer.seq, Some(signer.seq) == last_seq);
+        match signer.passkey.as_ref().map(|key_id| key_id.short()) {
+            Some(key) if is_last => format!("{name}, with the passkey {key},"),
+            Some(key) => format!("{name}, with the passkey {key} in entry {seq},"),
+            None if is_last => name,
+            None => format!("{name}, in entry {seq},"),
         }
     });
     each.collect::<Vec<_>>().join(" and ")

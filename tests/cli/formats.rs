@@ -10,9 +10,10 @@ const RELEASED: [(&str, &str); 1] = [(
 )];
 
 /// The events and intents that no released format has yet.
-const UNRELEASED: [&str; 9] = [
+const UNRELEASED: [&str; 10] = [
     "key_add",
     "key_remove",
+    "passkey_add",
     "proposal.signed",
     "project_file",
     "run.refused",

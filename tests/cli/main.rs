@@ -9,6 +9,7 @@
 
 mod approvals;
 mod arrived_pushes;
+mod authenticator;
 mod boundary;
 mod box_terms;
 mod boxed_harness;
@@ -46,6 +47,7 @@ mod operating;
 mod org_limits;
 mod output;
 mod parity;
+mod passkeys;
 mod policy;
 mod principals;
 mod project_file;

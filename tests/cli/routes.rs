@@ -56,6 +56,7 @@ POST principals | {"public_key":"$key"} | 401 201 201 201
 GET principals | | 401 200 200 200
 DELETE principals/{principal_ref} | | 401 404 404 201
 POST keys | {"public_key":"$key","principal":"{principal_ref}"} | 401 404 404 201
+POST passkeys | {"origin":"https://a.example","challenge":"","credential":{"id":"AA","rawId":"AA","type":"","response":{"clientDataJSON":"","attestationObject":""}}} | 401 401 400 400
 GET keys | | 401 404 200 200
 POST keys/remove | {"key":"{their_key}","principal":"{principal_ref}"} | 401 404 404 403
 GET keys/{key_id}/holder | | 200 200 200 200
@@ -282,7 +283,8 @@ fn an_auditor_reads_what_an_admin_does_and_every_other_route_refuses_them() {
         let body = serde_json::from_str(body).unwrap_or_default();
         let (status, answer) = server.send(&auditor, route, &body);
         let name = row.split(" |").next().unwrap();
-        if name.starts_with("GET") || READING_POSTS.contains(&name) {
+        let is_own_upkeep = name == "POST passkeys";
+        if name.starts_with("GET") || READING_POSTS.contains(&name) || is_own_upkeep {
             assert!(statuses.ends_with(&status.to_string()), "{row}: {answer}");
         } else {
             assert_eq!(status, 403, "{row}: {answer}");

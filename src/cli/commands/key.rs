@@ -32,17 +32,17 @@ pub enum Command {
         /// A name for the key [default: its comment]
         #[arg(long)]
         label: Option<ShortText>,
-        /// Remove this key of theirs in the same step [default: their only one]
+        /// Remove this key of theirs in the same step [default: their only SSH key]
         #[arg(long, value_name = "KEY")]
         replace: Option<Option<KeyName>>,
         /// Sign it with your key at once
         #[arg(long)]
         approve: bool,
     },
-    /// List a principal's keys
+    /// List a principal's keys and passkeys
     #[command(after_help = example!("delegation principal key list"))]
     List(keys::List),
-    /// Remove a key, ending the tokens that it signed for; you sign
+    /// Remove a key or passkey, ending the tokens that it signed for; you sign
     #[command(after_help = example!("delegation principal key remove key:3f9a61c07be2"))]
     Remove {
         /// Its id or fingerprint, as `principal key list` prints them
@@ -109,7 +109,7 @@ impl Command {
 fn only_key(client: &mut Client, principal: Option<Person>) -> Result<KeyName> {
     let paging = Paging::most();
     let mut keys = client.call(keys::List { principal, paging })?.keys;
-    keys.retain(|key| key.status == Status::Active);
+    keys.retain(|key| key.status == Status::Active && key.origin.is_none());
     match keys.as_slice() {
         [only] => Ok(only.key_id.clone().into()),
         _ => Err(Code::Invalid.because(

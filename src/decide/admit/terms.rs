@@ -19,8 +19,9 @@ use crate::{
     },
     model::{
         ActKind, Agent, AgentId, AgentKind, Code, Consent, ConsentTerms, Credential, GrantId,
-        Policy, PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proposal, ProposalId,
-        ProposalStatus, PublicKey, Result, Role, Scope, State, Terms, Time, Token, TokenTerms,
+        Passkey, Policy, PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proposal,
+        ProposalId, ProposalStatus, PublicKey, Result, Role, Scope, State, Terms, Time, Token,
+        TokenTerms,
     },
 };
 use std::collections::BTreeSet;
@@ -55,6 +56,14 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
                 keys::check_held_by(state, key_id, principal_ref)?;
             }
             admit_key(state, public_key)
+        }
+        Terms::PasskeyAdd {
+            principal_ref,
+            passkey,
+            ..
+        } => {
+            enrolled(state, principal_ref)?;
+            admit_passkey(state, passkey)
         }
         Terms::KeyRemove {
             principal_ref,
@@ -141,6 +150,23 @@ fn admit_key(state: &impl State, key: &PublicKey) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+fn admit_passkey(state: &impl State, passkey: &Passkey) -> Result<()> {
+    let hint = "add another from the console";
+    Code::Invalid.unless(
+        passkey
+            .public_key
+            .rsa_bits()
+            .is_none_or(|bits| bits >= MIN_RSA_BITS),
+        format_args!("an RSA passkey needs at least {MIN_RSA_BITS} bits"),
+        hint,
+    )?;
+    Code::Conflict.unless(
+        state.get::<PrincipalKey>(&passkey.id())?.is_none(),
+        "that passkey is enrolled already, or was once",
+        hint,
+    )
 }
 
 fn admit_removal(state: &impl State, principal_ref: &PrincipalRef, admins: usize) -> Result<()> {

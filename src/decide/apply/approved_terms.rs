@@ -73,6 +73,14 @@ pub fn give_effect(
                 ..PrincipalKey::new(principal_ref, public_key, at)
             })
         }
+        Terms::PasskeyAdd {
+            principal_ref,
+            passkey,
+            label_sha256,
+        } => state.insert(PrincipalKey {
+            label_sha256,
+            ..PrincipalKey::of_passkey(principal_ref, passkey, at)
+        }),
         Terms::KeyRemove {
             principal_ref,
             key_id,

@@ -193,6 +193,8 @@ fn governed(terms: &Terms) -> Option<Governed> {
         | Terms::PrincipalRemove { .. }
         | Terms::KeyAdd { .. }
         | Terms::KeyRemove { .. } => Some(Governed::Principals),
+        // Only its own principal can approve a passkey, and a person looks after their own keys alone.
+        Terms::PasskeyAdd { .. } => None,
         // A member's policy can only narrow, and has no approval rules.
         Terms::PolicyChange {
             member: Some(_), ..

@@ -3,8 +3,8 @@
 use crate::{
     model::{
         Act, ActKind, ActionPattern, AgentId, ConsentId, ContextKey, DestinationPattern,
-        Disposition, GrantId, IntentId, Issuer, Level, Outcome, PrincipalRef, ProposalId, RuleId,
-        Time, TokenId,
+        Disposition, GrantId, IntentId, Issuer, KeyId, Level, Outcome, PrincipalRef, ProposalId,
+        RuleId, Time, TokenId,
     },
     ops::proposals::Rejection,
 };
@@ -133,6 +133,8 @@ pub struct Signer {
     pub minted_with: Option<TokenId>,
     /// The issuer, if the org's policy let a CI job mint it in their name.
     pub minted_for: Option<Issuer>,
+    /// The passkey that they signed with, if it was no SSH key.
+    pub passkey: Option<KeyId>,
 }
 
 /// How a request stands.

@@ -285,6 +285,7 @@ impl Teller<'_, '_, '_> {
 }
 
 fn signer(by: PrincipalRef, seq: u64, at: Time, proof: Proof) -> Signer {
+    let passkey = proof.passkey().cloned();
     let (minted_with, minted_for) = match proof {
         Proof::Token { minted_with } => (Some(minted_with), None),
         Proof::Workload { minted_for } => (None, Some(minted_for)),
@@ -296,6 +297,7 @@ fn signer(by: PrincipalRef, seq: u64, at: Time, proof: Proof) -> Signer {
         at,
         minted_with,
         minted_for,
+        passkey,
     }
 }
 
