@@ -3,10 +3,10 @@
 use super::{answer::Answer, conditions};
 use crate::model::{
     ADMIN_ACTION, ActionId, Agent, AgentKind, BUILTINS, BareAction, Blast, Class, Code, Condition,
-    DeclaredAction, Disposition, Limits, Policy, PolicyInForce, PrincipalRef, Rating, Request,
-    Result, Rules, State, Time, builtin, declarations_of, is_listed, text,
+    DeclaredAction, Disposition, Limits, Narrowing, Policy, PolicyInForce, PrincipalRef, Rating,
+    Request, Result, Rules, State, Terms, Time, builtin, declarations_of, is_listed, text,
 };
-use std::sync::Arc;
+use std::{rc::Rc, sync::Arc};
 
 const SHOW_ORG: &str = "delegation policy show";
 const SHOW_MEMBER: &str = "delegation policy show --member me";
@@ -32,7 +32,7 @@ impl Policies {
         Ok(Self {
             org: in_force(state, None)?,
             member: match member {
-                Some(member) => in_force(state, Some(member))?,
+                Some(member) => of_member(state, member)?,
                 None => None,
             },
         })
@@ -168,6 +168,38 @@ impl Policies {
 fn in_force(state: &impl State, member: Option<&PrincipalRef>) -> Result<Option<Arc<Policy>>> {
     let row = state.get::<PolicyInForce>(PolicyInForce::key_of(member))?;
     Ok(row.map(|row| row.policy.clone()))
+}
+
+/// A member's signed policy, with what they have narrowed since.
+fn of_member(state: &impl State, member: &PrincipalRef) -> Result<Option<Arc<Policy>>> {
+    let signed = in_force(state, Some(member))?;
+    let Some(narrowing) = state.get::<Narrowing>(member)? else {
+        return Ok(signed);
+    };
+    let signed = signed.as_deref().cloned().unwrap_or_default();
+    Ok(Some(Arc::new(narrowing.added_to(signed)?)))
+}
+
+/// What a member has narrowed without a signature, which may be nothing.
+pub fn narrowing_of(state: &impl State, member: &PrincipalRef) -> Result<Narrowing> {
+    let row = state.get::<Narrowing>(member)?;
+    Ok(row.map_or_else(|| Narrowing::none(member), Rc::unwrap_or_clone))
+}
+
+/// The narrowing that a change of policy would lift now. One that has grown since the change was proposed stays whole,
+/// because the signer may not have seen it.
+pub fn lifted_by(state: &impl State, terms: &Terms) -> Result<Option<Rc<Narrowing>>> {
+    let Terms::PolicyChange {
+        member: Some(member),
+        lifts: Some(seq),
+        ..
+    } = terms
+    else {
+        return Ok(None);
+    };
+    Ok(state
+        .get::<Narrowing>(member)?
+        .filter(|narrowing| narrowing.seq == *seq))
 }
 
 /// An action, with what the org alone says about it.

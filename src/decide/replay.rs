@@ -4,12 +4,12 @@ use super::{
     admit::admit_grant,
     apply::apply,
     approval::{self, Effect},
-    keys, limits, was_allowed, workloads,
+    auditor, keys, limits, was_allowed, workloads,
 };
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, KeyId,
-    LedgerId, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row, Terms, Time,
-    sha256,
+    LedgerId, Principal, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row,
+    Terms, Time, sha256,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -312,6 +312,10 @@ impl<S: Change> Replay<S> {
             Event::Rejected { about, .. } | Event::Expired { about } => {
                 self.waiting_proposal(about)?;
                 Ok(())
+            }
+            Event::Narrowed { principal_ref, .. } => {
+                self.state.need::<Principal>(principal_ref)?;
+                auditor::check_is_none(&self.state, principal_ref, "narrow a policy")
             }
             Event::Delegated { terms, .. } => self.check_unsigned_sub_grant(terms, entry.at),
             Event::AgentSuspended { .. }

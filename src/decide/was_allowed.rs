@@ -54,6 +54,7 @@ pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
         | Event::GrantRevoked { .. }
         | Event::TokenRevoked { .. }
         | Event::RuleRevoked { .. }
+        | Event::Narrowed { .. }
         | Event::StepRefused { .. }
         | Event::RunRefused { .. }
         | Event::Finished { .. }

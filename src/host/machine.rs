@@ -69,16 +69,25 @@ impl Machine for ThisMachine {
     }
 
     fn checkout(&self, folder: &Path) -> Option<PathBuf> {
+        if self.view.is_imaginary() {
+            return None;
+        }
         paths::checkout(folder)
             .filter(|top| self.view.look_at(top).is_some())
             .map(Path::to_owned)
     }
 
     fn account_home(&self, user: Option<&str>) -> Option<PathBuf> {
+        if self.view.is_imaginary() {
+            return None;
+        }
         paths::home_of(user)
     }
 
     fn harness_folders(&self) -> Vec<AbsolutePath> {
+        if self.view.is_imaginary() {
+            return Vec::new();
+        }
         harness::moved_folders()
             .iter()
             .flat_map(|folder| both_names(folder))
@@ -129,6 +138,9 @@ impl Machine for ThisMachine {
         let urls = of_remote
             .or_else(|| self.url_of_address(folder, remote))
             .unwrap_or_default();
+        if self.view.is_imaginary() {
+            return urls.lines().map(str::to_owned).collect();
+        }
         urls.lines()
             .map(|url| resolved_if_local(folder, url).unwrap_or(url.into()))
             .collect()

@@ -15,7 +15,10 @@ type Shows = dyn Fn(&Path) -> bool + Send + Sync;
 
 /// The files that a caller can see. By default, all that this process can.
 #[derive(Clone, Default)]
-pub struct View(Option<Arc<Shows>>);
+pub struct View {
+    shows: Option<Arc<Shows>>,
+    is_imaginary: bool,
+}
 
 /// A file or folder that is in view. Its path goes on leading to it, whatever links are changed meanwhile.
 pub struct Seen {
@@ -26,12 +29,28 @@ pub struct Seen {
 impl View {
     /// The view of a caller who can see only the paths that `shows` picks.
     pub fn limited_to(shows: impl Fn(&Path) -> bool + Send + Sync + 'static) -> Self {
-        Self(Some(Arc::new(shows)))
+        Self {
+            shows: Some(Arc::new(shows)),
+            is_imaginary: false,
+        }
+    }
+
+    /// The view from a machine that has no files, links or accounts.
+    pub fn imaginary() -> Self {
+        Self {
+            is_imaginary: true,
+            ..Self::limited_to(|_| false)
+        }
+    }
+
+    /// Whether even this machine's accounts and settings are out of view.
+    pub fn is_imaginary(&self) -> bool {
+        self.is_imaginary
     }
 
     /// Whether a path that has no link in it is in view.
     pub fn shows(&self, path: &Path) -> bool {
-        self.0.as_ref().is_none_or(|shows| shows(path))
+        self.shows.as_ref().is_none_or(|shows| shows(path))
     }
 
     /// Where a path leads, by the links that are in view.
@@ -57,7 +76,8 @@ impl View {
 
     /// What a path leads to, unless that is out of view.
     pub fn look_at(&self, path: &Path) -> Option<Seen> {
-        match &self.0 {
+        match &self.shows {
+            Some(_) if self.is_imaginary => None,
             None => Some(Seen {
                 path: path.into(),
                 _held_open: None,
@@ -88,7 +108,7 @@ impl View {
 
     /// Whether git may be asked about a folder: it is in view, and so is the repository that its `.git` leads to.
     pub fn shows_repository_of(&self, folder: &Path) -> bool {
-        if self.0.is_none() {
+        if self.shows.is_none() {
             return true;
         }
         let Some(folder) = self

@@ -24,6 +24,9 @@ CREATE TRIGGER rules_no_delete BEFORE DELETE ON rules BEGIN SELECT RAISE(ABORT, 
 CREATE TRIGGER rules_no_replace BEFORE INSERT ON rules WHEN new.rule_id IN (SELECT rule_id FROM rules)
 BEGIN SELECT RAISE(ABORT, 'a record is kept'); END;
 
+-- What each member has narrowed without a signature.
+CREATE TABLE narrowings (principal_ref TEXT PRIMARY KEY, propose JSON, deny JSON, exclude JSON, seq INTEGER);
+
 -- These find an agent's entries, and the policy that was in force at an entry.
 CREATE INDEX grants_by_consent ON grants (json_extract(terms, '$.consent_id'));
 CREATE INDEX policy_changes ON proposals (subject_id, settled_seq)

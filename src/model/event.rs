@@ -2,9 +2,9 @@
 
 use super::{
     AgentId, CLOCK_RESET, Checkpoint, Code, ConsentId, Decided, Digest, GrantId, GrantTerms, InRun,
-    IntentId, Issuer, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RuleId,
-    RunChange, RunId, RunOperation, RunTerms, StepAction, StepRecord, Subject, Tenant, Terms, Time,
-    TokenId, Via, Withdrawal, is_default,
+    IntentId, Issuer, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, Restriction,
+    RuleId, RunChange, RunId, RunOperation, RunTerms, StepAction, StepRecord, Subject, Tenant,
+    Terms, Time, TokenId, Via, Withdrawal, is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -129,6 +129,9 @@ events! {
         #[serde(flatten)]
         by: Attribution,
     },
+    /// A member narrowed their own policy, which takes no signature.
+    #[serde(rename = "policy.narrowed")]
+    Narrowed { principal_ref: PrincipalRef, via: Via, added: Restriction },
     #[serde(rename = "step.recorded")]
     Step {
         grant_id: GrantId,
@@ -261,6 +264,7 @@ impl Event {
             | Self::Expired { .. }
             | Self::AgentSuspended { .. }
             | Self::RuleRevoked { .. }
+            | Self::Narrowed { .. }
             | Self::Step { .. }
             | Self::StepRefused { .. }
             | Self::Delegated { .. }

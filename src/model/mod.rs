@@ -19,6 +19,7 @@ mod ids;
 pub mod inert_text;
 mod key;
 mod money;
+mod narrowing;
 mod person;
 mod policy;
 mod project_file;
@@ -72,6 +73,7 @@ pub use ids::{
 };
 pub use key::{KeyName, PrincipalKey};
 pub use money::Usd;
+pub use narrowing::{Narrowing, Restriction};
 pub use person::Person;
 #[cfg(any(test, fuzzing))]
 pub use policy::ClockTime;

@@ -27,6 +27,11 @@ impl Usd {
     pub fn plus(self, more: Self) -> Self {
         Self(self.0.saturating_add(more.0).normalize())
     }
+
+    /// What is left once `spent` is taken away, which is never less than nothing.
+    pub fn minus(self, spent: Self) -> Self {
+        Self(self.0.saturating_sub(spent.0).normalize()).max(Self::ZERO)
+    }
 }
 
 impl FromStr for Usd {

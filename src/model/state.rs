@@ -2,7 +2,7 @@
 
 use super::{
     Agent, Allowance, Consent, Credential, DailySpend, Error, Grant, Halt, IdempotencyKey, Intent,
-    LatestProposal, PolicyInForce, Principal, PrincipalKey, Proposal, Result, Rule, Run,
+    LatestProposal, Narrowing, PolicyInForce, Principal, PrincipalKey, Proposal, Result, Rule, Run,
     SpentToken, Token,
 };
 use serde::{Serialize, de::DeserializeOwned};
@@ -57,6 +57,7 @@ tables! {
     Credential in "credentials" by "secret_sha256" = secret_sha256;
     Proposal in "proposals" by "proposal_id" = proposal_id;
     PolicyInForce in "policies" by "whose" = whose;
+    Narrowing in "narrowings" by "principal_ref" = principal_ref;
     LatestProposal in "requests" by "request_sha256" = request_sha256;
     Allowance in "allowances" by "proposal_id" = proposal_id;
     Rule in "rules" by "rule_id" = rule_id;

@@ -102,6 +102,7 @@ impl Event {
                 tags.add(Tag::Principal, principal_ref);
                 tags.add(Tag::Principal, &by.by);
             }
+            Self::Narrowed { principal_ref, .. } => tags.add(Tag::Principal, principal_ref),
             Self::GrantRevoked {
                 grant_id,
                 principal_ref,

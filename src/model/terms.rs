@@ -82,6 +82,9 @@ pub enum Terms {
         policy: Option<Arc<Policy>>,
         /// The proposal that applied the policy against which the difference was shown.
         replaces: Option<ProposalId>,
+        /// The last entry of the member's unsigned narrowing, which ends with this change.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        lifts: Option<u64>,
     },
     /// Admits one request, once.
     Action {

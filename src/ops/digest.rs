@@ -268,6 +268,7 @@ impl<'a> History<'a> {
             | Event::GrantRevoked { .. }
             | Event::TokenRevoked { .. }
             | Event::RuleRevoked { .. }
+            | Event::Narrowed { .. }
             | Event::Delegated { .. }
             | Event::RunRefused { .. }
             | Event::RunChanged(_)

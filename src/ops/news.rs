@@ -219,6 +219,7 @@ fn happenings(cx: &Cx, entry: &Entry) -> Result<Vec<Happening>> {
         | Event::GrantRevoked { .. }
         | Event::TokenRevoked { .. }
         | Event::RuleRevoked { .. }
+        | Event::Narrowed { .. }
         | Event::Step { .. }
         | Event::StepRefused { .. }
         | Event::Delegated { .. }

@@ -2,20 +2,24 @@
 
 use super::{
     Access, Operation,
-    callers::Viewer,
+    callers::{Enrolled, Viewer},
     context::Cx,
     filing,
     grants::GrantScope,
     lists::passes,
+    logging::log,
     people::{self, Among},
     proposals::ProposalView,
     visibility::check_sees_principal,
 };
 use crate::{
-    decide::{held_back, policy::Policies},
+    decide::{
+        held_back,
+        policy::{Policies, narrowing_of},
+    },
     model::{
-        BareAction, Blast, Condition, Person, Policy, PolicyInForce, PrincipalRef, Result, Rules,
-        State, SystemName, Tenant, Terms,
+        BareAction, Blast, Code, Condition, Event, Narrowing, Person, Policy, PolicyInForce,
+        PrincipalRef, Restriction, Result, Rules, State, SystemName, Tenant, Terms,
     },
 };
 use schemars::JsonSchema;
@@ -62,14 +66,92 @@ impl Operation for Delete {
     }
 }
 
+/// Narrows the caller's own policy at once. Only a signed change of that policy undoes it.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Narrow(pub Restriction);
+
+impl Operation for Narrow {
+    type Caller = Enrolled;
+    type Output = Narrowing;
+    const ACCESS: Access = Access::Narrow;
+
+    fn validate(&self) -> Result<()> {
+        let Restriction {
+            propose,
+            deny,
+            exclude,
+        } = &self.0;
+        Code::Invalid.unless(
+            propose.is_some() || deny.is_some() || exclude.is_some(),
+            "the request narrows nothing",
+            "give an action as `propose` or `deny`, or a glob as `exclude`",
+        )
+    }
+
+    fn run(self, cx: &mut Cx, Enrolled { viewer, principal }: Enrolled) -> Result<Narrowing> {
+        let member = &principal.principal_ref;
+        // The policy binds all of a person's agents, and outlasts any one agent's grant.
+        Code::PrincipalMismatch.unless(
+            viewer.owns(member),
+            "an agent cannot narrow its principal's policy",
+            "to narrow its own work, it can mint a sub-grant",
+        )?;
+        let before = narrowing_of(cx.tx, member)?;
+        if before.with(&self.0)? != before {
+            let narrowed = Event::Narrowed {
+                principal_ref: member.clone(),
+                via: viewer.attribution().via,
+                added: self.0,
+            };
+            log(cx, narrowed)?;
+        }
+        narrowing_of(cx.tx, member)
+    }
+}
+
+/// Shows each policy that binds a member, so that a page can say which one decides.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ShowEach {
+    pub member: Person,
+}
+
+/// The policies that bind one member.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct EachPolicy {
+    pub org: Option<Arc<Policy>>,
+    /// The member's, with their narrowing in it.
+    pub member: Option<Arc<Policy>>,
+    pub narrowing: Narrowing,
+}
+
+impl Operation for ShowEach {
+    type Caller = Viewer;
+    type Output = EachPolicy;
+    const ACCESS: Access = Access::Read;
+
+    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<EachPolicy> {
+        let whose = visible_member(cx, &viewer, &self.member)?;
+        let Policies { org, member } = Policies::load(cx.tx, Some(&whose))?;
+        let narrowing = narrowing_of(cx.tx, &whose)?;
+        Ok(EachPolicy {
+            org,
+            member,
+            narrowing,
+        })
+    }
+}
+
 /// The member whose policy is meant, if the viewer may see them. None stands for the org.
 fn find_member(cx: &Cx, viewer: &Viewer, member: Option<Person>) -> Result<Option<PrincipalRef>> {
-    let Some(member) = member else {
-        return Ok(None);
-    };
-    let member = people::resolve(cx, viewer, &member, Among::Visible)?;
+    member
+        .map(|member| visible_member(cx, viewer, &member))
+        .transpose()
+}
+
+fn visible_member(cx: &Cx, viewer: &Viewer, member: &Person) -> Result<PrincipalRef> {
+    let member = people::resolve(cx, viewer, member, Among::Visible)?;
     check_sees_principal(cx, viewer, &member)?;
-    Ok(Some(member))
+    Ok(member)
 }
 
 fn propose_change(
@@ -81,7 +163,11 @@ fn propose_change(
     let in_force = cx
         .tx
         .get::<PolicyInForce>(PolicyInForce::key_of(member.as_ref()))?;
+    let narrowing = cx
+        .tx
+        .get::<Narrowing>(PolicyInForce::key_of(member.as_ref()))?;
     let terms = Terms::PolicyChange {
+        lifts: narrowing.map(|narrowing| narrowing.seq),
         member,
         policy: policy.map(Arc::new),
         replaces: in_force.map(|in_force| in_force.proposal_id.clone()),

@@ -123,6 +123,7 @@ routes! {
     PUT    "/api/v1/delegation/policy" policies::Apply, Creates, "Propose a policy";
     GET    "/api/v1/delegation/policy" policies::Show, Plain, "Show a policy";
     DELETE "/api/v1/delegation/policy" policies::Delete, Creates, "Propose deleting a policy";
+    POST   "/api/v1/delegation/policy/narrow" policies::Narrow, Plain, "Narrow the caller's own policy";
     GET    "/v1/grants"                policies::Resolve, Plain, "Show the caller's effective policy, by system";
 
     POST "/api/v1/delegation/runs"                  runs::Create, CreatesAndStarts, "Create a run";

@@ -76,6 +76,14 @@ pub fn describe(event: &Event, names: &Names) -> Described {
         Event::RuleRevoked {
             rule_id, by: who, ..
         } => ("revoked", by(rule_id, &who.by)),
+        Event::Narrowed {
+            principal_ref,
+            added,
+            ..
+        } => (
+            "narrowed",
+            format!("the policy of {}: {added}", names.of(principal_ref)),
+        ),
         Event::Step {
             grant_id, record, ..
         } => (

@@ -96,7 +96,7 @@ fn is_worth_recovering(run: &RunView) -> bool {
         && run.exit_status.is_none()
 }
 
-fn state(run: &RunView) -> String {
+pub(super) fn state(run: &RunView) -> String {
     match &run.reason {
         Some(reason) if reason != run.state.as_str() => format!("{} ({reason})", run.state),
         _ => run.state.to_string(),

@@ -23,9 +23,9 @@ pub enum End {
 pub struct Diff {
     schema: &'static str,
     run_id: RunId,
-    end: End,
-    changes: Changes,
-    assets: Vec<AssetChanges>,
+    pub(super) end: End,
+    pub(super) changes: Changes,
+    pub(super) assets: Vec<AssetChanges>,
     pub without_snapshots: Vec<AbsolutePath>,
 }
 
@@ -41,7 +41,7 @@ pub struct Undone {
     pub without_snapshots: Vec<AbsolutePath>,
 }
 
-fn warnings(end: End, without_snapshots: &[AbsolutePath]) -> Vec<String> {
+pub(super) fn warnings(end: End, without_snapshots: &[AbsolutePath]) -> Vec<String> {
     let mut lines = Vec::new();
     match end {
         End::LastSnapshot => {}

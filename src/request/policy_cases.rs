@@ -11,7 +11,7 @@ use crate::{
     host::{self, policy_file, view::View},
     model::{
         ActionId, ActionPattern, AgentKind, Code, ContextKey, Destination, DestinationPattern,
-        Disposition, Error, Level, Result, ShortText, Time, Usd,
+        Disposition, Error, Level, Result, ShortText, Time, Usd, declarations_of,
     },
     ops::actions::{ActionRequest, Briefing, Trial},
 };
@@ -71,6 +71,31 @@ pub fn read(path: &Path) -> Result<Vec<PolicyCase>> {
 }
 
 impl PolicyCase {
+    /// A command line, under a grant of the usual level. Nothing is expected of it.
+    pub fn of_command(line: &str, agent_kind: AgentKind, at: Time) -> Result<Self> {
+        let case =
+            json!({ "expect": "allow", "command": line, "agent_kind": agent_kind, "at": at });
+        Ok(serde_json::from_value(case)?)
+    }
+
+    /// The same for an action. Where a cost has to be declared, it has a small one.
+    pub fn of_action(
+        action: &ActionId,
+        policies: &Policies,
+        agent_kind: AgentKind,
+        at: Time,
+    ) -> Result<Self> {
+        let mut declared = policies
+            .org
+            .iter()
+            .flat_map(|org| declarations_of(&org.actions, action));
+        let needs_cost = &**action == "money.spend" || declared.any(|entry| entry.needs_cost);
+        let case = json!({
+            "expect": "allow", "action": action, "cost_usd": needs_cost.then_some("0.01"), "agent_kind": agent_kind, "at": at,
+        });
+        Ok(serde_json::from_value(case)?)
+    }
+
     /// Its name, or else what it asks for.
     pub fn title(&self) -> &str {
         let named = self.name.as_deref().or(self.command.as_deref());
@@ -126,7 +151,7 @@ impl PolicyCase {
                 commands: commands.collect(),
                 ..Briefing::default()
             },
-            view: View::limited_to(|_| false),
+            view: View::imaginary(),
         };
         Ok(ActionRequest {
             home: Some(HOME.parse().map_err(Error::damaged)?),

@@ -10,11 +10,12 @@ const RELEASED: [(&str, &str); 1] = [(
 )];
 
 /// The events and intents that no released format has yet.
-const UNRELEASED: [&str; 9] = [
+const UNRELEASED: [&str; 10] = [
     "key_add",
     "key_remove",
     "proposal.signed",
     "project_file",
+    "policy.narrowed",
     "run.refused",
     "texts.erased",
     "principal_rename",

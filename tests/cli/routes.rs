@@ -62,6 +62,7 @@ GET keys/{key_id}/holder | | 200 200 200 200
 PUT policy | {"member":"{principal_ref}","policy":{}} | 401 404 404 201
 GET policy | | 401 200 200 200
 DELETE policy | | 401 201 201 201
+POST policy/narrow | {"deny":"money.spend"} | 401 403 200 200
 POST runs | | 401 201 403 403
 GET runs | | 401 200 200 200
 GET runs/{run_id} | | 401 404 404 200

@@ -19,8 +19,9 @@ use crate::{
     },
     model::{
         ActKind, Agent, AgentId, AgentKind, Code, Consent, ConsentTerms, Credential, GrantId,
-        Policy, PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proposal, ProposalId,
-        ProposalStatus, PublicKey, Result, Role, Scope, State, Terms, Time, Token, TokenTerms,
+        Narrowing, Policy, PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proposal,
+        ProposalId, ProposalStatus, PublicKey, Result, Role, Scope, State, Terms, Time, Token,
+        TokenTerms,
     },
 };
 use std::collections::BTreeSet;
@@ -93,6 +94,7 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
             member,
             policy,
             replaces,
+            lifts: _,
         } => admit_policy_change(state, member.as_ref(), policy.as_deref(), replaces.as_ref()),
         Terms::Action { grant_id, .. } => Chain::load(state, grant_id)?.check_usable(now),
         Terms::SimilarActions {
@@ -266,7 +268,8 @@ fn admit_policy_change(
         quorum::check_meetable(state, policy)?;
     }
     let current = state.get::<PolicyInForce>(PolicyInForce::key_of(member))?;
-    if policy.is_none() && current.is_none() {
+    let narrowing = state.get::<Narrowing>(PolicyInForce::key_of(member))?;
+    if policy.is_none() && current.is_none() && narrowing.is_none() {
         return Err(Code::UnknownPolicy.because(
             "there is no such policy to delete",
             "delegation policy show",

@@ -5,12 +5,13 @@ use super::{
     keys::{remove_key, tie_token},
 };
 use crate::{
+    decide::policy::lifted_by,
     decide::runs,
     model::{
         Agent, Allowance, Cause, Change, Consent, Credential, Entry, Halt, Handover, KILL_SWITCH,
-        PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proof, Proposal, ProposalId,
-        ProposalStatus, Recovery, Result, Rule, RuleTerms, Run, RunDetails, Terms, Time, Token,
-        TokenTerms,
+        Narrowing, PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proof, Proposal,
+        ProposalId, ProposalStatus, Recovery, Result, Rule, RuleTerms, Run, RunDetails, Terms,
+        Time, Token, TokenTerms,
     },
 };
 
@@ -152,6 +153,9 @@ pub fn give_effect(
             issue_grant(state, mint.grant_id, mint.grant, origin, at)
         }
         Terms::PolicyChange { member, policy, .. } => {
+            if let Some(lifted) = lifted_by(state, &proposal.terms)? {
+                state.remove::<Narrowing>(&lifted.principal_ref)?;
+            }
             let whose = PolicyInForce::key_of(member.as_ref());
             match policy {
                 Some(policy) => state.replace(PolicyInForce {

@@ -5,13 +5,13 @@ use super::{
     changes::{Origin, add_bearer, issue_grant, revoke, settle_proposal},
 };
 use crate::{
-    decide::{limits, quorum::Quorums, runs},
+    decide::{limits, policy::narrowing_of, quorum::Quorums, runs},
     model::{
         Agent, Allowance, Attribution, Cause, Change, Consent, DailySpend, Decided, Digest, Entry,
         Error, Event, Grant, GrantId, Halt, IdempotencyKey, InRun, Intent, IntentId, KILL_SWITCH,
-        LatestProposal, Outcome, PrincipalRef, Proposal, ProposalId, ProposalRef, ProposalStatus,
-        Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, SpentToken, Terms, Time,
-        Token, Usd,
+        LatestProposal, Narrowing, Outcome, PrincipalRef, Proposal, ProposalId, ProposalRef,
+        ProposalStatus, Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, SpentToken,
+        Terms, Time, Token, Usd,
     },
 };
 use std::collections::BTreeSet;
@@ -68,6 +68,14 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         Event::GrantRevoked { grant_id, by, .. } => revoke::<Grant>(state, grant_id, &by.by, at),
         Event::TokenRevoked { token_id, by, .. } => revoke::<Token>(state, token_id, &by.by, at),
         Event::RuleRevoked { rule_id, by, .. } => revoke::<Rule>(state, rule_id, &by.by, at),
+        Event::Narrowed {
+            principal_ref,
+            added,
+            ..
+        } => {
+            let narrowing = narrowing_of(state, principal_ref)?.with(added)?;
+            state.replace(Narrowing { seq, ..narrowing })
+        }
         Event::Step {
             grant_id, within, ..
         } => charge(state, grant_id, within, Spend::ONE_ACTION),

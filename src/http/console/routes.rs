@@ -34,6 +34,9 @@ type Screen = fn(&mut Visit) -> Result<Page>;
 const SCREENS: &[(&str, Screen)] = &[
     ("/console", screens::waiting::list),
     ("/console/proposals/{id}", screens::waiting::one),
+    ("/console/now", screens::now::show),
+    ("/console/runs/{id}", screens::run::show),
+    ("/console/policy", screens::policy::show),
     ("/console/you", screens::account::show),
 ];
 
@@ -80,6 +83,10 @@ fn page(screen: Screen, reader: Arc<Worker>, own_machine: Option<Home>) -> Metho
                     .filter(|(_, text)| !text.is_empty())
                     .collect(),
                 own_machine,
+                is_refresh: request
+                    .headers()
+                    .get("sec-fetch-mode")
+                    .is_some_and(|mode| mode != "navigate"),
             };
             let work = Box::new(move |batch: &mut Batch| Ok(draw(screen, batch, &asked)));
             let (code, page) = match reader.run(Lane::Ordinary, work).await {

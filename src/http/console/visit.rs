@@ -24,6 +24,8 @@ pub struct Asked {
     pub query: BTreeMap<String, String>,
     /// The home, if this machine has the runs' snapshots.
     pub own_machine: Option<Home>,
+    /// Whether the script asks for it, and so will use only its live parts.
+    pub is_refresh: bool,
 }
 
 /// A request from somebody who is signed in.
@@ -54,6 +56,17 @@ impl Visit<'_, '_> {
         let mut keys = self.call(own)?.keys;
         keys.retain(|key| key.status == Status::Active && key.origin.as_deref() == Some(&*here));
         Ok(keys)
+    }
+
+    /// A field of the query, if it was given.
+    pub fn field<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
+        let parsed = self.asked.query.get(name).map(|text| text.parse::<T>());
+        let parsed = parsed.transpose().map_err(|error| error.to_string());
+        parsed.explain(
+            Code::Invalid,
+            format_args!("`{name}` in the address"),
+            "check the link",
+        )
     }
 
     /// The parameter of the route.

@@ -81,6 +81,7 @@ impl Index {
             | Event::GrantRevoked { .. }
             | Event::TokenRevoked { .. }
             | Event::RuleRevoked { .. }
+            | Event::Narrowed { .. }
             | Event::Step { .. }
             | Event::Delegated { .. }
             | Event::Finished { .. }

@@ -5,7 +5,7 @@ use crate::{
     decide::{
         approval::{self, Approvers},
         held_back::HeldBack,
-        policy::Policies,
+        policy::{Policies, lifted_by},
         quorum::{Quorum, Quorums},
         rule_draft,
     },
@@ -125,7 +125,7 @@ impl ProposalView {
             no_rule,
             held_back: held_back(cx, terms)?,
             replaces: replaced_policy(cx, terms)?,
-            notices: policy_notices(cx, terms)?,
+            notices: [policy_notices(cx, terms)?, what_it_lifts(cx, terms)?].concat(),
         })
     }
 }
@@ -246,6 +246,13 @@ fn replaced_policy(cx: &Cx, terms: &Terms) -> Result<Option<Arc<Policy>>> {
         return Ok(None);
     };
     Ok(policy.clone())
+}
+
+fn what_it_lifts(cx: &Cx, terms: &Terms) -> Result<Vec<String>> {
+    let lifted = lifted_by(cx.tx, terms)?;
+    Ok(Vec::from_iter(lifted.map(|narrowing| {
+        format!("this lifts what was narrowed without a signature: {narrowing}")
+    })))
 }
 
 fn policy_notices(cx: &Cx, terms: &Terms) -> Result<Vec<String>> {

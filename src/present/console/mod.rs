@@ -5,10 +5,18 @@
 pub mod account;
 pub mod forms;
 pub mod frame;
+pub mod now;
 pub mod parts;
+pub mod policy;
+pub mod run;
+pub mod run_changes;
 pub mod waiting;
 
 /// The console's style sheet.
-pub const STYLE: &str = concat!(include_str!("../look.css"), include_str!("console.css"));
+pub const STYLE: &str = concat!(
+    include_str!("../look.css"),
+    include_str!("console.css"),
+    include_str!("screens.css")
+);
 /// The console's script.
 pub const SCRIPT: &str = include_str!("console.js");

@@ -66,6 +66,7 @@ impl Lane {
             | Event::GrantRevoked { .. }
             | Event::TokenRevoked { .. }
             | Event::RuleRevoked { .. }
+            | Event::Narrowed { .. }
             | Event::Delegated { .. }
             | Event::RunCreated { .. }
             | Event::RunChanged(_)

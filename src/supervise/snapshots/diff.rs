@@ -8,7 +8,7 @@ use super::{
     plan::is_chosen,
     record::{History, Record},
     repository::{self, Repository},
-    store::{find_git, run},
+    store::{find_git, succeeded},
     tree,
     walk::is_work,
 };
@@ -20,10 +20,11 @@ use crate::{
         undo::{Diff, End},
     },
 };
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::{
     collections::BTreeSet,
     ffi::OsStr,
+    io::Read,
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
 };
@@ -39,11 +40,21 @@ pub fn diff(
     only: &[PathBuf],
     with_patch: bool,
 ) -> model::Result<Diff> {
+    diff_up_to(home, run_id, only, with_patch.then_some(u64::MAX))
+}
+
+/// The same, with no more than `patch_bytes` of each asset's patch.
+pub fn diff_up_to(
+    home: &Home,
+    run_id: Option<&RunId>,
+    only: &[PathBuf],
+    patch_bytes: Option<u64>,
+) -> model::Result<Diff> {
     let record = Record::find(home, run_id)?;
     let mut diff = Diff::new(record.run_id.clone(), end_of(home, &record));
     for (position, only) in chosen_assets(&record, only)? {
         if let Some(history) = record.assets.get(position) {
-            let changes = diff_asset(home, &record, history, &only, with_patch);
+            let changes = diff_asset(home, &record, history, &only, patch_bytes);
             diff.add(changes.explain(Code::Unavailable, &history.layout.asset, IF_STORE_FAILS)?);
         }
     }
@@ -129,7 +140,7 @@ fn diff_asset(
     record: &Record,
     history: &History,
     only: &[Key],
-    with_patch: bool,
+    patch_bytes: Option<u64>,
 ) -> Result<AssetChanges> {
     let mut asset = Asset::open(
         home,
@@ -145,8 +156,8 @@ fn diff_asset(
     let first = tree::read(&asset.store, &mut objects, &first_tree)?;
     let last = tree::read(&asset.store, &mut objects, &last_tree)?;
     let mut changes = compare(&asset, &first, &last, only)?;
-    if with_patch {
-        changes.patch = Some(patch(&asset, [&first_tree, &last_tree], only)?);
+    if let Some(max_bytes) = patch_bytes {
+        changes.patch = Some(patch(&asset, [&first_tree, &last_tree], only, max_bytes)?);
     }
     Ok(changes)
 }
@@ -218,7 +229,7 @@ pub fn file_change(
     })
 }
 
-fn patch(asset: &Asset, [first, last]: [&str; 2], only: &[Key]) -> Result<String> {
+fn patch(asset: &Asset, [first, last]: [&str; 2], only: &[Key], max_bytes: u64) -> Result<String> {
     let mut git = asset.store.git(&[
         "diff-tree",
         "-p",
@@ -239,5 +250,17 @@ fn patch(asset: &Asset, [first, last]: [&str; 2], only: &[Key]) -> Result<String
             &[b":(literal)", &tree::escaped(key)[..]].concat(),
         ));
     }
-    Ok(String::from_utf8_lossy(&run(&mut git)?).into_owned())
+    let mut git = git.spawn().context("cannot start git")?;
+    let mut patch = Vec::new();
+    // Closing the pipe ends a git that has more to say.
+    let read = git
+        .stdout
+        .take()
+        .map(|out| out.take(max_bytes).read_to_end(&mut patch));
+    let ended = git.wait_with_output()?;
+    read.transpose()?;
+    if (patch.len() as u64) < max_bytes {
+        succeeded(ended)?;
+    }
+    Ok(String::from_utf8_lossy(&patch).into_owned())
 }

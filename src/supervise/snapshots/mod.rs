@@ -26,6 +26,6 @@ mod undo;
 mod walk;
 
 pub use crate::present::changes::Changes;
-pub use diff::diff;
+pub use diff::{diff, diff_up_to};
 pub use live::Snapshots;
 pub use undo::{Undo, undo};
