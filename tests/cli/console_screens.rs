@@ -27,7 +27,7 @@ fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
     let world = World::new();
     // The run's one host is a server of the test's own.
     let decoy = world.serve();
-    let port = decoy.url.rsplit(':').next().unwrap();
+    let port = decoy.url.rsplit(':').next().unwrap().to_owned();
     let script = format!(
         "delegation exec -- touch notes.txt; printf '<b>bold\\342\\200\\256\\n' > notes.txt; curl -s localhost:{port}/healthz
         delegation exec -- cat ~/.ssh/decoy; delegation exec --action service.deploy --destination prod/web -- true; true"
@@ -52,6 +52,8 @@ fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
         "proposal reject {asked} --reason 'not before review'"
     ));
 
+    // Otherwise `console` would give a link to that server, which shows no diffs.
+    drop(decoy);
     let (console, browser) = (world.console(), Browser::start(&world, PHONE));
     browser.open(&console.url);
     browser.tap("Now");
@@ -140,7 +142,8 @@ fn on_a_server_a_member_sees_only_their_own_and_none_of_its_files_and_an_auditor
     std::os::unix::fs::symlink("/decoy-target", &link).unwrap();
     let (server, browser) = (admin.serve(), Browser::start(&admin, DESKTOP));
     let sign_in = |who: &World| {
-        browser.open(&who.remote(&server).ok("console -q"));
+        let (_, link) = server.send(&who.with_token(""), "POST /console/links", &json!({}));
+        browser.open(&link["url"].text());
         browser.see("Nothing waits");
     };
 

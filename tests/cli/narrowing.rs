@@ -34,7 +34,7 @@ fn it_binds_live_grants_is_replayed_and_is_lifted_only_by_a_change_that_saw_it()
     assert_eq!(narrow(json!({ "propose": "fs.write" })), 200);
     assert_eq!(world.entries("policy.narrowed").len(), 1);
 
-    let file = world.write("empty.toml", "");
+    let file = world.write("own.toml", "exclude = ['*.key']");
     let early = world
         .run(&format!("policy apply {file} --member me --json"))
         .json()["proposal_id"]
