@@ -4,13 +4,13 @@ use super::{
     admit::admit_grant,
     apply::apply,
     approval::{self, Effect},
-    keys, limits,
+    auditor, keys, limits,
     passkeys::{self, Assertion},
     was_allowed, workloads,
 };
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, KeyId,
-    LedgerId, PrincipalKey, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result,
+    LedgerId, Principal, PrincipalKey, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result,
     Row, State, Terms, Time, sha256,
 };
 use serde::{Deserialize, Serialize};
@@ -341,6 +341,10 @@ impl<S: Change> Replay<S> {
             Event::Rejected { about, .. } | Event::Expired { about } => {
                 self.waiting_proposal(about)?;
                 Ok(())
+            }
+            Event::Narrowed { principal_ref, .. } => {
+                self.state.need::<Principal>(principal_ref)?;
+                auditor::check_is_none(&self.state, principal_ref, "narrow a policy")
             }
             Event::Delegated { terms, .. } => self.check_unsigned_sub_grant(terms, entry.at),
             Event::AgentSuspended { .. }

@@ -20,6 +20,7 @@ pub mod inert_text;
 mod key;
 mod money;
 mod passkey;
+mod narrowing;
 mod person;
 mod policy;
 mod project_file;
@@ -74,6 +75,7 @@ pub use ids::{
 pub use key::{KeyName, PrincipalKey};
 pub use money::Usd;
 pub use passkey::{ConsoleOrigin, CredentialId, Passkey};
+pub use narrowing::{Narrowing, Restriction};
 pub use person::Person;
 #[cfg(any(test, fuzzing))]
 pub use policy::ClockTime;

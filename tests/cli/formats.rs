@@ -16,6 +16,7 @@ const UNRELEASED: [&str; 10] = [
     "passkey_add",
     "proposal.signed",
     "project_file",
+    "policy.narrowed",
     "run.refused",
     "texts.erased",
     "principal_rename",
