@@ -6,7 +6,7 @@ use crate::{
     host::terminal,
     model::{Code, Digest, Entry, Explain, Result, Role},
     ops::{
-        self, ExportedText, Feed, Paging, ReplayState, Verifier, approvals::GetCheckpoint, audit,
+        self, ExportedText, Feed, Paging, Verifier, approvals::GetCheckpoint, audit,
         principals::Whoami,
     },
 };
@@ -73,8 +73,6 @@ pub struct Replayed {
     pub verified: Result<Verified>,
     /// Whether no trusted key vouched for it, so that none of the entries that were shown can be relied on.
     pub is_distrusted: bool,
-    /// The state, as far as the log was good.
-    pub state: ReplayState,
     /// An export's texts, by their digests, if they were asked for.
     pub texts: HashMap<Digest, String>,
 }
@@ -122,14 +120,12 @@ impl Verification<'_> {
             return Ok(Replayed {
                 verified: Err(distrust),
                 is_distrusted: true,
-                state: ReplayState::default(),
                 texts: HashMap::new(),
             });
         }
         Ok(Replayed {
             verified,
             is_distrusted: false,
-            state: verifier.replay.state,
             texts,
         })
     }

@@ -9,6 +9,7 @@ use crate::{
     },
 };
 use rusqlite::{OptionalExtension, params, params_from_iter, types::Value as Sql};
+use std::time::Instant;
 
 /// The number under which `log_tags` keeps a tag with this value.
 pub(super) fn tag_number(tag: Tag, value: &str) -> i64 {
@@ -36,6 +37,8 @@ pub struct Search<'a> {
     pub until: Option<Time>,
     /// Reads forward from this entry, where a search otherwise reads back from the end.
     pub after: Option<u64>,
+    /// When a search that reads back stops, with a cursor, although its page is not full.
+    pub deadline: Option<Instant>,
 }
 
 impl Tx<'_> {
@@ -175,13 +178,16 @@ impl Tx<'_> {
         let values = params_from_iter(search.values(from, before)?);
         let mut last_seq = None;
         let mut select = self.sql.prepare_cached(&search.sql())?;
-        let mut page = paging.collect(select.query(values)?, |row| {
+        let deadline = search.deadline.filter(|_| search.after.is_none());
+        let mut page = paging.collect_until(deadline, select.query(values)?, |row| {
             // An entry that is about two of the grants comes twice in a row.
             let seq: i64 = row.get(0)?;
             if last_seq.replace(seq) == Some(seq) {
                 return Ok(None);
             }
-            let line: String = row.get(1)?;
+            let Some(line) = row.get::<_, Option<String>>(1)? else {
+                return Ok(None);
+            };
             let is_timely = in_time_order || search.spans(Entry::read(line.as_bytes())?.at);
             Ok((is_timely && is_wanted(&line)?).then_some(line))
         })?;
@@ -212,16 +218,23 @@ impl Search<'_> {
         Ok(values)
     }
 
-    /// Its parameters are those of `values`.
+    /// Its parameters are those of `values`. An entry that lacks one of the later tags still gives a row, with no
+    /// line, so that the reader can stop however seldom the tags come together.
     fn sql(&self) -> String {
-        const LINES: &str = "SELECT seq, (SELECT line FROM log WHERE seq = t.seq)";
         const IN_RANGE: &str = "seq >= ?1 AND seq < ?2";
-        const HAS_TAG: &str = " AND EXISTS (SELECT 1 FROM log_tags WHERE tag = ? AND seq = t.seq)";
+        // The third parameter picks the rows, and each one after it is a tag that they must have too.
+        let last = 2 + usize::from(self.any_grant.is_some()) + self.tags.len();
+        let has_tag = |place| {
+            format!(" AND EXISTS (SELECT 1 FROM log_tags WHERE tag = ?{place} AND seq = t.seq)")
+        };
+        let has_tags: String = (4..=last).map(has_tag).collect();
+        let lines = format!(
+            "SELECT seq, CASE WHEN true{has_tags} THEN (SELECT line FROM log WHERE seq = t.seq) END"
+        );
         let (order, nearest, onward) = match self.after {
             Some(_) => ("ASC", "min", "seq > t.seq AND seq < ?2"),
             None => ("DESC", "max", "seq < t.seq AND seq >= ?1"),
         };
-        let tags = self.tags.len();
         if self.any_grant.is_some() {
             // The recursion's queue holds each grant's next entry, and gives them out in order. So the grants' entries
             // are merged as they are read, and a page costs one look-up for each grant and one for each entry.
@@ -231,16 +244,12 @@ impl Search<'_> {
                     UNION ALL
                     SELECT tag, (SELECT {nearest}(seq) FROM log_tags WHERE tag = t.tag AND {onward}) FROM t WHERE seq IS NOT NULL
                     ORDER BY 2 {order}
-                ) {LINES} FROM t WHERE seq IS NOT NULL{}",
-                HAS_TAG.repeat(tags)
+                ) {lines} FROM t WHERE seq IS NOT NULL"
             );
         }
-        match tags.checked_sub(1) {
-            None => format!("SELECT seq, line FROM log WHERE {IN_RANGE} ORDER BY seq {order}"),
-            Some(others) => format!(
-                "{LINES} FROM log_tags t WHERE {IN_RANGE} AND tag = ?{} ORDER BY seq {order}",
-                HAS_TAG.repeat(others)
-            ),
+        if self.tags.is_empty() {
+            return format!("SELECT seq, line FROM log WHERE {IN_RANGE} ORDER BY seq {order}");
         }
+        format!("{lines} FROM log_tags t WHERE {IN_RANGE} AND tag = ?3 ORDER BY seq {order}")
     }
 }

@@ -269,7 +269,7 @@ pub struct Decided {
     #[serde(flatten)]
     pub within: InRun,
     pub request: RequestRecord,
-    /// Which of the request's acts decided it. Left out when that is the first one with this action.
+    /// Which of the request's acts decided it. Left out when only one has this action, and in format 1.
     pub act_index: Option<usize>,
     /// The digest of the command as it is kept, with its secrets hidden.
     pub text_sha256: Option<Digest>,
@@ -285,7 +285,16 @@ pub struct Decided {
 }
 
 impl Decided {
-    /// The act that decided it.
+    /// The acts that may have decided it. There are several only in an entry of format 1, which does not say which did.
+    pub fn possible_acts(&self) -> Vec<&Act> {
+        let acts = self.request.acts.iter();
+        match self.act_index {
+            Some(_) => Vec::from_iter(self.act()),
+            None => acts.filter(|act| act.action == self.action).collect(),
+        }
+    }
+
+    /// The act that decided it, or else the first that may have.
     pub fn act(&self) -> Option<&Act> {
         let acts = &self.request.acts;
         match self.act_index {

@@ -1,9 +1,9 @@
-//! A decision. What was judged is described here alone, for a command's answer, the hook, `audit list` and the report.
+//! A decision. An act that was judged is named here alone, for a command's answer, the hook and the log's entries.
 
 use super::{grant::Elevation, output::Output, table::Table};
 use crate::{
     host::terminal,
-    model::{Act, ActionId, Code, Decided, Disposition, Result, text},
+    model::{Act, ActionId, Code, Disposition, Result, text},
     ops::actions::Decision,
 };
 use std::fmt::{self, Display};
@@ -31,16 +31,6 @@ impl<'a> JudgedAct<'a> {
             action: &act.action,
             destination: act.destination.as_deref(),
             path: act.path.as_deref(),
-        }
-    }
-
-    /// That of a decision in the log.
-    pub fn of_entry(decided: &'a Decided) -> Self {
-        let act = decided.act();
-        Self {
-            action: &decided.action,
-            destination: act.and_then(|act| act.destination.as_deref()),
-            path: act.and_then(|act| act.path.as_deref()),
         }
     }
 }

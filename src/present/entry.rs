@@ -1,11 +1,11 @@
-//! An entry of the log. It is described here alone, for `audit list`, `audit why` and the report.
+//! An entry of the log. It is described here alone, for `audit list`, `audit why`, the report and the console.
 
-use super::{card::Card, decision::JudgedAct, names::Names, proposal, story, workload};
+use super::{acts, card::Card, names::Names, proposal, story, workload};
 use crate::{
     decide::containment,
     model::{
-        Decided, Digest, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalRef, RunChange,
-        WorkloadIdentity, text,
+        Decided, Digest, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalId, ProposalRef,
+        RunChange, WorkloadIdentity, text,
     },
     ops::audit::Provenance,
 };
@@ -179,7 +179,7 @@ fn decision(decided: &Decided) -> (&'static str, String) {
     let judged = format!(
         "{} {}",
         decided.grant_id.as_deref().unwrap_or("-"),
-        JudgedAct::of_entry(decided)
+        acts::of_decision(decided)
     );
     match (decided.decision, &decided.proposal_id) {
         (Disposition::Allow, _) if decided.intent_id.is_none() => ("checked", judged),
@@ -215,9 +215,26 @@ fn run_change(change: &RunChange) -> String {
     }
 }
 
+/// The proposal that an entry files, answers, waits on or was admitted by.
+pub fn proposal_of(event: &Event) -> Option<&ProposalId> {
+    if let Event::Filed { about, .. }
+    | Event::Signed { about, .. }
+    | Event::Approved { about, .. }
+    | Event::Rejected { about, .. }
+    | Event::Expired { about } = event
+    {
+        return Some(&about.proposal_id);
+    }
+    if let Event::Decided(decided) = event {
+        return decided.proposal_id.as_ref();
+    }
+    None
+}
+
 /// An entry's detail, and after it the start of its command, name or reason if that is kept.
 pub fn with_text(detail: String, text: Option<&String>) -> String {
-    match text {
+    // A proposal to enrol or rename somebody has their name in it already.
+    match text.filter(|text| !detail.contains(&format!("{text} (uid_hash:"))) {
         Some(text) => format!("{detail}: {}", abridged(text)),
         None => detail,
     }
@@ -238,12 +255,10 @@ pub const HEADER: [&str; 4] = ["SEQ", "UTC", "EVENT", "DETAIL"];
 pub fn row(entry: &Entry, texts: &BTreeMap<Digest, String>, names: &Names) -> [String; 4] {
     let Described { what, detail } = describe(&entry.event, names);
     let time = entry.at.timestamp().strftime("%m-%d %H:%M:%S").to_string();
-    // A proposal to enrol or rename somebody has their name in it already.
     let text = entry
         .event
         .text_sha256()
-        .and_then(|digest| texts.get(digest))
-        .filter(|text| !detail.contains(&format!("{text} (uid_hash:")));
+        .and_then(|digest| texts.get(digest));
     [
         entry.seq.to_string(),
         time,
@@ -254,6 +269,11 @@ pub fn row(entry: &Entry, texts: &BTreeMap<Digest, String>, names: &Names) -> [S
 
 /// An entry, with the chain of authority behind it.
 pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
+    story::with_steps(facts(entry, provenance, names), &provenance.story, names)
+}
+
+/// An entry, with what it asked for and whom it stands on.
+pub fn facts(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
     let Described { what, detail } = describe(&entry.event, names);
     let agent = provenance.agent.as_ref().map(|agent| match &agent.label {
         Some(label) => format!("{label} ({})", agent.agent_id),
@@ -273,7 +293,7 @@ pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
             "Command",
             was_erased.then_some("erased since; `delegation audit list` shows each erasure"),
         );
-    let card = story::with_request(card, &provenance.story)
+    story::with_request(card, &provenance.story)
         .list("Agent", agent)
         .list(
             "For",
@@ -286,8 +306,7 @@ pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
             "Workload",
             job_behind(entry, provenance).map(workload::line),
         )
-        .list("Grant", grant);
-    story::with_steps(card, &provenance.story, names)
+        .list("Grant", grant)
 }
 
 /// A grant that was never approved has no view, and then only its filing names the job.

@@ -1,5 +1,6 @@
 //! What people and agents read. Each thing is described once, as data, and then drawn as text or as a page.
 
+mod acts;
 pub mod agent;
 mod card;
 pub mod changes;
@@ -10,6 +11,7 @@ pub mod decision;
 pub mod entry;
 pub mod grant;
 pub mod hook_reply;
+mod lane;
 mod names;
 mod output;
 pub mod policy;

@@ -40,6 +40,23 @@ impl Names {
             .unwrap_or_default()
     }
 
+    /// The names of these principals. A short ref that two share gets none, or one could be shown as the other.
+    pub fn of_people<'a>(people: impl IntoIterator<Item = (&'a str, Option<&'a String>)>) -> Self {
+        let mut names = BTreeMap::new();
+        for (who, name) in people {
+            names
+                .entry(text::short(who))
+                .and_modify(|shared| *shared = None)
+                .or_insert(name);
+        }
+        let named = names.into_iter();
+        Self(
+            named
+                .filter_map(|(who, name)| Some((who, name?.clone())))
+                .collect(),
+        )
+    }
+
     /// A principal's name with their short ref. A name is anybody's words, so it never stands alone.
     /// Any other id is given back as it is.
     pub fn of(&self, who: &str) -> String {

@@ -38,7 +38,8 @@ pub fn with_steps(card: Card, story: &Story, names: &Names) -> Card {
     card.bullets("Story", steps).list("Result", result(story))
 }
 
-fn sentence(happening: &Happening, names: &Names) -> String {
+/// What happened in one step.
+pub fn sentence(happening: &Happening, names: &Names) -> String {
     match happening {
         Happening::Approved {
             proposal_id,
@@ -167,7 +168,8 @@ fn given(gave: &Given, proposal_id: &str, names: &Names) -> String {
     }
 }
 
-fn result(story: &Story) -> Option<&'static str> {
+/// How the request stands now, if the entry is about one.
+pub fn result(story: &Story) -> Option<&'static str> {
     Some(match story.ending? {
         Ending::Checked => "only checked; nothing was begun",
         Ending::Denied => "denied; nothing was begun",

@@ -29,6 +29,7 @@ mod git_servers;
 mod grants;
 mod guarded_files;
 mod halt;
+mod history;
 mod hooks;
 mod issuer;
 mod keys;

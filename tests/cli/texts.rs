@@ -289,7 +289,26 @@ fn a_decision_names_the_act_that_decided_it() {
     assert_eq!(entry["request"]["acts"][index]["path"], "/outside");
 
     check(&agent, "touch /outside inside");
-    assert_eq!(agent.log().pop().unwrap().get("act_index"), None);
+    let log = agent.log();
+    assert_eq!(log.last().unwrap()["act_index"], 0);
+    let listed = agent.ok("audit list --decision deny");
+    assert_eq!(
+        listed.matches("fs.write at /outside (").count(),
+        2,
+        "{listed}"
+    );
+
+    // An entry of format 1 does not say which, so neither file gets the blame alone.
+    let refusal = log.len() - 1;
+    agent.tamper(&format!(
+        "UPDATE log SET line = replace(line, '\"act_index\":{index},', '') WHERE seq = {refusal}"
+    ));
+    let listed = agent.ok("audit list --decision deny");
+    let both = format!(
+        "one of fs.write at {}; fs.write at /outside (",
+        agent.path("site/inside")
+    );
+    assert!(listed.contains(&both), "{listed}");
 }
 
 #[test]

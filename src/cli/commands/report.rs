@@ -11,14 +11,14 @@ use crate::{
     },
     host,
     model::{Code, Digest, Error, Result, Time, text},
-    ops::{Paging, agents, audit::FetchTexts, principals},
-    present::{
-        Names,
-        report::{self, Findings, Period, Story},
-    },
+    ops::audit::FetchTexts,
+    present::report::{self, Period, Story},
 };
 use serde_json::json;
-use std::{collections::HashMap, path::PathBuf};
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::PathBuf,
+};
 
 #[derive(clap::Args)]
 pub struct Report {
@@ -41,38 +41,37 @@ impl Report {
             keeps_texts: true,
             ..self.verifying.verification(invocation.output)?
         };
+        let checkpoint = verification
+            .anchors
+            .checkpoint
+            .as_ref()
+            .map(|kept| kept.seq);
         let mut story = Story::new(self.period()?);
         let Replayed {
             verified,
             is_distrusted,
-            state,
             mut texts,
         } = verification.replay(&mut invocation.client, |entry| story.hear(entry))?;
-        if is_distrusted {
-            story = Story::new(self.period()?);
-        }
         match &verified {
-            Ok(_) => story.finish(None),
-            // A log that fails is still drawn, as far as it was good.
-            Err(failure) if failure.code == Code::VerificationFailed => story.finish(failure.seq),
-            Err(trouble) => return Err(trouble.clone()),
+            Ok(_) => story.finish(None)?,
+            Err(trouble) if trouble.code != Code::VerificationFailed => return Err(trouble.clone()),
+            // A log that is not the checkpoint's, or not the trusted admin's, may be forged anywhere.
+            Err(failure)
+                if is_distrusted || (checkpoint.is_some() && failure.seq == checkpoint) =>
+            {
+                story = Story::new(self.period()?);
+            }
+            // Any other that fails is still drawn, as far as it was good.
+            Err(failure) => story.finish(failure.seq)?,
         }
-        let mut names = Names::default();
         if self.verifying.file.is_none() {
-            texts = kept_texts(&mut invocation.client, &story);
-            names = invocation.names_in(&story);
+            texts = kept_texts(&mut invocation.client, story.wanted_texts()?);
         }
-        story.add_texts(&texts, &names);
-        self.write(&report::page(&Findings {
-            verified: &verified,
-            story: &story,
-            state: &state,
-            labels: &texts,
-        })?)?;
+        self.write(&report::page(&verified, story, &texts)?)?;
 
         let file = self.output.display().to_string();
         let verified = verified.map_err(|error| Error {
-            hint: format!("{file} shows what came before; {}", error.hint),
+            hint: format!("{file} has the report; {}", error.hint),
             ..error
         })?;
         let result =
@@ -115,27 +114,10 @@ impl Report {
     }
 }
 
-/// Every label, and the texts of the story's entries. Each is under its own digest, so one that was altered is not shown.
-/// A damaged table gives none.
-fn kept_texts(client: &mut Client, story: &Story) -> HashMap<Digest, String> {
+/// Each text is under its own digest, so one that was altered is not shown. A damaged table gives none.
+fn kept_texts(client: &mut Client, wanted: BTreeSet<Digest>) -> HashMap<Digest, String> {
     let mut texts = Vec::new();
-    if let Ok(list) = client.call(principals::List {
-        paging: Paging::most(),
-        ..Default::default()
-    }) {
-        texts.extend(
-            list.principals
-                .into_iter()
-                .filter_map(|person| person.label),
-        );
-    }
-    if let Ok(list) = client.call(agents::List {
-        paging: Paging::most(),
-        ..Default::default()
-    }) {
-        texts.extend(list.identities.into_iter().filter_map(|agent| agent.label));
-    }
-    let wanted = Vec::from_iter(story.wanted_texts());
+    let wanted = Vec::from_iter(wanted);
     for digests in wanted.chunks(FetchTexts::MAX_TEXTS) {
         if let Ok(found) = client.call(FetchTexts {
             digests: digests.into(),

@@ -34,6 +34,8 @@ type Screen = fn(&mut Visit) -> Result<Page>;
 const SCREENS: &[(&str, Screen)] = &[
     ("/console", screens::waiting::list),
     ("/console/proposals/{id}", screens::waiting::one),
+    ("/console/history", screens::history::list),
+    ("/console/entries/{seq}", screens::history::entry),
     ("/console/you", screens::account::show),
 ];
 
@@ -80,6 +82,10 @@ fn page(screen: Screen, reader: Arc<Worker>, own_machine: Option<Home>) -> Metho
                     .filter(|(_, text)| !text.is_empty())
                     .collect(),
                 own_machine,
+                is_redraw: request
+                    .headers()
+                    .get("sec-fetch-dest")
+                    .is_some_and(|to| to == "empty"),
             };
             let work = Box::new(move |batch: &mut Batch| Ok(draw(screen, batch, &asked)));
             let (code, page) = match reader.run(Lane::Ordinary, work).await {

@@ -24,6 +24,8 @@ pub struct Asked {
     pub query: BTreeMap<String, String>,
     /// The home, if this machine has the runs' snapshots.
     pub own_machine: Option<Home>,
+    /// Whether the script asks, which keeps only the page's live parts.
+    pub is_redraw: bool,
 }
 
 /// A request from somebody who is signed in.

@@ -123,15 +123,13 @@ fn entry_for(case: &Case, verdict: &Verdict) -> Decided {
     }
 }
 
-/// Where the deciding act stands, unless a reader would find it anyway as the first one with its action.
+/// Where the deciding act stands, unless it is the only one with its action.
 fn act_index(acts: &[Act], deciding: &Act) -> Option<usize> {
-    let index = acts.iter().position(|act| act == deciding);
-    let first_with_action = acts.iter().position(|act| act.action == deciding.action);
-    if index == first_with_action {
-        None
-    } else {
-        index
+    let alike = acts.iter().filter(|act| act.action == deciding.action);
+    if alike.count() == 1 {
+        return None;
     }
+    acts.iter().position(|act| act == deciding)
 }
 
 fn append(cx: &mut Cx, entry: Decided, permit: Option<Permit>) -> Result<Recorded> {

@@ -8,6 +8,8 @@ use std::collections::HashSet;
 
 /// A text that more commands than this contain is common enough to fill a page without their list.
 const MAX_LISTED: usize = 10_000;
+/// What stands before the digest of a command in a line of the log.
+const COMMAND_FIELD: &str = r#""text_sha256":""#;
 
 /// Tells the entries whose kept command contains some text, in any case.
 pub struct Grep {
@@ -43,14 +45,25 @@ impl Grep {
         if self.matches.as_ref().is_some_and(HashSet::is_empty) {
             return Ok(false);
         }
-        let Some(digest) = Entry::read(line.as_bytes())?.event.kept_command().cloned() else {
-            return Ok(false);
-        };
+        // Parsing is most of a search's cost, so a line is parsed only once it is seen to name such a command.
+        for named in line.split(COMMAND_FIELD).skip(1) {
+            let digits = named.split('"').next().unwrap_or_default();
+            if let Ok(digest) = digits.parse()
+                && self.is_match(cx, &digest)?
+                && Entry::read(line.as_bytes())?.event.kept_command() == Some(&digest)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_match(&self, cx: &Cx, digest: &Digest) -> Result<bool> {
         Ok(match &self.matches {
-            Some(matches) => matches.contains(&digest),
+            Some(matches) => matches.contains(digest),
             None => cx
                 .tx
-                .text_of_entry(&digest)?
+                .text_of_entry(digest)?
                 .is_some_and(|command| self.is_in(&command)),
         })
     }

@@ -21,7 +21,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Instant,
+};
 
 // Lists the entries that the caller may read and that pass every filter.
 #[skip_serializing_none]
@@ -61,6 +64,10 @@ pub struct List {
     #[command(flatten)]
     #[serde(flatten)]
     pub paging: Paging,
+    // For a caller in this process that must not hold a reader for long. Past it, the page may be short and still have a cursor.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub deadline: Option<Instant>,
 }
 
 /// A page of entries, each exactly as it was hashed.
@@ -108,6 +115,7 @@ impl Operation for List {
             since: self.filter.since,
             until: self.filter.until,
             after: self.after,
+            deadline: self.deadline,
         };
         let page = match &self.grep {
             Some(text) => search_commands(cx, &viewer, &search, &self.paging, text)?,
@@ -165,8 +173,8 @@ fn search_commands(
 ) -> Result<Page<String>> {
     let mut grep = Grep::new(text)?;
     // Listing reads everybody's commands, so even the time that it takes is only for those who may read them all.
-    // A reader who follows the log asks often, and about few entries.
-    if viewer.sees_all() && search.after.is_none() {
+    // A reader who follows the log asks often, and about few entries. And a listing cannot stop at a deadline.
+    if viewer.sees_all() && search.after.is_none() && search.deadline.is_none() {
         grep.list_matches(cx)?;
     }
     cx.tx

@@ -9,7 +9,7 @@ mod texts;
 mod why;
 
 pub use erase::Erase;
-pub use list::List;
+pub use list::{Entries, List};
 pub use story::{Ending, Given, Happening, Signer, Step, Story};
 pub use texts::FetchTexts;
 pub(super) use why::approvals_of;

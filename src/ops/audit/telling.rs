@@ -78,7 +78,7 @@ pub fn tell(cx: &Cx, seq: u64, judged: Option<&Judged>, grounds: &Grounds) -> Re
 
 /// A story that has only its request.
 fn request_of(cx: &Cx, decided: &Decided) -> Result<Story> {
-    let act = decided.act();
+    let act = decided.act().filter(|_| decided.possible_acts().len() == 1);
     let mut other_acts = decided.request.acts.clone();
     if let Some(place) = other_acts.iter().position(|other| Some(other) == act) {
         other_acts.remove(place);

@@ -5,10 +5,15 @@
 pub mod account;
 pub mod forms;
 pub mod frame;
+pub mod history;
 pub mod parts;
 pub mod waiting;
 
 /// The console's style sheet.
-pub const STYLE: &str = concat!(include_str!("../look.css"), include_str!("console.css"));
+pub const STYLE: &str = concat!(
+    include_str!("../look.css"),
+    include_str!("console.css"),
+    include_str!("history.css")
+);
 /// The console's script.
 pub const SCRIPT: &str = include_str!("console.js");

@@ -1,16 +1,20 @@
 //! The entries that the page shows. They are gathered while the log goes by, and capped so that a browser can hold them.
 
+use super::answers::Answers;
 use crate::{
+    decide::apply::apply,
     model::{
-        Digest, Disposition, Entry, Event, GRANT_MINT, GrantId, Outcome, Proof, Tag, Time,
-        text::visible,
+        Agent, Digest, Entry, Error, Event, GRANT_MINT, GrantId, Principal, Proof, ProposalId,
+        Result, State, Tag, Time,
+        text::{self, visible},
     },
-    present::{entry, names::Names},
+    ops::ReplayState,
+    present::{entry, lane::Lane, names::Names},
 };
 use serde::Serialize;
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
-/// Of each of two kinds, so that routine work cannot crowd out what was asked, refused or revoked.
+/// Of each of two kinds, so that routine work cannot crowd out what was asked, approved, denied or revoked.
 const MAX_MARKS: usize = 50_000;
 
 /// The time that the page is about.
@@ -26,70 +30,22 @@ impl Period {
     }
 }
 
-/// Where an entry is drawn on a grant's timeline.
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Lane {
-    Allowed,
-    Asked,
-    Refused,
-    /// A turn in the life of a grant or a run.
-    Turn,
-    Other,
-}
-
-impl Lane {
-    fn of(event: &Event) -> Self {
-        match event {
-            Event::Decided(decided) => match decided.decision {
-                Disposition::Allow if decided.intent_id.is_some() => Self::Allowed,
-                Disposition::Propose if decided.proposal_id.is_some() => Self::Asked,
-                // A check began nothing, and asked nobody.
-                Disposition::Allow | Disposition::Propose => Self::Other,
-                Disposition::Deny => Self::Refused,
-            },
-            Event::Step { .. } => Self::Allowed,
-            Event::StepRefused { .. } | Event::RunRefused { .. } => Self::Refused,
-            Event::Finished {
-                outcome: Outcome::Unknown,
-                ..
-            } => Self::Turn,
-            Event::Finished { .. } | Event::Filed { .. } | Event::Shown { .. } => Self::Other,
-            Event::Created { .. }
-            | Event::Approved { .. }
-            | Event::Signed { .. }
-            | Event::Rejected { .. }
-            | Event::Expired { .. }
-            | Event::AgentSuspended { .. }
-            | Event::AgentRevoked { .. }
-            | Event::ConsentRevoked { .. }
-            | Event::GrantRevoked { .. }
-            | Event::TokenRevoked { .. }
-            | Event::RuleRevoked { .. }
-            | Event::Delegated { .. }
-            | Event::RunCreated { .. }
-            | Event::RunChanged(_)
-            | Event::RunRevoked(_)
-            | Event::BudgetReached(_)
-            | Event::TextsErased { .. }
-            | Event::Halted { .. } => Self::Turn,
-        }
-    }
-}
-
-/// An entry: its number, time and lane, what happened and to what, the grants that it is about, and its text's digest.
+/// An entry, as the page has it.
 #[derive(Serialize)]
-struct Mark(
-    u64,
-    Time,
-    Lane,
-    &'static str,
-    String,
-    Vec<String>,
-    #[serde(skip)] Option<Digest>,
-);
+struct Mark {
+    seq: u64,
+    at: Time,
+    lane: Lane,
+    what: &'static str,
+    detail: String,
+    /// The grants and the principals by which `audit list` finds it.
+    about: Vec<String>,
+    proposals: Vec<ProposalId>,
+    #[serde(skip)]
+    text_sha256: Option<Digest>,
+}
 
-/// How many actions were allowed, asked and refused.
+/// How many decisions allowed, asked and denied.
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Counts(u64, u64, u64);
 
@@ -98,7 +54,7 @@ impl Counts {
         match lane {
             Lane::Allowed => self.0 += 1,
             Lane::Asked => self.1 += 1,
-            Lane::Refused => self.2 += 1,
+            Lane::Denied => self.2 += 1,
             Lane::Turn | Lane::Other => {}
         }
     }
@@ -111,9 +67,15 @@ pub struct Story {
     pub(super) period: Period,
     counts: Counts,
     entries: u64,
+    /// The last entry that was taken, in the period or not.
+    last_seq: u64,
     notable: VecDeque<Mark>,
     routine: VecDeque<Mark>,
-    /// Each grant, oldest first, with the principal, token or grant on whose word it was made.
+    /// What became of each proposal that one of those names.
+    outcomes: BTreeMap<ProposalId, String>,
+    #[serde(skip)]
+    answers: Answers,
+    /// Each grant, oldest first, with the word on which it was made.
     #[serde(skip)]
     pub(super) minted: Vec<(GrantId, String)>,
     #[serde(skip)]
@@ -121,6 +83,12 @@ pub struct Story {
     /// An entry is vouched for by the link in the next, so the story stays one behind.
     #[serde(skip)]
     unvouched: Option<Entry>,
+    /// The replay has applied a forged entry by the time that it finds the forgery, so the story keeps a state of its own.
+    #[serde(skip)]
+    pub(super) state: ReplayState,
+    /// Why that state could not be kept, such as a full disk.
+    #[serde(skip)]
+    trouble: Option<Error>,
 }
 
 impl Story {
@@ -134,59 +102,86 @@ impl Story {
 
     /// Takes the next entry that has passed the replay.
     pub fn hear(&mut self, entry: &Entry) {
-        if let Some(before) = self.unvouched.replace(entry.clone()) {
-            self.add(&before);
+        if let Some(before) = self.unvouched.replace(entry.clone())
+            && self.trouble.is_none()
+        {
+            self.trouble = self.add(&before).err();
         }
     }
 
     /// Takes the last entry too, unless it is the one that the replay found to be at fault.
-    pub fn finish(&mut self, at_fault: Option<u64>) {
-        if let Some(last) = self.unvouched.take()
-            && Some(last.seq) != at_fault
-        {
-            self.add(&last);
+    pub fn finish(&mut self, at_fault: Option<u64>) -> Result<()> {
+        if let Some(trouble) = self.trouble.take() {
+            return Err(trouble);
+        }
+        match self.unvouched.take() {
+            Some(last) if Some(last.seq) != at_fault => self.add(&last),
+            _ => Ok(()),
         }
     }
 
-    /// The digests of the commands, names and reasons that go with the entries on the page.
-    pub fn wanted_texts(&self) -> BTreeSet<Digest> {
+    /// The digests of everybody's names, and of the commands and reasons that go with the entries on the page.
+    pub fn wanted_texts(&self) -> Result<BTreeSet<Digest>> {
         let marks = self.notable.iter().chain(&self.routine);
-        marks
-            .filter_map(|Mark(.., digest)| digest.clone())
-            .collect()
+        let mut wanted = BTreeSet::from_iter(marks.filter_map(|mark| mark.text_sha256.clone()));
+        for who in self.state.keys::<Principal>() {
+            wanted.extend(self.state.need::<Principal>(who)?.label_sha256.clone());
+        }
+        for who in self.state.keys::<Agent>() {
+            wanted.extend(self.state.need::<Agent>(who)?.label_sha256.clone());
+        }
+        Ok(wanted)
     }
 
-    /// Adds its text to each entry that has one here, and a name to each ref.
-    pub fn add_texts(&mut self, texts: &HashMap<Digest, String>, names: &Names) {
-        for Mark(_, _, _, _, detail, _, digest) in self.notable.iter_mut().chain(&mut self.routine)
-        {
-            let text = digest.as_ref().and_then(|digest| texts.get(digest));
-            *detail = visible(entry::with_text(names.in_text(detail), text));
+    /// The names that the log last gave to its principals.
+    pub(super) fn names(&self, texts: &HashMap<Digest, String>) -> Result<Names> {
+        let mut people = Vec::new();
+        for who in self.state.keys::<Principal>() {
+            let label = self.state.need::<Principal>(who)?.label_sha256.clone();
+            people.push((who, label.and_then(|digest| texts.get(&digest))));
+        }
+        Ok(Names::of_people(people))
+    }
+
+    /// Adds its text and its proposals' outcomes to each entry, and a name to each ref.
+    pub(super) fn add_texts(&mut self, texts: &HashMap<Digest, String>, names: &Names) {
+        for mark in self.notable.iter_mut().chain(&mut self.routine) {
+            let text = mark.text_sha256.as_ref().and_then(|it| texts.get(it));
+            mark.detail = visible(entry::with_text(names.in_text(&mark.detail), text));
+            for id in &mark.proposals {
+                let outcome = || visible(names.in_text(&self.answers.to(id)));
+                self.outcomes.entry(id.clone()).or_insert_with(outcome);
+            }
         }
     }
 
-    fn add(&mut self, Entry { seq, at, event, .. }: &Entry) {
-        self.minted.extend(minted_by(event));
-        if !self.period.overlaps(*at, *at) {
-            return;
+    fn add(&mut self, entry: &Entry) -> Result<()> {
+        apply(&mut self.state, entry)?;
+        self.last_seq = entry.seq;
+        self.minted.extend(minted_by(&entry.event));
+        let proposals = self.answers.hear(entry);
+        if self.period.overlaps(entry.at, entry.at) {
+            let mark = Mark::of(entry, proposals);
+            self.count(&entry.event, mark.lane);
+            self.keep(mark);
         }
-        let lane = Lane::of(event);
-        let grant_tags = event
-            .tags()
-            .into_iter()
-            .filter(|(tag, _)| *tag == Tag::Grant);
-        let grants: Vec<String> = grant_tags.map(|(_, id)| id.into()).collect();
+        Ok(())
+    }
+
+    fn count(&mut self, event: &Event, lane: Lane) {
         self.entries += 1;
         self.counts.add(lane);
-        if let Some(grant_id) = grants.first() {
-            self.counts_by_grant
-                .entry(grant_id.clone())
-                .or_default()
-                .add(lane);
+        for (tag, id) in event.tags() {
+            if tag == Tag::Grant {
+                self.counts_by_grant.entry(id.into()).or_default().add(lane);
+            }
         }
+    }
 
-        let described = entry::describe(event, &Names::default());
-        let marks = if matches!(lane, Lane::Allowed | Lane::Other) {
+    fn keep(&mut self, mark: Mark) {
+        let is_routine =
+            matches!(mark.lane, Lane::Allowed | Lane::Other) && mark.proposals.is_empty();
+        let marks = if is_routine {
             &mut self.routine
         } else {
             &mut self.notable
@@ -194,15 +189,30 @@ impl Story {
         if marks.len() == MAX_MARKS {
             marks.pop_front();
         }
-        marks.push_back(Mark(
-            *seq,
-            *at,
-            lane,
-            described.what,
-            visible(described.detail),
-            grants,
-            event.text_sha256().cloned(),
-        ));
+        marks.push_back(mark);
+    }
+}
+
+impl Mark {
+    fn of(Entry { seq, at, event, .. }: &Entry, proposals: Vec<ProposalId>) -> Self {
+        let described = entry::describe(event, &Names::default());
+        let is_kept = |tag, id: &str| {
+            tag == Tag::Grant || (tag == Tag::Principal && id.starts_with("uid_hash:"))
+        };
+        let about = event
+            .tags()
+            .into_iter()
+            .filter(|(tag, id)| is_kept(*tag, id));
+        Self {
+            seq: *seq,
+            at: *at,
+            lane: Lane::of(event),
+            what: described.what,
+            detail: described.detail,
+            about: about.map(|(_, id)| text::short(id)).collect(),
+            proposals,
+            text_sha256: event.text_sha256().cloned(),
+        }
     }
 }
 
@@ -212,15 +222,21 @@ fn minted_by(event: &Event) -> Option<(GrantId, String)> {
         grant_id, record, ..
     } = event
     {
-        return Some((grant_id.clone(), record.grant_id.to_string()));
+        return Some((
+            grant_id.clone(),
+            format!("handed on by {}", record.grant_id),
+        ));
     }
     let Event::Approved { about, by, proof } = event else {
         return None;
     };
     let on_the_word_of = match proof {
-        Proof::Token { minted_with } => minted_with.to_string(),
-        Proof::Workload { minted_for } => format!("a job at {minted_for}"),
-        Proof::Signed { .. } => by.to_string(),
+        Proof::Token { minted_with } => format!("minted with {minted_with}"),
+        Proof::Workload { minted_for } => format!("minted for a job at {minted_for}"),
+        Proof::Signed { .. } if about.subject.principal_ref.as_ref() == Some(by) => {
+            "signed by them".into()
+        }
+        Proof::Signed { .. } => format!("signed by {by}"),
     };
     let grant_id = about
         .subject

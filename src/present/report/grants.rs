@@ -4,9 +4,10 @@ use super::entries::{Counts, Story};
 use crate::{
     decide::{chain::Chain, held_back::HeldBack, policy::Policies},
     model::{
-        AgentId, Digest, GrantId, Level, PrincipalRef, Result, State, Status, Time, text::visible,
+        AgentId, Digest, GrantId, Level, Result, State, Status, Time,
+        text::{self, visible},
     },
-    present::{card::Card, grant},
+    present::{Names, card::Card, grant},
 };
 use serde::Serialize;
 use serde_with::skip_serializing_none;
@@ -19,7 +20,7 @@ const MAX_GRANTS: usize = 20_000;
 pub struct Lives {
     grants: Vec<Life>,
     grants_left_out: u64,
-    /// The names of those grants' principals and agents.
+    /// What to call those grants' principals and agents.
     labels: BTreeMap<String, String>,
 }
 
@@ -28,16 +29,17 @@ pub struct Lives {
 struct Life {
     id: GrantId,
     parent: Option<GrantId>,
-    principal: PrincipalRef,
+    principal: String,
     agent: AgentId,
-    by: String,
+    /// Who made it, in words.
+    made: String,
     level: Level,
     elevated: bool,
     status: Status,
     blocked: Option<String>,
     issued: Time,
     expires: Time,
-    revoked: Option<(Time, Option<String>)>,
+    revoked: Option<Time>,
     counts: Counts,
     terms: Vec<(String, String)>,
 }
@@ -46,10 +48,11 @@ impl Lives {
     /// Picks them from the state that the replay gave.
     pub fn of(
         story: &Story,
-        state: &impl State,
         labels: &HashMap<Digest, String>,
+        names: &Names,
         now: Time,
     ) -> Result<Self> {
+        let state = &story.state;
         let mut lives = Self::default();
         let mut ancestors = HashSet::new();
         // The newest come first, so a sub-grant is met before its parent.
@@ -63,10 +66,11 @@ impl Lives {
                 counts.is_some() || story.period.overlaps(chain.grant.issued_at, ended);
             if ancestors.contains(grant_id) || (is_in_period && lives.grants.len() < MAX_GRANTS) {
                 ancestors.extend(chain.grant.terms.parent_grant_id.clone());
-                lives.add_labels(&chain, labels);
+                lives.add_labels(&chain, labels, names);
                 lives.grants.push(Life::of(
                     &chain,
                     state,
+                    names,
                     by,
                     counts.unwrap_or_default(),
                     now,
@@ -78,40 +82,48 @@ impl Lives {
         Ok(lives)
     }
 
-    fn add_labels(&mut self, chain: &Chain, labels: &HashMap<Digest, String>) {
-        let (principal, agent) = (&chain.parties.principal, &chain.parties.agent);
-        let parties = [
-            (&*principal.principal_ref, &principal.label_sha256),
-            (&*agent.agent_id, &agent.label_sha256),
-        ];
-        for (who, digest) in parties {
-            if let Some(label) = digest.as_ref().and_then(|digest| labels.get(digest)) {
-                self.labels.insert(who.into(), visible(label));
-            }
+    fn add_labels(&mut self, chain: &Chain, labels: &HashMap<Digest, String>, names: &Names) {
+        let (principal, agent) = (&chain.grant.principal_ref, &chain.parties.agent);
+        self.labels
+            .insert(text::short(principal), names.of(principal));
+        // A label is anybody's words, so the id always stands beside it.
+        if let Some(label) = agent.label_sha256.as_ref().and_then(|it| labels.get(it)) {
+            let id = &agent.agent_id;
+            self.labels
+                .insert(id.to_string(), visible(format!("{label} ({id})")));
         }
     }
 }
 
 impl Life {
-    fn of(chain: &Chain, state: &impl State, by: &str, counts: Counts, now: Time) -> Result<Self> {
+    fn of(
+        chain: &Chain,
+        state: &impl State,
+        names: &Names,
+        by: &str,
+        counts: Counts,
+        now: Time,
+    ) -> Result<Self> {
         let (row, terms) = (&chain.grant, &chain.grant.terms);
         let held_back = HeldBack::of(terms, &Policies::load(state, Some(&row.principal_ref))?);
         let card = grant::with_terms(Card::new(&row.grant_id), terms, &held_back);
-        let card =
-            grant::with_spending(card, terms, row.spent()).line("Consent", &terms.consent_id);
+        let (revoked, revoked_by) = chain.revoked_in_life().unzip();
+        let card = grant::with_spending(card, terms, row.spent())
+            .line("Consent", &terms.consent_id)
+            .list("Revoked by", revoked_by.flatten().map(|who| names.of(&who)));
         Ok(Self {
             id: row.grant_id.clone(),
             parent: terms.parent_grant_id.clone(),
-            principal: row.principal_ref.clone(),
+            principal: text::short(&row.principal_ref),
             agent: terms.actor_agent_id.clone(),
-            by: by.into(),
+            made: visible(names.in_text(by)),
             level: terms.level,
             elevated: row.elevated,
             status: chain.status(now),
             blocked: chain.obstacle(now).map(visible),
             issued: row.issued_at,
             expires: row.expires_at,
-            revoked: chain.revoked_in_life(),
+            revoked,
             counts,
             terms: card.into_rows(),
         })

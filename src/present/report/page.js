@@ -1,130 +1,168 @@
-
 // Draws the report. Data reaches the page only as text nodes, and the page's policy forbids any other way.
 "use strict";
-const byId = (id) => document.getElementById(id);
-const [about, told] = JSON.parse(byId("data").textContent);
-const LANES = ["allowed", "asked", "refused"];
-const form = byId("filters");
 
-/** An element, from "tag class class" and its children. */
+/**
+ * @typedef {{seq: number, at: string, lane: string, what: string, detail: string, about: string[], proposals: string[], words?: string}} Mark
+ * @typedef {{id: string, parent?: string, principal: string, agent: string, made: string, level: string, elevated: boolean, status: string,
+ *   blocked?: string, issued: string, expires: string, revoked?: string, counts: number[], terms: [string, string][]}} Life
+ * @typedef {Life & {marks: Mark[], state: string, path: string[], words?: string}} Grant
+ * @typedef {{ledger_id: string, entries: number, signatures: number, head: string, first_admin: string, anchored_to?: number, state_checked: boolean}} Verified
+ * @typedef {Node | string | false | 0 | null | undefined} Child
+ */
+
+const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/**
+ * @type {[{made: string, version: string, verified: Verified | null, failure: {error: string} | null},
+ *   {since: string | null, until: string | null, counts: number[], entries: number, last_seq: number, notable: Mark[], routine: Mark[],
+ *   outcomes: Record<string, string>, grants: Life[], grants_left_out: number, labels: Record<string, string>, has_texts: boolean, halted_since: string | null}]}
+ */
+const [about, told] = JSON.parse(byId("data").textContent ?? "");
+const LANES = ["allowed", "asked", "denied"];
+const form = /** @type {HTMLFormElement} */ (byId("filters"));
+const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+const number = (/** @type {number} */ n) => n.toLocaleString("en");
+const count = (/** @type {number} */ n, one = "", many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
+const when = (/** @type {string} */ time) => time.slice(0, 19).replace("T", " ");
+const labels = new Map(Object.entries(told.labels));
+const nameOf = (/** @type {string} */ who) => el("bdi", labels.get(who) ?? who);
+
+/** An element, from "tag class class" and its children. @param {string} kind @param {(Child | Child[])[]} children */
 function el(kind, ...children) {
   const [tag, ...classes] = kind.split(" ");
   const element = document.createElement(tag);
   if (classes.length) element.classList.add(...classes);
-  element.append(...children.flat().filter(Boolean));
+  for (const child of children.flat()) if (child) element.append(child);
   return element;
 }
-const number = (n) => n.toLocaleString("en");
-const count = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
-const when = (time) => time.slice(0, 19).replace("T", " ");
-const short = (who) => (who.startsWith("uid_hash:") ? who.slice(0, 21) : who);
-const labels = new Map(Object.entries(told.labels));
-// A label is anybody's words, so the id always stands beside it.
-const name = (who) => el("span", labels.has(who) && [el("bdi", labels.get(who)), " "], el("code faint", short(who)));
 
-/** Appends the items a page at a time. */
-function paged(parent, items, size, draw, from = 0) {
-  parent.append(...items.slice(from, from + size).map(draw));
+/**
+ * Appends the items a page at a time. The focus goes from the button to the first that it brought.
+ * @template T @param {HTMLElement} list @param {T[]} items @param {number} size @param {(item: T) => HTMLElement} drawOne
+ */
+function paged(list, items, size, drawOne, from = 0) {
+  const drawn = items.slice(from, from + size).map((item) => drawOne(item));
+  list.append(...drawn);
+  if (from) Object.assign(drawn[0], { tabIndex: -1 }).focus();
   const left = items.length - from - size;
   if (left > 0) {
-    const more = parent.appendChild(el("button more", `Show ${Math.min(left, size)} more of ${number(left)}`));
-    more.onclick = () => (more.remove(), paged(parent, items, size, draw, from + size));
+    const more = list.appendChild(el("li more", el("button", `Show ${Math.min(left, size)} more of ${number(left)}`)));
+    more.onclick = () => {
+      more.remove();
+      paged(list, items, size, drawOne, from + size);
+    };
   }
-  return parent;
+  return list;
 }
 
-/** A fold whose inside is drawn when it is first opened. */
-function fold(summary, open, draw) {
-  const details = el("details", el("summary", summary), open && draw());
-  details.open = open;
-  details.ontoggle = () => details.open && details.children.length === 1 && details.append(...[draw()].flat());
-  return details;
+/** A button that sets a filter, or clears it. Its id lets the focus find it again. @param {string} id @param {string} name @param {string} value @param {Child[]} words */
+function chooser(id, name, value, words) {
+  const [button, isChosen] = [el("button chooser", words), field(name).value === value];
+  button.id = id;
+  button.ariaPressed = String(isChosen);
+  button.onclick = () => {
+    // A proposal is shown whole, whichever search led to it.
+    if (name === "proposal") for (const other of ["text", "lane", "from", "to"]) field(other).value = "";
+    field(name).value = isChosen ? "" : value;
+    remember();
+  };
+  return button;
 }
 
-const grants = new Map(told.grants.map((grant) => [grant.id, Object.assign(grant, { marks: [], state: grant.blocked ? "blocked" : grant.status })]));
-const others = [];
-for (const [seq, at, lane, what, detail, ids] of [...told.notable, ...told.routine].sort((a, b) => b[0] - a[0])) {
-  const mark = { seq, at, lane, what, detail, words: `${what} ${detail}`.toLowerCase() };
-  const owners = ids.filter((id) => grants.has(id));
-  owners.forEach((id) => grants.get(id).marks.push(mark));
-  if (!owners.length) others.push(mark);
-}
 // A path runs from the principal, through the first agent, down the line of grants.
-for (const grant of told.grants.toReversed()) {
-  grant.path = [...(grants.get(grant.parent)?.path ?? [grant.principal, grant.agent]), grant.id];
-  const parties = [grant.principal, grant.agent].flatMap((who) => [who, labels.get(who)]);
-  grant.words = [grant.id, ...parties, ...grant.terms.map(([, line]) => line)].join("\n").toLowerCase();
+/** @type {Map<string, Grant>} */
+const grants = new Map();
+for (const life of told.grants.toReversed()) {
+  const path = [...(grants.get(life.parent ?? "")?.path ?? [life.principal, life.agent]), life.id];
+  grants.set(life.id, { ...life, path, marks: [], state: life.blocked ? "blocked" : life.status });
+}
+const newestGrants = [...grants.values()].reverse();
+const allMarks = [...told.notable, ...told.routine].sort((a, b) => b.seq - a.seq);
+for (const mark of allMarks) for (const id of mark.about) grants.get(id)?.marks.push(mark);
+
+/** Only a checkpoint at the very end earns green. @returns {[string, string, ...string[]]} A colour, a heading, and what it means. */
+function verdict() {
+  if (!about.verified) {
+    const shown = told.last_seq
+      ? `This page shows and applies only entries 1 to ${number(told.last_seq)}. What happened later, such as a revocation, is missing from it.`
+      : "No entry can be relied on, so this page shows none.";
+    return ["refused", "Verification failed", about.failure?.error ?? "", shown];
+  }
+  const { entries, signatures, anchored_to: anchor, state_checked: hasState } = about.verified;
+  const size = `${count(entries, "entry", "entries")} and ${count(signatures, "signature")}`;
+  const holds = `Every link and signature holds${hasState ? ", and the ledger's state equals the replay of its log" : ""}.`;
+  if (anchor === entries) return ["allowed", `Verified: ${size}`, `${holds} A checkpoint vouches for every entry.`];
+  const risk = anchor
+    ? `The checkpoint vouches only for entries 1 to ${number(anchor)}. Those after it could have been edited, added or cut`
+    : "No checkpoint was given. The last entries could have been edited, added or cut, or the whole log rewritten";
+  const heading = anchor ? `Unanchored after entry ${number(anchor)}` : "Unanchored";
+  return ["asked", `${heading}: ${size}`, `${risk}, and this page would not know. Give --checkpoint a head that was kept elsewhere.`, holds];
 }
 
 function drawVerdict() {
-  const { verified, failure } = about;
-  const [kept, all] = [told.notable.length + told.routine.length, grants.size + told.grants_left_out];
+  const { verified } = about;
+  const all = grants.size + told.grants_left_out;
   const period = [told.since && `from ${when(told.since)}`, told.until && `until ${when(told.until)}`];
   const made = `made ${when(about.made)} by delegation ${about.version}`;
   byId("about").append([verified?.ledger_id, ...period, made, "times are UTC"].filter(Boolean).join(" · "));
-  const result = verified
-    ? [
-        el("h2 allowed", `Verified: ${count(verified.entries, "entry", "entries")} and ${count(verified.signatures, "signature")}`),
-        el("p", "Every link and signature holds", verified.state_checked && ", and the ledger's state equals the replay of its log",
-          ". Founded by ", name(verified.first_admin), "."),
-        verified.anchored
-          ? el("p", `A checkpoint vouches for entries 1 to ${number(verified.anchored_to)}.`)
-          : el("p asked", "Unanchored: no checkpoint was given, so a cut tail or a full rewrite would pass."),
-        el("p faint", "Head ", el("code", verified.head)),
-      ]
-    : [
-        el("h2 refused", "Verification failed"),
-        el("p", failure.error),
-        el("p", "Below is only what the log says before the point at which the check stopped. Do not rely on it."),
-      ];
+  const [colour, heading, ...lines] = verdict();
   const notes = [
+    verified && el("p faint", "Founded by ", nameOf(verified.first_admin.slice(0, 21)), ". Head ", el("code", verified.head)),
+    verified && !told.has_texts && el("p faint", "No names or commands came with this log. An export has them if it is made with --texts."),
     told.halted_since && el("p refused", `All work has been halted since ${when(told.halted_since)}.`),
-    (told.grants_left_out > 0 || kept < told.entries) &&
-      el("p asked", `This page holds the newest ${number(grants.size)} of ${number(all)} grants, `,
-        `and ${number(kept)} of ${number(told.entries)} entries. The counts are complete. For the rest, make a report with --since and --until.`),
+    (told.grants_left_out > 0 || allMarks.length < told.entries) &&
+      el("p asked", `This page holds the newest ${number(grants.size)} of ${number(all)} grants, and ${number(allMarks.length)} of `,
+        `${number(told.entries)} entries. The totals are complete. For the rest, make a report with --since and --until.`),
   ];
-  byId("verdict").classList.toggle("failed", !verified);
+  byId("verdict").style.borderLeftColor = `var(--${colour})`;
   byId("verdict").append(
-    el("div", result, notes),
-    el("div total", el("b", number(all)), all === 1 ? "grant" : "grants"),
-    ...LANES.map((lane, index) => el(`div total ${lane}`, el("b", number(told.counts[index])), lane)),
+    el("div", el(`h2 ${colour}`, heading), lines.map((line) => el("p", line)), notes),
+    el("div totals", el("div", el("b", number(all)), all === 1 ? "grant" : "grants"),
+      LANES.map((lane, index) => el(`div ${lane}`, el("b", number(told.counts[index])), lane))),
   );
 }
 
-/** The branches at this depth of the grants' paths. */
-function branches(list, below, depth, chosen) {
-  const groups = [...Map.groupBy(below.filter((grant) => grant.path.length > depth), (grant) => grant.path[depth])];
-  return paged(list, groups, 25, ([id, members]) => {
+/**
+ * The branches at this depth of the grants' paths. Where there are many, only the chosen one is open.
+ * @param {HTMLElement} list @param {Grant[]} below @param {number} depth @returns {HTMLElement}
+ */
+function branches(list, below, depth) {
+  /** @type {Map<string, Grant[]>} */
+  const groups = new Map();
+  for (const grant of below) {
+    const id = grant.path[depth];
+    if (id) (groups.get(id) ?? groups.set(id, []).get(id))?.push(grant);
+  }
+  const chosen = field("under").value.split("/")[depth];
+  return paged(list, [...groups], Math.max(25, [...groups.keys()].indexOf(chosen) + 1), ([id, members]) => {
     const [grant, path] = [grants.get(id), members[0].path.slice(0, depth + 1).join("/")];
-    const handed = grant?.parent && grants.get(grant.parent).agent !== grant.agent && el("div", "to ", name(grant.agent));
-    const node = grant
-      ? el("button node", el(`code ${grant.state}`, id), " ", el(`small ${grant.elevated ? "elevated" : "faint"}`, `${grant.level}, ${grant.state}`), handed)
-      : el("button node", name(id), " ", el("small", count(members.length, "grant")));
-    node.ariaPressed = path === chosen;
-    node.onclick = () => ((form.under.value = path === chosen ? "" : path), remember());
-    const open = groups.length <= 8 || `${chosen}/`.startsWith(`${path}/`);
-    const isLeaf = grant && members.every((member) => member === grant);
-    return el("li", isLeaf ? node : fold(node, open, () => branches(el("ul"), members, depth + 1, chosen)));
+    const handed = grant?.parent && grants.get(grant.parent)?.agent !== grant.agent && el("div", "to ", nameOf(grant.agent));
+    const words = grant
+      ? [el(`code ${grant.state}`, id), " ", el(grant.elevated ? "small elevated" : "small", `${grant.level}, ${grant.state}`), handed]
+      : [nameOf(id), " ", el("small", count(members.length, "grant"))];
+    const isOpen = (groups.size <= 8 || id === chosen) && members.some((member) => member !== grant);
+    return el("li", chooser(`node-${path}`, "under", path, words), isOpen && branches(el("ul"), members, depth + 1));
   });
 }
 
-function row({ seq, at, lane, what, detail }) {
-  return el("div row", el("code faint", `#${seq}`), el("span faint", when(at)), el(`span ${lane}`, what), el("span", detail));
+/** @param {Mark} mark */
+function row({ seq, at, lane, what, detail, proposals }) {
+  const ties = proposals.map((id) => el("p tie", chooser(`tie-${seq}-${id}`, "proposal", id, [el("code", id)]), " ", told.outcomes[id]));
+  return el("li row", el("code faint", `#${seq}`), el("time faint", when(at)), el(`b ${lane}`, what), el("div", detail, ties));
 }
 
-/** Time is to scale from the grant's start to its last entry. A dotted tail stands for the idle rest of its life. */
+/** Time is to scale from the grant's start to its last entry. A dotted tail stands for the idle rest of its life. @param {Grant} grant @param {Mark[]} marks */
 function timeline(grant, marks) {
   const { revoked } = grant;
-  const [start, end] = [grant.issued, revoked?.[0] ?? grant.expires].map(Date.parse);
+  const [start, end] = [grant.issued, revoked ?? grant.expires].map(Date.parse);
   const last = grant.marks.reduce((latest, mark) => Math.max(latest, Date.parse(mark.at)), revoked ? end : start);
   const width = last < end ? 88 : 100;
-  const place = (time) => (Math.max(time - start, 0) / Math.max(last - start, 1)) * width;
-  const ticks = (lane, shown) => {
-    const slots = Map.groupBy(shown.filter((mark) => mark.lane === lane), (mark) => Math.round(place(Date.parse(mark.at)) * 2));
-    return [...slots].map(([slot, [mark, ...rest]]) => {
+  const place = (/** @type {number} */ time) => (Math.max(time - start, 0) / Math.max(last - start, 1)) * width;
+  const ticks = (/** @type {string} */ lane) => {
+    const slots = new Map(marks.filter((mark) => mark.lane === lane).map((mark) => [Math.round(place(Date.parse(mark.at)) * 2), mark]));
+    return [...slots].map(([slot, mark]) => {
       const tick = el("i");
       tick.style.left = `${slot / 2}%`;
-      tick.title = `${when(mark.at)} ${mark.what} ${mark.detail}${rest.length ? `, and ${rest.length} more` : ""}`;
+      tick.title = `#${mark.seq} ${when(mark.at)} ${mark.what} ${mark.detail}`;
       return tick;
     });
   };
@@ -132,71 +170,82 @@ function timeline(grant, marks) {
   bar.style.width = `${Math.min(place(end), width)}%`;
   if (tail) tail.style.left = `${width}%`;
   const ending = revoked
-    ? el("span revoked", `revoked ${when(revoked[0])}`)
-    : `${grant.expires > about.made ? "expires" : "expired"} ${when(grant.expires)}`;
-  const latest = last > start && last !== end && `last entry ${when(grant.marks[0].at)}`;
-  const ends = !latest ? [ending] : tail ? [latest, " · ", ending] : [ending, " · ", latest];
+    ? el("time revoked", `revoked ${when(revoked)}`)
+    : el("time", `${grant.expires > about.made ? "expires" : "expired"} ${when(grant.expires)}`);
   return el("div timeline",
-    el("span turn", "life"), el("div track turn", bar, tail, ticks("turn", grant.marks)),
-    LANES.flatMap((lane, index) => [el(`span ${lane}`, `${number(grant.counts[index])} ${lane}`), el(`div track ${lane}`, ticks(lane, marks))]),
-    el("div axis", el("span", when(grant.issued)), el("span", ends)));
+    el("span turn", "life"), el("div track turn", bar, tail, ticks("turn")),
+    LANES.flatMap((lane, index) => [el(`span ${lane}`, `${number(grant.counts[index])} ${lane}`), el(`div track ${lane}`, ticks(lane))]),
+    el("div axis", el("time", when(grant.issued)), ending));
 }
 
-function card({ grant, marks }, open) {
-  const how = grant.by === grant.parent ? "handed on by " : grant.by.startsWith("uid_hash:") ? "signed by " : "minted with ";
-  const inside = () => [
-    el("dl", grant.terms.flatMap(([label, line]) => [el("dt", label), el("dd", line)]),
-      grant.revoked && [el("dt", "Revoked by"), el("dd", name(grant.revoked[1] ?? "unknown"))]),
-    paged(el("div"), marks, 50, row),
-  ];
-  return el(grant.elevated ? "article raised" : "article",
+/** @param {Grant} grant @param {Mark[]} marks */
+function card(grant, marks) {
+  return el(grant.elevated ? "li grant raised" : "li grant",
     el("h3", el("code", grant.id), el(`span badge ${grant.elevated ? "elevated" : "faint"}`, grant.elevated && "elevated: ", grant.level),
       el(`span badge ${grant.state}`, grant.state)),
-    el("p", name(grant.agent), " for ", name(grant.principal), ", ", how, grant.by === grant.principal ? "them" : name(grant.by),
-      grant.parent && grant.by !== grant.parent && [", under ", name(grant.parent)]),
+    el("p", nameOf(grant.agent), " for ", nameOf(grant.principal), `, ${grant.made}`, grant.parent && !grant.made.endsWith(grant.parent) && `, under ${grant.parent}`),
     grant.blocked && el("p blocked", grant.blocked),
     timeline(grant, marks),
-    fold(`Terms, and ${count(marks.length, "entry", "entries")}`, open, inside));
+    el("details", el("summary", "Terms"), el("dl", grant.terms.flatMap(([label, line]) => [el("dt", label), el("dd", line)]))));
+}
+
+/** A search goes by what is drawn, and every word of it has to be there. @param {{words?: string}} item @param {() => HTMLElement} drawn @param {string[]} sought */
+function says(item, drawn, sought) {
+  return sought.every((word) => (item.words ??= (drawn().textContent ?? "").toLowerCase()).includes(word));
+}
+
+/** The grants and the entries that pass every filter but the tree's. */
+function filtered() {
+  const [text, lane, level, status, from, to, proposal] = ["text", "lane", "level", "status", "from", "to", "proposal"].map((name) => field(name).value);
+  const sought = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const during = (/** @type {string} */ first, last = first) => (!from || last >= from) && (!to || first.slice(0, 10) <= to);
+  const fits = (/** @type {Grant | undefined} */ grant) =>
+    (!level || level === grant?.level || (level === "elevated" && grant?.elevated)) && (!status || status === grant?.state);
+  const marks = new Set(allMarks.filter((mark) =>
+    (!lane || mark.lane === lane) && (!proposal || mark.proposals.includes(proposal)) && during(mark.at) &&
+    (fits(undefined) || mark.about.some((id) => fits(grants.get(id)))) && says(mark, () => row(mark), sought)));
+  const fitsByItself = (/** @type {Grant} */ grant) =>
+    !lane && !proposal && during(grant.issued, grant.revoked ?? grant.expires) && says(grant, () => card(grant, []), sought);
+  return { marks, found: newestGrants.filter((grant) => fits(grant) && (grant.marks.some((mark) => marks.has(mark)) || fitsByItself(grant))) };
 }
 
 function draw() {
-  const { text, lane, level, status, from, to, under } = Object.fromEntries(new FormData(form));
-  const sought = text.trim().toLowerCase();
-  const during = (first, last) => (!from || last >= from) && (!to || first.slice(0, 10) <= to);
-  const pick = (marks, named) =>
-    marks.filter((mark) => (!lane || mark.lane === lane) && during(mark.at, mark.at) && (named || mark.words.includes(sought)));
-  const found = told.grants.flatMap((grant) => {
-    if ((level && level !== grant.level && !(level === "elevated" && grant.elevated)) || (status && status !== grant.state)) return [];
-    const named = grant.words.includes(sought);
-    const marks = pick(grant.marks, named);
-    const lived = during(grant.issued, grant.revoked?.[0] ?? grant.expires);
-    return marks.length || (named && lived && (!lane || (!from && !to && grant.counts[LANES.indexOf(lane)]))) ? [{ grant, marks }] : [];
-  });
-  const shown = found.filter(({ grant }) => !under || `${grant.path.join("/")}/`.startsWith(`${under}/`));
-  const loose = level || status || under ? [] : pick(others, false);
-  ["tree", "grants", "others"].forEach((id) => byId(id).replaceChildren());
-  byId("matching").textContent = `${number(shown.length)} of ${number(grants.size)}, newest first`;
-  branches(byId("tree"), found.map(({ grant }) => grant), 0, under);
-  paged(byId("grants"), shown, 25, (each) => card(each, shown.length === 1));
-  paged(byId("others"), loose, 25, row);
-  for (const id of ["grants", "others"]) if (!byId(id).firstChild) byId(id).append(el("p faint", "None."));
+  const focused = document.activeElement;
+  const { marks, found } = filtered();
+  // A grant or a person has the entries that `audit list` gives for them. An agent has those of the grants in its branch.
+  const path = field("under").value.split("/").filter(Boolean);
+  const shown = found.filter((grant) => (path.length > 2 ? grant.id === path.at(-1) : path.every((id, depth) => grant.path[depth] === id)));
+  const chosen = new Set(path.length === 2 ? shown.map((grant) => grant.id) : path.slice(-1));
+  const rows = [...marks].filter((mark) => !path.length || mark.about.some((id) => chosen.has(id)));
+
+  for (const id of ["tree", "grants", "entries"]) byId(id).replaceChildren();
+  byId("grant-count").textContent = `${number(shown.length)} of ${number(grants.size)}, newest first`;
+  const only = [...path.slice(-1), field("proposal").value].filter(Boolean).map((id) => `, about ${labels.get(id) ?? id}`);
+  byId("entry-count").textContent = `${number(rows.length)} of ${number(allMarks.length)}${only.join("")}`;
+  branches(byId("tree"), found, 0);
+  paged(byId("grants"), shown, 3, (grant) => card(grant, grant.marks.filter((mark) => marks.has(mark))));
+  paged(byId("entries"), rows, 50, row);
+  for (const id of ["tree", "grants", "entries"]) if (!byId(id).firstChild) byId(id).append(el("li faint", "None."));
+  if (focused && !focused.isConnected) (document.getElementById(focused.id) ?? byId("entries-title")).focus();
 }
 
-// The filters live in the address, so that a view can be kept and sent.
+/** The filters live in the address, so that a view can be kept and sent. Going to that address would take the focus away. */
 function remember() {
-  location.replace(`#${new URLSearchParams([...new FormData(form)].filter(([, value]) => value))}`);
-}
-function recall() {
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  for (const field of form.querySelectorAll("[name]")) {
-    const value = wanted.get(field.name) ?? "";
-    if (field.value !== value) field.value = value;
-  }
+  const given = [...form.querySelectorAll("[name]")].map((input) => input.getAttribute("name") ?? "").filter((name) => field(name).value);
+  history.replaceState(null, "", `#${new URLSearchParams(given.map((name) => [name, field(name).value]))}`);
   draw();
 }
+
+/** @param {string} query */
+function recall(query) {
+  const wanted = new URLSearchParams(query);
+  for (const input of form.querySelectorAll("[name]")) Object.assign(input, { value: wanted.get(input.getAttribute("name") ?? "") ?? "" });
+  remember();
+}
+
 form.oninput = remember;
 form.onsubmit = (event) => event.preventDefault();
-byId("clear").onclick = () => location.replace("#");
-onhashchange = recall;
+byId("clear").onclick = () => recall("");
+addEventListener("hashchange", () => recall(location.hash.slice(1)));
 drawVerdict();
-recall();
+recall(location.hash.slice(1));

@@ -9,16 +9,6 @@ use crate::{
 use serde::Serialize;
 use std::collections::HashMap;
 
-/// What going through the log found.
-pub struct Findings<'a, S> {
-    pub verified: &'a Result<Verified>,
-    pub story: &'a Story,
-    /// The state, as far as the log was good.
-    pub state: &'a S,
-    /// Labels by their digest, so that one is shown only if it is the one that was signed.
-    pub labels: &'a HashMap<Digest, String>,
-}
-
 #[derive(Serialize)]
 struct Verdict<'a> {
     made: Time,
@@ -33,17 +23,18 @@ struct Contents<'a> {
     story: &'a Story,
     #[serde(flatten)]
     lives: Lives,
+    has_texts: bool,
     halted_since: Option<Time>,
 }
 
-/// The whole page, as HTML.
-pub fn page<S: State>(findings: &Findings<S>) -> Result<String> {
-    let Findings {
-        verified,
-        story,
-        state,
-        labels,
-    } = *findings;
+/// The whole page, as HTML. `texts` are by their digests, so that one is shown only if it is the one that the log names.
+pub fn page(
+    verified: &Result<Verified>,
+    mut story: Story,
+    texts: &HashMap<Digest, String>,
+) -> Result<String> {
+    let names = story.names(texts)?;
+    story.add_texts(texts, &names);
     let verdict = Verdict {
         made: host::now(),
         version: env!("CARGO_PKG_VERSION"),
@@ -51,16 +42,17 @@ pub fn page<S: State>(findings: &Findings<S>) -> Result<String> {
         failure: verified.as_ref().err(),
     };
     let contents = Contents {
-        story,
-        lives: Lives::of(story, state, labels, verdict.made)?,
-        halted_since: state.get::<Halt>(KILL_SWITCH)?.map(|halt| halt.since),
+        story: &story,
+        lives: Lives::of(&story, texts, &names, verdict.made)?,
+        has_texts: !texts.is_empty(),
+        halted_since: story.state.get::<Halt>(KILL_SWITCH)?.map(|halt| halt.since),
     };
     // In JSON a `<` stands only inside a string, so escaping it keeps the data from closing its element.
     let data = text::json(&(verdict, contents))?.replace('<', "\\u003c");
     Ok(format!(
         include_str!("page.html"),
         nonce = Digest::from(host::random()?),
-        style = include_str!("page.css"),
+        style = concat!(include_str!("../look.css"), include_str!("page.css")),
         script = include_str!("page.js"),
         data = data,
     ))

@@ -1,4 +1,5 @@
 //! One file for each screen. It calls operations, and hands what they answer to `present/console/`.
 
 pub mod account;
+pub mod history;
 pub mod waiting;
