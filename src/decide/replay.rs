@@ -10,8 +10,8 @@ use super::{
 };
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, KeyId,
-    LedgerId, Principal, PrincipalKey, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result,
-    Row, State, Terms, Time, sha256,
+    LedgerId, Principal, PrincipalKey, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus,
+    Result, Row, State, Terms, Time, sha256,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;

@@ -2,9 +2,9 @@
 
 use super::{
     AgentId, CLOCK_RESET, Checkpoint, Code, ConsentId, Decided, Digest, GrantId, GrantTerms, InRun,
-    IntentId, Issuer, KeyId, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId, RuleId,
-    RunChange, RunId, RunOperation, RunTerms, StepAction, StepRecord, Subject, Tenant, Terms, Time,
-    TokenId, Via, Withdrawal, is_default, Restriction,
+    IntentId, Issuer, KeyId, LedgerId, Level, Moment, Outcome, PrincipalRef, ProposalId,
+    Restriction, RuleId, RunChange, RunId, RunOperation, RunTerms, StepAction, StepRecord, Subject,
+    Tenant, Terms, Time, TokenId, Via, Withdrawal, is_default,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

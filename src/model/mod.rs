@@ -19,8 +19,8 @@ mod ids;
 pub mod inert_text;
 mod key;
 mod money;
-mod passkey;
 mod narrowing;
+mod passkey;
 mod person;
 mod policy;
 mod project_file;
@@ -74,8 +74,8 @@ pub use ids::{
 };
 pub use key::{KeyName, PrincipalKey};
 pub use money::Usd;
-pub use passkey::{ConsoleOrigin, CredentialId, Passkey};
 pub use narrowing::{Narrowing, Restriction};
+pub use passkey::{ConsoleOrigin, CredentialId, Passkey};
 pub use person::Person;
 #[cfg(any(test, fuzzing))]
 pub use policy::ClockTime;

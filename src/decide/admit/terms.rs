@@ -19,7 +19,7 @@ use crate::{
     },
     model::{
         ActKind, Agent, AgentId, AgentKind, Code, Consent, ConsentTerms, Credential, GrantId,
-        Passkey, Policy, PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proposal, Narrowing,
+        Narrowing, Passkey, Policy, PolicyInForce, Principal, PrincipalKey, PrincipalRef, Proposal,
         ProposalId, ProposalStatus, PublicKey, Result, Role, Scope, State, Terms, Time, Token,
         TokenTerms,
     },

@@ -37,6 +37,8 @@ const SCREENS: &[(&str, Screen)] = &[
     ("/console/now", screens::now::show),
     ("/console/runs/{id}", screens::run::show),
     ("/console/policy", screens::policy::show),
+    ("/console/history", screens::history::list),
+    ("/console/entries/{seq}", screens::history::entry),
     ("/console/you", screens::account::show),
 ];
 
@@ -83,10 +85,10 @@ fn page(screen: Screen, reader: Arc<Worker>, own_machine: Option<Home>) -> Metho
                     .filter(|(_, text)| !text.is_empty())
                     .collect(),
                 own_machine,
-                is_refresh: request
+                is_redraw: request
                     .headers()
-                    .get("sec-fetch-mode")
-                    .is_some_and(|mode| mode != "navigate"),
+                    .get("sec-fetch-dest")
+                    .is_some_and(|to| to == "empty"),
             };
             let work = Box::new(move |batch: &mut Batch| Ok(draw(screen, batch, &asked)));
             let (code, page) = match reader.run(Lane::Ordinary, work).await {

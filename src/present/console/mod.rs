@@ -5,6 +5,7 @@
 pub mod account;
 pub mod forms;
 pub mod frame;
+pub mod history;
 pub mod now;
 pub mod parts;
 pub mod policy;
@@ -16,7 +17,8 @@ pub mod waiting;
 pub const STYLE: &str = concat!(
     include_str!("../look.css"),
     include_str!("console.css"),
-    include_str!("screens.css")
+    include_str!("screens.css"),
+    include_str!("history.css")
 );
 /// The console's script.
 pub const SCRIPT: &str = include_str!("console.js");

@@ -31,7 +31,7 @@ pub fn show(visit: &mut Visit) -> Result<Page> {
         .asked
         .own_machine
         .as_ref()
-        .filter(|_| !visit.asked.is_refresh);
+        .filter(|_| !visit.asked.is_redraw);
     let diff =
         home.map(|home| snapshots::diff_up_to(home, Some(&run_id), &[], Some(MAX_PATCH_BYTES)));
     let names = visit.names(&(&digest.run, &timeline.entries, &questions.items));
