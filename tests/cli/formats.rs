@@ -10,7 +10,7 @@ const RELEASED: [(&str, &str); 1] = [(
 )];
 
 /// The events and intents that no released format has yet.
-const UNRELEASED: [&str; 10] = [
+const UNRELEASED: [&str; 11] = [
     "key_add",
     "key_remove",
     "passkey_add",
