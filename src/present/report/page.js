@@ -83,7 +83,7 @@ for (const mark of allMarks) for (const id of mark.about) grants.get(id)?.marks.
 function verdict() {
   if (!about.verified) {
     const shown = told.last_seq
-      ? `This page shows and applies only entries 1 to ${number(told.last_seq)}. What happened later, such as a revocation, is missing from it.`
+      ? `This page shows and applies only entries 1 to ${number(told.last_seq)}. What happened later, such as a revocation, is missing, so do not rely on it.`
       : "No entry can be relied on, so this page shows none.";
     return ["refused", "Verification failed", about.failure?.error ?? "", shown];
   }
@@ -95,7 +95,7 @@ function verdict() {
     ? `The checkpoint vouches only for entries 1 to ${number(anchor)}. Those after it could have been edited, added or cut`
     : "No checkpoint was given. The last entries could have been edited, added or cut, or the whole log rewritten";
   const heading = anchor ? `Unanchored after entry ${number(anchor)}` : "Unanchored";
-  return ["asked", `${heading}: ${size}`, `${risk}, and this page would not know. Give --checkpoint a head that was kept elsewhere.`, holds];
+  return ["asked", `${heading}: ${size}`, `${risk}, and this page would not know. Make it again with a checkpoint that was kept elsewhere.`, holds];
 }
 
 function drawVerdict() {
@@ -106,7 +106,8 @@ function drawVerdict() {
   byId("about").append([verified?.ledger_id, ...period, made, "times are UTC"].filter(Boolean).join(" · "));
   const [colour, heading, ...lines] = verdict();
   const notes = [
-    verified && el("p faint", "Founded by ", nameOf(verified.first_admin.slice(0, 21)), ". Head ", el("code", verified.head)),
+    verified && el("p faint", "Founded by ", nameOf(verified.first_admin.slice(0, 21)), "."),
+    verified && el("p faint", "Head ", el("code", verified.head)),
     verified && !told.has_texts && el("p faint", "No names or commands came with this log. An export has them if it is made with --texts."),
     told.halted_since && el("p refused", `All work has been halted since ${when(told.halted_since)}.`),
     (told.grants_left_out > 0 || allMarks.length < told.entries) &&
@@ -146,7 +147,8 @@ function branches(list, below, depth) {
 
 /** @param {Mark} mark */
 function row({ seq, at, lane, what, detail, proposals }) {
-  const ties = proposals.map((id) => el("p tie", chooser(`tie-${seq}-${id}`, "proposal", id, [el("code", id)]), " ", told.outcomes[id]));
+  const isRequest = LANES.includes(lane) || what === "proposed";
+  const ties = proposals.map((id) => el("p tie", chooser(`tie-${seq}-${id}`, "proposal", id, [el("code", id)]), " ", isRequest && told.outcomes[id]));
   return el("li row", el("code faint", `#${seq}`), el("time faint", when(at)), el(`b ${lane}`, what), el("div", detail, ties));
 }
 
