@@ -35,8 +35,8 @@ impl<'a> Page<'a> {
         assert_eq!(filed["status"], "waiting_approval", "{filed}");
         self.who
             .ok(&format!("proposal approve {}", filed["proposal_id"].text()));
-        let keys = self.who.ok("principal key list -q");
-        keys.lines().last().unwrap().into()
+        let keys = self.who.json("principal key list")["keys"].take();
+        keys.as_array().unwrap().last().unwrap()["key_id"].text()
     }
 
     fn signed(&self, passkey: &Authenticator, proposal_id: &str, terms: &Value) -> Value {
