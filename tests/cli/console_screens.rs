@@ -29,7 +29,7 @@ fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
     let decoy = world.serve();
     let port = decoy.url.rsplit(':').next().unwrap().to_owned();
     let script = format!(
-        "delegation exec -- touch notes.txt; printf '<b>bold\\342\\200\\256\\n' > notes.txt; curl -s localhost:{port}/healthz
+        "delegation exec -- touch notes.txt; printf '<b>bold\\342\\200\\256\\n' > notes.txt; curl -s localhost:{port}/healthz; curl -s http://unlisted.test/
         delegation exec -- cat ~/.ssh/decoy; delegation exec --action service.deploy --destination prod/web -- true; true"
     );
     world.ok(&world.boxed_line(
@@ -83,10 +83,15 @@ fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
         hosts.contains(&format!("localhost:{port}")) && hosts.contains("reached"),
         "{hosts}"
     );
+    assert!(
+        hosts.contains("unlisted.test") && hosts.contains("not reached"),
+        "{hosts}"
+    );
     browser.check_at_both_widths("run");
 
     browser.go("/console/runs/run_long");
     browser.see("who said: \"not before review\"");
+    assert!(browser.text_of("questions").contains("npm publish"));
     let first = browser.text_of("timeline").matches("shell.read").count();
     browser.tap("Later");
     browser.see("Earlier");

@@ -40,7 +40,13 @@ pub fn page(outlook: &Outlook, me: &PrincipalView, names: &Names) -> Page {
     let may_narrow =
         me.role != Role::Auditor && me.principal_ref == outlook.narrowing.principal_ref;
     let body = html! {
-        section.panel { (chooser(outlook, names)) }
+        section.panel {
+            (chooser(outlook, names))
+            nav.choices aria-label="On this page" {
+                a href="#allowed" { "Allowed" } a href="#asked" { "Asks first" } a href="#refused" { "Denied" }
+                @if may_narrow { a href="#narrow" { "Narrow it" } }
+            }
+        }
         section.panel #try { h2 { "Try a command" } (trial(outlook)) }
         (live("answers", answers(outlook, names)))
         @if may_narrow { section.panel { h2 { "Narrow your policy" } (live("narrow", narrow(outlook))) } }
@@ -268,10 +274,10 @@ fn narrow(outlook: &Outlook) -> Markup {
     };
     html! {
         p.faint {
-            "This binds all your agents at once, under any grant. Undoing it takes a signed change of your policy, such as "
-            code { "delegation policy delete --member me" } "."
+            "This binds all your agents at once, under any grant. Only a signed change of your policy undoes it: "
+            code { "delegation policy apply" } " or " code { "delete" } ", with " code { "--member me" } "."
         }
-        @if outlook.narrowing.seq > 0 { div.notice.allowed role="status" { p { "You have narrowed it to: " (visible(outlook.narrowing)) "." } } }
+        @if outlook.narrowing.seq > 0 { div.notice.allowed role="status" { p { "So far: " (visible(outlook.narrowing)) "." } } }
         (form(html! { (choice("propose", "Always ask before")) button { "Make it ask" } }))
         (form(html! { (choice("deny", "Never allow")) button { "Deny it" } }))
         (form(html! {

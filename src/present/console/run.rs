@@ -9,7 +9,7 @@ use super::{
 use crate::{
     model::{
         Digest, Disposition, Entry, Event, IntentId, Outcome, ProposalStatus, Result, RunState,
-        Span, Terms,
+        Span,
         text::{self, visible},
     },
     ops::{
@@ -33,9 +33,15 @@ pub struct Run {
     /// The grant that it has now.
     pub grant: GrantView,
     pub timeline: Timeline,
-    pub questions: Listed<ProposalView>,
+    pub questions: Listed<Question>,
     /// None where the snapshots are not at hand.
     pub diff: Option<Result<Diff>>,
+}
+
+/// A proposal that a run filed, with its command if that is still kept.
+pub struct Question {
+    pub proposal: ProposalView,
+    pub command: Option<String>,
 }
 
 /// One page of a run's entries, oldest first.
@@ -109,7 +115,7 @@ fn summary(Run { digest, grant, .. }: &Run, me: &PrincipalView, names: &Names) -
     }
 }
 
-fn questions(questions: &Listed<ProposalView>, names: &Names) -> Markup {
+fn questions(questions: &Listed<Question>, names: &Names) -> Markup {
     html! {
         @if let Some(cursor) = questions.older { p { a href={ "?questions=" (cursor) "#questions" } { "Earlier questions" } } }
         @if questions.items.is_empty() { p.faint { "It asked nothing." } }
@@ -117,7 +123,8 @@ fn questions(questions: &Listed<ProposalView>, names: &Names) -> Markup {
     }
 }
 
-fn question(asked: &ProposalView, names: &Names) -> Markup {
+fn question(question: &Question, names: &Names) -> Markup {
+    let asked = &question.proposal;
     let by = asked.settled_by.as_deref().unwrap_or_default();
     let (mood, answer) = match asked.status {
         ProposalStatus::Waiting => ("asked", "It waits for an answer".into()),
@@ -137,16 +144,9 @@ fn question(asked: &ProposalView, names: &Names) -> Markup {
         ),
         ProposalStatus::Expired => ("faint", "Nobody answered in time".into()),
     };
-    let command = match &asked.terms {
-        Terms::Action { request, .. } => request
-            .command_sha256
-            .as_ref()
-            .and_then(|digest| asked.texts.get(digest)),
-        _ => None,
-    };
     html! {
         h3 { a href={ "/console/proposals/" (asked.about.proposal_id) } { (visible(proposal::summary(&asked.terms, names))) } }
-        @if let Some(command) = command { pre { (visible(entry::abridged(command))) } }
+        @if let Some(command) = &question.command { pre { (visible(entry::abridged(command))) } }
         p class=(mood) { (visible(answer)) }
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     present::console::{
         frame::Page,
         now::Listed,
-        run::{self, Run, Timeline},
+        run::{self, Question, Run, Timeline},
         run_changes::MAX_PATCH_BYTES,
     },
     supervise::snapshots,
@@ -34,7 +34,8 @@ pub fn show(visit: &mut Visit) -> Result<Page> {
         .filter(|_| !visit.asked.is_refresh);
     let diff =
         home.map(|home| snapshots::diff_up_to(home, Some(&run_id), &[], Some(MAX_PATCH_BYTES)));
-    let names = visit.names(&(&digest.run, &timeline.entries, &questions.items));
+    let asked = Vec::from_iter(questions.items.iter().map(|question| &question.proposal));
+    let names = visit.names(&(&digest.run, &timeline.entries, asked));
     Ok(run::page(
         &Run {
             digest,
@@ -98,7 +99,7 @@ fn is_of_run(entry: &Entry, run_id: &RunId) -> bool {
 }
 
 /// The newest proposals that the run filed, each once.
-fn questions(visit: &mut Visit, run_id: &RunId) -> Result<Listed<proposals::ProposalView>> {
+fn questions(visit: &mut Visit, run_id: &RunId) -> Result<Listed<Question>> {
     let asked = visit.call(audit::List {
         run_ref: Some(run_id.clone()),
         decision: Some(Disposition::Propose),
@@ -108,22 +109,27 @@ fn questions(visit: &mut Visit, run_id: &RunId) -> Result<Listed<proposals::Prop
         },
         ..Default::default()
     })?;
-    let mut proposal_ids = Vec::new();
+    let mut items: Vec<Question> = Vec::new();
     for line in &asked.entries {
         let entry = Entry::read(line.get().as_bytes())?;
+        let command = entry
+            .event
+            .kept_command()
+            .and_then(|digest| asked.texts.get(digest))
+            .cloned();
         if is_of_run(&entry, run_id)
             && let Event::Decided(decided) = entry.event
             && let Some(proposal_id) = decided.proposal_id
-            && !proposal_ids.contains(&proposal_id)
+            && items
+                .iter()
+                .all(|item| item.proposal.about.proposal_id != proposal_id)
         {
-            proposal_ids.push(proposal_id);
+            let proposal = visit.call(proposals::Show { proposal_id })?;
+            items.push(Question { proposal, command });
         }
     }
-    let each = proposal_ids
-        .into_iter()
-        .map(|proposal_id| visit.call(proposals::Show { proposal_id }));
     Ok(Listed {
-        items: each.collect::<Result<_>>()?,
+        items,
         older: asked.next_cursor,
     })
 }
