@@ -180,9 +180,9 @@ function replace(old, fresh) {
     if (before instanceof HTMLInputElement && after instanceof HTMLInputElement) after.value = before.value;
   }
   const focused = old.contains(document.activeElement) ? document.activeElement : null;
-  const place = [...old.querySelectorAll(FOCUSABLE)].findIndex((element) => element === focused);
   old.replaceWith(fresh);
   if (!focused) return;
+  const place = [...old.querySelectorAll(FOCUSABLE)].indexOf(focused);
   // The focus must not land on another button than the one that it was on.
   const same = fresh.querySelectorAll(FOCUSABLE)[place];
   const isSame = same instanceof HTMLElement && same.id === focused.id && same.textContent === focused.textContent;

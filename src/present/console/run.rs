@@ -18,9 +18,7 @@ use crate::{
         principals::PrincipalView,
         proposals::ProposalView,
     },
-    present::{
-        Card, Names, confinement, decision::JudgedAct, entry, proposal, run, story, undo::Diff,
-    },
+    present::{Card, Names, acts, confinement, entry, proposal, run, story, undo::Diff},
 };
 use maud::{Markup, html};
 use std::collections::BTreeMap;
@@ -255,6 +253,6 @@ fn step(entry: &Entry, outcomes: &BTreeMap<&IntentId, Outcome>, names: &Names) -
     };
     html! {
         span class=(mood) { (described.what) }
-        span { (visible(JudgedAct::of_entry(decided))) @if let Some(note) = note { " " small { (visible(note)) } } }
+        span { (visible(acts::of_decision(decided))) @if let Some(note) = note { " " small { (visible(note)) } } }
     }
 }

@@ -193,7 +193,9 @@ function card(grant, marks) {
 
 /** A search goes by what is drawn, and every word of it has to be there. @param {{words?: string}} item @param {() => HTMLElement} drawn @param {string[]} sought */
 function says(item, drawn, sought) {
-  return sought.every((word) => (item.words ??= (drawn().textContent ?? "").toLowerCase()).includes(word));
+  if (sought.length === 0) return true;
+  item.words ??= (drawn().textContent ?? "").toLowerCase();
+  return sought.every((word) => item.words?.includes(word));
 }
 
 /** The grants and the entries that pass every filter but the tree's. */
@@ -246,7 +248,7 @@ function recall(query) {
 }
 
 form.oninput = remember;
-form.onsubmit = (event) => event.preventDefault();
+form.addEventListener("submit", (event) => event.preventDefault());
 byId("clear").onclick = () => recall("");
 addEventListener("hashchange", () => recall(location.hash.slice(1)));
 drawVerdict();
