@@ -40,6 +40,9 @@ _delegation() {
             delegation,consent)
                 cmd="delegation__subcmd__consent"
                 ;;
+            delegation,console)
+                cmd="delegation__subcmd__console"
+                ;;
             delegation,detached)
                 cmd="delegation__subcmd__detached"
                 ;;
@@ -320,7 +323,7 @@ _delegation() {
 
     case "${cmd}" in
         delegation)
-            opts="-q -h -V --json --quiet --tenant --key --help --version start setup init status run exec check stop resume grant proposal rule project audit policy action agent consent principal hook classify doctor serve mcp backup restore completions monitor git-remote detached lent man"
+            opts="-q -h -V --json --quiet --tenant --key --help --version start setup init status console run exec check stop resume grant proposal rule project audit policy action agent consent principal hook classify doctor serve mcp backup restore completions monitor git-remote detached lent man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1449,6 +1452,32 @@ _delegation() {
                     return 0
                     ;;
                 --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__console)
+            opts="-q -h --json --quiet --tenant --key --port --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --port)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

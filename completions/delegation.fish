@@ -34,6 +34,7 @@ complete -c delegation -n "__fish_delegation_needs_command" -f -a "start" -d 'Ru
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "setup" -d 'Do the whole first run for a coding agent: ledger, policy, agent, consent and hook'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "init" -d 'Make a ledger, and enrol your key as its first admin'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "status" -d 'Show live grants and runs, and what waits for you'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "console" -d 'See your agents in a browser, and approve with a passkey'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "run" -d 'Start an agent, walk away, and read what it did'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "exec" -d 'Run a command only if the bearer\'s authority holds, and record how it ends'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "check" -d 'Ask whether an action would be allowed; this is logged, but authorises nothing'
@@ -129,6 +130,12 @@ complete -c delegation -n "__fish_delegation_using_subcommand status" -l key -d 
 complete -c delegation -n "__fish_delegation_using_subcommand status" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand status" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand status" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand console" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand console" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand console" -l port -d 'The port on this machine; a passkey works only at the one that it was added at' -r
+complete -c delegation -n "__fish_delegation_using_subcommand console" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand console" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand console" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -l json -d 'Print one JSON document, on failure too'
@@ -850,8 +857,8 @@ complete -c delegation -n "__fish_delegation_using_subcommand principal; and __f
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -f -a "add" -d 'Propose another key for yourself, or as an admin for somebody who lost theirs'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -f -a "list" -d 'List a principal\'s keys'
-complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -f -a "remove" -d 'Remove a key, ending the tokens that it signed for; you sign'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -f -a "list" -d 'List a principal\'s keys and passkeys'
+complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from key" -f -a "remove" -d 'Remove a key or passkey, ending the tokens that it signed for; you sign'
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l ttl -d 'Its lifetime, at most 365d' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l mint -d 'Let it mint this consent\'s unelevated grants, which end with it' -r
 complete -c delegation -n "__fish_delegation_using_subcommand principal; and __fish_seen_subcommand_from token" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r

@@ -12,12 +12,14 @@ fn folder(root: &Path) -> PathBuf {
     root.join("consoles.d")
 }
 
-/// Says that this process serves the tenant's console at a port, for as long as the file is kept open.
-pub fn announce(home: &Home, port: u16) -> io::Result<File> {
+/// Says that this process serves a console at a port, for as long as the file is kept open. A person's own names its tenant.
+pub fn announce(home: &Home, port: u16, is_personal: bool) -> io::Result<File> {
     fs::create_dir_all(folder(&home.root))?;
     let mut file = File::create(folder(&home.root).join(port.to_string()))?;
     file.lock()?;
-    file.write_all(home.tenant.as_bytes())?;
+    if is_personal {
+        file.write_all(home.tenant.as_bytes())?;
+    }
     Ok(file)
 }
 
@@ -27,7 +29,7 @@ pub fn is_at(root: &Path, port: u16) -> bool {
         .is_ok_and(|file| file.try_lock_shared().is_err())
 }
 
-/// The address of the tenant's console, if one runs.
+/// The address of the tenant's own `delegation console`, if one runs.
 pub fn address(home: &Home) -> Option<String> {
     let mut files = fs::read_dir(folder(&home.root)).ok()?.flatten();
     files.find_map(|file| {

@@ -95,6 +95,7 @@ pub fn serve(
         };
         each_route(&mut routes);
         let Routes { router, shared } = routes;
+        let is_personal = site.is_personal;
         let console = console::routes(site, home, of_console, router.clone());
         let router = router
             .merge(console)
@@ -117,7 +118,7 @@ pub fn serve(
         let mut _announced = None;
         let listening = |url: &str| {
             if let Some(port) = Url::parse(url).ok().and_then(|url| url.port()) {
-                _announced = consoles::announce(home, port).ok();
+                _announced = consoles::announce(home, port, is_personal).ok();
             }
             listening(url);
         };

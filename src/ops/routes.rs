@@ -181,7 +181,9 @@ impl Route {
 }
 
 /// Whether an operation is carried out on a server whose log has lost what its client saw. It must stay possible to
-/// take authority away there, and for a supervisor to hear of that.
+/// take authority away there, and for a supervisor to hear of that. The console's own route does not say where the log ends.
 pub fn passes_a_broken_log<O: Routed>() -> bool {
-    O::ACCESS.is_urgent() || O::ROUTE.path == leases::Watch::ROUTE.path
+    O::ACCESS.is_urgent()
+        || O::ROUTE.path == leases::Watch::ROUTE.path
+        || O::ROUTE.path.starts_with("/console/")
 }

@@ -174,6 +174,8 @@ impl Browser {
                     json!({ "using": "xpath", "value": xpath }),
                 )
                 .ok()?;
+            let centre = json!({ "script": "arguments[0].scrollIntoView({ block: 'center' })", "args": [found] });
+            self.attempt("POST", "execute/sync", centre).ok()?;
             let id = found.as_object()?.values().next()?.text();
             self.attempt("POST", &format!("element/{id}/{action}"), body.clone())
                 .ok()

@@ -119,12 +119,8 @@ fn cards_come_and_go_by_themselves_and_take_every_kind_of_answer() {
     browser.tap("Reject");
     browser.fill("reason", &format!("not on a Friday{ENTER}"));
     browser.see("who said: \"not on a Friday\"");
-    assert!(
-        agent
-            .run(&format!("{SEND} second"))
-            .err
-            .contains("not on a Friday")
-    );
+    let told = agent.exits(&format!("{SEND} second"), 77);
+    assert!(told["message"].text().contains("not on a Friday"), "{told}");
 
     let rule = asks("third");
     browser.tap("Make a standing rule");

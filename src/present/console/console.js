@@ -7,22 +7,21 @@ const POLL_MILLISECONDS = 2000;
 const REDRAW_MILLISECONDS = 20000;
 const FOCUSABLE = "a, button, input, select, textarea, summary";
 
-/** What the server refused, in its own words. */
-class Refusal extends Error {
-  /** @param {{error: string, hint?: string, code?: string}} answer */
-  constructor(answer) {
-    super(answer.error);
-    this.code = answer.code;
-  }
-}
-
 /** @param {string} method @param {string} path @param {object} [body] @returns {Promise<any>} */
 async function call(method, path, body) {
   const hasBody = body && method !== "GET" && method !== "DELETE";
   const response = await fetch(path.startsWith("/") ? path : REST + path, { method, body: hasBody ? JSON.stringify(body) : null });
   const answer = await response.json();
-  if (!response.ok) throw new Refusal(answer);
+  if (!response.ok) throw new Error(answer.error);
   return answer;
+}
+
+let isLeaving = false;
+
+/** Goes to another page, which no redraw may then overtake. @param {string} address */
+function leaveFor(address) {
+  isLeaving = true;
+  location.assign(address);
 }
 
 // Passkeys
@@ -76,7 +75,7 @@ async function signInWithPasskey() {
   }
   const { terms, terms_sha256: digest } = await call("POST", "/console/sign-in/passkey", { principal_ref: principal });
   await call("POST", "delegation/tokens", { terms, ...(await sign(digest)) });
-  location.replace(location.pathname + location.search);
+  leaveFor(location.pathname + location.search);
 }
 
 /** Makes a passkey, and proposes it. @param {Record<string, any>} fields */
@@ -105,7 +104,7 @@ async function enrol({ principal_ref: principal, name, label }) {
     challenge: base64url(challenge.buffer),
     credential: { id: credential.id, rawId: credential.id, type: "public-key", response },
   });
-  location.assign(`/console/proposals/${proposal.proposal_id}`);
+  leaveFor(`/console/proposals/${proposal.proposal_id}`);
 }
 
 // Forms. Their attributes are described in `forms.rs`.
@@ -126,8 +125,8 @@ async function send(form) {
   if (proposal) delete fields.proposal_id;
   const [method = "", path = ""] = route.split(" ");
   const answer = await call(method, path, fields);
-  if (then === "proposal") return location.assign(`/console/proposals/${answer.proposal_id}`);
-  if (then) return location.assign(then);
+  if (then === "proposal") return leaveFor(`/console/proposals/${answer.proposal_id}`);
+  if (then) return leaveFor(then);
   form.reset();
   form.closest("[popover]")?.dispatchEvent(new Event("done"));
 }
@@ -215,7 +214,7 @@ let drawn = { head: "", at: 0 };
 
 async function look() {
   const lost = document.getElementById("lost");
-  if (!lost) return;
+  if (!lost || isLeaving) return;
   try {
     const response = await fetch(`${REST}delegation/checkpoint`, { signal: AbortSignal.timeout(8000) });
     if (!response.ok) throw new Error(response.statusText);
@@ -250,6 +249,9 @@ async function signInWithLink() {
 
 if (document.body.dataset.principal) localStorage.setItem("principal", document.body.dataset.principal);
 document.addEventListener("visibilitychange", look);
+addEventListener("pageshow", () => {
+  isLeaving = false;
+});
 addEventListener("hashchange", signInWithLink);
 signInWithLink();
 setTimeout(keepLooking, POLL_MILLISECONDS);

@@ -55,7 +55,11 @@ fn card(proposal: &ProposalView, reader: &Reader) -> Result<Markup> {
     let id = &proposal.about.proposal_id;
     let address = format!("/console/proposals/{id}");
     let is_waiting = proposal.status == ProposalStatus::Waiting;
-    let terms = proposal::card(proposal, reader.names);
+    let mut terms = proposal::card(proposal, reader.names);
+    // The exact command is kept only while it waits. History has it from then on.
+    terms
+        .rows
+        .retain(|row| is_waiting || row.label != "Command");
     let title = terms
         .title
         .strip_prefix("Proposal: ")
