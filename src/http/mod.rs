@@ -10,6 +10,7 @@ pub mod logs;
 pub mod metrics;
 pub mod notify;
 mod openapi;
+mod reading;
 pub mod server;
 mod status_code;
 mod wording;

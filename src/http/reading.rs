@@ -1,0 +1,75 @@
+//! What an HTTP request says: who sends it, and the fields of its operation.
+
+use crate::{
+    client::headers,
+    model::{Code, Explain, Result, Secret, Tenant},
+    ops::{Credentials, routes::Routed},
+    request::json_shape::{Fields, Shape},
+};
+use axum::{
+    body::Bytes,
+    extract::{RawPathParams, rejection::RawPathParamsRejection},
+    http::request::Parts,
+};
+
+pub fn credentials<O: Routed>(head: &Parts, tenant: &Tenant) -> Result<Credentials> {
+    let header = |name: &str| {
+        head.headers
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default())
+    };
+    let token = header("authorization").map(|value| {
+        value
+            .split_once(' ')
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+    });
+    let token = token.map(|given| Secret::presented(given.unwrap_or_default().1));
+    let credentials = Credentials {
+        token,
+        bearer: header(headers::BEARER).map(Secret::presented),
+        local: None,
+        job: None,
+    };
+    if O::ROUTE.needs_credential() && credentials.token.is_none() && credentials.bearer.is_none() {
+        return Err(Credentials::lacking());
+    }
+    let ours = header(headers::TENANT).is_none_or(|named| named == &**tenant);
+    Code::Disabled.unless(
+        ours,
+        "this server does not have that tenant",
+        "unset DELEGATION_TENANT",
+    )?;
+    Ok(credentials)
+}
+
+const FORM_HINT: &str = "send one JSON object; GET /openapi.json gives its form";
+
+/// The fields that the path and the query give.
+pub fn named_values(
+    head: &Parts,
+    path: Result<RawPathParams, RawPathParamsRejection>,
+) -> Result<Vec<(String, String)>> {
+    let path = path.explain(Code::Invalid, "the path", FORM_HINT)?;
+    let query =
+        url::form_urlencoded::parse(head.uri.query().unwrap_or_default().as_bytes()).into_owned();
+    Ok(path
+        .iter()
+        .map(|(name, text)| (name.to_owned(), text.to_owned()))
+        .chain(query)
+        .collect())
+}
+
+pub fn fields(shape: &Shape, body: &Bytes, named: Vec<(String, String)>) -> Result<Fields> {
+    let mut fields: Fields = if body.is_empty() {
+        Fields::new()
+    } else {
+        serde_json::from_slice(body).explain(Code::Invalid, "the body", FORM_HINT)?
+    };
+    for (name, text) in named {
+        let once = fields
+            .insert(name.clone(), shape.typed(&name, &text))
+            .is_none();
+        Code::Invalid.unless(once, format_args!("`{name:.64}` is given twice"), FORM_HINT)?;
+    }
+    Ok(fields)
+}
