@@ -1,7 +1,7 @@
 //! Has each host and port judged once for a run, and remembers the answer.
 
 use super::{
-    addresses,
+    addresses, dial,
     endpoint::Endpoint,
     limits::{MAX_LISTED_DECISIONS, MAX_UNLISTED_DECISIONS},
     refusal::{Lasts, Refusal},
@@ -188,6 +188,10 @@ fn judge(
     terms: &Confinement,
     authority: &dyn Authority,
 ) -> Result<(), Refusal> {
+    if dial::names_a_console(endpoint) {
+        authority.record(endpoint);
+        return Err(Refusal::console());
+    }
     let is_private = endpoint
         .address()
         .is_some_and(|address| !addresses::is_public(address));

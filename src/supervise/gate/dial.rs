@@ -45,10 +45,7 @@ pub async fn dial(
     // The name is looked up once, so the addresses that are checked are the ones that are connected to.
     let found = resolve(endpoint.host(), endpoint.port()).await?;
     if found.iter().any(is_a_console) {
-        return Err(Failure::Refused(Refusal::for_the_run(
-            "it is the console, which no box may reach",
-            false,
-        )));
+        return Err(Failure::Refused(Refusal::console()));
     }
     let is_public = found
         .iter()
@@ -59,7 +56,14 @@ pub async fn dial(
     Ok(Dialled::Host(connect_to_any(&found).await?))
 }
 
-/// Not even `--allow-host` opens the place where people answer the box's questions.
+/// Whether the endpoint is known to be a console without looking a name up.
+pub fn names_a_console(endpoint: &Endpoint) -> bool {
+    let loopback = (endpoint.host() == LOCALHOST).then_some(Ipv4Addr::LOCALHOST.into());
+    let ip = endpoint.address().or(loopback);
+    ip.is_some_and(|ip| is_a_console(&SocketAddr::new(ip, endpoint.port())))
+}
+
+/// Not even `--allow-host` opens a console.
 fn is_a_console(address: &SocketAddr) -> bool {
     let ip = address.ip().to_canonical();
     (ip.is_loopback() || ip.is_unspecified())

@@ -38,6 +38,11 @@ impl Refusal {
             true,
         )
     }
+
+    /// For the place where people answer the box's questions.
+    pub fn console() -> Self {
+        Self::for_the_run("it is the console, which no box may reach", false)
+    }
 }
 
 /// What stopped a request.
