@@ -34,7 +34,7 @@ def serve_git(home: Home, server: socket.socket) -> None:
     while True:
         with server.accept()[0] as connection:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            subprocess.run(daemon, env=home.env, stdin=connection, stdout=connection)
+            subprocess.run(daemon, env=home.env, stdin=connection.fileno(), stdout=connection.fileno())
 
 
 def push_times(folder: Path, history: int) -> tuple[float, float]:
