@@ -70,9 +70,17 @@ impl Operation for Delete {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Narrow(pub Restriction);
 
+/// All that the caller has narrowed so far.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct NarrowingView {
+    pub schema: String,
+    #[serde(flatten)]
+    pub narrowing: Narrowing,
+}
+
 impl Operation for Narrow {
     type Caller = Enrolled;
-    type Output = Narrowing;
+    type Output = NarrowingView;
     const ACCESS: Access = Access::Narrow;
 
     fn validate(&self) -> Result<()> {
@@ -88,7 +96,7 @@ impl Operation for Narrow {
         )
     }
 
-    fn run(self, cx: &mut Cx, Enrolled { viewer, principal }: Enrolled) -> Result<Narrowing> {
+    fn run(self, cx: &mut Cx, Enrolled { viewer, principal }: Enrolled) -> Result<NarrowingView> {
         let member = &principal.principal_ref;
         // The policy binds all of a person's agents, and outlasts any one agent's grant.
         Code::PrincipalMismatch.unless(
@@ -105,7 +113,10 @@ impl Operation for Narrow {
             };
             log(cx, narrowed)?;
         }
-        narrowing_of(cx.tx, member)
+        Ok(NarrowingView {
+            schema: "delegation.narrowing/v1".into(),
+            narrowing: narrowing_of(cx.tx, member)?,
+        })
     }
 }
 

@@ -110,12 +110,23 @@ fn cards_come_and_go_by_themselves_and_take_every_kind_of_answer() {
     browser.go("/console");
     let first = asks("first -- echo '<img src=x onerror=alert(1)>'");
     browser.see("<img src=x onerror=alert(1)>");
+    let second = asks("second");
+    browser.see(&second);
+    let place = || {
+        browser.run(&format!(
+            "return document.getElementById('{second}').offsetTop"
+        ))
+    };
+    let before = place();
     world
         .colleague("other", "--label other")
         .ok(&format!("proposal reject {first}"));
     browser.see("Somebody else answered first: it was rejected by other");
+    assert!(
+        before.is_number() && place() == before,
+        "the next card moved from {before}"
+    );
 
-    asks("second");
     browser.tap("Reject");
     browser.fill("reason", &format!("not on a Friday{ENTER}"));
     browser.see("who said: \"not on a Friday\"");
@@ -237,6 +248,7 @@ fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
     let unsigned = json!({ "head": head, "signature": "" }).to_string();
     for (request, body, status) in [
         (format!("GET /console/proposals/{theirs}"), "", "404"),
+        ("GET /console/nope".into(), "", "404"),
         (
             format!("POST /console/rest/api/v1/delegation/proposals/{theirs}/reject"),
             "",
@@ -287,5 +299,17 @@ fn a_box_cannot_reach_the_console_even_if_its_port_is_listed() {
     assert_eq!(
         world.succeeding(&format!("--allow-host localhost:{port}"), &tries),
         [""; 0]
+    );
+    let log = world.ok("audit export");
+    let to_console = log
+        .lines()
+        .filter(|line| line.contains(&format!(r#""destination":"localhost:{port}""#)));
+    let decisions =
+        Vec::from_iter(to_console.map(|line| {
+            serde_json::from_str::<serde_json::Value>(line).unwrap()["decision"].clone()
+        }));
+    assert!(
+        !decisions.is_empty() && !decisions.contains(&json!("allow")),
+        "{log}"
     );
 }

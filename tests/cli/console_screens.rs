@@ -1,6 +1,6 @@
 //! The console's Now, run and Policy screens, in Chromium.
 
-use crate::{browser::*, world::*};
+use crate::{browser::*, receiver::Receiver, world::*};
 
 impl Browser {
     /// Checks a page on a phone and on a desktop. Both windows are tall, so that a picture has all of it.
@@ -26,10 +26,10 @@ impl Browser {
 fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
     let world = World::new();
     // The run's one host is a server of the test's own.
-    let decoy = world.serve();
-    let port = decoy.url.rsplit(':').next().unwrap().to_owned();
+    let decoy = Receiver::start();
+    let port = url::Url::parse(&decoy.url).unwrap().port().unwrap();
     let script = format!(
-        "delegation exec -- touch notes.txt; printf '<b>bold\\342\\200\\256\\n' > notes.txt; curl -s localhost:{port}/healthz; curl -s http://unlisted.test/
+        "delegation exec -- touch notes.txt; printf '<b>bold\\342\\200\\256\\n' > notes.txt; curl -s -d x localhost:{port}; curl -s http://unlisted.test/
         delegation exec -- cat ~/.ssh/decoy; delegation exec --action service.deploy --destination prod/web -- true; true"
     );
     world.ok(&world.boxed_line(
@@ -44,8 +44,9 @@ fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
     let worker = agent
         .leased("run_long", "--max-actions 200", "10m")
         .keyless();
+    let server = world.serve();
     for _ in 0..105 {
-        decoy.send(&worker, "POST check", &json!({ "action": "shell.read" }));
+        server.send(&worker, "POST check", &json!({ "action": "shell.read" }));
     }
     let asked = worker.exits("action begin -- 'npm publish'", 75)["proposal_id"].text();
     world.ok(&format!(
@@ -53,7 +54,7 @@ fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
     ));
 
     // Otherwise `console` would give a link to that server, which shows no diffs.
-    drop(decoy);
+    drop(server);
     let (console, browser) = (world.console(), Browser::start(&world, PHONE));
     browser.open(&console.url);
     browser.tap("Now");
@@ -80,7 +81,7 @@ fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
     }
     let hosts = browser.text_of("hosts");
     assert!(
-        hosts.contains(&format!("localhost:{port}")) && hosts.contains("reached"),
+        hosts.contains(&format!("localhost:{port}")) && hosts.contains("let through"),
         "{hosts}"
     );
     assert!(

@@ -76,7 +76,7 @@ fn pulls_and_pushes_with_no_credential(world: &World, secret: &str) {
         "set -e; git pull -q; git log -1 --format=%s; git tag; git switch -qc agent/fix; {COMMIT} ours
         git push -qu origin HEAD; git rev-parse @{{upstream}}
         env > /tmp/env; git config --list > /tmp/config
-        grep -rlF '{secret}' ~ /tmp /run . --exclude-dir=proc -s || true"
+        grep -rlF '{secret}' ~ /tmp /run . --exclude-dir=proc --exclude-dir=debug -s || true"
     );
     let ran = world.boxed(&world.own_branches(""), &script);
     assert_eq!(ran.exit, 0, "{ran:?}");

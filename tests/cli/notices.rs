@@ -110,7 +110,8 @@ fn other_peoples_text_makes_no_link_and_no_mention_in_slack_or_ntfy() {
         ask(&agent, "site");
         agent.ok(&format!("stop --reason '{HOSTILE}'"));
         let posts = eventually(|| Some(receiver.posts()).filter(|posts| posts.len() >= 2));
-        let whole = format!("{posts:?}");
+        // The one link that is meant to work is the server's own, to the card.
+        let whole = format!("{posts:?}").replace("https://d.example/console", "");
         for live in ["github.com", "a.example", "d.example", "@here", "https://"] {
             assert!(!whole.contains(live), "{live}: {whole}");
         }

@@ -38,6 +38,8 @@ fn a_rule_outlives_its_grant_and_ends_when_it_is_revoked() {
         world.json(&format!("proposal show {proposal}"))["status"],
         "approved"
     );
+    let report = world.sh("delegation audit report -o r.html >/dev/null && cat r.html");
+    assert!(report.contains("made a standing rule by"));
     assert_eq!(begin(&first, PUSH), "standing_rule");
     world.ok(&format!("grant revoke {}", first.grant));
     assert!(world.ok("status").contains(&rule));

@@ -40,7 +40,12 @@ const SCREENS: &[(&str, Screen)] = &[
     ("/console/history", screens::history::list),
     ("/console/entries/{seq}", screens::history::entry),
     ("/console/you", screens::account::show),
+    ("/console/{other}", no_such_page),
 ];
+
+fn no_such_page(_: &mut Visit) -> Result<Page> {
+    Err(Code::UnknownRoute.because("the console has no such page", "choose one of the tabs"))
+}
 
 /// Every route of the console. `rest` has the operations' routes. `reader` is the console's own, so that a long search holds up no run.
 pub fn routes(site: Site, home: &Home, reader: Worker, rest: Router) -> Router {

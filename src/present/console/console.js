@@ -179,6 +179,8 @@ function replace(old, fresh) {
     if (before instanceof HTMLInputElement && after instanceof HTMLInputElement) after.value = before.value;
   }
   const focused = old.contains(document.activeElement) ? document.activeElement : null;
+  // An answered card keeps its height, or the next one's button would slide into the place of its own.
+  if (old.matches("article:has(+ article)")) fresh.style.minHeight = `${old.offsetHeight}px`;
   old.replaceWith(fresh);
   if (!focused) return;
   const place = [...old.querySelectorAll(FOCUSABLE)].indexOf(focused);

@@ -141,7 +141,8 @@ fn stop(me: &PrincipalView) -> Markup {
         ),
         Role::Member => (
             Form::calling::<RevokeAll>("")
-                .with(json!({ "kind": "grant", "principal": me.principal_ref })),
+                .with(json!({ "kind": "grant", "principal": me.principal_ref }))
+                .then("/console/now"),
             "This revokes every grant in your name, which ends your agents' runs.",
             "Stop my agents",
         ),

@@ -114,7 +114,10 @@ fn trial(
             input type="hidden" name="person" value=(narrowing.principal_ref);
             @if let Some(agent) = agent { input type="hidden" name="agent" value=(agent.agent_id); }
             label {
-                "Nothing is run or logged."
+                span {
+                    "Nothing is run or logged. Give paths from the project's root: the command is read in an empty "
+                    code { "/home/user/project" } ", so scripts and git remotes are unknown."
+                }
                 input.command name="command" value=[tried.as_ref().map(|(line, _)| visible(line))] placeholder="git push origin main" required
                     autofocus[tried.is_some()] aria-describedby="tried" autocomplete="off" autocapitalize="off" spellcheck="false";
             }
@@ -130,7 +133,7 @@ fn trial(
                         p { strong { (word) ": " } code { (visible(JudgedAct::of_act(&verdict.act))) } }
                         @for reason in reasons(verdict) { p { (reason) } }
                     }
-                    p.faint { "It is read in " code { "/home/user/project" } " on a machine with no files, so scripts and git remotes are unknown." }
+                    p.faint { "Where a line does several things, this is the one that decides." }
                 }
             }
         }))

@@ -173,7 +173,11 @@ fn hosts(digest: &RunDigest) -> Markup {
     for tally in connections(&digest.done) {
         hosts.insert(
             &tally.destination,
-            ("allowed", if is_boxed { "reached" } else { "allowed" }, ""),
+            (
+                "allowed",
+                if is_boxed { "let through" } else { "allowed" },
+                "",
+            ),
         );
     }
     hosts.remove(&None);

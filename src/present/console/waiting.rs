@@ -56,10 +56,10 @@ fn card(proposal: &ProposalView, reader: &Reader) -> Result<Markup> {
     let address = format!("/console/proposals/{id}");
     let is_waiting = proposal.status == ProposalStatus::Waiting;
     let mut terms = proposal::card(proposal, reader.names);
-    // The exact command is kept only while it waits. History has it from then on.
+    // The exact command and a push's commits are kept only while it waits. History has the command from then on.
     terms
         .rows
-        .retain(|row| is_waiting || row.label != "Command");
+        .retain(|row| is_waiting || !matches!(&*row.label, "Command" | "Commits" | "Check"));
     let title = terms
         .title
         .strip_prefix("Proposal: ")
@@ -90,6 +90,9 @@ fn standing(proposal: &ProposalView, Reader { me, names, .. }: &Reader) -> Marku
     let is_mine = by == &*me.principal_ref;
     let has_signed = proposal.signers.contains(&me.principal_ref);
     let (mood, words) = match proposal.status {
+        ProposalStatus::Waiting if proposal.blocked.is_some() => {
+            ("refused", "It cannot be approved as things stand.".into())
+        }
         ProposalStatus::Waiting if has_signed => {
             let lacking = quorum::lacking(proposal).unwrap_or("another signature".into());
             ("allowed", format!("You have signed. It needs {lacking}."))
@@ -167,10 +170,12 @@ fn always(id: &str, terms: &Terms) -> Result<Markup> {
     let form = Form::calling::<rules::Create>("")
         .with(json!({ "terms": terms }))
         .signing(terms, None)?;
+    let card = rule::card(terms);
     Ok(html! {
         details id={ "always-" (id) } {
             summary { "Make a standing rule" }
-            (parts::rows(&rule::card(terms)))
+            p { strong { (text::visible(&card.title)) } }
+            (parts::rows(&card))
             (form.around(html! { button { "Sign the rule with your passkey" } }))
         }
     })

@@ -1,7 +1,7 @@
 //! Ties each entry to the proposals that it stands on, and each proposal to those who answered it.
 
 use crate::{
-    model::{Entry, Event, IntentId, Proof, ProposalId, RuleId, text},
+    model::{Entry, Event, IntentId, Proof, ProposalId, RuleId, Terms, text},
     present::entry,
 };
 use std::collections::HashMap;
@@ -11,6 +11,8 @@ use std::collections::HashMap;
 pub struct Answers {
     said: HashMap<ProposalId, Vec<String>>,
     of_rules: HashMap<RuleId, ProposalId>,
+    /// The question that each standing rule was made from.
+    likes: HashMap<RuleId, ProposalId>,
     of_open_actions: HashMap<IntentId, Vec<ProposalId>>,
 }
 
@@ -22,11 +24,22 @@ impl Answers {
             let said = self.said.entry(proposal_id.clone()).or_default();
             said.push(format!("{answer} in #{seq}"));
         }
-        if let Event::Approved { about, .. } = event
+        if let Event::Filed {
+            terms: Terms::StandingRule(rule),
+            ..
+        } = event
+        {
+            self.likes.insert(rule.rule_id.clone(), rule.like.clone());
+        }
+        if let Event::Approved { about, by, .. } = event
             && let Some(rule_id) = &about.subject.rule_id
         {
             self.of_rules
                 .insert(rule_id.clone(), about.proposal_id.clone());
+            if let Some(like) = self.likes.remove(rule_id) {
+                let said = self.said.entry(like).or_default();
+                said.push(format!("made a standing rule by {by} in #{seq}"));
+            }
         }
         if let Event::Finished { intent_id, .. } = event {
             return self.of_open_actions.remove(intent_id).unwrap_or_default();

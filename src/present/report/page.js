@@ -227,7 +227,7 @@ function draw() {
   const only = [...path.slice(-1), field("proposal").value].filter(Boolean).map((id) => `, about ${labels.get(id) ?? id}`);
   byId("entry-count").textContent = `${number(rows.length)} of ${number(allMarks.length)}${only.join("")}`;
   branches(byId("tree"), found, 0);
-  paged(byId("grants"), shown, 3, (grant) => card(grant, grant.marks.filter((mark) => marks.has(mark))));
+  paged(byId("grants"), shown, 6, (grant) => card(grant, grant.marks.filter((mark) => marks.has(mark))));
   paged(byId("entries"), rows, 50, row);
   for (const id of ["tree", "grants", "entries"]) if (!byId(id).firstChild) byId(id).append(el("li faint", "None."));
   if (focused && !focused.isConnected) (document.getElementById(focused.id) ?? byId("entries-title")).focus();
