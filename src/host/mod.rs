@@ -10,6 +10,7 @@ pub mod home;
 pub mod keys;
 pub mod lease_file;
 pub mod machine;
+mod mutex;
 pub mod paths;
 pub mod policy_file;
 pub mod programs;
@@ -22,6 +23,7 @@ mod writing;
 
 pub use environment::{fresh, keep_memory_private, now, random, variable};
 pub use git::Git;
+pub use mutex::lock;
 pub use reading::{is_present, read_text};
 pub use writing::{
     Durability, create_file, create_text, replace_private, replace_text, watch_growth,

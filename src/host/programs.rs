@@ -1,11 +1,12 @@
 //! Finding a program that a supervised command cannot have written.
 
+use super::lock;
 use crate::model::AbsolutePath;
 use std::{
     ffi::OsString,
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
 };
 
 /// What the command that this process supervises can write.
@@ -17,7 +18,7 @@ pub fn distrust(writable: &[AbsolutePath]) {
 }
 
 fn distrusted() -> MutexGuard<'static, Vec<AbsolutePath>> {
-    DISTRUSTED.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&DISTRUSTED)
 }
 
 /// The first program of this name on PATH, with links followed. An entry that is relative or under `writable` is

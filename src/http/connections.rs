@@ -1,7 +1,8 @@
 //! The open connections, and which of them gives way when there is no room for another.
 
+use crate::host::lock;
 use std::{
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 use tokio::task::JoinHandle;
@@ -32,11 +33,11 @@ impl Activity {
     }
 
     fn set(&self, idle_since: Option<Instant>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = idle_since;
+        *lock(&self.0) = idle_since;
     }
 
     fn idle_since(&self) -> Option<Instant> {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.0)
     }
 }
 

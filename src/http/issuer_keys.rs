@@ -4,6 +4,7 @@ use super::id_token::IdToken;
 use crate::{
     client::fetch,
     decide::workloads::{SignedClaims, refused},
+    host::lock,
     model::{Code, Issuer, Result, is_loopback},
 };
 use anyhow::{Context, ensure};
@@ -11,7 +12,7 @@ use jsonwebtoken::jwk::Jwk;
 use serde::Deserialize;
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 use url::Url;
@@ -44,10 +45,6 @@ struct Known {
     fetches: Vec<Instant>,
     /// Why the last one failed, if it did.
     trouble: Option<String>,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl IssuerKeys {

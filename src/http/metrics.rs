@@ -1,6 +1,7 @@
 //! The server's counters, in Prometheus's text format. Every label's value comes from a fixed list.
 
 use crate::{
+    host::lock,
     model::Disposition,
     ops::{routes::Route, vitals::Vitals},
 };
@@ -8,7 +9,7 @@ use std::{
     collections::BTreeMap,
     fmt::Display,
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, MutexGuard,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
@@ -86,7 +87,7 @@ impl Metrics {
     }
 
     fn routes(&self) -> MutexGuard<'_, BTreeMap<(&'static str, &'static str), RouteCounts>> {
-        self.routes.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.routes)
     }
 
     /// The whole page.

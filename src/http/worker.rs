@@ -1,7 +1,7 @@
 //! The threads that own the ledger. Requests that arrive together share a commit, and none is answered before it.
 
 use crate::{
-    host::home::Home,
+    host::{home::Home, lock},
     model::{Code, Error, Result},
     ops::{Access, Batch, Service},
 };
@@ -113,7 +113,7 @@ impl Lanes {
 
 impl Queue {
     fn lock(&self) -> MutexGuard<'_, Lanes> {
-        self.lanes.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.lanes)
     }
 
     /// Waits for jobs. They are taken before their transaction begins, so none is judged by a clock or a stop file

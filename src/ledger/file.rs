@@ -4,14 +4,17 @@
 //! one byte longer than its pages. SQLite ignores that byte, and cuts it off as the last step of a complete fold. So
 //! a marked file with no write-ahead log is a copy that lacks commits, and it is refused.
 
-use crate::model::{Code, Error, Result};
+use crate::{
+    host::lock,
+    model::{Code, Error, Result},
+};
 use rustix::process::{Flock, FlockType, fcntl_getlk};
 use std::{
     fs::{self, DirBuilder, File, Metadata},
     io::{self, Write},
     os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 /// Every page size is a multiple of this.
@@ -151,7 +154,7 @@ pub enum Mismatch {
 impl Handle {
     /// Opens a file, or shares the descriptor that this process has of it.
     pub fn open(path: &Path, writable: bool) -> io::Result<Self> {
-        let mut handles = HANDLES.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut handles = lock(&HANDLES);
         let in_use = handles
             .iter()
             .filter(|handle| Arc::strong_count(&handle.file) > 1);

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     client::Client,
+    host::lock,
     model::{Code, Explain, Result},
 };
 use anyhow::Context;
@@ -18,7 +19,7 @@ use rmcp::{
     service::RequestContext,
 };
 use serde_json::{Value, json};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 const INSTRUCTIONS: &str = "You act under a grant from a person. When something is refused or waits, tell them its hint; you cannot approve.";
 
@@ -93,10 +94,7 @@ impl ServerHandler for Server {
                 None,
             ));
         };
-        let mut connection = self
-            .connection
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut connection = lock(&self.connection);
         let answer = (offered.call)(&mut connection, request.arguments.unwrap_or_default());
         connection.client.close();
         let result = match answer {

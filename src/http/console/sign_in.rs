@@ -2,7 +2,7 @@
 
 use super::site::{Origin, Site};
 use crate::{
-    host,
+    host::{self, lock},
     http::{
         status_code::status,
         worker::{Lane, Worker},
@@ -28,7 +28,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::json;
 use std::{
     collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     time::{Duration, Instant},
 };
 
@@ -85,7 +85,7 @@ impl SignIns {
     }
 
     fn unexpired(&self) -> MutexGuard<'_, BTreeMap<Digest, Link>> {
-        let mut links = self.links.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut links = lock(&self.links);
         links.retain(|_, link| link.made.elapsed() < Duration::from_secs(LINK_SECONDS));
         links
     }

@@ -8,7 +8,11 @@ use super::{
     shutdown::Shutdown,
 };
 use crate::{
-    client::Client, host, http::metrics::Metrics, model::Span, ops::approvals::GetCheckpoint,
+    client::Client,
+    host::{self, lock},
+    http::metrics::Metrics,
+    model::Span,
+    ops::approvals::GetCheckpoint,
 };
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::{
@@ -18,7 +22,7 @@ use std::{
     os::unix::process::CommandExt,
     path::Path,
     process::{Command, Stdio},
-    sync::{Arc, PoisonError},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -53,7 +57,7 @@ impl Publisher {
         tracing::info!(checkpoint = line.trim_end(), "checkpoint");
         if self.settings.checkpoint_webhook {
             let notice = Notice::of_checkpoint(&head.ledger_id, &head.checkpoint, host::now());
-            *self.webhook.lock().unwrap_or_else(PoisonError::into_inner) = Some(notice);
+            *lock(&self.webhook) = Some(notice);
         }
         if let Some(file) = &self.settings.checkpoint_file
             && let Err(error) = append(file, &line)

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     client::{Client, POLL},
-    host::{self, Durability, home::Home},
+    host::{self, Durability, home::Home, lock},
     http::metrics::Metrics,
     model::{Code, Explain, Result, text},
     ops::{
@@ -20,7 +20,7 @@ use crate::{
 use std::{
     collections::VecDeque,
     path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 use url::Url;
@@ -182,10 +182,7 @@ impl Courier {
 
     /// A checkpoint vouches for those before it, so no more than one is ever queued.
     fn take_checkpoint(&mut self) {
-        let mut slot = self
-            .checkpoint
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut slot = lock(&self.checkpoint);
         let has_its_turn = |new: &mut Notice| {
             self.queue
                 .iter()

@@ -1,11 +1,12 @@
 //! The questions that wait for the person, in the order in which they are shown.
 
+use crate::host::lock;
 use std::{
     collections::VecDeque,
     io::{self, Write},
     os::unix::net::UnixStream,
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, MutexGuard,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
     time::Duration,
@@ -141,7 +142,7 @@ impl Questions {
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queue)
     }
 }
 

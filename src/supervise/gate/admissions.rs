@@ -6,7 +6,10 @@ use super::{
     limits::{MAX_LISTED_DECISIONS, MAX_UNLISTED_DECISIONS},
     refusal::{Lasts, Refusal},
 };
-use crate::model::{Confinement, ProposalId};
+use crate::{
+    host::lock,
+    model::{Confinement, ProposalId},
+};
 use serde::Serialize;
 use std::{
     collections::BTreeMap,
@@ -65,7 +68,7 @@ pub struct RefusedHost {
 
 impl Admissions {
     fn book(&self) -> MutexGuard<'_, Book> {
-        self.book.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.book)
     }
 
     /// Whether it has been admitted already. This never waits for a decision.

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     decide::exclusions::Exclusions,
-    host::{home::Home, paths},
+    host::{home::Home, lock, paths},
     model::{Act, Code, Explain, Result, RunId, text},
     supervise::sandbox::{Confined, Survey},
 };
@@ -27,7 +27,7 @@ use std::{
     net::Shutdown,
     os::unix::net::UnixStream,
     path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
@@ -59,10 +59,6 @@ struct Watch {
     displaced: Displaced,
     passed: BTreeMap<PathBuf, Content>,
     last_round: Instant,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Guard {

@@ -4,6 +4,7 @@ use super::{frames, mask::Mask, second_box::SecondBox};
 use crate::{
     client::POLL,
     decide::permit::Permit,
+    host::lock,
     model::ProposalId,
     supervise::{
         child::Ended,
@@ -20,7 +21,7 @@ use std::{
     io::{self, PipeReader, Read},
     net::Shutdown,
     os::unix::net::UnixStream,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{Condvar, Mutex, PoisonError},
     thread,
     time::Duration,
 };
@@ -40,10 +41,6 @@ struct Running<'a> {
     is_over: Mutex<bool>,
     ended: Condvar,
     refused: Mutex<BTreeSet<String>>,
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Streams<'a> {

@@ -4,7 +4,10 @@ use super::{
     doors::Doors,
     messages::{self, Launch, Order, Report},
 };
-use crate::supervise::{child::Ended, process_tree::ProcessTree};
+use crate::{
+    host::lock,
+    supervise::{child::Ended, process_tree::ProcessTree},
+};
 use anyhow::{Context, bail};
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
@@ -18,7 +21,7 @@ use std::{
     },
     process::{Child, Command},
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, MutexGuard,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
@@ -176,9 +179,7 @@ impl Processes {
     }
 
     fn frozen_for(&self) -> MutexGuard<'_, Vec<Freeze>> {
-        self.frozen_for
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        lock(&self.frozen_for)
     }
 
     /// Closes the link, which a monitor that is still there takes as an order to end.

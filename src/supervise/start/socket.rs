@@ -11,6 +11,7 @@ use crate::{
         Client,
         supervisor_socket::{Envelope, Message},
     },
+    host::lock,
     model::{Code, Error, Explain, Result},
     ops::{
         Access,
@@ -25,7 +26,7 @@ use std::{
     io::{self, Read, Write},
     os::unix::net::UnixStream,
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, MutexGuard,
         atomic::{AtomicUsize, Ordering},
     },
     thread,
@@ -157,7 +158,7 @@ fn read_line<'a>(
             return Err(io::Error::other("it is too long"));
         }
         if line.len() > SMALL_BYTES && turn.is_none() {
-            turn = Some(large_message.lock().unwrap_or_else(PoisonError::into_inner));
+            turn = Some(lock(large_message));
         }
         let left = deadline
             .checked_duration_since(Instant::now())

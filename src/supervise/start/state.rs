@@ -3,7 +3,7 @@
 use super::{hooked_calls::HookedCalls, hooks::Hooks, own_files::OwnFiles};
 use crate::{
     client::{Client, Signer},
-    host::{harness::Harness, home::Home},
+    host::{harness::Harness, home::Home, lock},
     model::{Code, Digest, Explain, GrantId, ProposalId, Result, Secret, Span, Time},
     ops::{mint::Mint, runs::RunView},
     supervise::{
@@ -86,11 +86,6 @@ pub struct Run<'a> {
     leases: Mutex<Vec<Digest>>,
     is_over: Mutex<bool>,
     ended: Condvar,
-}
-
-/// A thread that panicked has left nothing half done here that the ledger would not refuse.
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Run<'a> {

@@ -1,12 +1,12 @@
 //! How `mcp wrap` has its calls decided: on the local ledger, by a server, or by a run's supervisor.
 
-use super::{lines::lock, relay::Authority};
+use super::relay::Authority;
 use crate::{
     client::{
         Client, POLL,
         supervisor_socket::{Message, Ruling},
     },
-    host::terminal,
+    host::{lock, terminal},
     model::{Code, Disposition, ProposalId, Result, Span},
     ops::{actions::Decision, proposals, routes::Routed},
     request::{Attempt, Purpose, Subject, Surroundings, mcp_call::WrappedCall},

@@ -5,7 +5,6 @@ use std::{
     fs::File,
     io::{self, BufRead, BufReader, Read, Write},
     os::fd::OwnedFd,
-    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 /// How often a silent stream is asked whether it is over.
@@ -13,11 +12,6 @@ const TICK: Timespec = Timespec {
     tv_sec: 0,
     tv_nsec: 100_000_000,
 };
-
-/// A thread that panicked has left nothing half done that matters to the others.
-pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A stream that also ends once it is empty and `is_over`, since another process may hold its far end open.
 struct Watched<'a> {

@@ -5,12 +5,12 @@
 use super::{
     from_client::{self, Message},
     from_server::Response,
-    lines::{Line, Lines, Sink, lock},
+    lines::{Line, Lines, Sink},
     pending::{Begun, Id, Pending, Request},
     replies,
 };
 use crate::{
-    host::terminal,
+    host::{lock, terminal},
     model::{ActionId, Class, IntentId, MAX_ACTS, Outcome, Result},
     ops::{
         actions::{Decision, FindRuledOut},
