@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints action.yml and the example workflows. It needs actionlint on PATH, which conda-forge has.
+# Lints action.yml, the example workflows and the project's own. It needs actionlint on PATH, which conda-forge has.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -10,6 +10,7 @@ cd "$scratch"
 git init -q
 mkdir -p .github/workflows
 cp "$project/action.yml" .
+cp "$project"/.github/workflows/*.yml .github/workflows
 for workflow in "$project"/examples/*-workflow.yml; do
   sed 's|acme/delegation@main|./|' "$workflow" >".github/workflows/${workflow##*/}"
 done
