@@ -1,5 +1,6 @@
 //! HTTP over a Unix socket, which the client library leaves to its users.
 
+use crate::host::timeouts;
 use std::{
     io::{self, Read, Write},
     os::unix::net::UnixStream,
@@ -31,7 +32,10 @@ impl Connector for Socket {
 }
 
 fn failure(error: io::Error, timeout: NextTimeout) -> Error {
-    if error.kind() == io::ErrorKind::WouldBlock {
+    if matches!(
+        error.kind(),
+        io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut
+    ) {
         Error::Timeout(timeout.reason)
     } else {
         error.into()
@@ -44,16 +48,14 @@ impl Transport for Stream {
     }
 
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
-        self.0
-            .set_write_timeout(timeout.not_zero().map(|left| *left))?;
+        timeouts::limit_writes(&self.0, timeout.not_zero().map(|left| *left))?;
         self.0
             .write_all(self.1.output().get(..amount).unwrap_or_default())
             .map_err(|error| failure(error, timeout))
     }
 
     fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, Error> {
-        self.0
-            .set_read_timeout(timeout.not_zero().map(|left| *left))?;
+        timeouts::limit_reads(&self.0, timeout.not_zero().map(|left| *left))?;
         let amount = self
             .0
             .read(self.1.input_append_buf())

@@ -18,6 +18,7 @@ pub mod project_file;
 mod reading;
 mod stop;
 pub mod terminal;
+pub mod timeouts;
 pub mod view;
 mod writing;
 

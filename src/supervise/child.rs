@@ -5,7 +5,10 @@ use crate::{
     host::terminal,
     model::{Class, Outcome},
 };
-use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, kill_process, wait};
+use rustix::{
+    process::{Pid, Signal, WaitOptions, WaitStatus, getpgrp, kill_process, wait},
+    termios::tcgetpgrp,
+};
 use signal_hook::{
     consts::{
         SIGALRM, SIGCHLD, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP,
@@ -196,6 +199,7 @@ impl Runner {
                 SIGHUP => true,
                 // A shell's `fg` has woken the child too. A second SIGCONT could undo its next stop.
                 SIGCONT => matches!(state, ChildState::Stopped),
+                SIGINT | SIGQUIT | SIGTSTP => !is_from_a_key(&caught),
                 _ => caught.process.is_some(),
             };
             if is_for_the_child && let Some(signal) = Signal::from_named_raw(caught.signal) {
@@ -203,6 +207,16 @@ impl Runner {
             }
         }
     }
+}
+
+/// Linux names no sender for a key's signal. macOS names the program that draws the terminal, so there any such signal
+/// counts as a key's while we have the keyboard.
+fn is_from_a_key(caught: &Origin) -> bool {
+    if cfg!(target_os = "macos") {
+        let terminal = std::fs::File::open("/dev/tty");
+        return terminal.is_ok_and(|terminal| tcgetpgrp(terminal) == Ok(getpgrp()));
+    }
+    caught.process.is_none()
 }
 
 #[derive(Clone, Copy)]

@@ -171,7 +171,7 @@ fn read_process(entry: &std::fs::DirEntry) -> Option<Process> {
 fn processes() -> Vec<Process> {
     use std::process::{Command, Stdio};
 
-    let Ok(ps) = Command::new("/bin/ps")
+    let Ok(mut ps) = Command::new("/bin/ps")
         .args(["-axo", "pid=,ppid=,state="])
         .stdout(Stdio::piped())
         .spawn()
@@ -181,8 +181,11 @@ fn processes() -> Vec<Process> {
     let own_pid = ps.id().to_string();
     let listing = ps
         .stdout
+        .take()
         .and_then(|stdout| std::io::read_to_string(stdout).ok())
         .unwrap_or_default();
+    // This fails if a thread that collects every child has come first, which does as well.
+    let _ = ps.wait();
     let read_process = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
         [pid, parent, state] if pid != own_pid && !state.starts_with('Z') => Some(Process {
             pid: pid.parse().ok()?,

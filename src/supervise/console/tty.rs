@@ -40,7 +40,6 @@ impl Tty {
         let master = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)
             .context("no pseudo-terminal is free")?;
         rustix::io::fcntl_setfd(&master, FdFlags::CLOEXEC)?;
-        rustix::io::ioctl_fionbio(&master, true)?;
         pty::grantpt(&master)?;
         pty::unlockpt(&master)?;
         let name = pty::ptsname(&master, Vec::new())?;
@@ -49,6 +48,8 @@ impl Tty {
             OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC,
             Mode::empty(),
         )?;
+        // On macOS our end is no terminal, and takes no ioctl, until the other end has been opened.
+        rustix::io::ioctl_fionbio(&master, true)?;
         termios::tcsetattr(&slave, OptionalActions::Now, &termios::tcgetattr(real)?)?;
 
         let is_attended = stdin.is_terminal() || stderr.is_terminal();

@@ -5,7 +5,7 @@ use super::{
     messages::{self, Launch, Order, Report},
 };
 use crate::{
-    host::lock,
+    host::{lock, timeouts},
     supervise::{child::Ended, process_tree::ProcessTree},
 };
 use anyhow::{Context, bail};
@@ -90,7 +90,7 @@ impl Monitor {
             let _ = link.shutdown(std::net::Shutdown::Both);
             let _ = child.wait();
         }
-        link.set_write_timeout(Some(Duration::from_millis(100)))?;
+        timeouts::limit_writes(&link, Some(Duration::from_millis(100)))?;
         let tree = ProcessTree::under(Pid::from_child(&child));
         Ok(Self {
             child,

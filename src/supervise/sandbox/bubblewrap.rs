@@ -34,8 +34,8 @@ impl Bubblewrap {
     pub fn probe(writable: &[AbsolutePath]) -> Result<Self> {
         if !cfg!(target_os = "linux") {
             return Err(no_box(
-                "only Linux has one",
-                "There is none for this system yet",
+                "it is built on Linux's namespaces, which this system lacks",
+                "Without a box, only what the agent's hook and `delegation exec` see is checked",
             ));
         }
         let Some(program) = programs::find("bwrap", writable) else {

@@ -95,8 +95,13 @@ fn launch_and_attend(run: &Run, job: &Job, published: Published) -> anyhow::Resu
         published,
     );
     let forced = monitor.processes.was_forced();
-    let ended = monitor.finish(reported.as_ref().ok().copied().flatten());
+    let reported_end = reported.as_ref().ok().copied().flatten();
+    if reported_end.is_none() {
+        monitor.processes.kill();
+    }
+    // This comes before the wait, since on macOS a session's leader cannot exit while its terminal has unread output.
     relay.finish();
+    let ended = monitor.finish(reported_end);
     reported?;
     Ok(Finished { ended, forced })
 }

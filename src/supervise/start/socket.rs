@@ -11,7 +11,7 @@ use crate::{
         Client,
         supervisor_socket::{Envelope, Message},
     },
-    host::lock,
+    host::{lock, timeouts},
     model::{Code, Error, Explain, Result},
     ops::{
         Access,
@@ -163,7 +163,7 @@ fn read_line<'a>(
         let left = deadline
             .checked_duration_since(Instant::now())
             .ok_or(io::ErrorKind::TimedOut)?;
-        stream.set_read_timeout(Some(left))?;
+        timeouts::limit_reads(stream, Some(left))?;
         match stream.read(&mut piece) {
             Ok(0) => return Err(io::ErrorKind::UnexpectedEof.into()),
             Ok(count) => line.extend(piece.iter().take(count)),
