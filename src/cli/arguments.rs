@@ -2,6 +2,7 @@
 
 use super::{
     commands::Command,
+    help,
     invocation::{Exit, Invocation},
 };
 use crate::{
@@ -22,19 +23,15 @@ use std::{
     name = "delegation",
     bin_name = "delegation",
     version,
-    max_term_width = 100,
+    max_term_width = help::COLUMNS,
     disable_help_subcommand = true
 )]
 #[command(after_help = "Example:
   delegation start -- claude
+  delegation run diff
+  delegation run undo
 
-Or step by step:
-  delegation init --policy coding
-  delegation agent identity register --kind user_owned \\
-    --agent-id agent_coder_01 --approve
-  delegation consent propose --delegate-agent-id agent_coder_01 --approve
-  DELEGATION_BEARER=$(delegation grant mint -q) && export DELEGATION_BEARER
-  delegation exec -- git push")]
+`delegation help COMMAND` has a command's flags, and an example.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -84,6 +81,9 @@ pub fn main() -> ExitCode {
     let status = match Cli::try_parse_from(&arguments) {
         Ok(cli) => run(cli),
         Err(mistake) => {
+            // Only now are the commands grouped, so that a command which runs does not pay for it.
+            let with_groups = help::with_groups(Cli::command()).try_get_matches_from(&arguments);
+            let mistake = with_groups.err().unwrap_or(mistake);
             print_usage(&mistake, early_output).unwrap_or_else(|error| early_output.fail(&error))
         }
     };
@@ -99,7 +99,7 @@ fn arguments() -> Vec<OsString> {
     {
         arguments.insert(1, "agent".into());
     }
-    if arguments.get(1).is_some_and(|first| first == "help") {
+    while arguments.get(1).is_some_and(|first| first == "help") {
         arguments.remove(1);
         arguments.push("--help".into());
     }

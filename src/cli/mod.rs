@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod help;
 mod invocation;
 mod minting;
 mod proposing;

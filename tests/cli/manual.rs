@@ -1,6 +1,6 @@
 //! The docs, examples and generated reference are true of this binary.
 
-use crate::world::*;
+use crate::{start_terminal::Typing, world::*};
 use std::{collections::BTreeMap, fs, path::Path};
 
 fn files(folder: &Path) -> BTreeMap<String, String> {
@@ -47,32 +47,75 @@ fn every_command_has_an_example_that_fits_a_terminal() {
             line.is_empty() || example.contains(&format!("delegation{line}")),
             "{help}"
         );
-        let listed = help
-            .split("Commands:\n")
-            .nth(1)
-            .and_then(|rest| rest.split("\n\n").next())
-            .unwrap_or_default();
-        let names = listed.lines().filter(|row| !row.starts_with("   "));
-        lines.extend(names.map(|row| format!("{line} {}", row.split_whitespace().next().unwrap())));
+        lines.extend(listed_commands(&help).map(|name| format!("{line} {name}")));
     }
 }
 
+fn listed_commands(help: &str) -> impl Iterator<Item = &str> {
+    let before_flags = help.split("Options:").next().unwrap();
+    before_flags
+        .lines()
+        .filter_map(|row| row.strip_prefix("  "))
+        .filter(|row| row.starts_with(|first: char| first.is_ascii_lowercase()))
+        .map(|row| row.split(' ').next().unwrap())
+}
+
+/// There is a man page for each command that is not hidden.
 #[test]
-fn the_quickstart_runs() {
-    let told = World::empty()
-        .with("DELEGATION", BINARY)
-        .sh(&format!("sh '{PROJECT}/examples/quickstart.sh' 2>&1"));
-    assert!(
-        [
-            "[needs_approval]",
-            "main -> main",
-            "[revoked]",
-            "the checkpoint vouches"
-        ]
-        .iter()
-        .all(|part| told.contains(part)),
-        "{told}"
+fn every_command_is_in_one_group_of_the_help() {
+    let world = World::empty();
+    let pages = world.sh("delegation man . && ls");
+    let mut commands: Vec<_> = pages
+        .lines()
+        .filter_map(|page| page.strip_prefix("delegation-")?.strip_suffix(".1"))
+        .filter(|name| !name.contains('-'))
+        .collect();
+    let help = world.ok("help");
+    let mut grouped: Vec<_> = listed_commands(&help).collect();
+    assert_eq!(grouped[..5], ["start", "run", "status", "console", "stop"]);
+    commands.sort_unstable();
+    grouped.sort_unstable();
+    assert_eq!(grouped, commands, "see GROUPS in src/cli/help.rs");
+    assert_eq!(world.ok("help run undo"), world.ok("run undo --help"));
+}
+
+const QUICKSTART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/quickstart.sh");
+
+/// The script checks its own claims, and fails if one is false.
+#[test_with::executable(bwrap)]
+#[test]
+fn the_quickstart_shows_the_box_a_question_an_undo_and_the_log() {
+    let world = World::empty().with("DELEGATION", BINARY);
+    let told = world.sh(&format!("sh '{QUICKSTART}' 2>&1"));
+    for part in [
+        "ok: in the box, the agent could not read the secret",
+        "ok: nothing is pushed while the question waits",
+        "ok: the approved push reached the remote",
+        "ok: the draft is back",
+        "the checkpoint vouches",
+    ] {
+        assert!(told.contains(part), "`{part}` is not in: {told}");
+    }
+    assert_eq!(world.sh("find .. -type f"), "");
+}
+
+#[test]
+fn the_quickstart_goes_on_without_a_box_and_says_so() {
+    let world = World::empty().with("DELEGATION", BINARY);
+    world.write(
+        "site/bin/bwrap",
+        "#!/bin/sh\necho 'no namespaces' >&2; exit 1\n",
     );
+    let told = world.sh(&format!(
+        "chmod +x bin/bwrap; PATH=$PWD/bin:$PATH sh '{QUICKSTART}' 2>&1"
+    ));
+    for part in [
+        "the agent runs UNCONFINED",
+        "ok: with no box, the agent read the secret",
+        "ok: the draft is back",
+    ] {
+        assert!(told.contains(part), "`{part}` is not in: {told}");
+    }
 }
 
 #[test_with::executable("jq", "ssh-keygen", "sha256sum")]
@@ -91,7 +134,8 @@ fn other_tools_confirm_a_link_and_an_approval_by_the_documented_steps() {
     );
 }
 
-/// Runs each `sh` block in one shell. Each `text` block has to be part of what the block before it printed.
+/// Runs each `sh` block in one shell, at a terminal. Each `text` block has to be part of what the block before it printed.
+#[test_with::executable(bwrap)]
 #[test]
 fn the_tutorial_runs_and_prints_what_it_shows() {
     let world = World::empty();
@@ -107,9 +151,11 @@ fn the_tutorial_runs_and_prints_what_it_shows() {
             (other, _) => panic!("a block of {other} is neither run nor checked"),
         }
     }
-    let printed = world
-        .with("TMPDIR", world.path("user"))
-        .sh(&format!("exec 2>&1; set +e\n{script}"));
+    let mut shell = world.with("TMPDIR", world.path("user")).program("sh");
+    shell.env("TERM", "xterm").args(["-c", &script]);
+    let mut terminal = rexpect::session::spawn_command(shell, Some(60_000)).unwrap();
+    let printed = terminal.answer("y") + &terminal.exp_eof().unwrap();
+    let printed = console::strip_ansi_codes(&printed);
     let blocks: Vec<_> = printed.split("<end of block>").collect();
     assert_eq!(blocks.len(), shown.len() + 1, "{printed}");
     for (printed, shown) in blocks.into_iter().zip(shown) {

@@ -123,7 +123,7 @@ fn a_digest_and_the_log_tell_what_a_run_did() {
 
 #[test]
 fn the_help_of_the_main_commands() {
-    let (world, mut seen) = (World::empty().with("COLUMNS", 100), Transcript::new());
+    let (world, mut seen) = (World::empty(), Transcript::new());
     for line in ["help", "exec --help", "help run"] {
         seen.run(&world, line);
     }

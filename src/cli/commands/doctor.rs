@@ -22,7 +22,7 @@ use serde::Serialize;
 use serde_json::json;
 use std::{os::unix::fs::PermissionsExt, path::Path};
 
-const UNSEEN: &str = "A hook sees a tool call, not the code that it runs: a build, test or script can do whatever you can. \
+const UNSEEN: &str = "A hook sees a tool call, not the code that it runs: with no box, a build, test or script can do whatever you can. \
     A harness that is started with its hooks off is not seen at all.";
 
 #[serde_with::skip_serializing_none]

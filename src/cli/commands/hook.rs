@@ -46,7 +46,7 @@ pub struct Target {
     /// In the project's committed settings, for everybody who works on it
     #[arg(long, conflicts_with = "user")]
     shared: bool,
-    /// For an editor, which `run start` does not start: a file that holds a bearer
+    /// A file that holds a bearer, for an editor that you start yourself
     #[arg(long, value_name = "FILE")]
     bearer_file: Option<PathBuf>,
 }

@@ -51,10 +51,10 @@ use std::{ffi::OsString, path::PathBuf};
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// Run an agent, or any command, with work that can be undone and questions in this terminal
-    #[command(after_help = example!("delegation start -- claude", "delegation start --ttl 2h -- ./nightly.sh"))]
+    /// Run an agent in a box, and ask before what cannot be undone
+    #[command(after_help = example!("delegation start -- claude", "delegation start --lend gh --allow-host localhost:5432 -- claude", "delegation start --ttl 2h -- ./nightly.sh"))]
     Start(Box<start::Start>),
-    /// Do the whole first run for a coding agent: ledger, policy, agent, consent and hook
+    /// Set up a coding agent that you run without `start`
     #[command(after_help = example!("delegation setup claude"))]
     Setup(setup::Setup),
     /// Make a ledger, and enrol your key as its first admin
@@ -66,16 +66,16 @@ pub enum Command {
     /// See your agents in a browser, and approve with a passkey
     #[command(after_help = example!("delegation console"))]
     Console(console::Console),
-    /// Start an agent, walk away, and read what it did
+    /// See what a run changed, undo it, or supervise one with no box
     #[command(after_help = concat!(
-        example!("delegation run start -- claude"),
+        example!("delegation run diff", "delegation run undo"),
         "\n\nFor a supervisor of your own there are also `create`, `acquire`, `heartbeat` and\n`release`, each with its --help."
     ))]
     Run(Group<run::Command>),
-    /// Run a command only if the bearer's authority holds, and record how it ends
+    /// Run a command if its grant allows it, and log how it ends
     #[command(after_help = example!("delegation exec --wait 10m -- git push origin main"))]
     Exec(action::Exec),
-    /// Ask whether an action would be allowed; this is logged, but authorises nothing
+    /// Ask whether an action would be allowed; this authorises nothing
     #[command(after_help = example!("delegation check --explain -- git push", "delegation check --action message.send --destination ops@example.com"))]
     Check(action::Check),
     /// Halt all work at once; this takes no key
@@ -120,19 +120,19 @@ pub enum Command {
     /// Show the actions on a command line; this needs no ledger
     #[command(after_help = example!("delegation classify -- 'cargo test && git push'"))]
     Classify(classify::Classify),
-    /// Check the ledger, key, permissions, clock and hooks
+    /// Check the ledger, key, permissions, clock, box and hooks
     #[command(after_help = example!("delegation doctor"))]
     Doctor,
     /// Serve the ledger over REST, to other users and machines
     #[command(after_help = example!("delegation serve --listen unix:/run/delegation/socket"))]
     Serve(serve::Serve),
-    /// Offer an agent its tools over MCP, on stdio; or wrap another MCP server
+    /// Serve MCP on stdio, or wrap another MCP server
     #[command(after_help = example!("claude mcp add delegation -- delegation mcp"))]
     Mcp(mcp::Mcp),
     /// Copy the ledger to a new file, while it is in use
     #[command(after_help = example!("delegation backup ledger-copy.db"))]
     Backup(backup::Backup),
-    /// Put a copy in the ledger's place, once it verifies, and halt all work
+    /// Verify a copy, put it in the ledger's place, and halt all work
     #[command(after_help = example!("delegation restore ledger-copy.db --checkpoint \"$KEPT\""))]
     Restore(restore::Restore),
     /// Print completions for a shell

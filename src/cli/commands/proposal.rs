@@ -20,7 +20,7 @@ pub enum Command {
     #[command(after_help = example!("delegation proposal approve", "delegation proposal approve prop_7h2k9q4m1c8d --similar --for 1h --max 30", "delegation proposal approve prop_7h2k9q4m1c8d --always --for 7d"))]
     Approve(Approve),
     /// Turn a proposal down
-    #[command(after_help = example!("delegation proposal reject prop_7h2k9q4m1c8d --reason 'not before the freeze ends'"))]
+    #[command(after_help = example!("delegation proposal reject prop_7h2k9q4m1c8d --reason 'not during the freeze'"))]
     Reject(Reject),
     /// List proposals
     #[command(after_help = example!("delegation proposal list --status waiting_approval"))]

@@ -19,21 +19,21 @@ use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Run an agent under a new grant, or the presented bearer's, and watch over it
-    #[command(after_help = example!(
-        "delegation run start --ttl 2h -- claude",
-        "delegation run start --mode auto --until 'cargo test' -- ./fix-one.sh"
-    ))]
-    Start(Box<Start>),
-    /// Show what a run did, asked and was refused, and how it ended
-    #[command(after_help = example!("delegation run digest run_5d1k8p3m0a7c"))]
-    Digest(ShowDigest),
     /// Show the files and refs that changed while a run was live
     #[command(after_help = example!("delegation run diff --stat", "delegation run diff run_5d1k8p3m0a7c -- src"))]
     Diff(undo::Diff),
     /// Restore the files and refs that changed while a run was live
     #[command(after_help = example!("delegation run undo", "delegation run undo -- src/main.rs", "delegation run undo --redo"))]
     Undo(undo::Undo),
+    /// Show what a run did, asked and was refused, and how it ended
+    #[command(after_help = example!("delegation run digest run_5d1k8p3m0a7c"))]
+    Digest(ShowDigest),
+    /// Supervise a command with no box, under a new grant or the presented bearer's
+    #[command(after_help = example!(
+        "delegation run start --ttl 2h -- ./nightly.sh",
+        "delegation run start --mode auto --until 'cargo test' -- ./fix-one.sh"
+    ))]
+    Start(Box<Start>),
     /// Take a run up again, under the presented bearer's grant or a new one; you sign
     ///
     /// A new grant keeps the old one's terms, in place of the defaults below.
