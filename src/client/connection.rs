@@ -14,9 +14,13 @@ use crate::{
         keys::Key,
         paths,
     },
-    model::{AbsolutePath, Code, KeyId, OIDC_TOKEN_FILE, Result, Secret, text},
-    ops::{Access, Credentials, Local, Service, routes::Routed},
+    model::{AbsolutePath, Code, Error, KeyId, OIDC_TOKEN_FILE, Result, Secret, text},
+    ops::{
+        Access, Credentials, Local, Service,
+        routes::{Route, Routed},
+    },
 };
+use serde_json::value::RawValue;
 use std::{path::PathBuf, sync::Arc};
 
 /// A way to the ledger, and who is calling it.
@@ -37,6 +41,12 @@ pub struct Client {
     supervisor: Option<SupervisorSocket>,
     /// The local ledger, once it has been opened.
     service: Option<Service>,
+}
+
+/// The process that has the ledger, where this one has not.
+enum Elsewhere<'a> {
+    Supervisor(&'a SupervisorSocket),
+    Server(&'a Remote),
 }
 
 impl Client {
@@ -119,40 +129,69 @@ impl Client {
     }
 
     fn send<O: Routed>(&mut self, operation: O) -> Result<O::Output> {
-        let mut credentials = Credentials {
-            bearer: self.bearer_for(O::ACCESS)?,
-            token: self.token.clone(),
-            local: None,
-            job: None,
-        };
-        if let Some(supervisor) = &self.supervisor {
-            let fields = serde_json::from_value(serde_json::to_value(operation)?)?;
-            let call = Message::Call {
-                method: O::ROUTE.method.into(),
-                path: O::ROUTE.path.into(),
-                fields,
-            };
-            return supervisor.send(credentials.bearer, call);
-        }
-        if let Some(server) = &self.server {
-            self.check_this_machine::<O>()?;
-            return match server.call(&self.home.tenant, &credentials, &operation) {
-                Err(error) if is_bearers(O::ACCESS) && error == Credentials::lacking() => {
-                    Err(Credentials::no_bearer())
-                }
-                answer => answer,
-            };
-        }
-        if self.is_local_user {
-            let acts_as_bearer = is_bearers(O::ACCESS) && credentials.bearer.is_some();
-            let key = if acts_as_bearer {
-                None
-            } else {
-                self.named_key(O::ACCESS)?
-            };
-            credentials.local = Some(Local { key });
+        let credentials = self.credentials(O::ACCESS)?;
+        if let Some(elsewhere) = self.elsewhere() {
+            let answer =
+                self.send_to(elsewhere, O::ROUTE, credentials, &text::json(&operation)?)?;
+            return serde_json::from_str(answer.get()).map_err(strange_answer);
         }
         self.service()?.call(&credentials, operation)
+    }
+
+    fn credentials(&self, access: Access) -> Result<Credentials> {
+        let bearer = self.bearer_for(access)?;
+        let local = if self.is_remote() || !self.is_local_user {
+            None
+        } else if is_bearers(access) && bearer.is_some() {
+            Some(Local { key: None })
+        } else {
+            let key = self.named_key(access)?;
+            Some(Local { key })
+        };
+        Ok(Credentials {
+            bearer,
+            token: self.token.clone(),
+            local,
+            job: None,
+        })
+    }
+
+    fn elsewhere(&self) -> Option<Elsewhere<'_>> {
+        match (&self.supervisor, &self.server) {
+            (Some(supervisor), _) => Some(Elsewhere::Supervisor(supervisor)),
+            (None, Some(server)) => Some(Elsewhere::Server(server)),
+            (None, None) => None,
+        }
+    }
+
+    /// Has another process run an operation. Both it and its output are JSON.
+    fn send_to(
+        &self,
+        elsewhere: Elsewhere,
+        route: Route,
+        credentials: Credentials,
+        operation: &str,
+    ) -> Result<Box<RawValue>> {
+        let fields = serde_json::from_str(operation)?;
+        match elsewhere {
+            Elsewhere::Supervisor(supervisor) => {
+                let call = Message::Call {
+                    method: route.method.into(),
+                    path: route.path.into(),
+                    fields,
+                };
+                supervisor.send(credentials.bearer, call)
+            }
+            Elsewhere::Server(server) => {
+                self.check_this_machine(route)?;
+                match server.call(route, &self.home.tenant, &credentials, fields) {
+                    Err(error) if is_bearers(route.access) && error == Credentials::lacking() => {
+                        Err(Credentials::no_bearer())
+                    }
+                    answer => answer,
+                }
+            }
+        }
     }
 
     /// The bearer that it presents.
@@ -184,15 +223,15 @@ impl Client {
     }
 
     /// A server cannot see this machine's `DELEGATION_ENABLED` or stop file, so they are heeded here.
-    fn check_this_machine<O: Routed>(&self) -> Result<()> {
-        if O::ROUTE.starts_work() || matches!(O::ACCESS, Access::Propose | Access::Sign) {
+    fn check_this_machine(&self, route: Route) -> Result<()> {
+        if route.starts_work() || matches!(route.access, Access::Propose | Access::Sign) {
             Gate {
                 disabled: !home::gate_is_on(),
                 ..Gate::default()
             }
             .enabled()?;
         }
-        if O::ROUTE.starts_work() {
+        if route.starts_work() {
             self.check_own_stop_file()?;
         }
         Ok(())
@@ -212,7 +251,7 @@ impl Client {
 
     /// Whether the ledger is a server's, or a supervisor's.
     pub fn is_remote(&self) -> bool {
-        self.server.is_some() || self.supervisor.is_some()
+        self.elsewhere().is_some()
     }
 
     /// Refuses a command that needs the ledger's own file, if the ledger is a server's.
@@ -271,4 +310,11 @@ impl Client {
 
 fn is_bearers(access: Access) -> bool {
     matches!(access, Access::Act | Access::ReadOwn)
+}
+
+fn strange_answer(error: serde_json::Error) -> Error {
+    Code::Unavailable.because(
+        format_args!("the answer is not delegation's, or is a later version's: {error}"),
+        "check DELEGATION_URL; if it is right, upgrade delegation here",
+    )
 }

@@ -1,13 +1,11 @@
 //! Getting a small JSON document from somebody else's service.
 
+use super::agent;
 use crate::model::{is_loopback, is_protected};
 use anyhow::{anyhow, ensure};
 use serde::de::DeserializeOwned;
 use std::time::Duration;
-use ureq::{
-    Agent,
-    tls::{RootCerts, TlsConfig},
-};
+use ureq::Agent;
 use url::Url;
 
 const MAX_BYTES: u64 = 256 << 10;
@@ -19,11 +17,7 @@ pub fn json<T: DeserializeOwned>(
     patience: Duration,
 ) -> anyhow::Result<T> {
     ensure!(is_protected(url), "the address is not https");
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-    let mut config = Agent::config_builder()
-        .timeout_global(Some(patience))
-        .max_redirects(0)
-        .tls_config(tls.build());
+    let mut config = agent::config(patience);
     if is_loopback(url) {
         config = config.proxy(None);
     }

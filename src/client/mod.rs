@@ -1,6 +1,7 @@
 //! The one way to call an operation, on the local file or on a server, and to sign for one.
 
 mod actions;
+pub mod agent;
 mod connection;
 mod desktop;
 pub mod fetch;

@@ -1,20 +1,16 @@
 //! Sending an operation to a server. With no answer in time, the command fails and starts nothing.
 
-use super::{headers, unix_socket::Socket, witness::Witness};
+use super::{agent, headers, unix_socket::Socket, witness::Witness};
 use crate::{
     model::{Code, Error, Explain, Result, Sighting, Tenant, is_loopback},
-    ops::{
-        Credentials,
-        routes::{Route, Routed, passes_a_broken_log},
-    },
+    ops::{Credentials, routes::Route},
     request::json_shape::Fields,
 };
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 use std::time::Duration;
 use ureq::{
     Agent,
     http::{Request, StatusCode},
-    tls::{RootCerts, TlsConfig},
     unversioned::resolver::DefaultResolver,
 };
 use url::{Url, form_urlencoded};
@@ -35,17 +31,9 @@ pub struct Remote {
 impl Remote {
     /// The server at `https://HOST`, `http://` and a loopback address, or `unix:PATH`.
     pub fn new(address: &str, witness: Witness) -> Result<Self> {
-        let config = Agent::config_builder()
-            .timeout_global(Some(DEADLINE))
+        let config = agent::config(DEADLINE)
             .http_status_as_error(false)
-            // A redirect would take the credentials elsewhere.
-            .max_redirects(0)
-            .max_idle_age(MAX_IDLE_TIME)
-            .tls_config(
-                TlsConfig::builder()
-                    .root_certs(RootCerts::PlatformVerifier)
-                    .build(),
-            );
+            .max_idle_age(MAX_IDLE_TIME);
         if let Some(path) = address.strip_prefix("unix:") {
             let agent = Agent::with_parts(
                 config.proxy(None).build(),
@@ -76,17 +64,17 @@ impl Remote {
         })
     }
 
-    /// Runs one operation there.
-    pub fn call<O: Routed>(
+    /// Runs the operation at a route. The answer is its output, as JSON.
+    pub fn call(
         &self,
+        route: Route,
         tenant: &Tenant,
         credentials: &Credentials,
-        operation: &O,
-    ) -> Result<O::Output> {
-        let fields = serde_json::from_value(serde_json::to_value(operation)?)?;
-        let mut request = self.request(&O::ROUTE, tenant, credentials, fields)?;
+        fields: Fields,
+    ) -> Result<Box<RawValue>> {
+        let mut request = self.request(&route, tenant, credentials, fields)?;
         let seen = match self.witness.recall() {
-            Err(unreadable) if !passes_a_broken_log::<O>() => return Err(unreadable),
+            Err(unreadable) if !route.passes_a_broken_log() => return Err(unreadable),
             seen => seen.unwrap_or_default(),
         };
         let told = seen
@@ -105,7 +93,7 @@ impl Remote {
             let output =
                 serde_json::from_slice(&body).explain(Code::Unavailable, strange, IF_UNREACHED)?;
             match self.witness.observe(seen.as_ref(), head) {
-                Err(contradiction) if !passes_a_broken_log::<O>() => Err(contradiction),
+                Err(contradiction) if !route.passes_a_broken_log() => Err(contradiction),
                 Ok(()) | Err(_) => Ok(output),
             }
         } else {

@@ -4,11 +4,7 @@ use super::{metrics::Metrics, worker::Reply};
 use crate::{
     client::headers,
     model::{Code, Disposition, Explain, Result, Sighting},
-    ops::{
-        Batch,
-        actions::Decision,
-        routes::{Route, Routed, passes_a_broken_log},
-    },
+    ops::{Batch, actions::Decision, routes::Route},
 };
 use axum::http::{HeaderMap, HeaderValue};
 use std::{
@@ -42,8 +38,9 @@ impl Exchange {
     }
 
     /// Runs `operation`, unless the log has lost what this client saw of it. Then nothing is spent or allowed.
-    pub fn witnessed<O: Routed>(
+    pub fn witnessed(
         &self,
+        route: Route,
         batch: &mut Batch,
         operation: impl FnOnce(&mut Batch) -> Result<Result<Reply>>,
     ) -> Result<Result<Reply>> {
@@ -57,7 +54,7 @@ impl Exchange {
                 reply
             }
             // No head goes back, so the client keeps what it saw.
-            Err(_) if passes_a_broken_log::<O>() => operation(batch),
+            Err(_) if route.passes_a_broken_log() => operation(batch),
             Err(refusal) => Ok(Err(refusal)),
         }
     }

@@ -9,6 +9,7 @@ mod listen;
 pub mod logs;
 pub mod metrics;
 pub mod notify;
+mod offer;
 mod openapi;
 mod reading;
 pub mod server;

@@ -5,7 +5,7 @@ use crate::{
     model::Error,
     ops::{
         Access,
-        routes::{EachRoute, Routed, each_route},
+        routes::{EachRoute, Route, Routed, each_route},
     },
     request::json_shape::{Fields, Shape},
 };
@@ -74,10 +74,9 @@ const REFUSALS: [(u16, &str); 9] = [
     ),
 ];
 
-fn responses<O: Routed>(output: &Value, error: &Value) -> Fields {
+fn responses(route: Route, other_statuses: &[u16], output: &Value, error: &Value) -> Fields {
     let mut responses = Fields::new();
-    let usual = if O::ROUTE.creates() { 201 } else { 200 };
-    for status in [usual].iter().chain(O::OTHER_STATUSES) {
+    for status in [route.usual_status()].iter().chain(other_statuses) {
         let meaning = match status {
             201 => "Created",
             202 => "It waits for approval",
@@ -87,8 +86,8 @@ fn responses<O: Routed>(output: &Value, error: &Value) -> Fields {
     }
     for (status, meaning) in REFUSALS {
         let possible = match status {
-            401 => O::ROUTE.needs_credential(),
-            404 | 409 | 423 => O::ACCESS != Access::Public,
+            401 => route.needs_credential(),
+            404 | 409 | 423 => route.access != Access::Public,
             _ => true,
         };
         if possible {
@@ -104,11 +103,15 @@ fn responses<O: Routed>(output: &Value, error: &Value) -> Fields {
 
 impl EachRoute for Document {
     fn visit<O: Routed>(&mut self) {
-        let (route, Shape(mut request)) = (O::ROUTE, Shape::of::<O>());
-        let (output, error) = (
-            self.answers.subschema_for::<O::Output>().into(),
-            self.answers.subschema_for::<Error>().into(),
-        );
+        let output = self.answers.subschema_for::<O::Output>().into();
+        self.add(O::ROUTE, Shape::of::<O>(), O::OTHER_STATUSES, &output);
+    }
+}
+
+impl Document {
+    fn add(&mut self, route: Route, request: Shape, other_statuses: &[u16], output: &Value) {
+        let Shape(mut request) = request;
+        let error = self.answers.subschema_for::<Error>().into();
         let take = |request: &mut Fields, key| request.remove(key).unwrap_or_default();
         let required: Vec<String> =
             serde_json::from_value(take(&mut request, "required")).unwrap_or_default();
@@ -124,7 +127,10 @@ impl EachRoute for Document {
         let mut operation = Fields::from_iter([
             ("summary".into(), route.summary.into()),
             ("parameters".into(), parameters.collect()),
-            ("responses".into(), responses::<O>(&output, &error).into()),
+            (
+                "responses".into(),
+                responses(route, other_statuses, output, &error).into(),
+            ),
         ]);
         if route.has_body() {
             request.insert(

@@ -3,7 +3,7 @@
 use crate::{
     client::headers,
     model::{Code, Explain, Result, Secret, Tenant},
-    ops::{Credentials, routes::Routed},
+    ops::{Credentials, routes::Route},
     request::json_shape::{Fields, Shape},
 };
 use axum::{
@@ -12,7 +12,7 @@ use axum::{
     http::request::Parts,
 };
 
-pub fn credentials<O: Routed>(head: &Parts, tenant: &Tenant) -> Result<Credentials> {
+pub fn credentials(route: Route, head: &Parts, tenant: &Tenant) -> Result<Credentials> {
     let header = |name: &str| {
         head.headers
             .get(name)
@@ -30,7 +30,7 @@ pub fn credentials<O: Routed>(head: &Parts, tenant: &Tenant) -> Result<Credentia
         local: None,
         job: None,
     };
-    if O::ROUTE.needs_credential() && credentials.token.is_none() && credentials.bearer.is_none() {
+    if route.needs_credential() && credentials.token.is_none() && credentials.bearer.is_none() {
         return Err(Credentials::lacking());
     }
     let ours = header(headers::TENANT).is_none_or(|named| named == &**tenant);

@@ -8,8 +8,9 @@ use super::{
     issuer_keys::IssuerKeys,
     listen::{Address, READ_TIME},
     metrics::{self, Metrics},
+    offer::{Offer, Parsed, call},
     openapi,
-    reading::{credentials, fields, named_values},
+    reading::{credentials, named_values},
     status_code::status,
     wording,
     worker::{self, Duty, Lane, Reply, Work, Worker},
@@ -19,16 +20,15 @@ use crate::{
     host::{consoles, home::Home},
     model::{Code, Error, Explain, Result, text},
     ops::{
-        Access, Batch, Credentials, Operation,
+        Access, Batch, Credentials,
         halt::{self, MakeStopFile},
         leases::Watch,
         mint::Mint,
-        routes::{EachRoute, Routed, each_route},
+        routes::{EachRoute, Route, Routed, each_route},
         status::ShowStatus,
         vitals::ShowVitals,
         workloads::CheckIssuer,
     },
-    request::json_shape::Shape,
 };
 use axum::{
     Router,
@@ -141,42 +141,44 @@ pub fn serve(
 
 impl EachRoute for Routes {
     fn visit<O: Routed>(&mut self) {
-        let (shared, shape) = (self.shared.clone(), Arc::new(Shape::of::<O>()));
-        let filter = O::ROUTE
-            .method
-            .parse::<Method>()
-            .ok()
-            .and_then(|method| MethodFilter::try_from(method).ok());
+        self.add(Arc::new(Offer::of::<O>()));
+    }
+}
+
+impl Routes {
+    fn add(&mut self, offer: Arc<Offer>) {
+        let (shared, route) = (self.shared.clone(), offer.route);
+        let method = route.method.parse::<Method>().ok();
+        let filter = method.and_then(|method| MethodFilter::try_from(method).ok());
         let handler = async move |path: Result<RawPathParams, RawPathParamsRejection>,
                                   request: Request| {
             let from_cli = request.headers().contains_key(headers::CLI);
             let exchange = Exchange::begin(request.headers());
-            let reply = handle::<O>(&shared, shape.clone(), path, request, &exchange).await;
+            let reply = handle(&shared, offer.clone(), path, request, &exchange).await;
             let code = reply.as_ref().err().map(|error| error.code);
             let mut response = match reply {
-                Err(error) if !from_cli => respond(Err(wording::for_rest(error, &shape))),
+                Err(error) if !from_cli => respond(Err(wording::for_rest(error, &offer.shape))),
                 reply => respond(reply),
             };
             if let Some(head) = exchange.head(code) {
                 response.headers_mut().insert(headers::HEAD, head);
             }
-            exchange.end(&shared.metrics, O::ROUTE, response.status().as_u16(), code);
+            exchange.end(&shared.metrics, route, response.status().as_u16(), code);
             response
         };
-        self.router = std::mem::take(&mut self.router).route(
-            O::ROUTE.path,
-            on(filter.unwrap_or(MethodFilter::GET), handler),
-        );
+        self.router = std::mem::take(&mut self.router)
+            .route(route.path, on(filter.unwrap_or(MethodFilter::GET), handler));
     }
 }
 
-async fn handle<O: Routed>(
+async fn handle(
     shared: &Shared,
-    shape: Arc<Shape>,
+    offer: Arc<Offer>,
     path: Result<RawPathParams, RawPathParamsRejection>,
     request: Request,
     exchange: &Arc<Exchange>,
 ) -> Result<Reply> {
+    let route = offer.route;
     let (head, body) = request.into_parts();
     // The body comes first: a client that is refused while it still writes sees a broken pipe, and not the reason.
     let unread = |status, cause| {
@@ -191,9 +193,9 @@ async fn handle<O: Routed>(
         Err(_) => return unread(408, "the body came too slowly"),
     };
     let _answering = head.extensions.get::<Activity>().map(Activity::answering);
-    let mut credentials = credentials::<O>(&head, &shared.home.tenant)?;
+    let mut credentials = credentials(route, &head, &shared.home.tenant)?;
     let named = named_values(&head, path)?;
-    let lane = match O::ACCESS {
+    let lane = match route.access {
         Access::Stop => Lane::Stop,
         Access::Narrow => Lane::Narrowing,
         _ => Lane::Ordinary,
@@ -211,77 +213,50 @@ async fn handle<O: Routed>(
         .then(|| shared.waiting_room.try_acquire())
         .transpose()
         .map_err(too_busy)?;
-    if (O::ROUTE.method, O::ROUTE.path) == (Mint::ROUTE.method, Mint::ROUTE.path) {
+    if route.is::<Mint>() {
         shared.check_id_token(&mut credentials).await?;
     }
 
-    let parse = move || shape.read::<O>(fields(&shape, &body, named)?);
-    if lane == Lane::Stop {
-        let op = if is_large {
-            shared.parse_aside(parse).await?
-        } else {
-            parse()?
-        };
-        return shared
-            .stop(
-                credentials.clone(),
-                work(credentials, exchange, move || Ok(op)),
-                exchange,
-            )
-            .await;
-    }
+    let parse = move || offer.parse(&body, named);
+    let caller = credentials.clone();
     let work = if is_large {
-        let op = shared.parse_aside(parse).await?;
-        work(credentials, exchange, move || Ok(op))
+        let parsed = shared.parse_aside(parse).await?;
+        work(route, caller, exchange, move || Ok(parsed))
+    } else if lane == Lane::Stop {
+        // A stop that cannot be read must not make the stop file.
+        let parsed = parse()?;
+        work(route, caller, exchange, move || Ok(parsed))
     } else {
-        work(credentials, exchange, parse)
+        work(route, caller, exchange, parse)
     };
-    let worker = if O::ACCESS.only_reads() {
+    if lane == Lane::Stop {
+        return shared.stop(credentials, work, exchange).await;
+    }
+    let worker = if route.access.only_reads() {
         &shared.reader
     } else {
         &shared.writer
     };
     let reply = worker.run(lane, work).await;
     // A supervisor has to hear of a stop even if the ledger cannot be read.
-    if reply.is_err() && O::ROUTE.path == Watch::ROUTE.path && shared.home.is_stopped() {
+    if reply.is_err() && route.is::<Watch>() && shared.home.is_stopped() {
         return Err(halt::halted());
     }
     reply
 }
 
 /// The job that gets an operation from `parse`, runs it, and words its answer.
-fn work<O: Routed>(
+fn work(
+    route: Route,
     credentials: Credentials,
     exchange: &Arc<Exchange>,
-    parse: impl FnOnce() -> Result<O> + Send + 'static,
+    parse: impl FnOnce() -> Result<Parsed> + Send + 'static,
 ) -> Work {
-    let usual = if O::ROUTE.creates() { 201 } else { 200 };
     let exchange = exchange.clone();
     Box::new(move |batch: &mut Batch| match parse() {
-        Ok(op) => exchange.witnessed::<O>(batch, |batch| {
-            call(batch, &credentials, op, usual, |output| {
-                exchange.note(output)
-            })
-        }),
+        Ok(run) => exchange.witnessed(route, batch, |batch| run(batch, &credentials, &exchange)),
         Err(error) => Ok(Err(error)),
     })
-}
-
-fn call<O: Operation>(
-    batch: &mut Batch,
-    credentials: &Credentials,
-    op: O,
-    usual_status: u16,
-    note: impl FnOnce(&O::Output),
-) -> Result<Result<Reply>> {
-    let answer = |output: O::Output| {
-        note(&output);
-        Ok((
-            O::status(&output).unwrap_or(usual_status),
-            text::json(&output)?,
-        ))
-    };
-    Ok(batch.call(credentials, op)?.and_then(answer))
 }
 
 impl Shared {
@@ -289,8 +264,11 @@ impl Shared {
     async fn scrape(&self, request: Request) -> Response {
         let page = async {
             // It takes its credentials as `status` does.
-            let credentials =
-                credentials::<ShowStatus>(&request.into_parts().0, &self.home.tenant)?;
+            let credentials = credentials(
+                ShowStatus::ROUTE,
+                &request.into_parts().0,
+                &self.home.tenant,
+            )?;
             let read =
                 move |batch: &mut Batch| call(batch, &credentials, ShowVitals {}, 200, |_| {});
             let (_, vitals) = self.reader.run(Lane::Ordinary, Box::new(read)).await?;
@@ -326,10 +304,10 @@ impl Shared {
     }
 
     /// Large bodies are parsed one at a time, so that they cannot take every core.
-    async fn parse_aside<O: Routed>(
+    async fn parse_aside(
         &self,
-        parse: impl FnOnce() -> Result<O> + Send + 'static,
-    ) -> Result<O> {
+        parse: impl FnOnce() -> Result<Parsed> + Send + 'static,
+    ) -> Result<Parsed> {
         let turn = self
             .large_body_parser
             .clone()

@@ -88,7 +88,8 @@ impl State for ReplayState {
         };
         let mut bytes = vec![0; *length];
         file.read_exact_at(&mut bytes, *offset).map_err(unusable)?;
-        Ok(Some(serde_json::from_slice(&bytes)?))
+        let json = String::from_utf8(bytes).map_err(Error::damaged)?;
+        Ok(Some(serde_json::from_str(&json)?))
     }
 }
 

@@ -42,6 +42,12 @@ pub(super) struct Writer<'a> {
     pub _turn: File,
 }
 
+/// Work inside a transaction that can still be undone by itself.
+#[must_use]
+pub struct Attempt {
+    head_before: Head,
+}
+
 impl<'a> Tx<'a> {
     /// A writer takes SQLite's write lock at once, because a lock that is upgraded later fails under contention.
     pub(super) fn begin(
@@ -65,12 +71,17 @@ impl<'a> Tx<'a> {
         })
     }
 
-    /// Runs `work`, and undoes its writes if it fails. The outer error means that the transaction itself is lost.
-    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
-        let head = self.head.clone();
+    /// Marks the place to go back to, if the work that follows fails.
+    pub fn begin_attempt(&mut self) -> Result<Attempt> {
         self.sql.prepare_cached("SAVEPOINT attempt")?.execute([])?;
-        let result = work(self);
-        if let Err(error) = &result {
+        Ok(Attempt {
+            head_before: self.head.clone(),
+        })
+    }
+
+    /// Keeps the attempt's writes, or undoes them after a `failure`. An error means that the transaction itself is lost.
+    pub fn end_attempt(&mut self, attempt: Attempt, failure: Option<&Error>) -> Result<()> {
+        if let Some(error) = failure {
             // After some errors, such as a full disk, SQLite has undone the whole transaction by itself.
             if self.sql.is_autocommit() {
                 return Err(error.clone());
@@ -79,10 +90,10 @@ impl<'a> Tx<'a> {
                 .prepare_cached("ROLLBACK TO attempt")?
                 .execute([])?;
             self.cache.borrow_mut().clear();
-            self.head = head;
+            self.head = attempt.head_before;
         }
         self.sql.prepare_cached("RELEASE attempt")?.execute([])?;
-        Ok(result)
+        Ok(())
     }
 
     /// Returns once the transaction is on disk, and a copy of the file alone would be whole or refused.

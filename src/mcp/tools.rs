@@ -2,7 +2,7 @@
 
 use super::connection::Connection;
 use crate::{
-    model::Result,
+    model::{Result, text},
     ops::{agents, consents, grants, routes::Routed, status::ShowStatus},
     request::json_shape::{Fields, Shape},
 };
@@ -96,7 +96,8 @@ fn offer<Arguments: DeserializeOwned + JsonSchema + 'static, Answer: Serialize +
     let tool = Tool::new(name, description, shape.0.clone())
         .annotate(ToolAnnotations::new().read_only(false));
     let call = move |connection: &mut Connection, fields| {
-        Ok(serde_json::to_value(run(connection, shape.read(fields)?)?)?)
+        let answer = text::json(&run(connection, shape.read(fields)?)?)?;
+        Ok(serde_json::from_str(&answer)?)
     };
     Offered {
         tool,

@@ -14,10 +14,8 @@ const HEAD: [&str; 4] = ["seq", "prev", "at", "type"];
 impl Entry {
     /// Whatever the one pass cannot read, the general way reads or explains.
     pub fn read(line: &[u8]) -> serde_json::Result<Self> {
-        str::from_utf8(line)
-            .ok()
-            .and_then(in_one_pass)
-            .map_or_else(|| serde_json::from_slice(line), Ok)
+        let line = str::from_utf8(line).map_err(de::Error::custom)?;
+        in_one_pass(line).map_or_else(|| serde_json::from_str(line), Ok)
     }
 }
 

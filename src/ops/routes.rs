@@ -1,8 +1,8 @@
 //! The one table of operations, from which the server, its client and OpenAPI all come.
 
 use super::{
-    Operation, actions, agents, approvals, audit, consents, digest, evidence, grants, halt, keys,
-    leases, mint, outcomes, passkeys, policies, principals, projects, proposals, revocations,
+    Access, Operation, actions, agents, approvals, audit, consents, digest, evidence, grants, halt,
+    keys, leases, mint, outcomes, passkeys, policies, principals, projects, proposals, revocations,
     rules, runs, status, steps, tokens,
 };
 
@@ -14,6 +14,7 @@ pub struct Route {
     pub path: &'static str,
     pub summary: &'static str,
     pub kind: RouteKind,
+    pub access: Access,
 }
 
 /// How the server and its client treat a route.
@@ -39,7 +40,7 @@ pub trait Routed: Operation + Send + 'static {
     const ROUTE: Route;
 }
 
-/// Something to do once for each operation.
+/// Something to do once for each operation. `visit` is compiled as many times, so it should only hand over to code that is not generic.
 pub trait EachRoute {
     /// Does it for the operation `O`.
     fn visit<O: Routed>(&mut self);
@@ -48,7 +49,7 @@ pub trait EachRoute {
 macro_rules! routes {
     ($($method:ident $path:literal $op:ty, $kind:ident, $summary:literal;)*) => {
         $(impl Routed for $op {
-            const ROUTE: Route = Route { method: stringify!($method), path: $path, summary: $summary, kind: RouteKind::$kind };
+            const ROUTE: Route = Route { method: stringify!($method), path: $path, summary: $summary, kind: RouteKind::$kind, access: <$op>::ACCESS };
         })*
 
         /// Visits every operation that has a route.
@@ -149,14 +150,6 @@ routes! {
 }
 
 impl Route {
-    /// Whether its usual status is 201.
-    pub fn creates(self) -> bool {
-        matches!(
-            self.kind,
-            RouteKind::Creates | RouteKind::CreatesAndStarts | RouteKind::CreatesBySignature
-        )
-    }
-
     /// Whether it lets an agent work, so that a client's own stop file forbids it.
     pub fn starts_work(self) -> bool {
         matches!(self.kind, RouteKind::Starts | RouteKind::CreatesAndStarts)
@@ -178,12 +171,23 @@ impl Route {
             .split('/')
             .filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'))
     }
-}
 
-/// Whether an operation is carried out on a server whose log has lost what its client saw. It must stay possible to
-/// take authority away there, and for a supervisor to hear of that. The console's own route does not say where the log ends.
-pub fn passes_a_broken_log<O: Routed>() -> bool {
-    O::ACCESS.is_urgent()
-        || O::ROUTE.path == leases::Watch::ROUTE.path
-        || O::ROUTE.path.starts_with("/console/")
+    /// Whether it is carried out on a server whose log has lost what its client saw. It must stay possible to take
+    /// authority away there, and for a supervisor to hear of that. The console's own route does not say where the log ends.
+    pub fn passes_a_broken_log(self) -> bool {
+        self.access.is_urgent() || self.is::<leases::Watch>() || self.path.starts_with("/console/")
+    }
+
+    /// Whether it is the route of this operation.
+    pub fn is<O: Routed>(self) -> bool {
+        (self.method, self.path) == (O::ROUTE.method, O::ROUTE.path)
+    }
+
+    /// The status of its usual answer.
+    pub fn usual_status(self) -> u16 {
+        match self.kind {
+            RouteKind::Creates | RouteKind::CreatesAndStarts | RouteKind::CreatesBySignature => 201,
+            RouteKind::Plain | RouteKind::Starts | RouteKind::Open => 200,
+        }
+    }
 }

@@ -77,39 +77,43 @@ impl Service {
         access: Access,
         work: impl FnOnce(&mut Batch) -> Result<T>,
     ) -> Result<T> {
-        if access.only_reads() {
-            self.read(access, work)
-        } else {
-            self.write(access, PATIENCE, work)
-        }
+        let mut batch = self.begin(access)?;
+        let output = work(&mut batch)?;
+        batch.end(access)?;
+        Ok(output)
     }
 
     /// Reads the ledger as it stands, in which what has come due may not have been logged yet.
     pub fn read_unsettled<T>(&mut self, work: impl FnOnce(&mut Batch) -> Result<T>) -> Result<T> {
-        work(&mut Batch::new(self.ledger.read()?, &self.home))
+        work(&mut self.snapshot()?)
     }
 
-    fn read<T>(&mut self, access: Access, work: impl FnOnce(&mut Batch) -> Result<T>) -> Result<T> {
-        let mut snapshot = Batch::new(self.ledger.read()?, &self.home);
-        if Due::find(&snapshot.cx()?, access)?.is_empty() {
-            return work(&mut snapshot);
-        }
-        drop(snapshot);
+    fn snapshot(&mut self) -> Result<Batch<'_>> {
+        Ok(Batch::new(self.ledger.read()?, &self.home))
+    }
 
+    fn begin(&mut self, access: Access) -> Result<Batch<'_>> {
+        if access.only_reads() {
+            self.settle_for_a_reader(access)?;
+            self.snapshot()
+        } else {
+            self.begin_writing(access, PATIENCE)
+        }
+    }
+
+    fn settle_for_a_reader(&mut self, access: Access) -> Result<()> {
+        if Due::find(&self.snapshot()?.cx()?, access)?.is_empty() {
+            return Ok(());
+        }
         // A read authorises nothing, so it goes on where the ledger cannot be written. It still sees the stop file.
-        let settled = self.write(access, READ_PATIENCE, |_| Ok(()));
-        match settled {
+        let writing = self.begin_writing(access, READ_PATIENCE);
+        match writing.and_then(Batch::commit) {
             Err(error) if error.is_damage() => Err(error),
-            Ok(()) | Err(_) => self.read_unsettled(work),
+            Ok(()) | Err(_) => Ok(()),
         }
     }
 
-    fn write<T>(
-        &mut self,
-        access: Access,
-        patience: Duration,
-        work: impl FnOnce(&mut Batch) -> Result<T>,
-    ) -> Result<T> {
+    fn begin_writing(&mut self, access: Access, patience: Duration) -> Result<Batch<'_>> {
         let priority = if access.is_urgent() {
             Priority::Urgent
         } else {
@@ -117,9 +121,7 @@ impl Service {
         };
         let mut batch = Batch::new(self.ledger.write(priority, patience)?, &self.home);
         batch.settle(access)?;
-        let output = work(&mut batch)?;
-        batch.commit()?;
-        Ok(output)
+        Ok(batch)
     }
 
     /// Refuses a ledger that can only be read.
@@ -175,13 +177,11 @@ impl<'a> Batch<'a> {
         op: O,
     ) -> Result<Result<O::Output>> {
         let gate = self.present_gate()?;
-        let mut refusal = None;
-        let result = self.tx.attempt(|tx| {
-            let mut cx = Cx::new(tx, self.home, gate);
-            let result = identify_and_run(&mut cx, credentials, op);
-            refusal = cx.into_refusal();
-            result
-        })?;
+        let attempt = self.tx.begin_attempt()?;
+        let mut cx = Cx::new(&mut self.tx, self.home, gate);
+        let result = identify_and_run(&mut cx, credentials, op);
+        let refusal = cx.into_refusal();
+        self.tx.end_attempt(attempt, result.as_ref().err())?;
         if let Some(refusal) = refusal {
             refusal.log(&mut self.tx, gate.now())?;
         }
@@ -227,6 +227,13 @@ impl<'a> Batch<'a> {
             retention::erase_routinely(&mut cx)?;
         }
         Ok(())
+    }
+
+    fn end(self, access: Access) -> Result<()> {
+        if access.only_reads() {
+            return Ok(());
+        }
+        self.commit()
     }
 
     fn commit(self) -> Result<()> {

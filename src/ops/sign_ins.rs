@@ -48,5 +48,6 @@ impl Routed for AskForLink {
         path: "/console/links",
         summary: "Make a one-time link to the console",
         kind: RouteKind::Plain,
+        access: Self::ACCESS,
     };
 }

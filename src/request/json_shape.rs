@@ -1,7 +1,7 @@
 //! A request's JSON, held to its schema's fields. A misspelt cap must not pass as no cap.
 
-use crate::model::{Code, Result, text};
-use schemars::{JsonSchema, generate::SchemaSettings};
+use crate::model::{Code, Error, Result, text};
+use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -11,14 +11,14 @@ pub struct Shape(pub Fields);
 
 impl Shape {
     pub fn of<T: JsonSchema>() -> Self {
+        Self::from_schema(SchemaGenerator::into_root_schema_for::<T>)
+    }
+
+    fn from_schema(schema_of: fn(SchemaGenerator) -> Schema) -> Self {
         let settings = SchemaSettings::draft2020_12()
             .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
-        let mut schema = settings
-            .into_generator()
-            .into_root_schema_for::<T>()
-            .as_object()
-            .cloned()
-            .unwrap_or_default();
+        let schema = schema_of(settings.into_generator());
+        let mut schema = schema.as_object().cloned().unwrap_or_default();
         schema
             .entry("properties")
             .or_insert_with(|| Fields::new().into());
@@ -46,52 +46,57 @@ impl Shape {
             .unwrap_or_else(|| text.into())
     }
 
+    /// The request that these fields make.
     pub fn read<T: DeserializeOwned>(&self, fields: Fields) -> Result<T> {
-        if let Some(stranger) = fields
-            .keys()
-            .find(|name| self.field(name).is_none() && *name != "excludes")
-        {
-            let known = self
-                .0
-                .get("properties")
-                .and_then(Value::as_object)
-                .into_iter()
-                .flat_map(Fields::keys);
-            let hint = format_args!("its fields are: {}", text::list(known));
-            return Err(Code::Invalid.because(
-                format_args!("the request has no field `{stranger:.64}`"),
-                hint,
-            ));
-        }
+        self.refuse_strangers(&fields)?;
         let request = Value::Object(fields);
-        T::deserialize(&request).map_err(|error| {
-            let fields = request.as_object().cloned().unwrap_or_default();
-            // Serde does not say where it failed, so the culprit is the field without which the answer changes.
-            let (cause, required) = (
-                error.to_string(),
-                self.0.get("required").and_then(Value::as_array),
-            );
-            let mut names: Vec<_> = fields
-                .keys()
-                .filter(|_| !cause.starts_with("missing field"))
-                .collect();
-            names.sort_by_key(|name| {
-                required.is_some_and(|required| required.iter().any(|it| it == *name))
-            });
-            let culprit = names.into_iter().find(|name| {
-                let others: Fields = fields
-                    .clone()
-                    .into_iter()
-                    .filter(|(other, _)| other != *name)
-                    .collect();
-                !T::deserialize(Value::Object(others))
-                    .is_err_and(|error| error.to_string() == cause)
-            });
-            let place = culprit.map_or("the request".into(), |name| format!("`{name}`"));
-            Code::Invalid.because(
-                format_args!("{place}: {cause:.200}"),
-                "its schema gives each field's form",
-            )
-        })
+        T::deserialize(&request)
+            .map_err(|error| self.blame(&request, &error, |request| T::deserialize(request).err()))
+    }
+
+    fn refuse_strangers(&self, fields: &Fields) -> Result<()> {
+        let is_known = |name: &str| self.field(name).is_some() || name == "excludes";
+        let Some(stranger) = fields.keys().find(|name| !is_known(name)) else {
+            return Ok(());
+        };
+        let known = self.0.get("properties").and_then(Value::as_object);
+        let known = text::list(known.into_iter().flat_map(Fields::keys));
+        Err(Code::Invalid.because(
+            format_args!("the request has no field `{stranger:.64}`"),
+            format_args!("its fields are: {known}"),
+        ))
+    }
+
+    /// Serde does not say where it failed, so the culprit is the field without which the answer changes.
+    fn blame(
+        &self,
+        request: &Value,
+        error: &serde_json::Error,
+        error_of: fn(&Value) -> Option<serde_json::Error>,
+    ) -> Error {
+        let fields = request.as_object().cloned().unwrap_or_default();
+        let cause = error.to_string();
+        let changes_the_answer = |name: &&String| {
+            let mut others = fields.clone();
+            others.remove(*name);
+            error_of(&others.into()).is_none_or(|other| other.to_string() != cause)
+        };
+        // Taking a required field away always changes the answer, so those are tried last.
+        let (required, optional): (Vec<_>, Vec<_>) =
+            fields.keys().partition(|name| self.requires(name));
+        let mut suspects = optional.into_iter().chain(required);
+        let place = match suspects.find(changes_the_answer) {
+            Some(name) if !cause.starts_with("missing field") => format!("`{name}`"),
+            _ => "the request".into(),
+        };
+        Code::Invalid.because(
+            format_args!("{place}: {cause:.200}"),
+            "its schema gives each field's form",
+        )
+    }
+
+    fn requires(&self, name: &str) -> bool {
+        let required = self.0.get("required").and_then(Value::as_array);
+        required.is_some_and(|required| required.iter().any(|it| it == name))
     }
 }

@@ -5,6 +5,7 @@ use super::{
     settings::{Format, is_private},
 };
 use crate::{
+    client::agent,
     host,
     model::{Code, Explain, Result},
 };
@@ -12,10 +13,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use std::{path::Path, time::Duration};
-use ureq::{
-    Agent,
-    tls::{RootCerts, TlsConfig},
-};
+use ureq::Agent;
 use url::Url;
 
 pub const URL_VARIABLE: &str = "DELEGATION_WEBHOOK_URL";
@@ -67,17 +65,10 @@ impl Endpoint {
             );
         }
 
-        let mut config = Agent::config_builder()
-            .timeout_global(Some(DEADLINE))
+        let mut config = agent::config(DEADLINE)
             .http_status_as_error(false)
-            .max_redirects(0)
             .max_idle_connections(0)
-            .user_agent(concat!("delegation/", env!("CARGO_PKG_VERSION")))
-            .tls_config(
-                TlsConfig::builder()
-                    .root_certs(RootCerts::PlatformVerifier)
-                    .build(),
-            );
+            .user_agent(concat!("delegation/", env!("CARGO_PKG_VERSION")));
         if url.scheme() == "http" {
             config = config.proxy(None);
         }

@@ -21,7 +21,8 @@ use crate::{
     request::json_shape::Fields,
 };
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Value, value::RawValue};
 use std::{
     io::{self, Read, Write},
     os::unix::net::UnixStream,
@@ -42,6 +43,9 @@ const SMALL_BYTES: usize = 256 << 10;
 const PATIENCE: Duration = Duration::from_secs(5);
 /// As much as a main thread has, since reading a command line recurses.
 const STACK_BYTES: usize = 8 << 20;
+
+/// What a message is answered with, as JSON.
+type Answer = Box<RawValue>;
 
 /// Answers each connection on a thread of its own, until the run is over.
 pub fn serve(run: &Run) {
@@ -88,14 +92,14 @@ pub fn stop(run: &Run) {
     let _ = UnixStream::connect(run.settings.folder.socket());
 }
 
-fn reply(mut stream: &UnixStream, answer: &Result<Value>) {
+fn reply(mut stream: &UnixStream, answer: &Result<Answer>) {
     // A caller that has gone, or does not read, gets no answer.
     let _ = stream.set_write_timeout(Some(PATIENCE));
     let line = serde_json::to_string(answer).unwrap_or_default() + "\n";
     let _ = stream.write_all(line.as_bytes());
 }
 
-fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<Value> {
+fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<Answer> {
     let hint = "send one line of JSON, of at most 17 MiB, within 5 s";
     let (line, turn) =
         read_line(stream, large_message).explain(Code::Invalid, "the message", hint)?;
@@ -108,7 +112,7 @@ fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<V
     };
     match message {
         Message::HookCalled(call) => {
-            Ok(run.hooks().is_in_charge(run.settings.harness, call).into())
+            as_answer(&run.hooks().is_in_charge(run.settings.harness, call))
         }
         Message::Call {
             method,
@@ -127,7 +131,8 @@ fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<V
         }),
         Message::Git(call) => {
             drop(turn);
-            git_door::serve(run, caller, &call, stream).map(|()| Value::Null)
+            git_door::serve(run, caller, &call, stream)?;
+            as_answer(&())
         }
         Message::Lent(call) => {
             drop(turn);
@@ -135,11 +140,11 @@ fn answer(run: &Run, stream: &UnixStream, large_message: &Mutex<()>) -> Result<V
                 Some(server) => lent_server::serve(run, caller, server, call, stream)?,
                 None => lending::serve(run, caller, call, stream)?,
             }
-            Ok(Value::Null)
+            as_answer(&())
         }
         Message::Judge(attempt) => {
             let ruling = judge::attempt(run, caller, attempt, || drop(turn))?;
-            Ok(serde_json::to_value(ruling)?)
+            as_answer(&ruling)
         }
     }
 }
@@ -183,6 +188,14 @@ fn has_gone(stream: &UnixStream) -> bool {
     .is_ok_and(|ready| ready > 0)
 }
 
+fn as_answer(output: &impl Serialize) -> Result<Answer> {
+    Ok(RawValue::from_string(serde_json::to_string(output)?)?)
+}
+
+fn unreadable(error: serde_json::Error) -> Error {
+    Code::Invalid.because(format_args!("the request: {error}"), "check its fields")
+}
+
 fn not_served() -> Error {
     Code::GrantDenied.because(
         "a command in a run cannot do that",
@@ -196,13 +209,13 @@ struct Dispatch<'a> {
     method: &'a str,
     path: &'a str,
     fields: Fields,
-    answer: Result<Value>,
+    answer: Result<Answer>,
 }
 
 impl EachRoute for Dispatch<'_> {
     fn visit<O: Routed>(&mut self) {
         // These two take acts that their caller has resolved, and here nobody's word is taken for a path.
-        let takes_acts = [Check::ROUTE.path, Begin::ROUTE.path].contains(&O::ROUTE.path);
+        let takes_acts = O::ROUTE.is::<Check>() || O::ROUTE.is::<Begin>();
         let is_served = !takes_acts && O::ACCESS != Access::Sign;
         if is_served && (O::ROUTE.method, O::ROUTE.path) == (self.method, self.path) {
             self.answer = self.call::<O>();
@@ -211,13 +224,9 @@ impl EachRoute for Dispatch<'_> {
 }
 
 impl Dispatch<'_> {
-    fn call<O: Routed>(&mut self) -> Result<Value> {
+    fn call<O: Routed>(&mut self) -> Result<Answer> {
         let fields = Value::Object(std::mem::take(&mut self.fields));
-        let operation: O = serde_json::from_value(fields).explain(
-            Code::Invalid,
-            "the request",
-            "check its fields",
-        )?;
-        Ok(serde_json::to_value(self.client.call(operation)?)?)
+        let operation = O::deserialize(&fields).map_err(unreadable)?;
+        as_answer(&self.client.call(operation)?)
     }
 }
