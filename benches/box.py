@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from home import BINARY, Home, repository
-from timing import Job, interleaved, ours, ratio, report
+from timing import Job, interleaved, ours, peak_megabytes, ratio, report
 
 GIGABYTE = 10**9
 
@@ -56,20 +56,20 @@ def downloading(home: Home) -> None:
     host = f"localhost:{server.getsockname()[1]}"
     # With no exceptions, curl asks the gate for loopback too.
     fetch = f"curl -fsS --noproxy '' -p -o /dev/null -w '%{{size_download}} %{{speed_download}}\\n' http://{host}/"
-    rates, peak = [], 0
+    rates, peak = [], 0.0
     for _ in range(3):
         command = [BINARY, "start", "-q", "--allow-host", host, "--", "sh", "-c", f"{fetch}; read _"]
         with subprocess.Popen(command, env=home.env, cwd=home.site, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
             assert run.stdout
             gated = run.stdout.readline().split()
-            peak = max(peak, int(Path(f"/proc/{run.pid}/status").read_text().split("VmHWM:")[1].split()[0]))
+            peak = max(peak, peak_megabytes(run.pid))
             run.communicate("\n")
         direct = subprocess.check_output(["sh", "-c", fetch], env=home.env, text=True).split()
         assert int(gated[0]) == int(direct[0]) == GIGABYTE, (gated, direct)
         rates.append((float(gated[1]), float(direct[1])))
     through, without = (median(column) for column in zip(*rates))
     report("1 GB through the gate : direct", through / without, "x", least=0.5, detail=f"{through / 1e6:.0f} : {without / 1e6:.0f} MB/s")
-    report("the supervisor meanwhile, memory", peak * 1024 / 1e6, "MB", most=30)
+    report("the supervisor meanwhile, memory", peak, "MB", most=30)
 
 
 def revoking(home: Home) -> None:

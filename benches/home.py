@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -74,12 +75,17 @@ class Home:
         def each(route: str, body: Json) -> list[Json]:
             return together(sockets, [(route, bearer, body) for bearer in bearers])
 
+        def judged(route: str, action: str, asset: str) -> list[Json]:
+            """Each request has a command of its own, which the ledger keeps."""
+            bodies = ({"action": action, "asset": asset, "command": f"tool --case {consent}_{n} {asset}"} for n in count())
+            return together(sockets, [(route, bearer, body) for bearer, body in zip(bearers, bodies)])
+
         for name in ("main.rs", "lib.rs"):
-            begun = each("POST actions", {"action": "fs.write", "asset": f"{self.site}/src/{name}"})
+            begun = judged("POST actions", "fs.write", f"{self.site}/src/{name}")
             routes = [f"POST actions/{decision['intent_id']}/finish" for decision in begun]
             together(sockets, [(route, bearer, {"outcome": "succeeded"}) for route, bearer in zip(routes, bearers)])
-        each("POST check", {"action": "fs.read", "asset": f"{self.site}/README.md"})
-        each("POST check", {"action": "fs.write", "asset": "/etc/hosts"})
+        judged("POST check", "fs.read", f"{self.site}/README.md")
+        judged("POST check", "fs.write", "/etc/hosts")
         for step in ("advance_step", "complete_task"):
             each("POST audit", {"action": step, "evidence_refs": ["commit:9fceb02"]})
         together(sockets, [(f"DELETE grants/{grant['grant']['grant_id']}", token, {}) for grant in grants[::10]])

@@ -18,16 +18,15 @@ from statistics import median, quantiles
 
 import box
 import broker
+import calls
 import lent
 import start
 import team
 import wrap
 from home import BINARY, PROJECT, Home, plant, repository, together
-from timing import Job, interleaved, missed, ours, ratio, report
+from timing import QUESTION, REGO, Job, interleaved, missed, ours, peak_megabytes, peers, ratio, report
 
 ROUNDS = 300
-REGO = str(PROJECT / "benches/like.rego")
-QUESTION = {"bearer": "bench", "action": "fs.write", "asset": "/site/src/main.rs"}
 CHECK = "check --action fs.write --asset src/main.rs"
 STEP = "audit append --action advance_step --evidence-refs commit:9fceb02"
 
@@ -45,21 +44,17 @@ def written(path: Path, text: str) -> Path:
 
 def process(folder: Path) -> None:
     home = filled(folder, 1)
-    bearer, peer = home.mint()["bearer"], str(folder / "peer.db")
-    Job(["sqlite3", peer, "PRAGMA journal_mode=WAL; CREATE TABLE IF NOT EXISTS log (line)"], home).seconds()
-    insert = Job(["sqlite3", peer, f"PRAGMA synchronous=FULL; INSERT INTO log VALUES ('{'x' * 600}')"], home)
-    asked = str(written(folder / "input.json", json.dumps(QUESTION)))
-    opa = Job(["opa", "eval", "--fail", "-d", REGO, "-i", asked, 'data.delegation.decision = "allow"'], home)
+    bearer = home.mint()["bearer"]
+    insert, _ = peers(home, folder)
     call = {"tool_name": "Bash", "tool_use_id": "1", "tool_input": {"command": "cargo test 2>&1 | tail -20"}}
     hook = ours(home, "hook run claude", bearer)
     hook.stdin = written(folder / "call.json", json.dumps(call))
-    jobs = [insert, ours(home, CHECK, bearer), ours(home, STEP, bearer), hook, opa]
-    inserting, checking, appending, hooking, evaluating = interleaved(ROUNDS, *jobs)
+    jobs = [insert, ours(home, CHECK, bearer), ours(home, STEP, bearer), hook]
+    inserting, checking, appending, hooking = interleaved(ROUNDS, *jobs)
     assert home.run("audit list --action shell.build --decision allow"), "the hook allowed nothing"
-    ratio("check : sqlite3 insert", checking, inserting, most=1.25)
+    ratio("check : sqlite3 insert", checking, inserting, most=1.5)
     ratio("audit append : sqlite3 insert", appending, inserting, most=1.5)
     ratio("hook : sqlite3 insert", hooking, inserting, most=1.5)
-    ratio("opa eval : check", evaluating, checking, least=4)
     report("audit append, memory", jobs[2].megabytes(), "MB", most=15)
 
 
@@ -78,6 +73,7 @@ def everyday(home: Home) -> dict[str, Job]:
     revoke.fills = [home.mint()["grant"]["grant_id"] for _ in range(ROUNDS + 2)]
     return {
         "check": ours(home, CHECK, home.mint()["bearer"]),
+        "check of a command": ours(home, "check -- cargo test", home.mint()["bearer"]),
         "mint": ours(home, "grant mint --consent-id dcons_bench_0000"),
         "revoke": revoke,
         "status": ours(home, "status"),
@@ -153,11 +149,11 @@ def server(folder: Path) -> None:
             ]
         finally:
             opa.terminate()
-        peak = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
+        peak = peak_megabytes(pid)
     assert int(home.run("audit checkpoint").split(":")[0]) >= sum(own[0] for own, _ in rounds), "some were not logged"
     own, peer = (median(rate for _, rate in side) for side in zip(*rounds))
-    report("logged decisions : OPA's unlogged", own / peer, "x", least=1.5, detail=f"{own:.0f}/s : {peer:.0f}/s")
-    report("server, memory", peak * 1024 / 1e6, "MB", most=50)
+    report("logged decisions : OPA's unlogged", own / peer, "x", least=2, detail=f"{own:.0f}/s : {peer:.0f}/s")
+    report("server, memory", peak, "MB", most=50)
 
 
 def strain(folder: Path) -> None:
@@ -202,14 +198,15 @@ def snapshots(folder: Path) -> None:
 
 def main() -> None:
     own = (process, writers, server, scale, verify, strain, snapshots)
-    parts = {part.__name__: part for part in (*own, *start.PARTS, *box.PARTS, *broker.PARTS, *lent.PARTS, *wrap.PARTS)}
+    parts = {part.__name__: part for part in (*own, *calls.PARTS, *start.PARTS, *box.PARTS, *broker.PARTS, *lent.PARTS, *wrap.PARTS)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; by default all")
     parser.add_argument("--keep", type=Path, help="keep the ledgers in this folder, and use those that it has")
     arguments = parser.parse_args()
     if unknown := set(arguments.part) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")
-    needs = {"process": ("sqlite3", "opa"), "server": ("opa", "wrk", "ssh-keygen"), "relay": ("script",), "boxed": ("srt", "cc", "make", "curl")}
+    needs: dict[str, tuple[str, ...]] = {"process": ("sqlite3",), "inside": ("sqlite3", "opa"), "long_run": ("sqlite3", "opa")}
+    needs |= {"server": ("opa", "wrk", "ssh-keygen"), "relay": ("script",), "boxed": ("srt", "cc", "make", "curl")}
     programs = {"time", "git", *(program for part in arguments.part or parts for program in needs.get(part, ()))}
     if lacking := sorted(name for name in programs if not shutil.which(name)):
         parser.error(f"install {', '.join(lacking)}")

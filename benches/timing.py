@@ -1,5 +1,6 @@
 """Timing whole processes, and printing a figure against its target."""
 
+import json
 import subprocess
 import tempfile
 import time
@@ -7,7 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
-from home import BINARY, Home
+from home import BINARY, PROJECT, Home
+
+REGO = str(PROJECT / "benches/like.rego")
+QUESTION = {"bearer": "bench", "action": "fs.write", "asset": "/site/src/main.rs"}
 
 missed: list[str] = []
 
@@ -40,6 +44,21 @@ class Job:
 
 def ours(home: Home, line: str, bearer: str = "") -> Job:
     return Job([BINARY, *line.split()], home, {"DELEGATION_BEARER": bearer})
+
+
+def peers(home: Home, folder: Path) -> tuple[Job, Job]:
+    """The `sqlite3` shell's durable insert and `opa eval`, with their files in that folder."""
+    database, asked = str(folder / "peer.db"), folder / "input.json"
+    Job(["sqlite3", database, "PRAGMA journal_mode=WAL; CREATE TABLE IF NOT EXISTS log (line)"], home).seconds()
+    asked.write_text(json.dumps(QUESTION))
+    return (
+        Job(["sqlite3", database, f"PRAGMA synchronous=FULL; INSERT INTO log VALUES ('{'x' * 600}')"], home),
+        Job(["opa", "eval", "--fail", "-d", REGO, "-i", str(asked), 'data.delegation.decision = "allow"'], home),
+    )
+
+
+def peak_megabytes(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 def interleaved(rounds: int, *jobs: Job) -> list[float]:
