@@ -111,13 +111,13 @@ if ! "$DELEGATION" start --dry-run -- true >"$scratch/trial" 2>&1 </dev/null; th
   unconfined=--unconfined
 fi
 
-proposals() { "$DELEGATION" proposal list -q --status "$1"; }
+pushes() { "$DELEGATION" proposal list --status "$1" | awk '/ git\.push / { print $1 }'; }
 
 # Approves the push as you could from another terminal, once it has waited for this many seconds.
 approve_after() {
   seconds_left=$1
   while sleep 1 && [ -e "$scratch/running" ]; do
-    question=$(proposals waiting_approval)
+    question=$(pushes waiting_approval)
     [ -n "$question" ] || continue
     seconds_left=$((seconds_left - 1))
     if [ "$seconds_left" -le 0 ]; then
@@ -146,7 +146,7 @@ if [ -z "$unconfined" ]; then
 else
   confirm 'with no box, the agent read the secret; a box would have hidden it' grep -q decoy-secret found.txt
 fi
-if [ -z "$(proposals rejected)" ]; then
+if [ -z "$(pushes rejected)" ]; then
   confirm 'the approved push reached the remote' [ "$(commits_on_remote)" -eq 2 ]
 else
   confirm 'the rejected push did not reach the remote' [ "$(commits_on_remote)" -eq 1 ]
