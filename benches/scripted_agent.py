@@ -40,15 +40,16 @@ def send(message: Json) -> Json:
     with socket.socket(socket.AF_UNIX) as connection:
         connection.connect(os.environ["DELEGATION_SUPERVISOR"])
         connection.sendall(json.dumps({"message": message}).encode() + b"\n")
-        answer: Json = json.loads(connection.makefile().readline())["Ok"]
-        return answer
+        answer: dict[str, Json] = json.loads(connection.makefile().readline())
+        assert "Ok" in answer, answer
+        return answer["Ok"]
 
 
 def make_call(command: str) -> float:
     """Sends what a hook would before and after a call, without the time that starting so many processes takes."""
     payload = tool_call(command)
     call = sha256(json.dumps(payload).encode()).hexdigest()
-    subject = {"ToolCall": {"harness": "claude", "payload": payload}}
+    subject = {"ToolCall": {"harness": "Claude", "payload": payload}}
     started = time.perf_counter()
     ruling = send({"Judge": {"subject": subject, "surroundings": {"folder": os.getcwd()}, "purpose": {"Begin": {"call": call}}}})
     seconds = time.perf_counter() - started

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 /// The most matching that one request may cost, in bytes of path times the cost of each glob that is tried on them.
@@ -39,7 +39,8 @@ pub struct Excluder<'a> {
 struct Rule<'a> {
     written: &'a Exclusion,
     action: String,
-    destination: Option<Subtree>,
+    /// Most acts have no destination, so it is read as one only when needed.
+    destination: OnceLock<Option<Subtree>>,
     /// None for an exclusion that matches a name at any depth.
     anchored: Option<Anchored>,
 }
@@ -126,7 +127,7 @@ fn bare_glob(glob: &str) -> String {
 impl Excluder<'_> {
     /// Refuses a request that would take too long to match, since a server answers one at a time.
     pub fn check_work(&self, acts: &[Act]) -> Result<()> {
-        if !self.is_whole() {
+        if !self.is_whole_for(acts) {
             return Err(Code::Invalid.because(
                 "the exclusions are too many or too intricate to match",
                 "use fewer wildcards",
@@ -147,11 +148,12 @@ impl Excluder<'_> {
     }
 
     /// Whether every glob could be compiled.
-    fn is_whole(&self) -> bool {
+    fn is_whole_for(&self, acts: &[Act]) -> bool {
+        let has_no_destination = acts.iter().all(|act| act.destination.is_none());
         let rule_is_whole = |rule: &Rule| {
             let as_path = rule.anchored.as_ref().map(|anchored| &anchored.subtree);
             as_path.is_none_or(Subtree::is_whole)
-                && rule.destination.as_ref().is_none_or(Subtree::is_whole)
+                && (has_no_destination || rule.as_destination().is_none_or(Subtree::is_whole))
         };
         self.names.is_whole() && self.rules.iter().all(rule_is_whole)
     }
@@ -216,7 +218,7 @@ impl Excluder<'_> {
         };
         self.rules
             .iter()
-            .find(|rule| rule.destination.as_ref().is_some_and(matches))
+            .find(|rule| rule.as_destination().is_some_and(matches))
             .map(|rule| rule.written)
     }
 
@@ -295,16 +297,21 @@ impl Excluder<'_> {
 impl<'a> Rule<'a> {
     fn new(written: &'a Exclusion, assets: &[PathBuf], homes: &BTreeSet<PathBuf>) -> Self {
         let lower = written.to_lowercase();
-        let destination = lower
-            .trim_end_matches("/**")
-            .parse::<DestinationPattern>()
-            .ok();
         Self {
             written,
-            destination: destination.map(|pattern| Subtree::new(&pattern)),
+            destination: OnceLock::new(),
             anchored: Anchored::new(&lower, assets, homes),
             action: lower,
         }
+    }
+
+    fn as_destination(&self) -> Option<&Subtree> {
+        let read = || {
+            let lower = self.written.to_lowercase();
+            let pattern: DestinationPattern = lower.trim_end_matches("/**").parse().ok()?;
+            Some(Subtree::new(&pattern))
+        };
+        self.destination.get_or_init(read).as_ref()
     }
 
     /// A first name with a dot in it may be an action's or a host's, so it lies nowhere until a search finds it.
@@ -315,7 +322,9 @@ impl<'a> Rule<'a> {
 
     fn cost(&self, act: &Act, lowered_paths: &[PathBuf]) -> usize {
         let mut cost = 0;
-        if let (Some(subtree), Some(destination)) = (&self.destination, &act.destination) {
+        if let Some(destination) = &act.destination
+            && let Some(subtree) = self.as_destination()
+        {
             cost += subtree.cost_per_byte * destination.len();
         }
         if let Some(anchored) = &self.anchored {
