@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 PROJECT = Path(__file__).resolve().parent.parent
-BINARY = os.environ.get("DELEGATION", str(PROJECT / "target/release/delegation"))
+BINARY = os.environ.get("DELEGATION", str(PROJECT / "target/dist/delegation"))
 GRANTS_PER_CONSENT = 100
 # With each consent's own signature and its token's, this makes one entry in a hundred signed.
 SIGNED_PER_CONSENT = 8

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the release binary against its targets, beside its peers. docs/performance.md gives the method."""
+"""Measures the binary, as it is built for a release, against its targets, beside its peers. docs/performance.md gives the method."""
 
 import argparse
 import json
@@ -211,7 +211,7 @@ def main() -> None:
     if lacking := sorted(name for name in programs if not shutil.which(name)):
         parser.error(f"install {', '.join(lacking)}")
     if "DELEGATION" not in os.environ:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=PROJECT, check=True)
+        subprocess.run(["cargo", "build", "--profile", "dist", "--locked"], cwd=PROJECT, check=True)
     # /tmp is often in memory, where a sync costs nothing.
     with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
         for name in arguments.part or parts:

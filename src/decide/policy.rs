@@ -6,7 +6,7 @@ use crate::model::{
     DeclaredAction, Disposition, Limits, Narrowing, Policy, PolicyInForce, PrincipalRef, Rating,
     Request, Result, Rules, State, Terms, Time, builtin, declarations_of, is_listed, text,
 };
-use std::{rc::Rc, sync::Arc};
+use std::sync::Arc;
 
 const SHOW_ORG: &str = "delegation policy show";
 const SHOW_MEMBER: &str = "delegation policy show --member me";
@@ -183,12 +183,12 @@ fn of_member(state: &impl State, member: &PrincipalRef) -> Result<Option<Arc<Pol
 /// What a member has narrowed without a signature, which may be nothing.
 pub fn narrowing_of(state: &impl State, member: &PrincipalRef) -> Result<Narrowing> {
     let row = state.get::<Narrowing>(member)?;
-    Ok(row.map_or_else(|| Narrowing::none(member), Rc::unwrap_or_clone))
+    Ok(row.map_or_else(|| Narrowing::none(member), Arc::unwrap_or_clone))
 }
 
 /// The narrowing that a change of policy would lift now. One that has grown since the change was proposed stays whole,
 /// because the signer may not have seen it.
-pub fn lifted_by(state: &impl State, terms: &Terms) -> Result<Option<Rc<Narrowing>>> {
+pub fn lifted_by(state: &impl State, terms: &Terms) -> Result<Option<Arc<Narrowing>>> {
     let Terms::PolicyChange {
         member: Some(member),
         lifts: Some(seq),

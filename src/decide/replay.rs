@@ -15,7 +15,7 @@ use crate::model::{
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::{fmt::Display, rc::Rc};
+use std::{fmt::Display, sync::Arc};
 
 const CREATED_ONCE: &str = "a log starts with its creation, once";
 
@@ -368,7 +368,7 @@ impl<S: Change> Replay<S> {
         }
     }
 
-    fn waiting_proposal(&self, about: &ProposalRef) -> Result<Rc<Proposal>> {
+    fn waiting_proposal(&self, about: &ProposalRef) -> Result<Arc<Proposal>> {
         let proposal = self.state.need::<Proposal>(&about.proposal_id)?;
         if *about != ProposalRef::new(&proposal.proposal_id, &proposal.terms) {
             return Err(failed(None, "it misnames its proposal"));

@@ -9,7 +9,7 @@ use crate::model::{
     KILL_SWITCH, Lease, Proposal, ProposalId, Result, Rule, Run, STANDING_RULE, Spend, State,
     Terms, Time,
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Refuses an entry that records work under a grant that was not live, past a cap, or while work was halted.
 pub fn check(state: &impl State, event: &Event, now: Time) -> Result<()> {
@@ -129,7 +129,7 @@ fn approvals_of(
     decided: &Decided,
     index: usize,
     act: &Act,
-) -> Result<Vec<Rc<Proposal>>> {
+) -> Result<Vec<Arc<Proposal>>> {
     let mut approvals = Vec::new();
     if let Some(proposal_id) = &decided.proposal_id {
         let proposal = state.need::<Proposal>(proposal_id)?;

@@ -6,9 +6,9 @@ use super::{
     format,
     head::Head,
     lock::{self, Priority},
-    migration,
-    parsed_policies::ParsedPolicies,
-    read_only, sqlite,
+    migration, read_only,
+    row_cache::RowCache,
+    sqlite,
     transaction::{Tx, Writer},
 };
 use crate::model::{Code, Event, FORMAT, LedgerId, Result, Tenant, Time};
@@ -32,7 +32,7 @@ pub struct Ledger {
     closing: Option<File>,
     source: Source,
     page_size: u64,
-    parsed_policies: ParsedPolicies,
+    row_cache: RowCache,
 }
 
 /// What the connection reads.
@@ -118,7 +118,7 @@ impl Ledger {
             path: path.to_owned(),
             patience,
             closing: None,
-            parsed_policies: ParsedPolicies::default(),
+            row_cache: RowCache::default(),
             source,
         })
     }
@@ -154,7 +154,7 @@ impl Ledger {
         if self.is_stale() {
             self.reopen()?;
         }
-        Tx::begin(&self.connection, &self.parsed_policies, None)
+        Tx::begin(&self.connection, &self.row_cache, None)
     }
 
     /// Waits for its turn, and begins a transaction that can write.
@@ -171,7 +171,7 @@ impl Ledger {
             patience: self.patience,
             _turn: turn,
         };
-        Tx::begin(&self.connection, &self.parsed_policies, Some(writer))
+        Tx::begin(&self.connection, &self.row_cache, Some(writer))
     }
 
     /// Takes the write lock, with the connection on the file that is at the ledger's path.

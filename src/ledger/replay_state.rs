@@ -1,13 +1,13 @@
 //! The state that a replay builds. Rows that have not changed lately wait in a temporary file, to keep memory small.
 
 use crate::model::{Change, Code, Error, Result, Row, State};
-use std::{any::Any, collections::HashMap, fs::File, io::Write, os::unix::fs::FileExt, rc::Rc};
+use std::{any::Any, collections::HashMap, fs::File, io::Write, os::unix::fs::FileExt, sync::Arc};
 
 const ROWS_IN_MEMORY: usize = if cfg!(test) { 3 } else { 1024 };
 
 /// Each row is in one of the two.
 struct Table<R> {
-    recent: HashMap<Box<str>, Rc<R>>,
+    recent: HashMap<Box<str>, Arc<R>>,
     /// The offset and length of its JSON in the file.
     shelved: HashMap<Box<str>, (u64, usize)>,
 }
@@ -76,7 +76,7 @@ impl ReplayState {
 }
 
 impl State for ReplayState {
-    fn get<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>> {
+    fn get<R: Row>(&self, key: &str) -> Result<Option<Arc<R>>> {
         let Some(table) = self.table::<R>() else {
             return Ok(None);
         };
@@ -102,16 +102,16 @@ impl Change for ReplayState {
         if table.recent.contains_key(key) || table.shelved.contains_key(key) {
             return Err(Error::damaged(format_args!("{key} is created twice")));
         }
-        table.recent.insert(key.into(), Rc::new(row));
+        table.recent.insert(key.into(), Arc::new(row));
         Ok(())
     }
 
     fn update<R: Row>(&mut self, key: &str, change: impl FnOnce(&mut R)) -> Result<()> {
         if let Some(row) = self.table_mut::<R>()?.recent.get_mut(key) {
-            change(Rc::make_mut(row));
+            change(Arc::make_mut(row));
             return Ok(());
         }
-        let mut row = Rc::unwrap_or_clone(self.need::<R>(key)?);
+        let mut row = Arc::unwrap_or_clone(self.need::<R>(key)?);
         change(&mut row);
         self.replace(row)
     }

@@ -4,39 +4,21 @@ use super::{
     Tx,
     columns::{column, decode, differences, fields_of},
 };
-use crate::model::{Change, PolicyInForce, Result, Row, State, text};
+use crate::model::{Change, Result, Row, State, text};
 use rusqlite::{params_from_iter, types::Value as Sql};
-use std::{any::Any, rc::Rc};
-
-const CACHED_ROWS: usize = 1024;
+use std::sync::Arc;
 
 impl Tx<'_> {
-    /// Notes a row, or that there is none.
-    fn remember<R: Row>(&self, key: &str, row: Option<Rc<R>>) {
-        let mut cache = self.cache.borrow_mut();
-        if cache.len() >= CACHED_ROWS {
-            cache.clear();
-        }
-        cache.insert(
-            (R::TABLE, key.to_owned()),
-            row.map(|row| row as Rc<dyn Any>),
-        );
-    }
-
     fn remember_written<R: Row>(&self, row: R) {
-        let row = Rc::new(row);
-        self.remember(row.key(), Some(row.clone()));
+        let row = Arc::new(row);
+        self.cache.note_written(row.key(), Some(row.clone()));
     }
 
-    fn read_row<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>> {
-        if R::TABLE == PolicyInForce::TABLE {
-            let row = self.parsed_policies.in_force(&self.sql, key)?;
-            return Ok(row.and_then(|row| (Rc::new(row) as Rc<dyn Any>).downcast().ok()));
-        }
+    fn read_row<R: Row>(&self, key: &str) -> Result<Option<Arc<R>>> {
         let sql = format!("SELECT * FROM {} WHERE {} = ?", R::TABLE, R::KEY);
         let mut select = self.sql.prepare_cached(&sql)?;
         let row = select.query([key])?.next()?.map(decode).transpose()?;
-        Ok(row.map(Rc::new))
+        Ok(row.map(Arc::new))
     }
 
     fn insert_row<R: Row>(&self, row: R) -> Result<()> {
@@ -53,7 +35,7 @@ impl Tx<'_> {
     }
 
     fn update_row<R: Row>(&self, key: &str, change: impl FnOnce(&mut R)) -> Result<()> {
-        let mut row = Rc::unwrap_or_clone(self.need::<R>(key)?);
+        let mut row = Arc::unwrap_or_clone(self.need::<R>(key)?);
         let old = fields_of(&row)?;
         change(&mut row);
         let new = fields_of(&row)?;
@@ -75,17 +57,12 @@ impl Tx<'_> {
 }
 
 impl State for Tx<'_> {
-    fn get<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>> {
-        let cached = self
-            .cache
-            .borrow()
-            .get(&(R::TABLE, key.to_owned()))
-            .cloned();
-        if let Some(row) = cached {
-            return Ok(row.and_then(|row| row.downcast().ok()));
+    fn get<R: Row>(&self, key: &str) -> Result<Option<Arc<R>>> {
+        if let Some(known) = self.cache.get(key) {
+            return Ok(known);
         }
         let row = self.read_row(key)?;
-        self.remember(key, row.clone());
+        self.cache.note_read(key, row.clone());
         Ok(row)
     }
 }
@@ -94,7 +71,7 @@ impl State for Tx<'_> {
 pub(super) struct Applying<'a, 'b>(pub &'a Tx<'b>);
 
 impl State for Applying<'_, '_> {
-    fn get<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>> {
+    fn get<R: Row>(&self, key: &str) -> Result<Option<Arc<R>>> {
         self.0.get(key)
     }
 }
@@ -110,13 +87,10 @@ impl Change for Applying<'_, '_> {
 
     fn remove<R: Row>(&mut self, key: &str) -> Result<()> {
         self.0
-            .cache
-            .borrow_mut()
-            .remove(&(R::TABLE, key.to_owned()));
-        self.0
             .sql
             .prepare_cached(&format!("DELETE FROM {} WHERE {} = ?", R::TABLE, R::KEY))?
             .execute([key])?;
+        self.0.cache.note_written::<R>(key, None);
         Ok(())
     }
 }

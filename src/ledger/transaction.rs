@@ -1,28 +1,14 @@
 //! One transaction on the ledger. The files beside this one give it its queries.
 
-use super::{
-    file_identity::LiveFile, head::Head, lock::Priority, parsed_policies::ParsedPolicies, sqlite,
-};
+use super::{file_identity::LiveFile, head::Head, lock::Priority, row_cache::RowCache, sqlite};
 use crate::model::{Code, Error, Result};
 use rusqlite::{Connection, Transaction, TransactionBehavior, ffi};
-use std::{
-    any::Any,
-    cell::{Cell, RefCell},
-    collections::HashMap,
-    fmt::Display,
-    fs::File,
-    rc::Rc,
-    time::Duration,
-};
-
-/// Rows that have been read or found missing, by table and key. Writes go through it to the file, so it can be emptied at any time.
-type Cache = RefCell<HashMap<(&'static str, String), Option<Rc<dyn Any>>>>;
+use std::{cell::Cell, fmt::Display, fs::File, time::Duration};
 
 /// One transaction. Dropping it uncommitted undoes it.
 pub struct Tx<'a> {
     pub(super) sql: Transaction<'a>,
-    pub(super) cache: Cache,
-    pub(super) parsed_policies: &'a ParsedPolicies,
+    pub(super) cache: &'a RowCache,
     /// Where the log ends, with what this transaction has appended.
     pub head: Head,
     /// Whether it has erased a text, whose bytes must then leave the write-ahead log too.
@@ -52,7 +38,7 @@ impl<'a> Tx<'a> {
     /// A writer takes SQLite's write lock at once, because a lock that is upgraded later fails under contention.
     pub(super) fn begin(
         connection: &'a Connection,
-        parsed_policies: &'a ParsedPolicies,
+        cache: &'a RowCache,
         writer: Option<Writer<'a>>,
     ) -> Result<Self> {
         let behavior = match writer {
@@ -60,11 +46,12 @@ impl<'a> Tx<'a> {
             None => TransactionBehavior::Deferred,
         };
         let sql = Transaction::new_unchecked(connection, behavior)?;
+        let head = Head::load(&sql)?;
+        cache.begin(&sql)?;
         Ok(Self {
-            head: Head::load(&sql)?,
+            head,
             sql,
-            cache: Cache::default(),
-            parsed_policies,
+            cache,
             has_erased: Cell::new(false),
             connection,
             writer,
@@ -89,7 +76,7 @@ impl<'a> Tx<'a> {
             self.sql
                 .prepare_cached("ROLLBACK TO attempt")?
                 .execute([])?;
-            self.cache.borrow_mut().clear();
+            self.cache.clear();
             self.head = attempt.head_before;
         }
         self.sql.prepare_cached("RELEASE attempt")?.execute([])?;
@@ -101,6 +88,7 @@ impl<'a> Tx<'a> {
         self.head.store(&self.sql)?;
         let pages = sqlite::page_count(&self.sql)?;
         self.sql.commit().map_err(failed_commit)?;
+        self.cache.committed();
 
         let Some(writer) = &self.writer else {
             return Ok(());

@@ -6,10 +6,10 @@ use super::{
     SpentToken, Token,
 };
 use serde::{Serialize, de::DeserializeOwned};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A record that is kept in a state table.
-pub trait Row: Serialize + DeserializeOwned + Clone + 'static {
+pub trait Row: Serialize + DeserializeOwned + Clone + Send + Sync + 'static {
     /// The table's name.
     const TABLE: &'static str;
     /// The column that identifies a row.
@@ -70,10 +70,10 @@ tables! {
 /// Reading the state.
 pub trait State {
     /// The row with this key, if there is one.
-    fn get<R: Row>(&self, key: &str) -> Result<Option<Rc<R>>>;
+    fn get<R: Row>(&self, key: &str) -> Result<Option<Arc<R>>>;
 
     /// A row that another row, or an entry, refers to.
-    fn need<R: Row>(&self, key: &str) -> Result<Rc<R>> {
+    fn need<R: Row>(&self, key: &str) -> Result<Arc<R>> {
         self.get(key)?.ok_or_else(|| R::missing(key))
     }
 }

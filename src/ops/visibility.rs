@@ -10,10 +10,10 @@ use crate::{
         Terms, Token, TokenId,
     },
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The agent, if the viewer may see it.
-pub fn find_agent(cx: &Cx, viewer: &Viewer, id: &AgentId) -> Result<Rc<Agent>> {
+pub fn find_agent(cx: &Cx, viewer: &Viewer, id: &AgentId) -> Result<Arc<Agent>> {
     let agent = cx.tx.get::<Agent>(id)?;
     agent
         .filter(|agent| sees_agent(viewer, agent))
@@ -21,7 +21,7 @@ pub fn find_agent(cx: &Cx, viewer: &Viewer, id: &AgentId) -> Result<Rc<Agent>> {
 }
 
 /// The agent, if the viewer may change it.
-pub fn find_own_agent(cx: &Cx, viewer: &Viewer, id: &AgentId) -> Result<Rc<Agent>> {
+pub fn find_own_agent(cx: &Cx, viewer: &Viewer, id: &AgentId) -> Result<Arc<Agent>> {
     let agent = cx.tx.get::<Agent>(id)?;
     agent
         .filter(|agent| owns_agent(viewer, agent))
@@ -57,7 +57,7 @@ fn no_such_agent() -> Error {
 }
 
 /// The consent, if the viewer may see it.
-pub fn find_consent(cx: &Cx, viewer: &Viewer, id: &ConsentId) -> Result<Rc<Consent>> {
+pub fn find_consent(cx: &Cx, viewer: &Viewer, id: &ConsentId) -> Result<Arc<Consent>> {
     let consent = cx.tx.get::<Consent>(id)?;
     consent
         .filter(|consent| sees_consent(viewer, consent))
@@ -65,7 +65,7 @@ pub fn find_consent(cx: &Cx, viewer: &Viewer, id: &ConsentId) -> Result<Rc<Conse
 }
 
 /// The consent, if the viewer may revoke it.
-pub fn find_own_consent(cx: &Cx, viewer: &Viewer, id: &ConsentId) -> Result<Rc<Consent>> {
+pub fn find_own_consent(cx: &Cx, viewer: &Viewer, id: &ConsentId) -> Result<Arc<Consent>> {
     let consent = cx.tx.get::<Consent>(id)?;
     consent
         .filter(|consent| viewer.owns(&consent.terms.principal_ref))
@@ -97,7 +97,7 @@ pub fn find_grant(cx: &Cx, viewer: &Viewer, id: &GrantId) -> Result<Chain> {
 }
 
 /// The run, if the viewer may see it.
-pub fn find_run(cx: &Cx, viewer: &Viewer, id: &RunId) -> Result<Rc<Run>> {
+pub fn find_run(cx: &Cx, viewer: &Viewer, id: &RunId) -> Result<Arc<Run>> {
     match cx.tx.get::<Run>(id)? {
         Some(run) if sees_run(cx, viewer, &run)? => Ok(run),
         _ => Err(Code::UnknownRun.because("no such run", "delegation run list")),
@@ -115,7 +115,7 @@ pub fn sees_run(cx: &Cx, viewer: &Viewer, run: &Run) -> Result<bool> {
 }
 
 /// The proposal, if the viewer may see and reject it.
-pub fn find_proposal(cx: &Cx, viewer: &Viewer, id: &ProposalId) -> Result<Rc<Proposal>> {
+pub fn find_proposal(cx: &Cx, viewer: &Viewer, id: &ProposalId) -> Result<Arc<Proposal>> {
     match cx.tx.get::<Proposal>(id)? {
         Some(proposal) if sees_proposal(cx, viewer, &proposal)? => Ok(proposal),
         _ => Err(Code::UnknownProposal.because("no such proposal", "delegation proposal list")),
@@ -163,7 +163,7 @@ pub fn sees_proposal(cx: &Cx, viewer: &Viewer, proposal: &Proposal) -> Result<bo
 }
 
 /// The standing rule, if the viewer may revoke it.
-pub fn find_own_rule(cx: &Cx, viewer: &Viewer, id: &RuleId) -> Result<Rc<Rule>> {
+pub fn find_own_rule(cx: &Cx, viewer: &Viewer, id: &RuleId) -> Result<Arc<Rule>> {
     match cx.tx.get::<Rule>(id)? {
         Some(rule) if owns_rule(viewer, &rule) => Ok(rule),
         _ => Err(Code::UnknownRule.because("no such rule", "delegation rule list")),
@@ -184,7 +184,7 @@ pub fn owns_rule(viewer: &Viewer, rule: &Rule) -> bool {
 }
 
 /// The token, if the viewer may see and revoke it.
-pub fn find_token(cx: &Cx, viewer: &Viewer, id: &TokenId) -> Result<Rc<Token>> {
+pub fn find_token(cx: &Cx, viewer: &Viewer, id: &TokenId) -> Result<Arc<Token>> {
     match cx.tx.get::<Token>(id)? {
         Some(token) if viewer.owns(&token.principal_ref) => Ok(token),
         _ => Err(Code::UnknownToken.because("no such token", "delegation principal tokens")),

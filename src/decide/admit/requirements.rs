@@ -1,14 +1,14 @@
 //! Requirements that several kinds of terms share.
 
 use crate::model::{Code, Error, Principal, PrincipalRef, Result, Row, State};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The longest that a grant, or an approval of similar actions, can last. No policy raises it.
 pub const MAX_TTL_SECONDS: u64 = 86_400;
 const MAX_LIST_LENGTH: usize = 64;
 
 /// The principal with this ref, unless they were never enrolled or have been removed.
-pub fn enrolled(state: &impl State, principal_ref: &PrincipalRef) -> Result<Rc<Principal>> {
+pub fn enrolled(state: &impl State, principal_ref: &PrincipalRef) -> Result<Arc<Principal>> {
     match state.get::<Principal>(principal_ref)? {
         Some(principal) if principal.revoked_at.is_none() => Ok(principal),
         Some(_) | None => Err(Code::UnknownPrincipal.because(

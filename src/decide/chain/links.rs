@@ -11,7 +11,7 @@ use crate::{
         State, Status, TaskRefs, Time, Token, text,
     },
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// How many sub-grants can stand below a grant that a principal minted.
 pub const MAX_DEPTH: usize = 8;
@@ -19,13 +19,13 @@ pub const MAX_DEPTH: usize = 8;
 /// A grant with everything that it depends on. Each ancestor is a chain too, and is called a link.
 #[derive(Clone)]
 pub struct Chain {
-    pub grant: Rc<Grant>,
+    pub grant: Arc<Grant>,
     pub parties: Parties,
     /// The token that minted the grant, if a key did not.
-    pub token: Option<Rc<Token>>,
-    pub parent: Option<Rc<Chain>>,
+    pub token: Option<Arc<Token>>,
+    pub parent: Option<Arc<Chain>>,
     /// The runs that it works in, innermost first, each with the generation that it is bound to.
-    pub runs: Vec<(Rc<Run>, u64)>,
+    pub runs: Vec<(Arc<Run>, u64)>,
     /// Whether it was presented as the first run's own lease, and not as a sub-grant made under that.
     pub is_lease_bearer: bool,
     /// An unfinished run that the request names as its own, although the grant has no part in it.
@@ -64,7 +64,7 @@ impl Chain {
             Some(_) if depth >= MAX_DEPTH => {
                 return Err(Error::damaged(format!("{grant_id} has too many ancestors")));
             }
-            Some(parent_id) => Some(Rc::new(Self::load_links(state, parent_id, depth + 1)?)),
+            Some(parent_id) => Some(Arc::new(Self::load_links(state, parent_id, depth + 1)?)),
             None => None,
         };
         Ok(Self {

@@ -4,21 +4,21 @@ use crate::model::{
     Agent, Code, Consent, ConsentId, ConsentTerms, Principal, Proposal, Result, Revocable, Scope,
     State, Status, Time, WorkspaceId,
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A consent with the two parties to it.
 #[derive(Clone)]
 pub struct Parties {
-    pub consent: Rc<Consent>,
-    pub agent: Rc<Agent>,
-    pub principal: Rc<Principal>,
+    pub consent: Arc<Consent>,
+    pub agent: Arc<Agent>,
+    pub principal: Arc<Principal>,
 }
 
 impl Parties {
     /// Reads a consent that is known to exist, with its agent and its principal.
     pub fn load(state: &impl State, consent_id: &ConsentId) -> Result<Self> {
         let consent = state.need::<Consent>(consent_id)?;
-        let agent: Rc<Agent> = state.need(&consent.terms.delegate_agent_id)?;
+        let agent: Arc<Agent> = state.need(&consent.terms.delegate_agent_id)?;
         let principal = state.need(&consent.terms.principal_ref)?;
         Ok(Self {
             consent: ended_by_handover(state, consent, &agent)?,
@@ -70,9 +70,9 @@ impl Parties {
 /// The consent, which counts as revoked if its principal has handed the agent over since giving it.
 fn ended_by_handover(
     state: &impl State,
-    mut consent: Rc<Consent>,
+    mut consent: Arc<Consent>,
     agent: &Agent,
-) -> Result<Rc<Consent>> {
+) -> Result<Arc<Consent>> {
     for handover in &agent.handovers {
         if handover.from != consent.terms.principal_ref {
             continue;
@@ -80,7 +80,7 @@ fn ended_by_handover(
         // Entries are compared by number, because a reset of the clock can put their times out of order.
         let given_in = state.need::<Proposal>(&consent.proposal_id)?.settled_seq;
         if given_in < Some(handover.seq) && !consent.is_revoked() {
-            Rc::make_mut(&mut consent).set_revoked(&handover.by, handover.at);
+            Arc::make_mut(&mut consent).set_revoked(&handover.by, handover.at);
         }
     }
     Ok(consent)

@@ -5,7 +5,7 @@ use crate::{
     decide::chain::Chain,
     model::{Cause, Code, Credential, Grant, Recovery, Result, Run, State, Time, text},
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Refuses unless a run can be taken up under `chain`: the grant can be used, and no budget is spent.
 pub fn can_go_on(run: &Run, chain: &Chain, now: Time) -> Result<()> {
@@ -36,7 +36,7 @@ pub fn admit_recovery(state: &impl State, recovery: &Recovery, now: Time) -> Res
 }
 
 /// The run, if it and the new grant are both the signer's. Another's is refused like one that does not exist.
-fn own_run(state: &impl State, recovery: &Recovery) -> Result<Rc<Run>> {
+fn own_run(state: &impl State, recovery: &Recovery) -> Result<Arc<Run>> {
     let run = state.get::<Run>(&recovery.from.run_id)?;
     let grant = state.get::<Grant>(&recovery.grant_id)?;
     if let (Some(run), Some(grant)) = (run, grant)

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::model::*;
 use serde_json::{Value, json};
-use std::{rc::Rc, sync::Arc};
+use std::sync::Arc;
 
 /// A Monday.
 const NOON: &str = "2030-01-07T12:00:00Z";
@@ -109,7 +109,7 @@ fn grant(terms: Value, parent: Option<Chain>) -> Chain {
         grant: from(shared, row),
         parties,
         token: None,
-        parent: parent.map(Rc::new),
+        parent: parent.map(Arc::new),
         runs: Vec::new(),
         is_lease_bearer: false,
         foreign_run: None,

@@ -536,7 +536,7 @@ fn the_first_layer_that_denies_gives_the_reason() {
     (facts.gate.disabled, facts.gate.halted) = (true, true);
     facts.gate.latest = facts.gate.clock.plus(6);
     fn row(facts: &mut Facts) -> &mut Grant {
-        Rc::make_mut(&mut facts.chain.as_mut().unwrap().grant)
+        Arc::make_mut(&mut facts.chain.as_mut().unwrap().grant)
     }
     (row(&mut facts).revoked_at, row(&mut facts).expires_at) =
         (NOON.parse().ok(), NOON.parse().unwrap());

@@ -14,14 +14,14 @@ use crate::{
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
-    rc::Rc,
+    sync::Arc,
 };
 
 /// What people have said about this request, or ones like it.
 #[derive(Default)]
 pub struct Approvals {
     /// The latest proposal for exactly this request.
-    pub asked: Option<Rc<Proposal>>,
+    pub asked: Option<Arc<Proposal>>,
     /// Those that approved it or its like, and are not used up.
     pub allowances: Vec<Allowance>,
     /// The standing rules that reach its grant.

@@ -14,7 +14,7 @@ use crate::{
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Nothing is signed in a trial. The supposed principal's record only has to have some key.
 const PUBLIC_KEY: &str =
@@ -88,7 +88,7 @@ impl Trial {
 }
 
 /// A record, read from its columns as the ledger would read it. What is left out is unset.
-fn row<R: DeserializeOwned>(columns: Value) -> Result<Rc<R>> {
+fn row<R: DeserializeOwned>(columns: Value) -> Result<Arc<R>> {
     let row = serde_json::from_value(columns).map_err(Error::damaged)?;
-    Ok(Rc::new(row))
+    Ok(Arc::new(row))
 }

@@ -9,7 +9,7 @@ use crate::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::rc::Rc;
+use std::sync::Arc;
 
 // What a request says of its lease, beside the bearer itself.
 #[skip_serializing_none]
@@ -30,7 +30,7 @@ pub trait UnderLease {
 
 /// The latest lease of a run. Its grant is live, unless the caller has also proved to be the run's supervisor.
 pub struct LeaseHolder {
-    pub run: Rc<Run>,
+    pub run: Arc<Run>,
     pub chain: Chain,
 }
 
@@ -52,7 +52,7 @@ impl<O: UnderLease> Caller<O> for LeaseHolder {
 }
 
 /// The run that the bearer is a lease of, and the lease's generation. A sub-grant made under a lease is not that lease.
-fn leased_run(chain: &Chain, named: Option<&RunId>) -> Result<(Rc<Run>, u64)> {
+fn leased_run(chain: &Chain, named: Option<&RunId>) -> Result<(Arc<Run>, u64)> {
     if chain.is_lease_bearer
         && let Some((run, generation)) = chain.runs.first()
         && named.is_none_or(|named| *named == run.run_id)

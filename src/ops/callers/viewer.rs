@@ -12,14 +12,14 @@ use crate::{
     },
     ops::{context::Cx, credentials::Credentials},
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Somebody with a live credential. What they may see depends on which it is.
 pub enum Viewer {
     /// Can open the ledger's file, and may point at a key.
     Local(LocalKey),
     /// A live token, and its principal.
-    Token(Rc<Token>, Rc<Principal>),
+    Token(Arc<Token>, Arc<Principal>),
     /// A bearer that is neither revoked nor expired.
     Bearer(Chain),
 }
@@ -96,7 +96,7 @@ impl Viewer {
     }
 
     /// That principal's record, if they are enrolled.
-    pub fn principal(&self, cx: &Cx) -> Result<Rc<Principal>> {
+    pub fn principal(&self, cx: &Cx) -> Result<Arc<Principal>> {
         if let Self::Local(LocalKey::Removed) = self {
             return Err(keys::removed());
         }
@@ -152,7 +152,7 @@ impl Viewer {
 }
 
 /// The record of the principal whose key the caller uses, unless they were never enrolled or have been removed.
-pub fn enrolled_principal(cx: &Cx, principal_ref: &PrincipalRef) -> Result<Rc<Principal>> {
+pub fn enrolled_principal(cx: &Cx, principal_ref: &PrincipalRef) -> Result<Arc<Principal>> {
     match cx.tx.get::<Principal>(principal_ref)? {
         Some(principal) if principal.revoked_at.is_none() => Ok(principal),
         _ => Err(Code::PrincipalMismatch.because(
@@ -165,7 +165,7 @@ pub fn enrolled_principal(cx: &Cx, principal_ref: &PrincipalRef) -> Result<Rc<Pr
 /// A viewer who is, or acts for, an enrolled principal.
 pub struct Enrolled {
     pub viewer: Viewer,
-    pub principal: Rc<Principal>,
+    pub principal: Arc<Principal>,
 }
 
 impl<O> Caller<O> for Enrolled {

@@ -14,7 +14,7 @@ use crate::{
         },
     },
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The consent that the request names, else the parent's, else the token's, else the only one that is active.
 pub fn choose(
@@ -22,7 +22,7 @@ pub fn choose(
     viewer: &Viewer,
     mint: &Mint,
     parent: Option<&Chain>,
-) -> Result<Rc<Consent>> {
+) -> Result<Arc<Consent>> {
     if let Some(id) = &mint.consent_id {
         return named(cx, viewer, id, parent);
     }
@@ -39,7 +39,7 @@ pub fn choose(
     only_active(cx, viewer, mint, parent)
 }
 
-fn named(cx: &Cx, viewer: &Viewer, id: &ConsentId, parent: Option<&Chain>) -> Result<Rc<Consent>> {
+fn named(cx: &Cx, viewer: &Viewer, id: &ConsentId, parent: Option<&Chain>) -> Result<Arc<Consent>> {
     let Some(consent) = cx.tx.get::<Consent>(id)? else {
         return Err(match waiting_proposal_for(cx, viewer, id)? {
             Some(proposal_id) => Code::ConsentRequired.because(
@@ -75,7 +75,7 @@ fn only_active(
     viewer: &Viewer,
     mint: &Mint,
     parent: Option<&Chain>,
-) -> Result<Rc<Consent>> {
+) -> Result<Arc<Consent>> {
     // A misspelt agent is reported as that, and not as a missing consent. A bearer cannot see other agents.
     if parent.is_none()
         && let Some(agent_id) = &mint.actor_agent_id
@@ -93,7 +93,7 @@ fn only_active(
         Ok(is_candidate.then_some(consent))
     })?;
     match active.items.as_slice() {
-        [only] => Ok(Rc::new(only.clone())),
+        [only] => Ok(Arc::new(only.clone())),
         [] => Err(Code::ConsentRequired.because(
             "you have no active consent to mint under",
             "delegation consent propose --delegate-agent-id AGENT --approve",

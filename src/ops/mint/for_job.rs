@@ -25,12 +25,12 @@ use crate::{
         signatures::{self, Approver},
     },
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A job whose token is good now, and the one consent that it may ask under.
 pub struct Job {
     identity: WorkloadIdentity,
-    consent: Rc<Consent>,
+    consent: Arc<Consent>,
 }
 
 impl Job {

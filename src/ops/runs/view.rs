@@ -11,7 +11,7 @@ use crate::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A run, with its budget and what it has used.
 #[skip_serializing_none]
@@ -54,7 +54,7 @@ pub struct RunView {
 
 impl RunView {
     pub(in crate::ops) fn load(cx: &Cx, run_id: &RunId) -> Result<Self> {
-        let run = Rc::unwrap_or_clone(cx.tx.need::<Run>(run_id)?);
+        let run = Arc::unwrap_or_clone(cx.tx.need::<Run>(run_id)?);
         let grant = cx.tx.need::<Grant>(&run.grant_id)?;
         Ok(Self {
             schema: "delegation.run/v1".into(),
