@@ -74,3 +74,35 @@ impl RowCache {
         self.note_read(key, row);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RowCache;
+    use crate::model::Halt;
+    use rusqlite::Connection;
+
+    #[test]
+    fn a_row_outlives_its_transaction_unless_that_was_undone_or_another_has_written() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (ours, other) = (Connection::open(&file), Connection::open(&file));
+        let (ours, other, cache) = (ours.unwrap(), other.unwrap(), RowCache::default());
+        let is_known_next_time = || {
+            cache.begin(&ours).unwrap();
+            cache.get::<Halt>("key").is_some()
+        };
+        assert!(!is_known_next_time());
+
+        cache.note_read::<Halt>("key", None);
+        assert!(is_known_next_time());
+        other.execute_batch("CREATE TABLE t (c)").unwrap();
+        assert!(!is_known_next_time());
+
+        cache.note_written::<Halt>("key", None);
+        assert!(!is_known_next_time());
+
+        cache.note_written::<Halt>("key", None);
+        ours.execute_batch("INSERT INTO t VALUES (1)").unwrap();
+        cache.committed();
+        assert!(is_known_next_time());
+    }
+}
