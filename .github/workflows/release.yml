@@ -48,14 +48,14 @@ jobs:
       - name: Build
         run: |
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
-          cargo build --locked --release --target "$TARGET"
+          cargo build --locked --profile dist --target "$TARGET"
       - name: Run the quickstart with the binary
-        run: DELEGATION="target/$TARGET/release/delegation" sh examples/quickstart.sh
+        run: DELEGATION="target/$TARGET/dist/delegation" sh examples/quickstart.sh
       - name: Make the archive that Cargo.toml names for binstall
         run: |
           name="delegation-${GITHUB_REF_NAME#v}-$TARGET"
           mkdir "$name"
-          cp -R "target/$TARGET/release/delegation" LICENSE README.md completions docs man "$name"
+          cp -R "target/$TARGET/dist/delegation" LICENSE README.md completions docs man "$name"
           tar -czf "$name.tar.gz" "$name"
       - uses: actions/upload-artifact@v4
         with:
