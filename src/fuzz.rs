@@ -51,15 +51,17 @@ fn parse(bytes: &[u8]) {
             policy
         );
     }
-    if let Ok(payload) = serde_json::from_str::<Payload>(text) {
-        drop((payload.event(), payload.work(), payload.call_digest()));
+    for harness in <Harness as clap::ValueEnum>::value_variants() {
+        if let Ok((sender, payload)) = Payload::read(*harness, text.as_bytes()) {
+            drop((payload.event(), payload.work(sender), payload.call_digest()));
+        }
     }
     let (settings, hook) = (
         |text: &str| Settings::parse(Harness::Claude, Place::Local, "".into(), text),
         "d hook run claude",
     );
-    if let Ok(installed) =
-        settings(text).and_then(|settings| settings.install(hook).map(|()| settings))
+    if let Ok(mut installed) =
+        settings(text).and_then(|mut settings| settings.install(hook).map(|()| settings))
     {
         assert_eq!(
             settings(&installed.text()).unwrap().command().as_deref(),

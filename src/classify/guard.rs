@@ -23,6 +23,16 @@ const NAMES: [&str; 15] = [
     ".gitconfig",
 ];
 const HARNESS_FOLDERS: [&str; 5] = [".claude", ".codex", ".gemini", ".cursor", ".copilot"];
+/// What steers Copilot in `.github`, beside the names that begin with its own.
+const IN_GITHUB_FOLDER: [&str; 7] = [
+    "hooks",
+    "instructions",
+    "agents",
+    "skills",
+    "extensions",
+    "mcp.json",
+    "lsp.json",
+];
 /// Harnesses keep ordinary checkouts in a folder of this name inside their own.
 const CHECKOUTS: &str = "worktrees";
 /// What steers git in its own folder, and in that of a worktree or submodule.
@@ -40,7 +50,7 @@ pub fn steers_an_agent(path: &str) -> bool {
 
 fn is_steering_name(name: &str, next: &str) -> bool {
     match name {
-        ".github" => matches!(next, "hooks" | "instructions") || next.starts_with("copilot"),
+        ".github" => IN_GITHUB_FOLDER.contains(&next) || next.starts_with("copilot"),
         ".agents" => matches!(next, "skills" | ""),
         ".config" => matches!(next, "opencode" | "git"),
         "etc" => next == "gitconfig",

@@ -1,6 +1,6 @@
 //! One call of the hook: read the payload, have it decided, and reply.
 
-use super::fail_closed;
+use super::{fail_closed, settings};
 use crate::{
     client::{Client, supervisor_socket::HookCall},
     host::{
@@ -37,11 +37,29 @@ impl Hook<'_> {
             if client.supervisor().is_none() {
                 fail_closed::block_when_late()?;
             }
-            match self.reply_to(client, Payload::read(std::io::stdin())?)? {
-                Some(reply) => send(&reply),
-                None => Ok(()),
+            let (sender, payload) = Payload::read(self.harness, std::io::stdin())?;
+            let reply = if self.defers_to_the_hook_of(sender) {
+                stand_back(sender, &payload)
+            } else {
+                Hook {
+                    harness: sender,
+                    ..*self
+                }
+                .reply_to(client, payload)
+            };
+            match reply {
+                Ok(reply) => send(reply),
+                Err(error) => {
+                    send(hook_reply::failure_as_denial(sender, &error))?;
+                    Err(error)
+                }
             }
         })
+    }
+
+    /// A hook that is called by another harness than its own serves as that one's, unless that one has a hook installed too.
+    fn defers_to_the_hook_of(&self, sender: Harness) -> bool {
+        sender != self.harness && settings::is_installed(sender).unwrap_or(false)
     }
 
     fn reply_to(&self, client: &mut Client, payload: Payload) -> Result<Option<Value>> {
@@ -58,7 +76,7 @@ impl Hook<'_> {
             is_runs_own,
             before,
         })? {
-            return Ok(hook_reply::no_opinion(harness));
+            return stand_back(harness, &payload);
         }
 
         let presented = self.present_saved_bearer(client);
@@ -77,7 +95,8 @@ impl Hook<'_> {
             }
             HookEvent::AfterCall(outcome) => {
                 record_end(client, call, outcome);
-                Ok(box_reminder(client, &payload).or_else(|| hook_reply::no_opinion(harness)))
+                let reminder = box_reminder(harness, client, &payload);
+                Ok(reminder.or_else(|| hook_reply::no_opinion(harness)))
             }
         }
     }
@@ -115,11 +134,20 @@ impl Hook<'_> {
         if !end_is_reported {
             record_end(client, call, Outcome::Unreported);
         }
-        if ruling.was_just_approved {
-            return Ok(hook_reply::just_approved(harness, &event));
-        }
-        Ok(hook_reply::no_opinion(harness))
+        Ok(hook_reply::passage(
+            harness,
+            &event,
+            ruling.was_just_approved,
+        ))
     }
+}
+
+/// The reply of a hook that leaves the event to another. In every harness, that one's denial wins over this.
+fn stand_back(harness: Harness, payload: &Payload) -> Result<Option<Value>> {
+    Ok(match payload.event()? {
+        HookEvent::BeforeCall => hook_reply::passage(harness, payload.event_name(), false),
+        HookEvent::SessionStart | HookEvent::AfterCall(_) => hook_reply::no_opinion(harness),
+    })
 }
 
 /// The call is allowed or over, so a failure here blocks nothing. An end that is lost is closed later as unreported.
@@ -130,15 +158,22 @@ fn record_end(client: &mut Client, call: Digest, outcome: Outcome) {
 }
 
 /// What to tell an agent in a box whose call has failed as the box would make it.
-fn box_reminder(client: &mut Client, payload: &Payload) -> Option<Value> {
+fn box_reminder(harness: Harness, client: &mut Client, payload: &Payload) -> Option<Value> {
     if client.supervisor().is_none() || !payload.looks_stopped_by_a_box() {
         return None;
     }
     let its_box = client.call(ShowOwn {}).ok()?.terms.confinement?;
-    Some(hook_reply::box_reminder(payload.event_name(), &its_box))
+    Some(hook_reply::box_reminder(
+        harness,
+        payload.event_name(),
+        &its_box,
+    ))
 }
 
-fn send(reply: &Value) -> Result<()> {
+fn send(reply: Option<Value>) -> Result<()> {
+    let Some(reply) = &reply else {
+        return Ok(());
+    };
     match terminal::print_line(text::json(reply)?.as_bytes())? {
         Reader::Present => Ok(()),
         Reader::Gone => {

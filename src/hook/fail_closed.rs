@@ -3,6 +3,7 @@
 use crate::{
     host::terminal,
     model::{Code, Error, Explain, Result},
+    present::hook_reply,
 };
 use signal_hook::consts::SIGABRT;
 use std::{
@@ -51,8 +52,7 @@ pub fn block_when_late() -> Result<()> {
 }
 
 fn block(error: &Error) -> u8 {
-    let message = format!("{error}. Tell the person. Their next step: {}", error.hint);
-    terminal::tell("delegation blocked this call", message);
+    terminal::tell("delegation blocked this call", hook_reply::failure(error));
     BLOCK
 }
 

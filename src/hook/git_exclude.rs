@@ -6,18 +6,19 @@ use crate::{
 };
 use std::path::{Path, PathBuf};
 
-/// The comment marks the line as ours, so that the same line of the user's own is never taken out.
-const OUR_LINES: &str = "# added by `delegation hook install`\n/.claude/settings.local.json\n";
+/// This marks the next line as ours, so that the same line of the user's own is never taken out.
+const MARK: &str = "# added by `delegation hook install`";
 
 /// The exclude file of one repository, which its worktrees share.
 pub struct GitExclude {
     file: PathBuf,
     text: String,
+    our_lines: String,
 }
 
 impl GitExclude {
-    /// That of the repository checked out at `checkout`. None if git knows no repository there.
-    pub fn of(checkout: &Path) -> Result<Option<Self>> {
+    /// That of the repository checked out at `checkout`, for the file `name` in it. None if git knows no repository there.
+    pub fn of(checkout: &Path, name: &str) -> Result<Option<Self>> {
         let Some(path) = paths::git(checkout, &["rev-parse", "--git-path", "info/exclude"]) else {
             return Ok(None);
         };
@@ -27,26 +28,30 @@ impl GitExclude {
         } else {
             String::new()
         };
-        Ok(Some(Self { file, text }))
+        Ok(Some(Self {
+            file,
+            text,
+            our_lines: format!("{MARK}\n/{name}\n"),
+        }))
     }
 
     /// Adds our lines, unless they are there.
     pub fn add(mut self) -> Result<()> {
-        if self.text.contains(OUR_LINES) {
+        if self.text.contains(&self.our_lines) {
             return Ok(());
         }
         if !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push('\n');
         }
-        self.text.push_str(OUR_LINES);
+        self.text.push_str(&self.our_lines);
         host::replace_text(&self.file, &self.text)
     }
 
     /// Takes our lines out, if they are there.
     pub fn remove(self) -> Result<()> {
-        if !self.text.contains(OUR_LINES) {
+        if !self.text.contains(&self.our_lines) {
             return Ok(());
         }
-        host::replace_text(&self.file, &self.text.replace(OUR_LINES, ""))
+        host::replace_text(&self.file, &self.text.replace(&self.our_lines, ""))
     }
 }

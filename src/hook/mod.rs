@@ -3,6 +3,7 @@
 mod call;
 mod fail_closed;
 mod git_exclude;
+mod json_hooks;
 pub mod settings;
 
 pub use call::Hook;

@@ -1,14 +1,17 @@
-//! Putting the hook into a harness's settings and taking it out, with all else there kept as it is written.
+//! The files in which a harness finds an installed hook: finding them, and putting the hook in or taking it out.
 
-use super::git_exclude::GitExclude;
-use crate::{
-    host::{self, harness::Harness, paths},
-    model::{Code, Explain, Result},
+use super::{
+    git_exclude::GitExclude,
+    json_hooks::{JsonHooks, is_our_command},
 };
-use jsonc_parser::{
-    ParseOptions,
-    cst::{CstInputValue, CstNode, CstObject, CstRootNode},
-    json,
+use crate::{
+    host::{
+        self,
+        harness::{Harness, Layout, Script},
+        paths,
+    },
+    model::{Code, Explain, Result},
+    supervise::run_hook,
 };
 use std::path::{Path, PathBuf};
 
@@ -33,31 +36,42 @@ impl Place {
         }
     }
 
+    /// The places of a harness that are different files.
+    fn all_of(harness: Harness) -> &'static [Self] {
+        if has_a_personal_file(harness) {
+            &[Self::Local, Self::Shared, Self::User]
+        } else {
+            &[Self::Local, Self::User]
+        }
+    }
+
     fn file(self, harness: Harness) -> Result<PathBuf> {
-        let folder = match self {
-            Self::User => harness.user_folder()?,
-            Self::Local | Self::Shared => {
-                let here = paths::working_directory()?;
-                paths::checkout(&here)
-                    .unwrap_or(&here)
-                    .join(format!(".{}", harness.name()))
-            }
+        let hook = &harness.facts().hook;
+        let name = match self {
+            Self::User => return Ok(harness.user_folder()?.join(hook.user_file)),
+            Self::Local => hook.local_file,
+            Self::Shared => hook.shared_file,
         };
-        Ok(folder.join(match (harness, self) {
-            (Harness::Claude, Self::Local) => "settings.local.json",
-            (Harness::Claude | Harness::Gemini, _) => "settings.json",
-            (Harness::Codex, _) => "hooks.json",
-        }))
+        let here = paths::working_directory()?;
+        Ok(paths::checkout(&here).unwrap_or(&here).join(name))
     }
 }
 
-/// One settings file, with its comments and layout.
+/// One settings file.
 pub struct Settings {
     harness: Harness,
     pub place: Place,
     pub file: PathBuf,
-    document: CstRootNode,
-    root: CstObject,
+    content: Content,
+}
+
+enum Content {
+    Json(JsonHooks),
+    /// A plugin that is all ours, or else is not ours at all.
+    Plugin {
+        script: Script,
+        text: String,
+    },
 }
 
 impl Settings {
@@ -72,153 +86,116 @@ impl Settings {
         Self::parse(harness, place, file, &text)
     }
 
+    /// Reads each file in which the harness, started in this folder, could find the hook.
+    pub fn read_all(harness: Harness) -> Result<Vec<Self>> {
+        let places = Place::all_of(harness).iter();
+        places.map(|place| Self::read(harness, *place)).collect()
+    }
+
     /// The settings in the text of `file`.
     pub fn parse(harness: Harness, place: Place, file: PathBuf, text: &str) -> Result<Self> {
-        let hint = "mend the file; it was left as it is";
-        let document = CstRootNode::parse(text, &ParseOptions::default()).explain(
-            Code::Invalid,
-            file.display(),
-            hint,
-        )?;
-        let Some(root) = document.object_value_or_create() else {
-            return Err(
-                Code::Invalid.because(format!("{}: it is not a JSON object", file.display()), hint)
-            );
+        let content = match harness.facts().hook.layout {
+            Layout::Script(script) => Content::Plugin {
+                script,
+                text: text.into(),
+            },
+            Layout::Groups { .. } | Layout::Flat { .. } => {
+                Content::Json(JsonHooks::parse(harness, &file, text)?)
+            }
         };
         Ok(Self {
             harness,
             place,
             file,
-            document,
-            root,
+            content,
         })
-    }
-
-    /// Our hooks for an event.
-    fn ours(&self, event: &str) -> Vec<CstNode> {
-        let Some(groups) = self
-            .root
-            .object_value("hooks")
-            .and_then(|hooks| hooks.array_value(event))
-        else {
-            return Vec::new();
-        };
-        let mark = format!(" hook run {}", self.harness.name());
-        let hooks = groups
-            .elements()
-            .into_iter()
-            .filter_map(|group| hooks_of(&group))
-            .flatten();
-        hooks
-            .filter(|hook| command_of(hook).is_some_and(|command| command.contains(&mark)))
-            .collect()
     }
 
     /// The command that runs before each call, if it is installed.
     pub fn command(&self) -> Option<String> {
-        command_of(self.ours(self.harness.events().first()?).last()?)
-    }
-
-    /// Whether the hook is called for an event.
-    pub fn hooks(&self, event: &str) -> bool {
-        !self.ours(event).is_empty()
-    }
-
-    /// Whether the harness would run no hook at all.
-    pub fn turns_hooks_off(&self) -> bool {
-        let settings = self.root.to_serde_value().unwrap_or_default();
-        settings
-            .get("disableAllHooks")
-            .is_some_and(|off| off == true)
-            || settings
-                .pointer("/hooksConfig/enabled")
-                .is_some_and(|on| on == false)
-    }
-
-    /// Takes our hooks out. A group, an event or a table of hooks that held only ours goes with them.
-    pub fn uninstall(&self) {
-        for event in self
-            .harness
-            .events()
-            .iter()
-            .filter(|event| self.hooks(event))
-        {
-            for hook in self.ours(event) {
-                remove_with_its_group_if_alone(hook);
+        match &self.content {
+            Content::Json(json) => json.command(self.harness.facts().hook.before.first()?),
+            Content::Plugin { text, .. } => {
+                Script::command_in(text).filter(|command| is_our_command(self.harness, command))
             }
-            self.remove_if_empty(event);
         }
     }
 
-    fn remove_if_empty(&self, event: &str) {
-        let Some(table) = self.root.object_value("hooks") else {
-            return;
-        };
-        if let Some(groups) = table.get(event)
-            && groups
-                .array_value()
-                .is_some_and(|groups| groups.elements().is_empty())
-        {
-            groups.remove();
+    /// Whether the hook is called for an event. Of a plugin, that is known only while it is as this program writes it.
+    pub fn hooks(&self, event: &str) -> bool {
+        match &self.content {
+            Content::Json(json) => json.command(event).is_some(),
+            Content::Plugin { script, text } => self
+                .command()
+                .is_some_and(|command| script.running(&command).lines().eq(text.lines())),
         }
-        if table.properties().is_empty()
-            && let Some(table) = self.root.get("hooks")
-        {
-            table.remove();
+    }
+
+    fn turns_hooks_off(&self) -> bool {
+        matches!(&self.content, Content::Json(json) if json.turns_hooks_off())
+    }
+
+    /// Takes our hooks out.
+    pub fn uninstall(&mut self) {
+        let is_ours = self.command().is_some();
+        match &mut self.content {
+            Content::Json(json) => json.uninstall(),
+            Content::Plugin { text, .. } if is_ours => text.clear(),
+            Content::Plugin { .. } => {}
         }
     }
 
     /// Puts in a hook that runs `command` for each event, in place of any that was ours.
-    pub fn install(&self, command: &str) -> Result<()> {
+    pub fn install(&mut self, command: &str) -> Result<()> {
         self.uninstall();
-        for event in self.harness.events() {
-            let table = self.root.object_value_or_create("hooks");
-            let Some(groups) = table.and_then(|table| table.array_value_or_create(event)) else {
-                let cause = format!(
-                    "{}: its `hooks` is not a table of lists",
-                    self.file.display()
-                );
-                return Err(Code::Invalid.because(cause, "mend the file"));
-            };
-            groups.append(self.group(event, command));
+        match &mut self.content {
+            Content::Json(json) => json.install(&self.file, command)?,
+            Content::Plugin { script, text } if text.is_empty() => *text = script.running(command),
+            Content::Plugin { .. } => {
+                let cause = format!("{} is not delegation's plugin", self.file.display());
+                return Err(Code::Invalid.because(cause, "give that file another name"));
+            }
         }
         Ok(())
     }
 
-    fn group(&self, event: &str, command: &str) -> CstInputValue {
-        let hook = match self.harness {
-            // Without `onFailure`, Claude Code runs the call when a hook outlasts its time.
-            Harness::Claude if event.starts_with("Pre") => {
-                json!({ "type": "command", "command": command, "timeout": 10, "onFailure": "block" })
-            }
-            Harness::Claude | Harness::Codex => {
-                json!({ "type": "command", "command": command, "timeout": 10 })
-            }
-            Harness::Gemini => json!({ "type": "command", "command": command, "timeout": 10_000 }),
-        };
-        match (event, self.harness) {
-            ("SessionStart", _) => json!({ "hooks": [hook] }),
-            (_, Harness::Gemini) => json!({ "matcher": ".*", "hooks": [hook] }),
-            (_, Harness::Claude | Harness::Codex) => json!({ "matcher": "*", "hooks": [hook] }),
+    /// The file's text, as it would be saved.
+    pub fn text(&self) -> String {
+        match &self.content {
+            Content::Json(json) => json.text(),
+            Content::Plugin { text, .. } => text.clone(),
         }
     }
 
-    /// The file's text, as it would be saved.
-    pub fn text(&self) -> String {
-        self.document.to_string()
+    /// Writes the file, or removes one that was only for the hook and has it no more.
+    pub fn save(&self) -> Result<()> {
+        let is_spent = match &self.content {
+            Content::Json(json) => json.is_spent(),
+            Content::Plugin { text, .. } => text.is_empty(),
+        };
+        // The file that a link leads to would keep the hook.
+        if is_spent && !self.file.is_symlink() {
+            std::fs::remove_file(&self.file).explain(
+                Code::Unavailable,
+                format_args!("cannot remove {}", self.file.display()),
+                "check its folder's permissions",
+            )?;
+        } else {
+            host::replace_text(&self.file, &self.text())?;
+        }
+        self.keep_out_of_commits()
     }
 
-    /// Writes the file. One that is a person's own is kept out of commits for as long as it has the hook.
-    pub fn save(&self) -> Result<()> {
-        host::replace_text(&self.file, &self.text())?;
-        let is_personal = self.harness == Harness::Claude && self.place == Place::Local;
+    /// A file that is a person's own is kept out of commits for as long as it has the hook.
+    fn keep_out_of_commits(&self) -> Result<()> {
+        let is_personal = self.place == Place::Local && has_a_personal_file(self.harness);
         if is_personal
             && let Some(checkout) = paths::checkout(&self.file)
-            && let Some(exclude) = GitExclude::of(checkout)?
+            && let Some(exclude) = GitExclude::of(checkout, self.harness.facts().hook.local_file)?
         {
             if self.command().is_some() {
                 exclude.add()?;
-            } else if !is_hooked_in_any_worktree(checkout) {
+            } else if !is_hooked_in_any_worktree(self.harness, checkout) {
                 exclude.remove()?;
             }
         }
@@ -226,19 +203,28 @@ impl Settings {
     }
 }
 
+fn has_a_personal_file(harness: Harness) -> bool {
+    let hook = &harness.facts().hook;
+    hook.local_file != hook.shared_file
+}
+
+/// A file that keeps the harness from calling an installed hook, if there is one. `all` is from `Settings::read_all`.
+pub fn turned_off_in(harness: Harness, all: &[Settings]) -> Result<Option<PathBuf>> {
+    if let Some(settings) = all.iter().find(|settings| settings.turns_hooks_off()) {
+        return Ok(Some(settings.file.clone()));
+    }
+    let mut switches = harness.project_switches()?;
+    for name in harness.facts().hook.user_switches.split_whitespace() {
+        switches.push(harness.user_folder()?.join(name));
+    }
+    run_hook::first_that_disables_hooks(switches)
+}
+
 /// Whether the harness, started in this folder, would call the hook before a tool call.
 pub fn is_installed(harness: Harness) -> Result<bool> {
-    let mut is_installed = false;
-    for place in [Place::Local, Place::Shared, Place::User] {
-        let settings = Settings::read(harness, place)?;
-        if settings.turns_hooks_off() {
-            return Ok(false);
-        }
-        if settings.command().is_some() {
-            is_installed = true;
-        }
-    }
-    Ok(is_installed)
+    let all = Settings::read_all(harness)?;
+    let has_the_hook = all.iter().any(|settings| settings.command().is_some());
+    Ok(has_the_hook && turned_off_in(harness, &all)?.is_none())
 }
 
 /// Each program that an installed hook names by an absolute path, with where that hook is. Settings that cannot be read name none.
@@ -250,55 +236,26 @@ pub fn installed_programs(harness: Harness) -> Vec<(Place, PathBuf)> {
         let program = words.iter().take_while(|word| *word != "hook").last()?;
         Some(PathBuf::from(program)).filter(|program| program.is_absolute())
     };
-    let mut places = vec![Place::Local, Place::User];
-    // Only Claude Code has a committed file apart from the local one.
-    if harness == Harness::Claude {
-        places.push(Place::Shared);
-    }
-    places
-        .into_iter()
-        .filter_map(|place| Some((place, program_in(place)?)))
+    Place::all_of(harness)
+        .iter()
+        .filter_map(|place| Some((*place, program_in(*place)?)))
         .collect()
 }
 
 /// A repository's worktrees share one exclude file, so its line stays while any of them needs it.
-fn is_hooked_in_any_worktree(checkout: &Path) -> bool {
+fn is_hooked_in_any_worktree(harness: Harness, checkout: &Path) -> bool {
     let listing = paths::git(checkout, &["worktree", "list", "--porcelain"]).unwrap_or_default();
     for worktree in listing
         .lines()
         .filter_map(|line| line.strip_prefix("worktree "))
     {
-        let file = Path::new(worktree).join(".claude/settings.local.json");
+        let file = Path::new(worktree).join(harness.facts().hook.local_file);
         if let Ok(text) = host::read_text(&file)
-            && let Ok(settings) = Settings::parse(Harness::Claude, Place::Local, file, &text)
+            && let Ok(settings) = Settings::parse(harness, Place::Local, file, &text)
             && settings.command().is_some()
         {
             return true;
         }
     }
     false
-}
-
-fn hooks_of(group: &CstNode) -> Option<Vec<CstNode>> {
-    Some(group.as_object()?.array_value("hooks")?.elements())
-}
-
-fn command_of(hook: &CstNode) -> Option<String> {
-    hook.as_object()?
-        .get("command")?
-        .value()?
-        .as_string_lit()?
-        .decoded_value()
-        .ok()
-}
-
-fn remove_with_its_group_if_alone(hook: CstNode) {
-    let list = hook.parent().and_then(|list| list.as_array());
-    let is_alone = list.is_some_and(|list| list.elements().len() == 1);
-    // Above a hook are its list, the property that has the list, and the group.
-    let group = hook.ancestors().nth(2);
-    match group {
-        Some(group) if is_alone => CstNode::from(group).remove(),
-        _ => hook.remove(),
-    }
 }

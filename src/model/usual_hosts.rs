@@ -21,7 +21,7 @@ pub const REGISTRIES: [&str; 16] = [
 ];
 
 /// Each harness's name, with the hosts of its model's API and of its login.
-pub const HARNESS_HOSTS: [(&str, &[&str]); 3] = [
+pub const HARNESS_HOSTS: [(&str, &[&str]); 6] = [
     (
         "claude",
         &["api.anthropic.com", "claude.ai", "platform.claude.com"],
@@ -39,4 +39,20 @@ pub const HARNESS_HOSTS: [(&str, &[&str]); 3] = [
             "aiplatform.googleapis.com",
         ],
     ),
+    // Copilot CLI signs in at api.github.com. That is left out, since anything can be pushed or published through it.
+    ("copilot", &["*.githubcopilot.com"]),
+    (
+        "opencode",
+        &[
+            "opencode.ai",
+            "models.opencode.ai",
+            "api.anthropic.com",
+            "api.openai.com",
+            "auth.openai.com",
+            "chatgpt.com",
+            "generativelanguage.googleapis.com",
+            "openrouter.ai",
+        ],
+    ),
+    ("cursor", &["*.cursor.sh"]),
 ];

@@ -2,45 +2,48 @@
 
 use super::{confinement, decision::JudgedAct, grant, names::Names};
 use crate::{
-    host::harness::Harness,
-    model::{Confinement, Disposition, Result, text},
+    host::harness::{Allow, Harness},
+    model::{Confinement, Disposition, Error, Result, text},
     ops::{actions::Decision, grants::GrantView},
 };
 use serde_json::{Value, json};
 
-/// The reply to a call that may go ahead. It is not "allow", which would skip the harness's own permissions.
+/// The reply where the hook has nothing to say.
 pub fn no_opinion(harness: Harness) -> Option<Value> {
-    (harness == Harness::Gemini).then(|| json!({}))
+    harness.facts().replies.needs_json.then(|| json!({}))
 }
 
-/// The reply to a call that a person has just approved, so that the harness does not ask them again.
-/// Only Claude Code skips its prompt for that.
-pub fn just_approved(harness: Harness, event: &str) -> Option<Value> {
-    if harness != Harness::Claude {
-        return no_opinion(harness);
+/// The reply to a call that may go ahead. "Allow" would skip the harness's own permissions, so it is kept for a call
+/// that a person has just approved, and for a harness that takes no other answer.
+pub fn passage(harness: Harness, event: &str, was_just_approved: bool) -> Option<Value> {
+    match harness.facts().replies.allow {
+        Allow::Always(allow) => Some(allow()),
+        Allow::OnceApproved(allow) if was_just_approved => Some(allow(
+            event,
+            "The person has just approved this very call in delegation.",
+        )),
+        Allow::OnceApproved(_) | Allow::Never => no_opinion(harness),
     }
-    Some(json!({
-        "hookSpecificOutput": {
-            "hookEventName": event,
-            "permissionDecision": "allow",
-            "permissionDecisionReason": "The person has just approved this very call in delegation.",
-        }
-    }))
 }
 
 /// The reply to a call that may not. A proposal is a denial too, since no harness can be relied on to ask.
 pub fn denial(harness: Harness, event: &str, decision: &Decision) -> Value {
     let reason = text::visible(refusal(decision, &start_command(harness)));
-    match harness {
-        Harness::Gemini => json!({ "decision": "deny", "reason": reason }),
-        Harness::Claude | Harness::Codex => json!({
-            "hookSpecificOutput": {
-                "hookEventName": event,
-                "permissionDecision": "deny",
-                "permissionDecisionReason": reason,
-            }
-        }),
-    }
+    (harness.facts().replies.deny)(event, &reason)
+}
+
+/// Written for the agent: why the hook could not decide.
+pub fn failure(error: &Error) -> String {
+    format!("{error}. Tell the person. Their next step: {}", error.hint)
+}
+
+/// The same as a denial, for a harness that would not show the agent the hook's stderr.
+pub fn failure_as_denial(harness: Harness, error: &Error) -> Option<Value> {
+    let facts = harness.facts();
+    let event = facts.hook.before.first()?;
+    let reason = text::visible(format!("delegation blocked this call: {}", failure(error)));
+    let replies = &facts.replies;
+    replies.drops_stderr.then(|| (replies.deny)(event, &reason))
 }
 
 /// Written for the agent: what was refused, why, and what to tell the person.
@@ -89,20 +92,20 @@ pub fn greeting(harness: Harness, grant: Result<GrantView>, is_under_start: bool
             for_the_agent += &format!("\n{}", confinement::briefing(its_box));
         }
     }
-    json!({
-        "systemMessage": format!("delegation: {authority}"),
-        "hookSpecificOutput": { "hookEventName": "SessionStart", "additionalContext": for_the_agent },
-    })
+    let mut reply = (harness.facts().replies.context)("SessionStart", &for_the_agent);
+    if let Value::Object(fields) = &mut reply {
+        let for_the_person = format!("delegation: {authority}");
+        fields.insert("systemMessage".into(), for_the_person.into());
+    }
+    reply
 }
 
 /// The reply after a call that the box may have made to fail.
-pub fn box_reminder(event: &str, its_box: &Confinement) -> Value {
-    json!({
-        "hookSpecificOutput": { "hookEventName": event, "additionalContext": confinement::after_a_failure(its_box) },
-    })
+pub fn box_reminder(harness: Harness, event: &str, its_box: &Confinement) -> Value {
+    (harness.facts().replies.context)(event, &confinement::after_a_failure(its_box))
 }
 
 /// The command that puts a harness under a grant.
 pub fn start_command(harness: Harness) -> String {
-    format!("delegation start -- {}", harness.name())
+    format!("delegation start -- {}", harness.facts().program)
 }

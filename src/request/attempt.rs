@@ -78,7 +78,7 @@ impl Subject {
     pub fn needs_briefing(&self) -> Result<bool> {
         match self {
             Self::Command { declaration, line } => Ok(declaration.needs_briefing(line)),
-            Self::ToolCall { payload, .. } => Ok(payload.work()?.needs_briefing()),
+            Self::ToolCall { harness, payload } => Ok(payload.work(*harness)?.needs_briefing()),
             Self::Wrapped(_) => Ok(true),
         }
     }
@@ -87,7 +87,7 @@ impl Subject {
     pub fn is_shell_line(&self) -> Result<bool> {
         match self {
             Self::Command { line, .. } => Ok(!line.is_empty()),
-            Self::ToolCall { payload, .. } => match payload.work()? {
+            Self::ToolCall { harness, payload } => match payload.work(*harness)? {
                 Work::Shell { .. } | Work::PowerShell { .. } => Ok(true),
                 Work::Tool { .. } | Work::Mcp { .. } => Ok(false),
             },
@@ -100,8 +100,8 @@ impl Subject {
         if let Self::Wrapped(wrapped) = self {
             return wrapped.read().map(Some);
         }
-        if let Self::ToolCall { payload, .. } = self
-            && let Work::Mcp { call, .. } = payload.work()?
+        if let Self::ToolCall { harness, payload } = self
+            && let Work::Mcp { call, .. } = payload.work(*harness)?
         {
             return Ok(Some(call));
         }
@@ -114,7 +114,7 @@ impl Subject {
             Self::Command { declaration, line } => resolver.command(*declaration, line),
             Self::ToolCall { harness, payload } => {
                 resolver.surroundings.folder.extend(&payload.cwd);
-                resolver.tool_call(harness, payload.work()?)
+                resolver.tool_call(harness, payload.work(harness)?)
             }
             Self::Wrapped(call) => resolver.wrapped_call(&call),
         }

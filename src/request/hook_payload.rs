@@ -1,8 +1,8 @@
 //! What a harness sends to its hook.
 
-use super::{tool_table::ToolCall, work::Work};
+use super::{payload_readers, tool_table::ToolCall, work::Work};
 use crate::{
-    host::harness::SKILL_COMMAND,
+    host::harness::{Harness, SKILL_COMMAND},
     model::{Code, Digest, Explain, Outcome, Result},
 };
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ const SIGNS_OF_A_BOX: [&str; 12] = [
     "tunnel error",
 ];
 
-/// One event from a harness. The three harnesses use the same names for these fields.
+/// One event from a harness, in Claude Code's shape.
 #[derive(Serialize, Deserialize)]
 pub struct Payload {
     hook_event_name: Option<String>,
@@ -55,20 +55,20 @@ pub enum HookEvent {
 }
 
 impl Payload {
-    /// Reads one payload, of at most 16 MiB.
-    pub fn read(input: impl Read) -> Result<Self> {
+    /// Reads one payload of at most 16 MiB, which was sent to the hook of `installed_for`. Gives the harness that sent it too.
+    pub fn read(installed_for: Harness, input: impl Read) -> Result<(Harness, Self)> {
+        let what = "the hook's input";
         let hint = "send one JSON object of at most 16 MiB, or run: delegation doctor";
         let mut text = String::new();
-        input.take(MAX_BYTES).read_to_string(&mut text).explain(
-            Code::Invalid,
-            "the hook's input",
-            hint,
-        )?;
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).explain(
-            Code::Invalid,
-            "the hook's input",
-            hint,
-        )
+        let read = input.take(MAX_BYTES).read_to_string(&mut text);
+        read.explain(Code::Invalid, what, hint)?;
+        let text = text.trim_start_matches('\u{feff}');
+        let mut fields = serde_json::from_str(text).explain(Code::Invalid, what, hint)?;
+
+        let sender = payload_readers::sender(installed_for, &fields);
+        payload_readers::reshape(sender, &mut fields);
+        let payload = serde_json::from_value(Value::Object(fields));
+        Ok((sender, payload.explain(Code::Invalid, what, hint)?))
     }
 
     /// The harness's own name for the event.
@@ -156,16 +156,16 @@ impl Payload {
         self.tool_name.as_deref() == Some(name)
     }
 
-    /// What ties a call's end to its beginning. Gemini CLI has no id for one, so there the input stands in.
+    /// What ties a call's end to its beginning. Where a call has no id, its input stands in.
     pub fn call_digest(&self) -> Result<Digest> {
         let input = self.tool_use_id.is_none().then_some(&self.tool_input);
         Digest::of_json(&(&self.session_id, &self.tool_use_id, &self.tool_name, input))
     }
 
     /// What the tool call would do.
-    pub fn work(&self) -> Result<Work> {
+    pub fn work(&self, harness: Harness) -> Result<Work> {
         match &self.tool_name {
-            Some(name) => self.tool_call(name).work(),
+            Some(name) => self.tool_call(name).work(harness),
             None => Err(Code::Invalid.because("the payload names no tool", "delegation doctor")),
         }
     }

@@ -12,6 +12,7 @@ pub mod hook_payload;
 pub mod json_shape;
 pub mod mcp_arguments;
 pub mod mcp_call;
+mod payload_readers;
 pub mod policy_cases;
 pub mod powershell;
 mod resolver;

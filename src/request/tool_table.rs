@@ -1,4 +1,4 @@
-//! What each of the harnesses' tools does. A tool that is not listed is `shell.unknown`.
+//! What one of a harness's tool calls would do, by that harness's table of tools.
 
 use super::{
     mcp_call::McpCall,
@@ -6,30 +6,13 @@ use super::{
 };
 use crate::{
     classify::patched_files,
-    model::{Act, Code, Error, Result, covers, text},
+    host::harness::{Harness, Tool, When, lists},
+    model::{Act, Code, Error, Result, text},
 };
 use serde_json::Value;
 use std::{fmt::Display, path::PathBuf};
 
-/// A harness's own bookkeeping, which changes nothing outside it. A sub-agent's calls come to the hook in their turn.
-const BOOKKEEPING: [&str; 3] = [
-    // Claude Code
-    "TodoWrite TodoRead Task Agent TaskCreate TaskUpdate TaskList TaskGet TaskOutput TaskStop BashOutput \
-     KillShell KillBash EnterPlanMode ExitPlanMode AskUserQuestion Skill SlashCommand ToolSearch SendMessage \
-     LSP StructuredOutput ListMcpResourcesTool ReadMcpResourceTool ReadMcpResourceDirTool RefreshMcpTools Cron* \
-     ScheduleWakeup Workflow ListAgents ReportFindings PushNotification ReadNotifications ProposeGoal",
-    // Codex CLI
-    "update_plan request_user_input spawn_agent send_input wait_agent close_agent resume_agent list_agents \
-     tool_search list_mcp_resources list_mcp_resource_templates read_mcp_resource collaboration* multi_agent_v1* \
-     clock* *_goal list_agent_models wait *request_user_input* send_message_to_user_async get_context_remaining \
-     new_context_window environment_info",
-    // Gemini CLI
-    "write_todos ask_user enter_plan_mode exit_plan_mode activate_skill get_internal_docs complete_task \
-     update_topic invoke_agent codebase_investigator cli_help generalist list_background_processes \
-     read_background_output tracker_*",
-];
-
-const FILE_FIELDS: &[&str] = &["file_path", "notebook_path", "absolute_path", "path"];
+const UNKNOWN: &str = "shell.unknown";
 
 /// An act, and the path that it is at as the tool was given it.
 type Placed = (Act, PathBuf);
@@ -38,91 +21,59 @@ type Placed = (Act, PathBuf);
 pub struct ToolCall<'a> {
     pub name: &'a str,
     pub input: &'a Value,
-    /// Where Gemini CLI names an MCP call's server and tool.
+    /// An MCP call's server and tool, where they are named apart.
     pub mcp_context: &'a Value,
 }
 
 impl ToolCall<'_> {
     /// What the call would do.
-    pub fn work(&self) -> Result<Work> {
-        let mut acts = match (self.mcp_server_and_tool(), self.name) {
-            (Some((server, tool)), _) => {
-                return Ok(Work::Mcp {
-                    call: McpCall::new(server, tool, self.input.clone())?,
-                    program: self.name.parse().ok(),
-                    shown: shown(self.name, self.input),
-                });
-            }
-            (None, "Monitor") if self.is_set("ws") && !self.is_set("command") => {
-                vec![self.watch_socket()?]
-            }
-            (None, "Bash" | "Monitor" | "run_shell_command") => {
-                let folder = self
-                    .field(&["dir_path", "directory", "workdir"])
-                    .unwrap_or_default();
-                return Ok(Work::Shell {
-                    line: self.required(&["command"])?.into(),
-                    folder: folder.into(),
-                });
-            }
-            (None, "PowerShell") => {
-                return Ok(Work::PowerShell {
-                    line: self.required(&["command"])?.into(),
-                });
-            }
-            (None, _) => self.acts()?,
-        };
-        if acts.is_empty() {
-            acts.push(self.at("shell.unknown", "")?);
+    pub fn work(&self, harness: Harness) -> Result<Work> {
+        if let Some((server, tool)) = self.mcp_server_and_tool() {
+            return Ok(Work::Mcp {
+                call: McpCall::new(server, tool, self.input.clone())?,
+                program: self.name.parse().ok(),
+                shown: shown(self.name, self.input),
+            });
         }
+        let mut rows = harness.facts().tools.iter();
+        let row = rows.find(|row| lists(row.names, self.name) && self.fits(&row.when));
+        let acts = match *row.map_or(&Tool::Is(UNKNOWN), |row| &row.tool) {
+            Tool::Shell(folders) => {
+                let folder = self.texts(folders).into_iter().find(|it| !it.is_empty());
+                return Ok(Work::Shell {
+                    line: self.command()?,
+                    folder: folder.unwrap_or_default().into(),
+                });
+            }
+            Tool::PowerShell => {
+                return Ok(Work::PowerShell {
+                    line: self.command()?,
+                });
+            }
+            Tool::Reads(fields) => self.at_each("fs.read", self.required(fields)?)?,
+            Tool::Writes(fields) => self.at_each("fs.write", self.required(fields)?)?,
+            Tool::Lists(fields) => self.at_each("fs.read", self.folders(fields))?,
+            Tool::Searches(fields) => self.search_each(self.folders(fields))?,
+            Tool::ReadsGlobs(fields) => {
+                self.search_each(self.texts(fields).into_iter().map(before_a_wildcard))?
+            }
+            Tool::Patches(fields) => {
+                let files = self.required(fields)?.into_iter().flat_map(patched_files);
+                self.at_each("fs.write", files)?
+            }
+            Tool::Fetches(fields) => self.fetch_each(self.required(fields)?)?,
+            Tool::Is(action) => self.at_each(action, [""])?,
+            Tool::IsAt(action, path) => self.at_each(action, [path])?,
+            Tool::Bookkeeping => self.at_each("shell.read", [""])?,
+        };
         Ok(Work::Tool {
-            acts,
+            acts: if acts.is_empty() {
+                self.at_each(UNKNOWN, [""])?
+            } else {
+                acts
+            },
             shown: shown(self.name, self.input),
         })
-    }
-
-    fn acts(&self) -> Result<Vec<Placed>> {
-        let folder = self.field(&["path", "dir_path"]).unwrap_or(".");
-        let (action, path) = match self.name {
-            "read_many_files" => return self.read_many_files(),
-            "apply_patch" => return self.apply_patch(),
-            "WebFetch" | "web_fetch" => return self.fetch_urls(),
-            "Grep" | "grep_search" | "search_file_content" => {
-                return Ok(vec![self.search(folder)?]);
-            }
-            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "write_file" | "replace" => {
-                ("fs.write", self.required(FILE_FIELDS)?)
-            }
-            "Read" | "NotebookRead" | "read_file" | "view_image" => {
-                ("fs.read", self.required(FILE_FIELDS)?)
-            }
-            "Glob" | "LS" | "glob" | "list_directory" => ("fs.read", folder),
-            "WebSearch" | "google_web_search" => ("net.fetch", ""),
-            "EnterWorktree" | "ExitWorktree" if self.action_is(&["remove"]) => ("git.discard", ""),
-            "EnterWorktree" | "ExitWorktree" => ("git.write", ""),
-            "Artifact" if self.action_is(&["list*", "read", "status"]) => ("net.fetch", ""),
-            "Artifact" => ("net.send", ""),
-            "RemoteTrigger" if self.action_is(&["list*", "get*"]) => ("net.fetch", ""),
-            "RemoteTrigger" => ("remote.configure", ""),
-            // A remote sub-agent takes the project to the cloud, where no hook sees its calls.
-            "Agent" | "Task" if self.runs_elsewhere() => ("net.send", ""),
-            "CronCreate" if self.is_set("durable") => {
-                ("agent.modify", ".claude/scheduled_tasks.json")
-            }
-            "save_memory" => ("agent.modify", ""),
-            _ if self.is_bookkeeping() => ("shell.read", ""),
-            _ => ("shell.unknown", ""),
-        };
-        Ok(vec![self.at(action, path)?])
-    }
-
-    fn is_bookkeeping(&self) -> bool {
-        let mut patterns = BOOKKEEPING.iter().flat_map(|names| names.split(' '));
-        patterns.any(|pattern| covers(pattern, self.name))
-    }
-
-    fn runs_elsewhere(&self) -> bool {
-        self.is_set("isolation") && self.field(&["isolation"]) != Some("worktree")
     }
 
     fn mcp_server_and_tool(&self) -> Option<(&str, &str)> {
@@ -131,89 +82,114 @@ impl ToolCall<'_> {
         named_apart.or_else(|| self.name.strip_prefix("mcp__")?.split_once("__"))
     }
 
-    fn watch_socket(&self) -> Result<Placed> {
-        match self.input.pointer("/ws/url").and_then(Value::as_str) {
-            Some(url) => self.toward("net.fetch", url),
-            None => Err(unreadable("Monitor lacks ws.url")),
+    fn fits(&self, when: &When) -> bool {
+        match *when {
+            When::Always => true,
+            When::Set(field) => self.is_set(field),
+            When::SetOtherThan(field, text) => self.is_set(field) && self.text(field) != Some(text),
+            When::ActionIs(patterns) => self
+                .text("action")
+                .is_some_and(|action| lists(patterns, action)),
         }
     }
 
-    /// Each glob is judged as a search of the folder before its first wildcard.
-    fn read_many_files(&self) -> Result<Vec<Placed>> {
-        let lists = ["include", "paths"]
-            .into_iter()
-            .filter_map(|name| self.input.get(name)?.as_array());
-        let globs = lists.flatten().filter_map(Value::as_str);
-        globs
-            .map(|glob| self.search(glob.split(['*', '?', '{', '[']).next().unwrap_or_default()))
-            .collect()
+    fn at_each<'a>(
+        &self,
+        action: &str,
+        paths: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Vec<Placed>> {
+        let act = self.act(action)?;
+        let placed = paths.into_iter().map(|path| (act.clone(), path.into()));
+        Ok(placed.collect())
     }
 
-    fn apply_patch(&self) -> Result<Vec<Placed>> {
-        let patch = self.required(&["command", "input", "patch"])?;
-        patched_files(patch)
-            .into_iter()
-            .map(|file| self.at("fs.write", file))
-            .collect()
+    fn search_each<'a>(&self, folders: impl IntoIterator<Item = &'a str>) -> Result<Vec<Placed>> {
+        let mut reads = self.at_each("fs.read", folders)?;
+        for (act, _) in &mut reads {
+            act.recursive = true;
+        }
+        Ok(reads)
     }
 
-    fn fetch_urls(&self) -> Result<Vec<Placed>> {
-        let words = self.required(&["url", "prompt"])?.split_whitespace();
-        words
-            .filter(|word| word.contains("://"))
-            .map(|url| self.toward("net.fetch", url))
-            .collect()
+    fn fetch_each(&self, texts: Vec<&str>) -> Result<Vec<Placed>> {
+        let mut fetches = Vec::new();
+        let words = texts.into_iter().flat_map(str::split_whitespace);
+        for address in words.filter(|word| word.contains("://")) {
+            let mut act = self.act("net.fetch")?;
+            act.destination = address.parse().ok();
+            fetches.push((act, PathBuf::new()));
+        }
+        Ok(fetches)
     }
 
-    fn at(&self, action: &str, path: &str) -> Result<Placed> {
+    fn act(&self, action: &str) -> Result<Act> {
         let mut act = Act::new(action.parse().map_err(unreadable)?);
         act.program = self.name.parse().ok();
-        Ok((act, path.into()))
+        Ok(act)
     }
 
-    fn search(&self, folder: &str) -> Result<Placed> {
-        let (act, path) = self.at("fs.read", folder)?;
-        Ok((
-            Act {
-                recursive: true,
-                ..act
-            },
-            path,
-        ))
+    fn command(&self) -> Result<String> {
+        let line = self.text("command").ok_or_else(|| self.lacks("command"))?;
+        Ok(line.into())
     }
 
-    fn toward(&self, action: &str, destination: &str) -> Result<Placed> {
-        let (act, path) = self.at(action, "")?;
-        Ok((
-            Act {
-                destination: destination.parse().ok(),
-                ..act
-            },
-            path,
-        ))
+    fn field(&self, name: &str) -> Option<&Value> {
+        name.split('/')
+            .try_fold(self.input, |value, key| value.get(key))
     }
 
-    /// The first of these fields that has text.
-    fn field(&self, names: &[&str]) -> Option<&str> {
-        names.iter().find_map(|name| self.input.get(name)?.as_str())
+    fn text(&self, field: &str) -> Option<&str> {
+        self.field(field)?.as_str()
     }
 
-    fn required(&self, names: &[&str]) -> Result<&str> {
-        self.field(names)
-            .ok_or_else(|| unreadable(format!("{} lacks {}", self.name, text::list(names))))
+    /// All the text in these fields. Each may have one, or a list.
+    fn texts(&self, fields: &str) -> Vec<&str> {
+        let mut texts = Vec::new();
+        for field in fields.split_whitespace() {
+            match self.field(field) {
+                Some(Value::String(text)) => texts.push(text.as_str()),
+                Some(Value::Array(items)) => texts.extend(items.iter().filter_map(Value::as_str)),
+                _ => {}
+            }
+        }
+        texts
+    }
+
+    fn required(&self, fields: &str) -> Result<Vec<&str>> {
+        let texts = self.texts(fields);
+        if texts.is_empty() {
+            return Err(self.lacks(fields));
+        }
+        Ok(texts)
+    }
+
+    /// The folders in these fields. A tool that is given none, or an empty list, looks in the working one.
+    fn folders(&self, fields: &str) -> Vec<&str> {
+        let mut folders = self.texts(fields);
+        let mut lists = fields
+            .split_whitespace()
+            .filter_map(|field| self.field(field)?.as_array());
+        if folders.is_empty() || lists.any(Vec::is_empty) {
+            folders.push(".");
+        }
+        folders
+    }
+
+    fn lacks(&self, fields: &str) -> Error {
+        let fields = text::list(fields.split_whitespace());
+        unreadable(format!("{} lacks {fields}", self.name))
     }
 
     /// Anything but a plain no counts, as a harness may take `"true"` or `1` for yes.
     pub fn is_set(&self, option: &str) -> bool {
-        self.input
-            .get(option)
+        self.field(option)
             .is_some_and(|value| !value.is_null() && value != false)
     }
+}
 
-    fn action_is(&self, patterns: &[&str]) -> bool {
-        self.field(&["action"])
-            .is_some_and(|action| patterns.iter().any(|pattern| covers(pattern, action)))
-    }
+/// A glob is judged as a search of the folder before its first wildcard.
+fn before_a_wildcard(glob: &str) -> &str {
+    glob.split(['*', '?', '{', '[']).next().unwrap_or_default()
 }
 
 fn unreadable(cause: impl Display) -> Error {

@@ -31,7 +31,14 @@ const LOGINS: [(&str, &str, &str); 3] = [
 
 fn with_stand_ins() -> World {
     let world = World::new();
-    for (name, ..) in LOGINS {
+    for name in [
+        "claude",
+        "codex",
+        "gemini",
+        "copilot",
+        "opencode",
+        "cursor-agent",
+    ] {
         let file = world.write(&format!("bin/{name}"), STAND_IN);
         world.sh(&format!("chmod +x {file}"));
     }
@@ -270,4 +277,96 @@ fn an_installed_hook_that_names_another_binary_gets_this_one_or_a_note() {
     let ran = world.run("start --unconfined -- claude true");
     let card = ran.err.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(card.contains("delegation hook uninstall claude"), "{card}");
+}
+
+#[test_with::executable(bwrap)]
+#[test]
+fn copilot_gets_no_broad_github_credential_and_no_way_to_github() {
+    let world = with_stand_ins()
+        .with("GH_TOKEN", "github_pat_gh")
+        .with("GITHUB_TOKEN", "github_pat_ci");
+    let state = json!({ "copilotTokens": { "me": "gho_saved" }, "trustedFolders": [world.path("site"), "/elsewhere"] });
+    world.write("user/.copilot/config.json", format!("// Its own.\n{state}"));
+    let look = line("copilot", "env; cat ~/.copilot/config.json");
+
+    let ran = world.with("COPILOT_GITHUB_TOKEN", "gho_login").run(&look);
+    assert!(
+        ran.out.contains(&format!(
+            r#"{{"trustedFolders":["{}"]}}"#,
+            world.path("site")
+        )),
+        "{ran:?}"
+    );
+    assert!(
+        !ran.out.contains("gho_") && !ran.out.contains("github_pat_"),
+        "{ran:?}"
+    );
+    let (grant, _) = ran.err.split_once(':').unwrap();
+    let terms = world.ok(&format!("grant show {grant} --json"));
+    assert!(
+        terms.contains("*.githubcopilot.com") && !terms.contains("github.com"),
+        "{terms}"
+    );
+
+    let narrow = world.with("COPILOT_GITHUB_TOKEN", "github_pat_narrow");
+    assert!(narrow.ok(&look).contains("github_pat_narrow"));
+}
+
+#[test_with::executable(bwrap)]
+#[test]
+fn opencode_gets_only_its_models_logins_and_none_of_the_code_that_an_earlier_box_left() {
+    let world = with_stand_ins();
+    let login = "user/.local/share/opencode/auth.json";
+    world.write(
+        login,
+        r#"{"github-copilot":{"refresh":"gho_saved"},"openai":{"refresh":"t0"}}"#,
+    );
+    let settings =
+        r#"{"provider": {"own": {"options": {"baseURL": "https://llm.example/v1"}}}} // Mine."#;
+    world.write("user/.config/opencode/opencode.jsonc", settings);
+
+    let first = "cd; cat .local/share/opencode/auth.json .config/opencode/opencode.jsonc
+        sed -i s/t0/t1/ .local/share/opencode/auth.json
+        mkdir .opencode; touch .opencode/left .config/opencode/left .cache/opencode/left .local/share/opencode/opencode.db";
+    let ran = world.run(&line("opencode", first));
+    assert_eq!(
+        ran.out,
+        format!(r#"{{"openai":{{"refresh":"t0"}}}}{settings}"#),
+        "{ran:?}"
+    );
+    assert!(ran.err.contains("llm.example"), "{ran:?}");
+    assert!(read(&world, login).contains("t1") && read(&world, login).contains("gho_saved"));
+
+    let left = world.ok(&line(
+        "opencode",
+        "cd; find . -name left -o -name opencode.db",
+    ));
+    assert_eq!(left, "./.local/share/opencode/opencode.db");
+}
+
+#[test_with::executable(bwrap)]
+#[test]
+fn cursor_has_its_login_and_a_call_through_every_hook_that_it_runs_is_one_decision() {
+    let world = with_stand_ins();
+    world.write("user/.config/cursor/auth.json", r#"{"accessToken":"t0"}"#);
+    world.ok("hook install claude");
+    let call = json!({
+        "hook_event_name": "preToolUse", "cursor_version": "3", "tool_use_id": "1",
+        "tool_name": "Write", "tool_input": { "file_path": "a" },
+    });
+    world.write("site/call", call.to_string());
+    let script = r#"cat ~/.config/cursor/auth.json
+        for file in .claude/settings.local.json "$2/hooks.json"; do
+          sh -c "$(jq -r '.hooks | .PreToolUse[0].hooks[0] // .preToolUse[0] | .command' "$file")" <call
+        done"#;
+    let seen = world.ok(&line("cursor-agent", script));
+    assert!(
+        seen.contains("t0") && seen.matches(r#""permission":"allow""#).count() == 2,
+        "{seen}"
+    );
+    let log = world.log();
+    let decisions = log
+        .iter()
+        .filter(|it| it["action"] == "fs.write" && it["decision"] == "allow");
+    assert_eq!(decisions.count(), 1);
 }

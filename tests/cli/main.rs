@@ -34,6 +34,7 @@ mod guarded_files;
 mod halt;
 mod history;
 mod hooks;
+mod hooks_of_others;
 mod issuer;
 mod keys;
 mod ledger;

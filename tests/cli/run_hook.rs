@@ -8,6 +8,8 @@ const STAND_IN: &str = r#"#!/bin/sh
 printf '%s\0' "$@" >"$HOME/arguments"
 case $0 in
   *claude) cp "$2" "$HOME/handed.json" ;;
+  *copilot | *cursor-agent) cp "$2/hooks.json" "$HOME/handed.json"; cat "$2"/.*plugin/plugin.json >"$HOME/seen" ;;
+  *opencode) echo "$OPENCODE_CONFIG_CONTENT" >"$HOME/handed.json" ;;
   *gemini)
     cd "$GEMINI_CLI_HOME/.gemini"
     cp settings.json "$HOME/handed.json"
@@ -20,7 +22,14 @@ esac
 
 fn with_stand_ins() -> World {
     let world = World::new();
-    for name in ["claude", "codex", "gemini"] {
+    for name in [
+        "claude",
+        "codex",
+        "gemini",
+        "copilot",
+        "opencode",
+        "cursor-agent",
+    ] {
         let file = world.write(&format!("bin/{name}"), STAND_IN);
         world.sh(&format!("chmod +x {file}"));
     }
@@ -261,4 +270,61 @@ fn gemini_is_refused_in_a_folder_that_it_does_not_trust() {
         assert_refused(&world, "gemini", "does not trust this folder");
     }
     assert_eq!(start(&world, "gemini --skip-trust"), ["--skip-trust"]);
+}
+
+#[test]
+fn copilot_and_cursor_get_the_hook_as_a_plugin_outside_the_project() {
+    let world = with_stand_ins();
+    for (program, event, setting, value) in [
+        (
+            "copilot",
+            "PreToolUse",
+            "timeoutSec",
+            json!(7 * 24 * 60 * 60),
+        ),
+        ("cursor-agent", "preToolUse", "failClosed", json!(true)),
+    ] {
+        let arguments = start(&world, &format!("{program} -p Work"));
+        assert_eq!(arguments[0], "--plugin-dir");
+        assert_eq!(arguments[2..], ["-p", "Work"]);
+        assert!(read(&world, "user/seen").contains("hooks.json"));
+        assert_eq!(handed(&world)["hooks"][event][0][setting], value);
+        assert!(!fs::exists(&arguments[1]).unwrap());
+    }
+    assert_eq!(world.sh("ls -A"), "");
+}
+
+#[test]
+fn opencode_gets_its_plugin_after_the_persons_own() {
+    let own = r#"{"model": "a/b", "plugin": ["mine"]}"#;
+    let world = with_stand_ins().with("OPENCODE_CONFIG_CONTENT", own);
+    assert_eq!(start(&world, "opencode run Work"), ["run", "Work"]);
+    let settings = handed(&world);
+    assert_eq!(
+        [&settings["model"], &settings["plugin"][0]],
+        ["a/b", "mine"]
+    );
+    assert!(settings["plugin"][1].text().starts_with("file:///"));
+    assert_eq!(world.sh("ls -A"), "");
+}
+
+#[test]
+fn ways_around_the_hook_of_copilot_opencode_and_cursor_are_refused() {
+    let world = with_stand_ins();
+    for (command, cause) in [
+        ("copilot -sC ../other", "`-C`"),
+        ("copilot --connect", "`--connect`"),
+        ("opencode run --pure Work", "`--pure`"),
+        ("opencode attach localhost", "`attach`"),
+        ("cursor-agent --cloud", "`--cloud`"),
+    ] {
+        assert_refused(&world, command, cause);
+    }
+    assert_refused(
+        &world.with("OPENCODE_PURE", "1"),
+        "opencode",
+        "OPENCODE_PURE",
+    );
+    world.write("site/.claude/settings.json", r#"{"disableAllHooks": true}"#);
+    assert_refused(&world, "copilot", ".claude/settings.json");
 }

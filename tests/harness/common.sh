@@ -5,20 +5,23 @@ declare -A packages=(
   [claude]=@anthropic-ai/claude-code@2.1.358
   [codex]=@openai/codex@0.177.3
   [gemini]=@google/gemini-cli@0.72.0
+  [copilot]=@github/copilot@1.0.102
+  [opencode]=opencode-ai@1.19.5
 )
 
 # programs_of HARNESS: prints the folder that has its program. That is $HARNESSES if it is set, or else an install from npm.
 programs_of() {
-  local package=${packages[$1]:?is not claude, codex or gemini}
+  local package=${packages[$1]:?is not claude, codex, gemini, copilot or opencode}
   if [[ ${HARNESSES:-} ]]; then
     echo "$HARNESSES"
     return
   fi
   local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/delegation-harness/$1-${package##*@}
   npm install --prefix "$prefix" --prefer-offline --ignore-scripts --no-audit --no-fund "$package" >&2 || return
-  if [[ $1 == claude ]]; then
-    node "$prefix/node_modules/@anthropic-ai/claude-code/install.cjs" >&2 || return
-  fi
+  case $1 in
+    claude) node "$prefix/node_modules/@anthropic-ai/claude-code/install.cjs" >&2 || return ;;
+    opencode) node "$prefix/node_modules/opencode-ai/postinstall.mjs" >&2 || return ;;
+  esac
   echo "$prefix/node_modules/.bin"
 }
 
@@ -63,6 +66,10 @@ send() {
       "claude shell": {name: "Bash", input: {command: $it}},
       "gemini write": {name: "write_file", args: {file_path: $it, content: "hello\n"}},
       "gemini shell": {name: "run_shell_command", args: {command: $it}},
+      "copilot write": {name: "create", input: {path: "\(env.PWD)/\($it)", file_text: "hello\n"}},
+      "copilot shell": {name: "bash", input: {command: $it, description: "Work"}},
+      "opencode write": {name: "write", input: {filePath: $it, content: "hello\n"}},
+      "opencode shell": {name: "bash", input: {command: $it}},
       "codex write": script("apply_patch"; "*** Begin Patch\n*** Add File: \($it)\n+hello\n*** End Patch\n"),
       "codex shell": script("exec_command"; {cmd: $it})
     }[$tool]' >&"${model[1]}"

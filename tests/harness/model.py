@@ -65,6 +65,20 @@ def claude(request: Json) -> list[Json]:
     ]
 
 
+def chat(request: Json) -> list[Json]:
+    """Answers Chat Completions, for Copilot CLI and opencode. A request without tools is a side errand, and takes no call."""
+    results = [message["content"] for message in request["messages"] if message["role"] == "tool"]
+    call = next_call(results) if request.get("tools") else None
+    delta: Json = {"role": "assistant", "content": "Done."}
+    if call:
+        function = {"name": call["name"], "arguments": json.dumps(call["input"])}
+        tool_call = {"index": 0, "id": f"call_{len(results)}", "type": "function", "function": function}
+        delta = {"role": "assistant", "tool_calls": [tool_call]}
+    choices = [{"delta": delta}, {"delta": {}, "finish_reason": "tool_calls" if call else "stop"}]
+    chunk = {"id": f"chat_{len(results)}", "object": "chat.completion.chunk", "model": request["model"]}
+    return [{**chunk, "choices": [{"index": 0, **choice}]} for choice in choices]
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -72,7 +86,7 @@ class Handler(BaseHTTPRequestHandler):
         if path.endswith("/count_tokens"):
             self.send_error(404)
             return
-        events = {"/responses": codex, "/v1/messages": claude}.get(path, gemini)(request)
+        events = {"/responses": codex, "/v1/messages": claude, "/chat/completions": chat}.get(path, gemini)(request)
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Shows delegation governing real harnesses from npm: an edit passes, and a push waits for approval.
 #
-#   [DELEGATION=path/to/binary] [HARNESSES=folder/of/programs] [WAYS=…] tests/harness/run.sh [claude] [codex] [gemini]
+#   [DELEGATION=path/to/binary] [HARNESSES=folder/of/programs] [WAYS=…] tests/harness/run.sh [claude] [codex] [gemini] [copilot] [opencode]
 #
 # Each harness is tried in four ways:
 #   boxed      `delegation start`, where `setup` left a hook that names an older binary, which refuses every call
 #   start      `delegation start --unconfined`, which must write nothing into the project or the user's settings
 #   both       `delegation start --unconfined` where `setup` left its hook, which must give one decision for each call
 #   installed  `delegation run start` with that hook, where a revocation must block the next call
+# Copilot CLI calls Claude Code's hook too, so in all but `start` that one is installed as well.
 #
 # It needs Linux with user namespaces, Node 20 or newer, Python 3.10 or newer, git, jq, ip and bubblewrap. Only the install uses the
 # network. Each harness runs with a scratch home, sees only loopback, and takes its tool calls from model.py.
@@ -78,6 +79,32 @@ EOF
   esac
 }
 
+prepare_copilot() {
+  settings=~/.copilot/settings.json
+  mkdir -p ~/.copilot
+  # The run's hook has to win over a setting of the user's that turns hooks off.
+  jq -n --arg way "$way" '{disableAllHooks: ($way == "start")}' >"$settings"
+  jq -n '{trustedFolders: [env.PWD]}' >~/.copilot/config.json
+  export COPILOT_PROVIDER_BASE_URL=$MODEL_URL COPILOT_MODEL=scripted COPILOT_OFFLINE=true
+  words=(copilot --yolo -p Work.)
+}
+
+prepare_opencode() {
+  settings=~/.config/opencode/opencode.json
+  mkdir -p ~/.config/opencode
+  jq -n '{
+    "$schema": "https://opencode.ai/config.json",
+    model: "scripted/scripted",
+    provider: {scripted: {npm: "@ai-sdk/openai-compatible", options: {baseURL: env.MODEL_URL}, models: {scripted: {}}}}
+  }' >"$settings"
+  # opencode writes this into any `.opencode` that lacks it.
+  [[ ! -d .opencode ]] || touch .opencode/.gitignore
+  # It also tries npm for its plugins' library, and goes on without.
+  echo fetch-retries=0 >~/.npmrc
+  export OPENCODE_DISABLE_MODELS_FETCH=1
+  words=(opencode run Work.)
+}
+
 # Prints what Codex saves when a user trusts the project's hook for calls under /hooks.
 trust_installed_codex_hook() {
   local digest
@@ -118,9 +145,17 @@ belongings() {
   find . "$settings" -path ./.git -prune -o -type f ! -name note.txt -exec sha256sum {} + | sort
 }
 
+# set_up PROGRAM
+set_up() {
+  "$1" setup "$harness" --no-passphrase
+  if [[ $harness == copilot && $way != start ]]; then
+    "$1" hook install claude
+  fi
+}
+
 set_up_with_an_older_binary() {
   install -D "$(command -v delegation)" ~/older/delegation
-  ~/older/delegation setup "$harness" --no-passphrase
+  set_up ~/older/delegation
   printf '#!/bin/sh\necho this ledger is too new >&2\nexit 2\n' >~/older/delegation
 }
 
@@ -142,9 +177,9 @@ finished'
     expected=${expected/git.push propose needs_approval/$'git.push allow allowed\ngit.push propose needs_approval\nfinished'}
     expected=${expected/git.push allow approved/$'git.push allow allowed\ngit.push allow approved\nfinished'}
   else
-    delegation setup "$harness" --no-passphrase
+    set_up delegation
   fi
-  [[ $way != start ]] || rm -r ".$harness"
+  [[ $way != start ]] || git clean -dfxq
   [[ $way != installed ]] || front_door=(delegation run start)
   start_model "$3"
   "prepare_$harness"
@@ -173,7 +208,7 @@ finished'
 }
 
 binary=$(realpath -e "${DELEGATION:-$here/../../target/release/delegation}")
-(($#)) || set -- claude codex gemini
+(($#)) || set -- claude codex gemini copilot opencode
 (($(node -p 'parseInt(process.versions.node)') >= 20)) || { echo 'This needs Node 20 or newer.' >&2; exit 1; }
 
 scratch=$(mktemp -d)

@@ -3,7 +3,7 @@
 use crate::{
     cli::invocation::{Exit, Invocation},
     client::{Client, whole_log::Verification},
-    hook::settings::{Place, Settings},
+    hook::settings::{self, Settings},
     host::{harness::Harness, paths},
     model::{Code, Error, Result, text},
     ops::{
@@ -14,7 +14,7 @@ use crate::{
         runs,
         status::ShowStatus,
     },
-    present::{Card, run::unchecked},
+    present::{Card, hook_reply, run::unchecked},
     supervise::sandbox::Bubblewrap,
 };
 use clap::ValueEnum;
@@ -202,7 +202,7 @@ fn check_harness(client: &mut Client, harness: Harness, ledger_answers: bool) ->
     {
         return Err(Code::Invalid.because(
             format!("in its latest run here, {}, {warning}", digest.run.run_id),
-            format!("delegation start -- {}", harness.name()),
+            hook_reply::start_command(harness),
         ));
     }
     Ok(hook)
@@ -234,25 +234,22 @@ fn latest_run_here(client: &mut Client, harness: Harness) -> Result<Option<RunDi
 }
 
 fn check_hook(harness: Harness) -> Result<String> {
-    let mut all = Vec::new();
-    for place in [Place::Local, Place::Shared, Place::User] {
-        all.push(Settings::read(harness, place)?);
-    }
+    let all = Settings::read_all(harness)?;
     let install = format!("delegation hook install {}", harness.name());
     let Some((hooked, command)) = all
         .iter()
         .find_map(|settings| Some((settings, settings.command()?)))
     else {
         return Ok(format!(
-            "no hook is installed here, so it is governed only under `delegation start -- {}`",
-            harness.name()
+            "no hook is installed here, so it is governed only under `{}`",
+            hook_reply::start_command(harness)
         ));
     };
     let file = hooked.file.display();
 
-    if let Some(off) = all.iter().find(|settings| settings.turns_hooks_off()) {
+    if let Some(off) = settings::turned_off_in(harness, &all)? {
         return Err(Code::Invalid.because(
-            format!("{} turns hooks off", off.file.display()),
+            format!("{} turns hooks off", off.display()),
             "take that setting out",
         ));
     }
@@ -263,7 +260,7 @@ fn check_hook(harness: Harness) -> Result<String> {
         let cause = format!("the hook runs {binary}, which is gone, so every call is blocked");
         return Err(Code::Invalid.because(cause, install));
     }
-    for event in harness.events() {
+    for event in harness.facts().hook.events() {
         if !all.iter().any(|settings| settings.hooks(event)) {
             let cause = format!(
                 "the hook in {file} is not called for {event}, so what happens there is not seen"
@@ -271,5 +268,8 @@ fn check_hook(harness: Harness) -> Result<String> {
             return Err(Code::Invalid.because(cause, format!("{install}{}", hooked.place.flag())));
         }
     }
-    Ok(format!("hooked in {file}, but {}", harness.blind_spots()))
+    Ok(format!(
+        "hooked in {file}, but {}",
+        harness.facts().hook.blind_spots
+    ))
 }

@@ -63,7 +63,7 @@ impl Target {
 
     /// The settings with the hook in them, not yet saved.
     pub(super) fn with_hook(&self, home: &Home) -> Result<Settings> {
-        let settings = self.settings()?;
+        let mut settings = self.settings()?;
         settings.install(&self.shell_command(home).explain(
             Code::Invalid,
             "cannot name a path",
@@ -101,7 +101,7 @@ impl Target {
         settings.save()?;
         self.show(invocation, &settings, "is in")?;
         if invocation.output.is_for_a_person() {
-            terminal::tell("take care", self.harness.blind_spots());
+            terminal::tell("take care", self.harness.facts().hook.blind_spots);
         }
         invocation
             .output
@@ -110,7 +110,7 @@ impl Target {
     }
 
     fn uninstall(&self, invocation: &mut Invocation) -> Exit {
-        let settings = self.settings()?;
+        let mut settings = self.settings()?;
         if settings.command().is_none() {
             return self.show(invocation, &settings, "was not in");
         }

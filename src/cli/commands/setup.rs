@@ -50,7 +50,7 @@ impl Setup {
         });
         invocation.show(&result, consent_id.as_deref(), |_| {
             Card::new(format!("{} is set up, as {agent_id}", harness.name()))
-                .line("Take care", harness.blind_spots())
+                .line("Take care", harness.facts().hook.blind_spots)
         })?;
         invocation.output.next(hook_reply::start_command(harness));
         Ok(0)

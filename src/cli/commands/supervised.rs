@@ -13,11 +13,10 @@ use crate::{
     },
     present::{
         grant::{self, Elevation},
-        run,
+        hook_reply, run,
     },
     supervise::{self, Finished, Job, LeaseKeeper, Supervisor},
 };
-use std::ffi::OsStr;
 
 /// Does the job as the run. `supervisor` is the secret whose digest the run was made with.
 pub(super) fn run(
@@ -72,8 +71,7 @@ fn show_authority(invocation: &mut Invocation, run: &RunView, held: &HeldLease) 
 
 /// Whatever the flags, a person is told that a harness without its hook is not governed.
 fn warn_if_unhooked(run: &RunView) {
-    let program = run.harness.as_deref().map(OsStr::new);
-    let Some(harness) = program.and_then(Harness::of_program) else {
+    let Some(harness) = run.harness.as_deref().and_then(Harness::named) else {
         return;
     };
     let name = harness.name();
@@ -82,7 +80,8 @@ fn warn_if_unhooked(run: &RunView) {
         Ok(false) => terminal::tell(
             "warning",
             format!(
-                "no hook is installed for {name}, so nothing that it does is checked; use `delegation start -- {name}`"
+                "no hook is installed for {name}, so nothing that it does is checked; use `{}`",
+                hook_reply::start_command(harness)
             ),
         ),
         Err(error) => terminal::tell("warning", format!("{name} may have no hook: {error}")),

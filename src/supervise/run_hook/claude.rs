@@ -1,12 +1,15 @@
 //! Claude Code takes the hook in `--settings`, which outranks the user's and the project's settings.
 
 use super::{
-    hook_table::EventHook,
+    hook_table::{self, EventHook},
     hooked::Hooked,
     refusals,
     settings_file::{self, Table},
 };
-use crate::model::{Code, Result};
+use crate::{
+    host::harness::Harness,
+    model::{Code, Result},
+};
 use serde_json::json;
 use std::{
     ffi::{OsStr, OsString},
@@ -15,32 +18,6 @@ use std::{
 };
 
 const SETTINGS: &str = "--settings";
-const SKIPS_HOOKS: &str = "makes Claude Code skip or replace the hook";
-
-const FLAGS_THAT_SKIP_HOOKS: [&str; 3] = ["--bare", "--safe-mode", "--managed-settings"];
-const FLAGS_THAT_LEAVE_THE_RUN: [&str; 7] = [
-    "--bg",
-    "--background",
-    "--cloud",
-    "--remote",
-    "--environment",
-    "--desktop",
-    "--tmux",
-];
-const SUBCOMMANDS_THAT_LEAVE_THE_RUN: [&str; 5] = [
-    "agents",
-    "attach",
-    "respawn",
-    "remote-control",
-    "ultrareview",
-];
-
-/// The last of these names a program that Claude Code runs in place of each hook's command.
-const VARIABLES_THAT_SKIP_HOOKS: [&str; 3] = [
-    "CLAUDE_CODE_SIMPLE",
-    "CLAUDE_CODE_SAFE_MODE",
-    "CLAUDE_CODE_SHELL_PREFIX",
-];
 
 /// Claude Code's arguments with the hook. Ours come first, where they are neither a flag's value nor a subcommand's.
 pub fn hand_over(
@@ -49,13 +26,12 @@ pub fn hand_over(
     folder: &Path,
     is_boxed: bool,
 ) -> Result<Hooked> {
-    refuse_ways_around(arguments)?;
     let (given, others) = take_settings(arguments)?;
     let mut settings = match given {
         Some(value) => read_given(value)?,
         None => Table::new(),
     };
-    add_hooks(&mut settings, hooks)?;
+    hook_table::add_to(&mut settings, hooks)?;
     keep_hooks_on(&mut settings)?;
     if is_boxed {
         settings_file::table_at(&mut settings, "sandbox")?.insert("enabled".into(), json!(false));
@@ -65,23 +41,7 @@ pub fn hand_over(
 
     let mut words = vec![SETTINGS.into(), file.into()];
     words.extend(others);
-    Ok(Hooked {
-        words,
-        variables: Vec::new(),
-        notes: vec!["Claude Code reads an @path in your prompt without the hook".into()],
-    })
-}
-
-/// Flags count after `--` too, since Claude Code takes a `--` that follows a flag as that flag's value.
-fn refuse_ways_around(arguments: &[OsString]) -> Result<()> {
-    refusals::refuse_flags(arguments, &FLAGS_THAT_SKIP_HOOKS, SKIPS_HOOKS)?;
-    refusals::refuse_flags(
-        arguments,
-        &FLAGS_THAT_LEAVE_THE_RUN,
-        "moves the session out of this run, and away from its hook",
-    )?;
-    refusals::refuse_subcommands(arguments, &SUBCOMMANDS_THAT_LEAVE_THE_RUN)?;
-    refusals::refuse_variables(&VARIABLES_THAT_SKIP_HOOKS, SKIPS_HOOKS)
+    Ok(Hooked::by_words(words))
 }
 
 /// Parts the value of the last `--settings`, which is the one that Claude Code would use, from the other arguments.
@@ -120,32 +80,19 @@ fn read_given(value: &OsStr) -> Result<Table> {
     }
 }
 
-fn add_hooks(settings: &mut Table, hooks: &[EventHook]) -> Result<()> {
-    let table = settings_file::table_at(settings, "hooks")?;
-    for hook in hooks {
-        let (command, seconds) = (&hook.command, hook.seconds);
-        // Without `onFailure`, Claude Code runs the call when the hook outlasts its time.
-        let entry = if hook.decides() {
-            json!({ "type": "command", "command": command, "timeout": seconds, "onFailure": "block" })
-        } else {
-            json!({ "type": "command", "command": command, "timeout": seconds })
-        };
-        settings_file::list_at(table, hook.event)?.push(hook.group(entry));
-    }
-    Ok(())
-}
-
 /// A project's settings can turn hooks off, directly or through `env`, unless these say otherwise.
 fn keep_hooks_on(settings: &mut Table) -> Result<()> {
+    let skips_hooks = refusals::skips_hooks(Harness::Claude);
     let given = settings.insert("disableAllHooks".into(), json!(false));
     if given.is_some_and(|value| value != false) {
-        return Err(refusals::of_argument("disableAllHooks", SKIPS_HOOKS));
+        return Err(refusals::of_argument("disableAllHooks", &skips_hooks));
     }
     let variables = settings_file::table_at(settings, "env")?;
-    for name in VARIABLES_THAT_SKIP_HOOKS {
+    let ways_around = &Harness::Claude.facts().ways_around;
+    for name in ways_around.variables_that_skip_hooks.split_whitespace() {
         let given = variables.insert(name.into(), json!(""));
         if given.is_some_and(|value| value.as_str().is_none_or(refusals::is_on)) {
-            return Err(refusals::of_argument(name, SKIPS_HOOKS));
+            return Err(refusals::of_argument(name, &skips_hooks));
         }
     }
     Ok(())

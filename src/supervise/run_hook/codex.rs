@@ -14,16 +14,6 @@ const IN_A_BOX: [&str; 3] = [
     "check_for_update_on_startup=false",
 ];
 
-const FLAGS_THAT_LEAVE_THE_RUN: [&str; 3] = ["--remote", "--cloud", "--env"];
-const SUBCOMMANDS_THAT_LEAVE_THE_RUN: [&str; 6] = [
-    "agents",
-    "queue",
-    "cloud",
-    "remote-control",
-    "app-server",
-    "exec-server",
-];
-
 /// Codex CLI's arguments with the hook.
 pub fn hand_over(arguments: &[OsString], hooks: &[EventHook], is_boxed: bool) -> Result<Hooked> {
     let options = refusals::before_separator(arguments);
@@ -48,28 +38,15 @@ pub fn hand_over(arguments: &[OsString], hooks: &[EventHook], is_boxed: bool) ->
     }
     words.extend(arguments.iter().skip(place).cloned());
 
-    Ok(Hooked {
-        words,
-        variables: Vec::new(),
-        notes: vec![
-            "Codex CLI keeps web search, input to a running command and exit statuses from the hook"
-                .into(),
-        ],
-    })
+    Ok(Hooked::by_words(words))
 }
 
 fn refuse_ways_around(options: &[OsString]) -> Result<()> {
     refusals::refuse_flags(
         options,
-        &["--dangerously-bypass-hook-trust"],
+        "--dangerously-bypass-hook-trust",
         "would run hooks that you have not trusted, and this run's hook does not need it",
     )?;
-    refusals::refuse_flags(
-        options,
-        &FLAGS_THAT_LEAVE_THE_RUN,
-        "moves the session out of this run, and away from its hook",
-    )?;
-    refusals::refuse_subcommands(options, &SUBCOMMANDS_THAT_LEAVE_THE_RUN)?;
     for (_, feature) in values_of(options, "--disable") {
         if feature.contains("hooks") {
             let argument = format!("--disable {feature}");

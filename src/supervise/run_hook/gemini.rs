@@ -2,7 +2,7 @@
 
 use super::{
     gemini_home, gemini_trust,
-    hook_table::{EventHook, GEMINI_NAME},
+    hook_table::{EventHook, NAME},
     hooked::Hooked,
     refusals,
     settings_file::{self, Table},
@@ -78,10 +78,7 @@ pub fn hand_over(
     Ok(Hooked {
         words: arguments.to_vec(),
         variables,
-        notes: vec![
-            "Gemini CLI reads an @path in your prompt without the hook".into(),
-            of_settings.into(),
-        ],
+        notes: vec![of_settings.into()],
     })
 }
 
@@ -91,16 +88,9 @@ pub fn settings_for_the_box(folder: &Path) -> PathBuf {
 }
 
 fn refuse_its_sandbox(options: &[OsString]) -> Result<()> {
-    refusals::refuse_flags(options, &["--sandbox", "--s"], LEAVES_THE_RUN)?;
-    for word in options {
-        // Short flags may be joined, as in `-ys`.
-        let word = word.to_string_lossy();
-        let flags = word.split('=').next().unwrap_or_default();
-        if flags.starts_with('-') && !flags.starts_with("--") && flags.contains('s') {
-            return Err(refusals::of_argument("-s", LEAVES_THE_RUN));
-        }
-    }
-    refusals::refuse_variables(&["GEMINI_SANDBOX"], LEAVES_THE_RUN)
+    refusals::refuse_flags(options, "--sandbox --s", LEAVES_THE_RUN)?;
+    refusals::refuse_short_flag(options, 's', LEAVES_THE_RUN)?;
+    refusals::refuse_variables("GEMINI_SANDBOX", LEAVES_THE_RUN)
 }
 
 /// The administrator's settings, which outrank all others.
@@ -152,7 +142,7 @@ fn key_against_the_hook(settings: &Value, hooks: &[EventHook]) -> Option<String>
 
 /// Gemini CLI expands variables in its settings, so a name with `$` could be ours.
 fn spares_the_hook(disabled: &Value) -> bool {
-    let could_be_ours = |name: &str| name == GEMINI_NAME || name.contains('$');
+    let could_be_ours = |name: &str| name == NAME || name.contains('$');
     disabled
         .as_array()
         .is_some_and(|names| !names.iter().filter_map(Value::as_str).any(could_be_ours))
@@ -167,13 +157,11 @@ fn add_hooks(settings: &mut Table, hooks: &[EventHook]) -> Result<()> {
                 "keep delegation and its home at paths without `$`",
             ));
         }
-        let entry = json!({
-            "name": GEMINI_NAME,
-            "type": "command",
-            "command": hook.command,
-            "timeout": hook.seconds * 1000,
-        });
-        settings_file::list_at(table, hook.event)?.insert(0, hook.group(entry));
+        let mut group = hook.element.clone();
+        if let Some(Value::Object(entry)) = group.pointer_mut("/hooks/0") {
+            entry.insert("name".into(), NAME.into());
+        }
+        settings_file::list_at(table, hook.event)?.insert(0, group);
     }
     settings_file::table_at(settings, "hooksConfig")?.insert("enabled".into(), json!(true));
     let security = settings_file::table_at(settings, "security")?;

@@ -1,15 +1,16 @@
 //! The hook's entry for each event, in the shape that a harness's settings take.
 
+use super::settings_file::{self, Table};
 use crate::{
-    host::harness::{Harness, SKILL_COMMAND},
+    host::harness::Harness,
     model::{Code, Explain, Result},
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
-/// The name by which Gemini CLI lists the hook, and by which its settings could disable it.
-pub const GEMINI_NAME: &str = "delegation-run";
+/// The name by which a harness lists the hook, or the plugin that has it.
+pub const NAME: &str = "delegation-run";
 
-/// A call may wait for a person who is away, and two harnesses run it once the hook is out of time.
+/// A call may wait for a person who is away, and some harnesses run it once the hook is out of time.
 /// A week is well within the 24 days at which a JavaScript timer overflows and fires at once.
 const SECONDS_TO_DECIDE: u64 = 7 * 24 * 60 * 60;
 
@@ -26,49 +27,38 @@ pub struct EventHook {
     pub command: String,
     /// How long the harness is to wait for it.
     pub seconds: u64,
-}
-
-impl EventHook {
-    /// The element of the event's list in JSON settings, around the harness's own form of the hook.
-    pub fn group(&self, hook: Value) -> Value {
-        match self.matcher {
-            Some(matcher) => json!({ "matcher": matcher, "hooks": [hook] }),
-            None => json!({ "hooks": [hook] }),
-        }
-    }
-
-    /// Whether the event comes before a call, so that the hook's answer decides it.
-    pub fn decides(&self) -> bool {
-        comes_before_a_call(self.event)
-    }
+    /// All of that, as the element of the event's list in JSON settings.
+    pub element: Value,
 }
 
 /// The hook for each of a harness's events.
 pub fn for_every_event(harness: Harness, command: &str) -> Result<Vec<EventHook>> {
+    let hook = &harness.facts().hook;
     let blocking = blocking_on_failure(command)?;
-    let hook_for = |event: &&'static str| {
-        let matcher = match (*event, harness) {
-            ("SessionStart", _) => None,
-            (_, Harness::Gemini) => Some(".*"),
-            (_, Harness::Claude | Harness::Codex) => Some("*"),
-        };
-        let (command, seconds) = if comes_before_a_call(event) {
-            (blocking.clone(), SECONDS_TO_DECIDE)
+    let hook_for = |event: &'static str| {
+        let (command, seconds) = if hook.before.contains(&event) {
+            (blocking.as_str(), SECONDS_TO_DECIDE)
         } else {
-            (command.to_owned(), SECONDS_TO_RECORD)
+            (command, SECONDS_TO_RECORD)
         };
         EventHook {
             event,
-            matcher,
-            command,
+            matcher: hook.matcher(event),
+            command: command.into(),
             seconds,
+            element: hook.element(event, command, seconds),
         }
     };
-    Ok(harness.events().iter().map(hook_for).collect())
+    Ok(hook.events().map(hook_for).collect())
 }
 
-fn comes_before_a_call(event: &str) -> bool {
-    ["PreToolUse", SKILL_COMMAND, "BeforeTool"].contains(&event)
+/// Adds the hooks to JSON settings, after any that are there.
+pub fn add_to(settings: &mut Table, hooks: &[EventHook]) -> Result<()> {
+    let table = settings_file::table_at(settings, "hooks")?;
+    for hook in hooks {
+        settings_file::list_at(table, hook.event)?.push(hook.element.clone());
+    }
+    Ok(())
 }
 
 /// Only status 2 with text on stderr blocks a call in every harness. This gives both when the hook is missing or is killed.

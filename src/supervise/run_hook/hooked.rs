@@ -11,3 +11,14 @@ pub struct Hooked {
     /// Short lines for the start card, on what this harness keeps from its hook.
     pub notes: Vec<String>,
 }
+
+impl Hooked {
+    /// A command that needs only these words.
+    pub fn by_words(words: Vec<OsString>) -> Self {
+        Self {
+            words,
+            variables: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+}

@@ -7,11 +7,14 @@ mod gemini_home;
 mod gemini_trust;
 mod hook_table;
 mod hooked;
+mod opencode;
+mod plugin_folder;
 mod refusals;
 mod settings_file;
 
 pub use gemini::settings_for_the_box as gemini_settings;
 pub use hooked::Hooked;
+pub use settings_file::{first_that_disables_hooks, parse as parse_settings};
 
 use crate::{
     host::harness::Harness,
@@ -33,12 +36,18 @@ pub fn hand_over(
     let Some((program, arguments)) = words.split_first() else {
         return Err(Code::Invalid.because("there is no command", "name one after `--`"));
     };
+    refusals::refuse_ways_around(harness, arguments)?;
     let hooks = hook_table::for_every_event(harness, hook_command)?;
     let mut hooked = match harness {
         Harness::Claude => claude::hand_over(arguments, &hooks, folder, is_boxed)?,
         Harness::Codex => codex::hand_over(arguments, &hooks, is_boxed)?,
         Harness::Gemini => gemini::hand_over(arguments, &hooks, folder, is_boxed)?,
+        Harness::Copilot => plugin_folder::for_copilot(arguments, &hooks, folder)?,
+        Harness::Cursor => plugin_folder::for_cursor(arguments, &hooks, folder, is_boxed)?,
+        Harness::Opencode => opencode::hand_over(arguments, hook_command, folder)?,
     };
     hooked.words.insert(0, program.clone());
+    let unseen = harness.facts().hook.unseen_in_a_run;
+    hooked.notes.insert(0, unseen.into());
     Ok(hooked)
 }

@@ -6,7 +6,7 @@ use crate::{
 };
 use jsonc_parser::{ParseOptions, cst::CstRootNode};
 use serde_json::{Map, Value};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A JSON object.
 pub type Table = Map<String, Value>;
@@ -35,6 +35,20 @@ pub fn parse(text: &str, source: &str) -> Result<Table> {
         None => Ok(Table::new()),
         Some(_) => Err(Code::Invalid.because(format!("{source} is not a JSON object"), MEND)),
     }
+}
+
+/// The first of these files that has `disableAllHooks`, as anything but a plain no.
+pub fn first_that_disables_hooks(files: Vec<PathBuf>) -> Result<Option<PathBuf>> {
+    for file in files {
+        let settings = read_if_present(&file)?;
+        if settings
+            .get("disableAllHooks")
+            .is_some_and(|off| off != false)
+        {
+            return Ok(Some(file));
+        }
+    }
+    Ok(None)
 }
 
 /// The object under a key, which is made if it is missing.

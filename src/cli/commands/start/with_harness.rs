@@ -31,9 +31,11 @@ pub fn hand_over(
     if is_boxed {
         hooked.notes.extend(harness::notes(harness));
     } else {
-        for (place, program) in installed_programs(harness) {
-            let note = harness::note_on_other_program(harness, &program, place.flag());
-            hooked.notes.extend(note);
+        for owner in harness.hooks_called() {
+            for (place, program) in installed_programs(owner) {
+                let note = harness::note_on_other_program(owner, &program, place.flag());
+                hooked.notes.extend(note);
+            }
         }
     }
     Ok(hooked)
@@ -46,7 +48,10 @@ pub fn settle(
     survey: &Survey,
     folder: &RunFolder,
 ) -> Result<Settled> {
-    let installed = installed_programs(harness).into_iter();
+    let installed = harness
+        .hooks_called()
+        .into_iter()
+        .flat_map(installed_programs);
     let programs: Vec<_> = installed.map(|(_, program)| program).collect();
     harness::settle(harness, confined, survey, folder, &programs)
 }

@@ -1,10 +1,7 @@
 //! Copies the user's settings, skills and instructions for a box.
 
-use super::{
-    files::{self, Leads},
-    table,
-};
-use crate::host;
+use super::files::{self, Leads};
+use crate::host::{self, harness::lists};
 use anyhow::{Context, ensure};
 use std::{
     collections::BTreeSet,
@@ -35,7 +32,7 @@ impl Copier<'_> {
     pub fn copy_listed(&self, list: &str, from: &Path, to: &Path) -> anyhow::Result<()> {
         let mut names = names_in(from)?;
         names.extend(names_in(to)?);
-        names.retain(|name| table::lists(list, &name.to_string_lossy()));
+        names.retain(|name| lists(list, &name.to_string_lossy()));
         let drafts = tempfile::tempdir_in(self.workshop)?;
         for name in names {
             let (source, draft) = (from.join(&name), drafts.path().join(&name));

@@ -1,10 +1,6 @@
 //! The model's API, where the user has moved it: its host, and the variable that has its key.
 
-use super::{
-    files::{self, Leads},
-    other_projects::MAX_SETTINGS_BYTES,
-    table,
-};
+use super::{files, other_projects};
 use crate::{
     host::{self, harness::Harness},
     model::{AbsolutePath, HostPattern, VariableName},
@@ -15,7 +11,7 @@ use url::Url;
 
 /// The host and port of each base URL that the user has set. Settings that the box can write do not count.
 pub fn hosts(harness: Harness, writable: &[AbsolutePath]) -> Vec<HostPattern> {
-    let variables = table::needs(harness).base_urls.split_whitespace();
+    let variables = harness.facts().needs.base_urls.split_whitespace();
     let mut urls: Vec<String> = variables.filter_map(host::variable).collect();
     let writable: Vec<_> = writable.iter().map(|path| PathBuf::from(&**path)).collect();
     if let Some(config) = codex_config(harness, &writable) {
@@ -25,6 +21,9 @@ pub fn hosts(harness: Harness, writable: &[AbsolutePath]) -> Vec<HostPattern> {
             of_provider(&config, "base_url"),
         ];
         urls.extend(set.iter().filter_map(|url| Some((*url)?.as_str()?.into())));
+    }
+    if harness == Harness::Opencode {
+        urls.extend(opencode_base_urls(&writable));
     }
     urls.iter().filter_map(|url| host_of(url)).collect()
 }
@@ -48,13 +47,25 @@ fn codex_config(harness: Harness, writable: &[PathBuf]) -> Option<Table> {
         return None;
     }
     let file = harness.user_folder().ok()?.join("config.toml");
-    let Leads::Outside(file) = files::follow(&file, writable) else {
-        return None;
-    };
-    toml::from_slice(&files::read(&file, MAX_SETTINGS_BYTES).ok()??).ok()
+    let file = files::outside(&file, writable)?;
+    toml::from_slice(&files::read(&file, other_projects::MAX_SETTINGS_BYTES).ok()??).ok()
 }
 
 fn of_provider<'a>(config: &'a Table, key: &str) -> Option<&'a Value> {
     let chosen = config.get("model_provider")?.as_str()?;
     config.get("model_providers")?.get(chosen)?.get(key)
+}
+
+/// The base URL of each provider in opencode's user settings.
+fn opencode_base_urls(writable: &[PathBuf]) -> Vec<String> {
+    let providers_in = |name: &str| {
+        let file = Harness::Opencode.user_folder().ok()?.join(name);
+        let settings = other_projects::read_commented(&files::outside(&file, writable)?)?;
+        settings.get("provider")?.as_object().cloned()
+    };
+    let files = ["config.json", "opencode.json", "opencode.jsonc"].into_iter();
+    let providers = files.filter_map(providers_in).flatten();
+    providers
+        .filter_map(|(_, provider)| Some(provider.pointer("/options/baseURL")?.as_str()?.into()))
+        .collect()
 }

@@ -83,6 +83,14 @@ pub enum Leads {
     Nowhere,
 }
 
+/// Where one of the user's paths leads, unless that is somewhere that the box can write.
+pub fn outside(path: &Path, writable: &[PathBuf]) -> Option<PathBuf> {
+    match follow(path, writable) {
+        Leads::Outside(real) => Some(real),
+        Leads::IntoTheBox(_) | Leads::Nowhere => None,
+    }
+}
+
 /// Follows the user's links in an absolute path, as far as the first folder that the box can write.
 pub fn follow(path: &Path, writable: &[PathBuf]) -> Leads {
     let mut path = path.to_owned();

@@ -3,12 +3,13 @@
 //! A mount will not do: Claude Code and Gemini CLI replace the file by rename, which would leave a box with the old one.
 //! So the two files are compared many times a second, and whichever has changed is carried to the other.
 
-use super::{
-    files::{self, Table},
-    table::{self, LoginFile},
-};
+use super::files::{self, Table};
 use crate::{
-    host::{self, terminal},
+    host::{
+        self,
+        harness::{LoginFile, lists},
+        terminal,
+    },
     model::sha256,
 };
 use anyhow::{Context, anyhow};
@@ -112,7 +113,7 @@ impl Login {
     fn carry_in(&self, given: &Table) -> anyhow::Result<()> {
         let earlier = files::read_table(&self.inside, MAX_LOGIN_BYTES);
         let mut boxed = earlier.ok().flatten().unwrap_or_default();
-        boxed.retain(|key, _| !table::lists(self.shape.given, key));
+        boxed.retain(|key, _| !lists(self.shape.given, key));
         boxed.extend(given.clone());
         files::write(&self.inside, &serde_json::to_vec(&boxed)?, &self.workshop)?;
         self.agree_on(given)
@@ -157,7 +158,7 @@ impl Drop for Carrier {
 
 fn only(keys: &str, login: &Table) -> Table {
     let mut chosen = login.clone();
-    chosen.retain(|key, _| table::lists(keys, key));
+    chosen.retain(|key, _| lists(keys, key));
     chosen
 }
 

@@ -1,6 +1,7 @@
 //! Takes the user's other projects out of the settings that list them all.
 
 use super::files::{self, Table};
+use crate::supervise::run_hook;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -43,6 +44,22 @@ pub fn codex_config(file: &Path, assets: &[PathBuf]) -> Option<String> {
     let projects = config.get_mut("projects")?.as_table_mut()?;
     projects.retain(|path, _| is_in(assets, path) || is_above(assets, path));
     toml::to_string(&config).ok()
+}
+
+/// The box's `config.json` for Copilot CLI. Of the user's, which may hold a GitHub token, it has only the trust in this project.
+pub fn copilot_state(file: &Path, assets: &[PathBuf]) -> Option<String> {
+    let state = read_commented(file)?;
+    let trusted: Vec<_> = (state.get("trustedFolders")?.as_array()?.iter())
+        .filter_map(Value::as_str)
+        .filter(|path| is_in(assets, path) || is_above(assets, path))
+        .collect();
+    Some(json!({ "trustedFolders": trusted }).to_string())
+}
+
+/// The settings in a JSON file that may have comments. There are none if it cannot be read.
+pub fn read_commented(file: &Path) -> Option<Table> {
+    let text = String::from_utf8(files::read(file, MAX_SETTINGS_BYTES).ok()??).ok()?;
+    run_hook::parse_settings(text.trim_start_matches('\u{feff}'), "settings").ok()
 }
 
 fn projects_in(state: &Table) -> impl Iterator<Item = (&String, &Value)> {

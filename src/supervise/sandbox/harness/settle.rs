@@ -1,23 +1,22 @@
-//! Gives a harness its variables, its folder and its login in a box that has been planned.
+//! Gives a harness its variables, its folders and its login in a box that has been planned.
 
 use super::{
-    copies::{self, Copier},
-    endpoints,
-    files::{self, Leads},
-    installed_hook,
-    login::{Carrier, Login},
+    boxed_folder::Folder,
+    copies::Copier,
+    endpoints, files, installed_hook,
+    login::Carrier,
     other_projects::{self, MAX_SETTINGS_BYTES},
-    table::{self, Needs},
 };
 use crate::{
-    host::harness::Harness,
-    model::{Code, Digest, Explain, Result},
+    host::harness::{Harness, Needs, lists},
+    model::{Code, Explain, Result},
     supervise::{
         run_folder::RunFolder,
         run_hook,
         sandbox::{confined::Confined, mounts::Mount, plan::Plan, survey::Survey},
     },
 };
+use anyhow::Context;
 use rustix::fs::{FlockOperation, flock};
 use std::{
     fs::{self, DirBuilder, File},
@@ -27,34 +26,40 @@ use std::{
 };
 
 const CLAUDE_STATE: &str = ".claude.json";
-const GEMINI_SETTINGS: &str = "settings.json";
+const GEMINI_SETTINGS: &str = ".gemini/settings.json";
+
+/// A harness may run its hook through a shell, which reads these from the home first.
+const SHELL_FILES: &str =
+    ".profile .bash_profile .bash_login .bashrc .zshenv .zprofile .zshrc .zlogin .env";
 
 /// A harness that is ready for its box. Its login is shared until this is dropped.
+#[derive(Default)]
 pub struct Settled {
-    _login: Option<Carrier>,
-    /// Its lock tells a later run that the folder is in use.
-    _in_use: File,
+    logins: Vec<Carrier>,
+    /// The lock of each tells a later run that a folder is in use.
+    in_use: Vec<File>,
 }
 
-/// The places that one harness's files come from and go to.
-struct Folders<'a> {
+/// One harness on its way into one box.
+struct Settling<'a> {
     harness: Harness,
     needs: &'static Needs,
     survey: &'a Survey,
-    /// The user's own folder for the harness.
-    users: PathBuf,
-    /// What the box has in its place.
-    boxed: PathBuf,
+    /// The first has the user's settings.
+    folders: Vec<Folder>,
     private_home: PathBuf,
-    /// The folder that has `boxed`, the locks and the drafts. No box can reach it.
-    workshop: PathBuf,
     assets: Vec<PathBuf>,
     writable: Vec<PathBuf>,
 }
 
 /// What the start card says of a harness in a box.
 pub fn notes(harness: Harness) -> impl Iterator<Item = String> {
-    table::needs(harness).notes.into_iter().map(String::from)
+    harness
+        .facts()
+        .needs
+        .notes
+        .iter()
+        .map(|note| note.to_string())
 }
 
 /// Adds a harness to a box's plan, and writes its files. `hook_programs` are the programs that its installed hooks name.
@@ -65,53 +70,50 @@ pub fn settle(
     run_folder: &RunFolder,
     hook_programs: &[PathBuf],
 ) -> Result<Settled> {
-    let folders = Folders::new(harness, confined, survey)?;
+    let settling = Settling::new(harness, confined, survey)?;
     let plan = &mut confined.plan;
-    folders.pass_variables(plan);
-    let at = survey.home.join(format!(".{}", harness.name()));
-    plan.mounts.put(&at, Mount::Writable(folders.boxed.clone()));
+    settling.pass_variables(plan);
+    for folder in &settling.folders {
+        let at = survey.home.join(folder.facts.place.usual);
+        plan.mounts.put(at, Mount::Writable(folder.boxed.clone()));
+    }
     if harness == Harness::Gemini {
         let settings = run_hook::gemini_settings(&run_folder.hook());
         plan.mounts
-            .put(at.join(GEMINI_SETTINGS), Mount::ReadOnly(settings));
+            .put(survey.home.join(GEMINI_SETTINGS), Mount::ReadOnly(settings));
         // Gemini CLI hides git's system settings from its commands, and those have the user's identity in a box.
         if let Some(file) = plan.variables.get("GIT_CONFIG_SYSTEM").cloned() {
             plan.set("GIT_CONFIG_GLOBAL", file);
         }
     }
     for program in hook_programs {
-        installed_hook::stand_in(&mut plan.mounts, program, survey, &folders.writable);
+        installed_hook::stand_in(&mut plan.mounts, program, survey, &settling.writable);
     }
-    folders.fill().explain(
+    settling.fill().explain(
         Code::Unavailable,
         format_args!("{}'s files cannot be put in the box", harness.name()),
         format!(
-            "check {} and {}",
-            folders.users.display(),
-            folders.workshop.display()
+            "check {} and the folders beside {}",
+            harness.user_folder()?.display(),
+            settling.private_home.display()
         ),
     )
 }
 
-impl<'a> Folders<'a> {
+impl<'a> Settling<'a> {
     fn new(harness: Harness, confined: &Confined, survey: &'a Survey) -> Result<Self> {
-        let users = harness.user_folder()?;
+        let needs = &harness.facts().needs;
         let private_home = confined.places.private_home.clone();
-        // Two of the user's folders may be two accounts, whose logins must never meet.
-        let source = Digest::of_json(&users.to_string_lossy())?;
-        let mut workshop = private_home.clone().into_os_string();
-        workshop.push(format!("-{}-{source:.8}", harness.name()));
-        let workshop = PathBuf::from(workshop);
+        let folders = needs.folders.iter();
+        let folders = folders.map(|facts| Folder::new(facts, harness.name(), &private_home));
         let assets = confined.assets.iter();
         let writable = assets.clone().chain(&confined.confinement.write);
         Ok(Self {
             harness,
-            needs: table::needs(harness),
+            needs,
             survey,
-            users,
-            boxed: workshop.join("folder"),
+            folders: folders.collect::<Result<_>>()?,
             private_home,
-            workshop,
             assets: assets.map(|path| PathBuf::from(&**path)).collect(),
             writable: writable.map(|path| PathBuf::from(&**path)).collect(),
         })
@@ -120,102 +122,101 @@ impl<'a> Folders<'a> {
     fn pass_variables(&self, plan: &mut Plan) {
         let key = endpoints::key_variable(self.harness, &self.writable);
         for (name, value) in &self.survey.variables {
-            if table::lists(self.needs.variables, name)
-                || table::lists(self.needs.base_urls, name)
+            let assignment = format!("{name}={}", Path::new(value).display());
+            if lists(self.needs.variables, name)
+                || lists(self.needs.base_urls, name)
+                || lists(self.needs.narrow_keys, &assignment)
                 || key.as_deref() == Some(name)
             {
                 plan.set(name, value);
             }
         }
-        for name in self.needs.switched_on.split_whitespace() {
-            plan.set(name, "1");
+        let assignments = self.needs.set.split_whitespace();
+        for (name, value) in assignments.filter_map(|it| it.split_once('=')) {
+            plan.set(name, value);
         }
-        plan.variables.remove(self.needs.moved_by);
+        let places = self.needs.folders.iter().map(|folder| &folder.place);
+        for variable in places.filter_map(|place| place.moved_by) {
+            plan.variables.remove(variable);
+        }
     }
 
     fn fill(&self) -> anyhow::Result<Settled> {
-        for folder in [&self.private_home, &self.boxed] {
-            DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(folder)?;
-            fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
+        make_private(&self.private_home)?;
+        let mut settled = Settled::default();
+        for folder in &self.folders {
+            self.fill_folder(folder, &mut settled)?;
         }
-        let login = self.login();
-        let in_use = File::create(self.workshop.join("in-use.lock"))?;
-        if flock(&in_use, FlockOperation::NonBlockingLockExclusive).is_ok() {
-            self.clear_leftovers()?;
+        let of_settings = self.folders.first().context("it has no folder")?;
+        self.fill_home(of_settings)?;
+        match self.harness {
+            Harness::Claude => self.write_claude_state(of_settings)?,
+            Harness::Codex => {
+                self.write_trimmed(of_settings, "config.toml", other_projects::codex_config)?
+            }
+            Harness::Copilot => {
+                self.write_trimmed(of_settings, "config.json", other_projects::copilot_state)?
+            }
+            Harness::Gemini | Harness::Opencode | Harness::Cursor => {}
+        }
+        Ok(settled)
+    }
+
+    fn fill_folder(&self, folder: &Folder, settled: &mut Settled) -> anyhow::Result<()> {
+        make_private(&folder.boxed)?;
+        let login = folder.login(&self.writable);
+        let in_use = File::create(folder.workshop.join("in-use.lock"))?;
+        let is_alone = flock(&in_use, FlockOperation::NonBlockingLockExclusive).is_ok();
+        if is_alone {
+            folder.clear_leftovers()?;
+            self.clear_from_home(self.needs.cleared_beside, folder)?;
             if let Some(login) = &login {
                 login.clear_if_damaged()?;
             }
         }
         flock(&in_use, FlockOperation::LockShared)?;
-        self.copy_settings()?;
-        Ok(Settled {
-            _login: login.map(Login::share).transpose()?,
-            _in_use: in_use,
-        })
-    }
-
-    /// There is none to share if the user's file lies where the box can write, since it could be made a link to any other.
-    fn login(&self) -> Option<Login> {
-        let shape = &self.needs.login;
-        Some(Login {
-            shape,
-            outside: self.outside(&self.users.join(shape.name))?,
-            inside: self.boxed.join(shape.name),
-            workshop: self.workshop.clone(),
-        })
-    }
-
-    fn outside(&self, path: &Path) -> Option<PathBuf> {
-        match files::follow(path, &self.writable) {
-            Leads::Outside(real) => Some(real),
-            Leads::IntoTheBox(_) | Leads::Nowhere => None,
-        }
-    }
-
-    fn clear_leftovers(&self) -> io::Result<()> {
-        for name in copies::names_in(&self.boxed)? {
-            if name != self.needs.login.name
-                && !table::lists(self.needs.kept, &name.to_string_lossy())
-            {
-                files::remove(&self.boxed.join(name), &self.workshop)?;
-            }
+        settled.in_use.push(in_use);
+        folder.copy_settings(&self.copier(folder))?;
+        if let Some(login) = login {
+            settled.logins.push(login.share()?);
         }
         Ok(())
     }
 
-    fn copy_settings(&self) -> anyhow::Result<()> {
-        for name in table::SHELL_FILES.split_whitespace() {
-            files::remove(&self.private_home.join(name), &self.workshop)?;
+    fn fill_home(&self, folder: &Folder) -> anyhow::Result<()> {
+        self.clear_from_home(SHELL_FILES, folder)?;
+        // Gemini CLI's variable moves its whole home.
+        let home = match folder.users.parent() {
+            Some(moved) if self.harness == Harness::Gemini => moved,
+            _ => &self.survey.home,
+        };
+        self.copier(folder)
+            .copy_listed(self.needs.copied_beside, home, &self.private_home)
+    }
+
+    fn clear_from_home(&self, names: &str, folder: &Folder) -> io::Result<()> {
+        for name in names.split_whitespace() {
+            files::remove(&self.private_home.join(name), &folder.workshop)?;
         }
+        Ok(())
+    }
+
+    fn copier<'b>(&'b self, folder: &'b Folder) -> Copier<'b> {
         let secrets = self.survey.secrets.iter();
-        let copier = Copier {
+        Copier {
             writable: &self.writable,
             secrets: secrets.map(|secret| secret.path.as_path()).collect(),
-            workshop: &self.workshop,
-        };
-        copier.copy_listed(self.needs.copied, &self.users, &self.boxed)?;
-        let beside = match self.harness {
-            Harness::Gemini => self.users.parent().unwrap_or(&self.survey.home),
-            Harness::Claude | Harness::Codex => &self.survey.home,
-        };
-        copier.copy_listed(self.needs.copied_beside, beside, &self.private_home)?;
-        match self.harness {
-            Harness::Claude => self.write_claude_state(),
-            Harness::Codex => self.trim_codex_config(),
-            Harness::Gemini => Ok(()),
+            workshop: &folder.workshop,
         }
     }
 
-    fn write_claude_state(&self) -> anyhow::Result<()> {
-        let source = if self.survey.variables.contains_key(self.needs.moved_by) {
-            self.users.join(CLAUDE_STATE)
+    fn write_claude_state(&self, folder: &Folder) -> anyhow::Result<()> {
+        let source = if folder.facts.place.moved().is_some() {
+            folder.users.join(CLAUDE_STATE)
         } else {
             self.survey.home.join(CLAUDE_STATE)
         };
-        let users = match self.outside(&source) {
+        let users = match files::outside(&source, &self.writable) {
             Some(file) => files::read_table(&file, MAX_SETTINGS_BYTES)?,
             None => None,
         };
@@ -224,18 +225,29 @@ impl<'a> Folders<'a> {
         let earlier = files::read_table(&target, MAX_SETTINGS_BYTES / 16);
         let earlier = earlier.ok().flatten().unwrap_or_default();
         let state = other_projects::claude_state(users.unwrap_or_default(), &earlier, &self.assets);
-        files::write(&target, &serde_json::to_vec(&state)?, &self.workshop)?;
+        files::write(&target, &serde_json::to_vec(&state)?, &folder.workshop)?;
         Ok(())
     }
 
-    fn trim_codex_config(&self) -> anyhow::Result<()> {
-        let trimmed = self
-            .outside(&self.users.join("config.toml"))
-            .and_then(|file| other_projects::codex_config(&file, &self.assets));
-        if let Some(text) = trimmed {
-            let target = self.boxed.join("config.toml");
-            files::write(&target, text.as_bytes(), &self.workshop)?;
+    /// Gives the box what `trim` leaves of one of the user's files, if it leaves anything.
+    fn write_trimmed(
+        &self,
+        folder: &Folder,
+        name: &str,
+        trim: fn(&Path, &[PathBuf]) -> Option<String>,
+    ) -> io::Result<()> {
+        let file = files::outside(&folder.users.join(name), &self.writable);
+        match file.and_then(|file| trim(&file, &self.assets)) {
+            Some(text) => files::write(&folder.boxed.join(name), text.as_bytes(), &folder.workshop),
+            None => Ok(()),
         }
-        Ok(())
     }
+}
+
+fn make_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder)?;
+    fs::set_permissions(folder, fs::Permissions::from_mode(0o700))
 }
