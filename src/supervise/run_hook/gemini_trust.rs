@@ -24,7 +24,7 @@ pub fn file(user_folder: &Path) -> PathBuf {
 
 /// Refuses unless the person has trusted the folder, in any of the ways that Gemini CLI offers.
 pub fn require(here: &Path, options: &[OsString], settings: &Table, file: &Path) -> Result<()> {
-    refusals::refuse_variables(&["GEMINI_RESTRICTED_MODE"], DISTRUSTS)?;
+    refusals::refuse_variables("GEMINI_RESTRICTED_MODE", DISTRUSTS)?;
     let variable = host::variable(TRUST_VARIABLE);
     if variable.as_deref() == Some("false") {
         return Err(Code::Invalid.because(
