@@ -97,10 +97,14 @@ prepare_opencode() {
     model: "scripted/scripted",
     provider: {scripted: {npm: "@ai-sdk/openai-compatible", options: {baseURL: env.MODEL_URL}, models: {scripted: {}}}}
   }' >"$settings"
-  # opencode writes this into any `.opencode` that lacks it.
-  [[ ! -d .opencode ]] || touch .opencode/.gitignore
-  # It also tries npm for its plugins' library, and goes on without.
-  echo fetch-retries=0 >~/.npmrc
+  # In each folder of settings, opencode would first install a library from npm, which our plugin does not use.
+  local folder
+  for folder in ~/.config/opencode .opencode; do
+    [[ -d $folder ]] || continue
+    mkdir "$folder/node_modules"
+    touch "$folder/.gitignore"
+    echo '{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}' >"$folder/package-lock.json"
+  done
   export OPENCODE_DISABLE_MODELS_FETCH=1
   words=(opencode run Work.)
 }
