@@ -29,6 +29,7 @@ mod shell;
 mod tests;
 mod verbs;
 mod walker;
+mod word_lists;
 
 pub use git::config::GitConfig;
 pub use guard::{guard, guard_configured, steers_an_agent};

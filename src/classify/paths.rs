@@ -160,7 +160,7 @@ impl Walker<'_> {
         matches: &[PathBuf],
         reach: Reach,
     ) {
-        let folder = Path::new("/").join(Glob::new(&pattern.to_string_lossy()).stem());
+        let folder = Path::new("/").join(Glob::stem_of(&pattern.to_string_lossy()));
         let on_folder = self.act_at(action, &folder, Reach::Recursive);
         let folder = on_folder.as_ref().and_then(|act| act.path.as_ref());
         let steering = match class_of(action) {

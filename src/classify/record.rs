@@ -146,7 +146,8 @@ impl Walker<'_> {
         self.setting.machine.locate(act, path).ok()
     }
 
-    /// Adds an act. Each outward one outside a loop is charged, so only those are kept twice.
+    /// Adds an act, unless it has been found already. An outward act outside a loop is added each time, since each is
+    /// charged to the grant.
     pub fn record(&mut self, act: Act) {
         if !matches!(&*act.action, "shell.read" | "fs.read") {
             self.actions_beyond_reading += 1;

@@ -57,7 +57,8 @@ pub fn tidy(path: &str) -> String {
     tidy.to_string_lossy().into_owned()
 }
 
-/// What is stored is read through here again, so a spelling that would change once more is refused.
+/// The one spelling of a destination. A stored one is parsed again when it is read, so text is refused if a second
+/// pass would change it once more.
 fn normalise(text: &str) -> Option<String> {
     respell(text).filter(|normal| normal == text || respell(normal).as_ref() == Some(normal))
 }

@@ -91,9 +91,9 @@ impl Code {
         }
     }
 
-    /// Refuses with this code unless `holds`.
-    pub fn unless(self, holds: bool, cause: impl Display, hint: impl Display) -> Result<()> {
-        if holds {
+    /// Refuses with this code unless the condition is true.
+    pub fn unless(self, condition: bool, cause: impl Display, hint: impl Display) -> Result<()> {
+        if condition {
             Ok(())
         } else {
             Err(self.because(cause, hint))

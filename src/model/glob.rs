@@ -14,16 +14,14 @@ pub struct Glob {
     compiled: Option<globset::GlobSet>,
 }
 
-const WILD: [char; 5] = ['*', '?', '[', '{', '\\'];
-
 impl Glob {
     /// The characters that make a text a glob.
-    pub const WILDCARDS: [char; 5] = WILD;
+    pub const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 
     /// A pattern that does not compile matches only its own text.
     pub fn new(pattern: &str) -> Self {
         let compiled = Some(pattern)
-            .filter(|pattern| pattern.contains(WILD))
+            .filter(|pattern| pattern.contains(Self::WILDCARDS))
             .and_then(compile);
         Self {
             text: pattern.into(),
@@ -45,16 +43,11 @@ impl Glob {
         self.compiled.is_some()
     }
 
-    /// The components before the first that has a wildcard.
-    pub fn stem(&self) -> PathBuf {
-        Self::stem_of(&self.text)
-    }
-
-    /// The stem of a glob that has not been compiled.
+    /// The components of a pattern before the first that has a wildcard.
     pub fn stem_of(pattern: &str) -> PathBuf {
         pattern
             .split('/')
-            .take_while(|component| !component.contains(WILD))
+            .take_while(|component| !component.contains(Self::WILDCARDS))
             .collect()
     }
 }
@@ -112,7 +105,7 @@ impl Globs {
     fn new(patterns: impl IntoIterator<Item = String>, stops_at_slash: bool) -> Self {
         let (mut literal, mut globs, mut places) = (HashMap::new(), Vec::new(), Vec::new());
         for (place, pattern) in patterns.into_iter().enumerate() {
-            if pattern.contains(WILD)
+            if pattern.contains(Glob::WILDCARDS)
                 && let Ok(glob) = globset::GlobBuilder::new(&pattern)
                     .literal_separator(stops_at_slash)
                     .build()

@@ -151,7 +151,7 @@ text_type!(
     PrincipalRef,
     "`uid_hash:` and 64 hex digits, as `delegation principal list` prints",
     |text| {
-        text.strip_prefix("uid_hash:")
+        text.strip_prefix(PrincipalRef::PREFIX)
             .is_some_and(is_digest)
             .then_some(text)
     }
@@ -202,10 +202,18 @@ fn is_id(text: &str, prefix: &str, min: usize, max: usize) -> bool {
 }
 
 fn is_digest(text: &str) -> bool {
-    text.len() == 64
-        && text
-            .bytes()
-            .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+    text.len() == 64 && is_lower_hex(text)
+}
+
+/// Whether the text can stand for a digest: it has the 12 digits that are shown to people, or more of them.
+pub(super) fn is_start_of_digest(text: &str) -> bool {
+    (12..=64).contains(&text.len()) && is_lower_hex(text)
+}
+
+/// Whether the text has only 0-9 and a-f.
+pub(super) fn is_lower_hex(text: &str) -> bool {
+    text.bytes()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 /// The SHA-256 of some bytes.
@@ -264,10 +272,15 @@ impl PublicKey {
     }
 }
 
+impl PrincipalRef {
+    /// What stands before the digits.
+    pub const PREFIX: &str = "uid_hash:";
+}
+
 impl KeyId {
     /// The ref of a principal who is enrolled with this key. They keep it whatever becomes of the key.
     pub fn as_first_key(&self) -> PrincipalRef {
-        PrincipalRef(self.replacen("key:", "uid_hash:", 1))
+        PrincipalRef(self.replacen("key:", PrincipalRef::PREFIX, 1))
     }
 
     /// Its first 12 digits, for people.

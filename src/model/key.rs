@@ -2,7 +2,7 @@
 
 use super::{
     ConsoleOrigin, CredentialId, Digest, Passkey, PrincipalRef, PublicKey, Time, TokenId,
-    ids::KeyId, ids::text_type,
+    ids::{KeyId, is_start_of_digest, text_type},
 };
 use serde::{Deserialize, Serialize};
 
@@ -65,9 +65,8 @@ text_type!(
     KeyName,
     "`key:` and 12 to 64 hex digits, or a `SHA256:` fingerprint, as `delegation principal key list` prints",
     |text| {
-        let is_hex = |digits: &str| digits.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
         let is_valid = match text.split_once(':')? {
-            ("key", digits) => (12..=64).contains(&digits.len()) && is_hex(digits),
+            ("key", digits) => is_start_of_digest(digits),
             ("SHA256", base64) => base64.len() == 43,
             _ => false,
         };

@@ -15,6 +15,7 @@ mod enums;
 mod error;
 mod event;
 mod glob;
+mod grant_terms;
 mod ids;
 pub mod inert_text;
 mod key;
@@ -38,6 +39,7 @@ mod sighting;
 mod spend;
 mod state;
 mod step;
+mod subject;
 mod tags;
 mod task_refs;
 mod terms;
@@ -67,6 +69,7 @@ pub use enums::{
 pub use error::{Code, Error, Explain, Result};
 pub use event::{Attribution, Entry, Event, FORMAT, MAX_LINE_BYTES, Proof, ProposalRef};
 pub use glob::{Glob, Globs};
+pub use grant_terms::{GrantTerms, MintTerms};
 pub use ids::{
     AgentId, AuditId, ConsentId, Digest, EvidenceRef, FlowId, FlowVersion, Fresh, GrantId,
     IntentId, KeyId, LedgerId, PrincipalRef, ProposalId, PublicKey, RuleId, RunId, ShortText,
@@ -105,11 +108,10 @@ pub use sighting::Sighting;
 pub use spend::Spend;
 pub use state::{Change, EachTable, Row, State, each_table};
 pub use step::StepRecord;
+pub use subject::Subject;
 pub use tags::Tag;
 pub use task_refs::TaskRefs;
-pub use terms::{
-    CLOCK_RESET, ConsentTerms, GRANT_MINT, GrantTerms, MintTerms, Subject, Terms, TokenTerms,
-};
+pub use terms::{CLOCK_RESET, ConsentTerms, GRANT_MINT, Terms, TokenTerms};
 pub use time::{Span, Time};
 pub use usual_hosts::{HARNESS_HOSTS, REGISTRIES};
 pub use workload::{

@@ -1,6 +1,10 @@
 //! The refs that a push changes, and the patterns by which a grant names them.
 
-use super::{catalogue::covers, ids::text_type, is_default};
+use super::{
+    catalogue::covers,
+    ids::{is_lower_hex, text_type},
+    is_default,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -30,9 +34,8 @@ text_type!(
     ObjectId,
     "a git object id: 40 or 64 lower-case hex digits, not all zero",
     |text| {
-        let is_hex = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
         let is_null = text.bytes().all(|byte| byte == b'0');
-        (matches!(text.len(), 40 | 64) && is_hex && !is_null).then_some(text)
+        (matches!(text.len(), 40 | 64) && is_lower_hex(&text) && !is_null).then_some(text)
     }
 );
 
@@ -68,6 +71,11 @@ impl PushedRef {
     /// Whether it is known from the push itself, and not only from the words of a command.
     pub fn has_ids(&self) -> bool {
         self.old.is_some() || self.new.is_some()
+    }
+
+    /// Whether it may take commits from the remote, by forcing or by deleting.
+    pub fn may_drop_commits(&self) -> bool {
+        self.force || self.delete
     }
 
     /// What this push shares with later ones to the same ref.

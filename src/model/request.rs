@@ -235,7 +235,7 @@ impl std::fmt::Display for ActKind {
         if !self.refs.is_empty() {
             // Plain refs come first, so that none seems to share the word "deleting" before it.
             let mut refs = Vec::from_iter(&self.refs);
-            refs.sort_by_key(|pushed| pushed.force || pushed.delete);
+            refs.sort_by_key(|pushed| pushed.may_drop_commits());
             write!(f, " ({})", text::list(refs))?;
         }
         Ok(())

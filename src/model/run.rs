@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 use std::collections::BTreeSet;
 
-/// One holding of a run. Raising the run's generation ends it.
+/// A worker's turn at a run. It ends when the run's generation is raised.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Lease {
@@ -68,9 +68,9 @@ pub struct Run {
     pub lease_seconds: u64,
     pub attempts: u64,
     pub spent: Spend,
-    /// The budgets that have had their entry.
+    /// The budgets that the log already says it has reached.
     pub reached: BTreeSet<Budget>,
-    /// Whether the revocation of its present grant has had its entry.
+    /// Whether the log already says that this run lost its present grant to a revocation.
     pub marked: bool,
     pub evidence_refs: Vec<EvidenceRef>,
     pub exit_status: Option<u8>,
@@ -123,6 +123,11 @@ impl InRun {
     /// Each of the runs, innermost first.
     pub fn ids(&self) -> impl Iterator<Item = &RunId> {
         self.run_id.iter().chain(&self.outer_run_ids)
+    }
+
+    /// Whether this run is one of them. Anybody can name a run as their `run_ref`, so that proves nothing.
+    pub fn includes(&self, run_id: &RunId) -> bool {
+        self.ids().any(|own| own == run_id)
     }
 }
 

@@ -1,19 +1,14 @@
 //! What a principal signs. Terms never change once they are filed.
 
 use super::{
-    AbsolutePath, ActKind, ActionPattern, AgentId, AgentKind, ConsentId, DestinationPattern,
-    Digest, Exclusion, FlowId, GrantId, KeyId, Lease, Level, Passkey, Policy, PrincipalRef,
-    ProjectFile, ProposalId, PublicKey, Recovery, RefPattern, RequestRecord, Result, Role, RuleId,
-    RuleTerms, RunId, Scope, TaskId, TaskKind, TaskRefs, Time, TokenId, Usd, WorkloadIdentity,
-    WorkspaceId, confinement::Confinement, is_default,
+    ActKind, AgentId, AgentKind, Confinement, ConsentId, Digest, FlowId, GrantId, KeyId, MintTerms,
+    Passkey, Policy, PrincipalRef, ProjectFile, ProposalId, PublicKey, Recovery, RequestRecord,
+    Result, Role, RuleTerms, Scope, TaskId, TaskKind, Time, TokenId, WorkloadIdentity, WorkspaceId,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
 /// The intent of a proposal to mint a grant.
 pub const GRANT_MINT: &str = "delegation_grant_mint";
@@ -157,136 +152,6 @@ pub struct ConsentTerms {
     pub confinement: Option<Box<Confinement>>,
 }
 
-/// A grant to be minted, with the risks that its signer is shown.
-#[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct MintTerms {
-    pub grant_id: GrantId,
-    pub principal_ref: PrincipalRef,
-    pub secret_sha256: Digest,
-    pub grant: GrantTerms,
-    pub risks_shown: Vec<String>,
-    /// The CI job that asked for it with an OIDC token.
-    pub workload: Option<WorkloadIdentity>,
-}
-
-/// The authority that a grant carries. Sets keep it sorted, so the order of flags does not change the phrase.
-#[skip_serializing_none]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct GrantTerms {
-    pub parent_grant_id: Option<GrantId>,
-    /// The lease that a sub-grant was minted under, and ends with.
-    pub lease: Option<Lease>,
-    pub consent_id: ConsentId,
-    pub actor_agent_id: AgentId,
-    pub level: Level,
-    pub assets: BTreeSet<AbsolutePath>,
-    /// For each asset in a repository with a remote: that remote, `#`, and its path there.
-    pub origins: BTreeMap<AbsolutePath, String>,
-    pub actions: BTreeSet<ActionPattern>,
-    pub destinations: BTreeSet<DestinationPattern>,
-    /// The only refs that it may push to. With none, it is not narrowed.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub refs: BTreeSet<RefPattern>,
-    /// Whether a push that forces or deletes a ref is refused.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub no_force: bool,
-    pub exclusions: BTreeSet<Exclusion>,
-    /// What HOME was at the mint. `~` in an exclusion always stands for this too.
-    pub home: Option<AbsolutePath>,
-    /// The digest of the secret of the supervisor that `start` made this grant for.
-    pub supervisor_sha256: Option<Digest>,
-    /// The box that its supervisor runs the command in.
-    pub confinement: Option<Confinement>,
-    pub pins: TaskRefs,
-    pub ttl_seconds: u64,
-    /// Zero is unlimited.
-    pub max_actions: u64,
-    pub max_external_actions: Option<u64>,
-    pub max_cost_usd: Usd,
-}
-
-impl GrantTerms {
-    /// Whether `start` made it for a command with no box.
-    pub fn is_unconfined_start(&self) -> bool {
-        self.supervisor_sha256.is_some() && self.confinement.is_none()
-    }
-
-    /// Whether it has `--ref` or `--no-force`.
-    pub fn narrows_pushes(&self) -> bool {
-        !self.refs.is_empty() || self.no_force
-    }
-
-    /// Whether it is what `start --ref` makes: all local work and some branches. A person is at hand, so what it does not name asks.
-    pub fn asks_about_the_rest(&self) -> bool {
-        self.level == Level::Full && self.supervisor_sha256.is_some() && !self.refs.is_empty()
-    }
-
-    /// The cap on actions, if there is one.
-    pub fn action_cap(&self) -> Option<u64> {
-        match self.max_actions {
-            0 => None,
-            cap => Some(cap),
-        }
-    }
-
-    /// The phrase that confirms an elevation. Assets count by their origin and the home and the supervisor not at all, so it is the same in every clone.
-    pub fn phrase(&self) -> Result<Option<String>> {
-        if !self.level.is_elevated() {
-            return Ok(None);
-        }
-        let mut assets: Vec<&str> = self
-            .assets
-            .iter()
-            .map(|asset| self.origins.get(asset).map_or(&**asset, |origin| origin))
-            .collect();
-        assets.sort_unstable();
-        let portable = Self {
-            assets: BTreeSet::new(),
-            origins: BTreeMap::new(),
-            home: None,
-            supervisor_sha256: None,
-            ..self.clone()
-        };
-        Ok(Some(format!(
-            "grant {} {:.12}",
-            self.level,
-            Digest::of_json(&(portable, assets))?
-        )))
-    }
-}
-
-/// The ids that a proposal is about.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Subject {
-    pub principal_ref: Option<PrincipalRef>,
-    pub token_id: Option<TokenId>,
-    pub agent_id: Option<AgentId>,
-    pub consent_id: Option<ConsentId>,
-    pub grant_id: Option<GrantId>,
-    pub run_id: Option<RunId>,
-    pub rule_id: Option<RuleId>,
-}
-
-impl Subject {
-    /// The most particular of the ids.
-    pub fn id(&self) -> Option<&str> {
-        let most_particular_first = [
-            self.rule_id.as_deref(),
-            self.run_id.as_deref(),
-            self.grant_id.as_deref(),
-            self.consent_id.as_deref(),
-            self.agent_id.as_deref(),
-            self.token_id.as_deref(),
-            self.principal_ref.as_deref(),
-        ];
-        most_particular_first.into_iter().flatten().next()
-    }
-}
-
 impl Terms {
     /// For a grant, the CI job that asked for it.
     pub fn job(&self) -> Option<&WorkloadIdentity> {
@@ -321,83 +186,6 @@ impl Terms {
             Self::Resume { reset_clock: false } => "resume",
             Self::Resume { reset_clock: true } => CLOCK_RESET,
             Self::Recover(_) => "run_recover",
-        }
-    }
-
-    /// The ids that these terms are about.
-    pub fn subject(&self) -> Subject {
-        let of = |principal: &PrincipalRef| Subject {
-            principal_ref: Some(principal.clone()),
-            ..Subject::default()
-        };
-        match self {
-            Self::PrincipalAdd { public_key, .. } => of(&public_key.id().as_first_key()),
-            Self::PrincipalRemove { principal_ref }
-            | Self::KeyAdd { principal_ref, .. }
-            | Self::PasskeyAdd { principal_ref, .. }
-            | Self::KeyRemove { principal_ref, .. }
-            | Self::ProjectFile { principal_ref, .. }
-            | Self::PrincipalRename { principal_ref, .. } => of(principal_ref),
-            Self::TokenIssue(token) => Subject {
-                token_id: Some(token.token_id.clone()),
-                ..of(&token.principal_ref)
-            },
-            Self::AgentRegister {
-                agent_id, owner, ..
-            }
-            | Self::AgentUpdate {
-                agent_id, owner, ..
-            } => Subject {
-                agent_id: Some(agent_id.clone()),
-                principal_ref: owner.clone(),
-                ..Subject::default()
-            },
-            Self::Consent(consent) => Subject {
-                agent_id: Some(consent.delegate_agent_id.clone()),
-                consent_id: Some(consent.consent_id.clone()),
-                ..of(&consent.principal_ref)
-            },
-            Self::Mint(mint) => Subject {
-                agent_id: Some(mint.grant.actor_agent_id.clone()),
-                consent_id: Some(mint.grant.consent_id.clone()),
-                grant_id: Some(mint.grant_id.clone()),
-                ..of(&mint.principal_ref)
-            },
-            Self::PolicyChange { member, .. } => Subject {
-                principal_ref: member.clone(),
-                ..Subject::default()
-            },
-            Self::Action {
-                grant_id,
-                principal_ref,
-                ..
-            }
-            | Self::SimilarActions {
-                grant_id,
-                principal_ref,
-                ..
-            } => Subject {
-                grant_id: Some(grant_id.clone()),
-                ..of(principal_ref)
-            },
-            Self::StandingRule(rule) => Subject {
-                agent_id: Some(rule.agent_id.clone()),
-                consent_id: Some(rule.consent_id.clone()),
-                grant_id: Some(rule.grant_id.clone()),
-                rule_id: Some(rule.rule_id.clone()),
-                ..of(&rule.principal_ref)
-            },
-            Self::Resume { .. } => Subject::default(),
-            Self::Recover(Recovery {
-                from,
-                grant_id,
-                principal_ref,
-                ..
-            }) => Subject {
-                run_id: Some(from.run_id.clone()),
-                grant_id: Some(grant_id.clone()),
-                ..of(principal_ref)
-            },
         }
     }
 

@@ -1,6 +1,6 @@
-//! Keeps other people's text from acting on a terminal.
+//! Text for people: keeping other people's words from acting on a terminal, and wording lists and counts.
 
-use super::Result;
+use super::{PrincipalRef, Result};
 use std::fmt::Display;
 
 /// Control characters, and the invisible ones that reorder, hide or break text.
@@ -26,6 +26,11 @@ pub fn visible(text: impl Display) -> String {
     escape(&text.to_string(), |c| c.escape_default().to_string())
 }
 
+/// The same for a line of a patch, whose tabs stay.
+pub fn visible_but_for_tabs(line: &str) -> String {
+    line.split('\t').map(visible).collect::<Vec<_>>().join("\t")
+}
+
 /// Compact JSON that is safe to print. Such characters occur only inside strings, where `\u` means the same.
 pub fn json(value: &impl serde::Serialize) -> Result<String> {
     let json = serde_json::to_string(value)?;
@@ -45,6 +50,25 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
         .join(", ")
 }
 
+/// The first `most` items, and then `and 3 more` if any are left out.
+pub fn first_few<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> Vec<String> {
+    let mut items = items.into_iter();
+    let mut shown = Vec::from_iter(items.by_ref().take(most).map(|item| item.to_string()));
+    let left_out = items.count();
+    if left_out > 0 {
+        shown.push(format!("and {left_out} more"));
+    }
+    shown
+}
+
+/// `3/10`, or `3` where there is no cap.
+pub fn used_of<T: Display>(used: T, cap: Option<T>) -> String {
+    match cap {
+        Some(cap) => format!("{used}/{cap}"),
+        None => used.to_string(),
+    }
+}
+
 /// `1 action`, `2 actions`.
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -52,7 +76,7 @@ pub fn count(number: u64, noun: &str) -> String {
 
 /// Shortens a principal's ref for display, as git does a commit's.
 pub fn short(who: &str) -> String {
-    if who.starts_with("uid_hash:") {
+    if who.starts_with(PrincipalRef::PREFIX) {
         who.chars().take(21).collect()
     } else {
         who.to_owned()

@@ -46,7 +46,7 @@ impl Time {
         Self(self.0.saturating_sub(millis).max(0))
     }
 
-    /// Whole seconds from here to `later`; zero if it is not later.
+    /// The time from here to `later`, to the nearest second. It is zero if that is not later.
     pub fn until(self, later: Self) -> Span {
         Span(u64::try_from(later.0.saturating_sub(self.0).saturating_add(500) / 1000).unwrap_or(0))
     }

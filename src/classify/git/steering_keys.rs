@@ -1,8 +1,7 @@
 //! `git config`: which keys steer git, and which change a later push.
 
-use crate::{
-    classify::{rules::call::Call, shell::word::Word, walker::Walker},
-    model::covers,
+use crate::classify::{
+    rules::call::Call, shell::word::Word, walker::Walker, word_lists::is_listed,
 };
 
 /// Keys that make git run a program, load other settings, or reach another remote. Git ignores
@@ -51,10 +50,7 @@ fn possible_keys(operands: &[Word]) -> &[Word] {
 }
 
 fn steers_git(key: &Word) -> bool {
-    let key = key.text.to_lowercase();
-    STEERING_KEYS
-        .split_whitespace()
-        .any(|pattern| covers(pattern, &key))
+    is_listed(STEERING_KEYS, &key.text.to_lowercase())
 }
 
 fn shapes_a_push(key: &Word) -> bool {

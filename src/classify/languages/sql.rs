@@ -5,6 +5,7 @@ use crate::classify::{
     rules::call::Call,
     shell::word::Word,
     walker::Walker,
+    word_lists::is_listed,
 };
 
 /// The words that a statement which only reads can start with.
@@ -110,8 +111,4 @@ impl Sql {
             .split(';')
             .filter_map(|statement| statement.split_whitespace().next())
     }
-}
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
 }

@@ -54,6 +54,12 @@ impl<'a> Effect<'a> {
     }
 }
 
+/// Whether one of these verbs is among a rule's effects.
+pub fn uses_verb(rule: &Rule, verbs: &[&str]) -> bool {
+    Effect::all_of(rule)
+        .any(|effect| matches!(effect, Effect::Verb { verb, .. } if verbs.contains(&verb)))
+}
+
 impl Walker<'_> {
     /// Carries out each effect of a rule, in order.
     pub fn apply_rule(&mut self, rule: &Rule, call: &Call) {

@@ -1,6 +1,10 @@
 //! Which arguments of a listed program may name files: all but those known to be something else.
 
-use super::{call::Call, effects::Effect, table::Rule};
+use super::{
+    call::Call,
+    effects::{Effect, uses_verb},
+    table::Rule,
+};
 use crate::classify::shell::word::Word;
 
 /// Verbs that hand their words to another command, which judges them as its own arguments.
@@ -10,8 +14,7 @@ const HANDING_ON: [&str; 7] = [
 
 /// Whether a rule runs another command, with some of its own arguments.
 pub fn is_wrapper(rule: &Rule) -> bool {
-    Effect::all_of(rule)
-        .any(|effect| matches!(effect, Effect::Verb { verb, .. } if HANDING_ON.contains(&verb)))
+    uses_verb(rule, &HANDING_ON)
 }
 
 /// The arguments that may name files, for a call that this rule has matched.

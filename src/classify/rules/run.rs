@@ -2,9 +2,10 @@
 
 use super::{
     call::Call,
+    effects::{Effect, uses_verb},
     file_arguments::{is_wrapper, possible_files},
     options::{Arguments, UnknownOption},
-    table::{Entry, Rule},
+    table::{Rule, Section},
 };
 use crate::{
     classify::{record::class_of, shell::word::Word, verbs::scripts::Interpreter, walker::Walker},
@@ -32,17 +33,17 @@ impl Walker<'_> {
 
         // Anybody can call a file `ls`, so a path gets the rules only if it is the real program.
         let is_path = program.text.contains('/');
-        let mut entry = Entry::of(name);
-        if entry.is_some() && is_path && !self.accept_as_installed(program) {
-            entry = None;
+        let mut section = Section::of(name);
+        if section.is_some() && is_path && !self.accept_as_installed(program) {
+            section = None;
         }
         let taught = self.taught_action(program, words);
         if let Some(action) = &taught {
             self.record_action(action);
         }
         // What the org has taught replaces "unknown", and never what can be seen.
-        if let Some(entry) = entry {
-            self.run_listed(entry, name, words);
+        if let Some(section) = section {
+            self.run_listed(section, name, words);
         } else if is_path && (taught.is_none() || self.is_shell_script(program)) {
             self.run_script(program, words, Interpreter::ByFirstLine);
         } else if taught.is_none() {
@@ -72,19 +73,19 @@ impl Walker<'_> {
     }
 
     /// Records what the tables say that a program does with these arguments.
-    pub fn run_listed(&mut self, entry: Entry, name: &str, words: &[Word]) {
+    pub fn run_listed(&mut self, section: Section, name: &str, words: &[Word]) {
         let first_act = self.acts.len();
         let actions_before = self.actions_beyond_reading;
         let program = self.program.clone();
         let folders = self.scope.folders.clone();
 
-        let arguments = Arguments::parse(words, entry.options, UnknownOption::IsSwitch);
-        let rules = entry.matching_rules(&arguments);
+        let arguments = Arguments::parse(words, section.options, UnknownOption::IsSwitch);
+        let rules = section.matching_rules(&arguments);
         for rule in &rules {
             self.apply_rule(rule, &Call::new(name, words, &arguments, rule));
         }
         if arguments.is_ambiguous && self.gravest_class_since(first_act) < Some(Class::Outward) {
-            self.apply_outward_reading(entry, name, words);
+            self.apply_outward_reading(section, name, words);
         }
         self.program = program;
 
@@ -99,7 +100,7 @@ impl Walker<'_> {
         };
         // An option such as `git -C` moves the program, and not the shell. A file may be named
         // from either folder.
-        if rules.iter().any(|rule| rule.effects.contains("chdir:")) {
+        if rules.iter().any(|rule| uses_verb(rule, &["chdir"])) {
             self.record_files_among(&files);
             self.scope.folders = folders;
         }
@@ -113,9 +114,9 @@ impl Walker<'_> {
 
     /// `tool --zone list delete` deletes, if `--zone` takes a value. So the arguments are read that
     /// way too, and that reading counts if it finds an outward subcommand.
-    fn apply_outward_reading(&mut self, entry: Entry, name: &str, words: &[Word]) {
-        let arguments = Arguments::parse(words, entry.options, UnknownOption::TakesValue);
-        if let Some(rule) = entry.matching_rules(&arguments).last()
+    fn apply_outward_reading(&mut self, section: Section, name: &str, words: &[Word]) {
+        let arguments = Arguments::parse(words, section.options, UnknownOption::TakesValue);
+        if let Some(rule) = section.matching_rules(&arguments).last()
             && is_outward_subcommand(rule)
         {
             self.apply_rule(rule, &Call::new(name, words, &arguments, rule));
@@ -146,7 +147,11 @@ fn starts_with_pattern(command: &[&str], pattern: &CommandPattern) -> bool {
 }
 
 fn is_outward_subcommand(rule: &Rule) -> bool {
-    let first_action = rule.effects.split([' ', '@']).next().unwrap_or_default();
-    let is_outward = builtin(first_action).is_some_and(|action| action.class == Class::Outward);
+    let Some(Effect::InFolder { action } | Effect::Toward { action, .. }) =
+        Effect::all_of(rule).next()
+    else {
+        return false;
+    };
+    let is_outward = builtin(action).is_some_and(|action| action.class == Class::Outward);
     rule.operands_taken > 0 && is_outward
 }

@@ -22,7 +22,7 @@ pub const TABLES: [&str; 9] = [
 
 /// Each program's name or pattern, with its section, in the tables' order. The rules stay as text
 /// until they are needed, which keeps starting cheap.
-static PROGRAMS: LazyLock<Vec<(&str, Entry)>> = LazyLock::new(list_programs);
+static PROGRAMS: LazyLock<Vec<(&str, Section)>> = LazyLock::new(list_programs);
 
 /// What holds for a command that no rule matches.
 const UNKNOWN: Rule = Rule {
@@ -33,7 +33,7 @@ const UNKNOWN: Rule = Rule {
 
 /// One section of a table.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct Section {
     /// The options that its header declares.
     pub options: &'static str,
     rules: &'static str,
@@ -57,11 +57,11 @@ impl Rule {
     }
 }
 
-impl Entry {
+impl Section {
     /// The first section that names a program.
     pub fn of(program: &str) -> Option<Self> {
-        let (_, entry) = PROGRAMS.iter().find(|(name, _)| covers(name, program))?;
-        Some(*entry)
+        let (_, section) = PROGRAMS.iter().find(|(name, _)| covers(name, program))?;
+        Some(*section)
     }
 
     /// The first ordinary rule that matches, after every `+` rule above it that matches. If no
@@ -91,20 +91,20 @@ impl Entry {
     }
 }
 
-fn list_programs() -> Vec<(&'static str, Entry)> {
+fn list_programs() -> Vec<(&'static str, Section)> {
     let sections = TABLES.iter().flat_map(|table| table.split("\n[").skip(1));
     let mut programs = Vec::new();
-    for (names, entry) in sections.filter_map(split_section) {
-        programs.extend(names.split(' ').map(|name| (name, entry)));
+    for (names, section) in sections.filter_map(split_section) {
+        programs.extend(names.split(' ').map(|name| (name, section)));
     }
     programs
 }
 
 /// The names in a section's header, and the rest of the section.
-fn split_section(section: &'static str) -> Option<(&'static str, Entry)> {
+fn split_section(section: &'static str) -> Option<(&'static str, Section)> {
     let (header, rules) = section.split_once('\n')?;
     let (names, options) = header.rsplit_once(']')?;
-    Some((names, Entry { options, rules }))
+    Some((names, Section { options, rules }))
 }
 
 /// A line's pattern and its effects, without its example. None if the line is no rule.

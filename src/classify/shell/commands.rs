@@ -4,7 +4,10 @@ use super::{
     syntax::{source, start_after_blanks},
     word::Word,
 };
-use crate::classify::walker::{Scope, Walker};
+use crate::classify::{
+    walker::{Scope, Walker},
+    word_lists::is_listed,
+};
 use tree_sitter::Node;
 
 /// In a POSIX shell, an assignment before one of these outlasts it. `read` and its like may set the
@@ -106,8 +109,7 @@ impl Walker<'_> {
     }
 
     fn leaves_variables_alone(&self, command: &Word) -> bool {
-        let mut builtins = KEEP_ASSIGNMENTS.split_whitespace();
-        let keeps_assignments = builtins.any(|builtin| builtin == command.text);
+        let keeps_assignments = is_listed(KEEP_ASSIGNMENTS, &command.text);
         command.is_known() && !self.scope.has_function(&command.text) && !keeps_assignments
     }
 

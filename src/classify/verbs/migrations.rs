@@ -1,9 +1,8 @@
 //! Tools that change a database's schema. They are local work, unless the line points them at
 //! another machine.
 
-use crate::{
-    classify::{record::Target, rules::call::Call, shell::word::Word, walker::Walker},
-    model::covers,
+use crate::classify::{
+    record::Target, rules::call::Call, shell::word::Word, walker::Walker, word_lists::is_listed,
 };
 
 const REMOVES: &str = "drop reset flush purge wipe fresh refresh reset_db down downgrade rollback \
@@ -37,7 +36,7 @@ impl Walker<'_> {
     fn database_addresses(&self, call: &Call) -> Vec<Word> {
         let mut addresses = call.arguments.values("--url|--database-url|--connection");
         for (name, value) in self.scope.variables() {
-            if matches_any(ADDRESS_VARIABLES, name) || is_database_url(value) {
+            if is_listed(ADDRESS_VARIABLES, name) || is_database_url(value) {
                 addresses.push(value.clone());
             }
         }
@@ -62,7 +61,7 @@ fn action_of_migration(words: &[Word]) -> Option<&'static str> {
         .iter()
         .flat_map(|word| word.text.split([':', '.']))
         .collect();
-    let has_one_of = |list: &str| list.split_whitespace().any(|word| parts.contains(&word));
+    let has_one_of = |list: &str| parts.iter().any(|part| is_listed(list, part));
     if has_one_of(LOOKS) {
         None
     } else if has_one_of(REMOVES) {
@@ -74,16 +73,10 @@ fn action_of_migration(words: &[Word]) -> Option<&'static str> {
     }
 }
 
-fn matches_any(patterns: &str, text: &str) -> bool {
-    patterns
-        .split_whitespace()
-        .any(|pattern| covers(pattern, text))
-}
-
 fn is_database_url(word: &Word) -> bool {
     word.text
         .split_once("://")
-        .is_some_and(|(scheme, _)| matches_any(SCHEMES, scheme))
+        .is_some_and(|(scheme, _)| is_listed(SCHEMES, scheme))
 }
 
 fn is_on_this_machine(address: &Word) -> bool {

@@ -2,7 +2,7 @@
 
 use super::file_text::FileText;
 use crate::classify::{
-    rules::{call::Call, table::Entry},
+    rules::{call::Call, table::Section},
     shell::word::Word,
     walker::Walker,
 };
@@ -36,7 +36,7 @@ impl Walker<'_> {
             return self.run_tasks(&[]);
         };
         let was_script = self.run_package_script_or_task(name, call);
-        if !was_script && call.taken.is_empty() && Entry::of(&name.text).is_some() {
+        if !was_script && call.taken.is_empty() && Section::of(&name.text).is_some() {
             self.in_subshell(|this| this.run_program(call.words_from(name)));
         }
     }

@@ -1,7 +1,7 @@
 //! Programs that hand their arguments on: to another program, or to a subcommand.
 
 use crate::classify::{
-    rules::{call::Call, table::Entry},
+    rules::{call::Call, table::Section},
     shell::word::Word,
     walker::Walker,
 };
@@ -52,8 +52,8 @@ impl Walker<'_> {
 
     /// Reads the command again without its first argument, as for `cargo +nightly test`.
     pub fn run_without_first_word(&mut self, call: &Call) {
-        if let Some(entry) = Entry::of(call.name) {
-            self.run_listed(entry, call.name, call.words.get(1..).unwrap_or_default());
+        if let Some(section) = Section::of(call.name) {
+            self.run_listed(section, call.name, call.words.get(1..).unwrap_or_default());
         }
     }
 
@@ -62,8 +62,8 @@ impl Walker<'_> {
         let Some((subcommand, arguments)) = words.split_first() else {
             return self.record_unknown_code();
         };
-        match Entry::of(&format!("{}.{}", call.name, subcommand.text)) {
-            Some(entry) => self.run_listed(entry, call.name, arguments),
+        match Section::of(&format!("{}.{}", call.name, subcommand.text)) {
+            Some(section) => self.run_listed(section, call.name, arguments),
             None => {
                 self.record_action("shell.unknown");
                 self.record_files_among(arguments);
@@ -77,8 +77,8 @@ impl Walker<'_> {
             return self.record_unknown_code();
         };
         let package = module.text.split('.').next().unwrap_or_default();
-        match Entry::of(&module.text).or_else(|| Entry::of(package)) {
-            Some(entry) => self.run_listed(entry, &module.text, arguments),
+        match Section::of(&module.text).or_else(|| Section::of(package)) {
+            Some(section) => self.run_listed(section, &module.text, arguments),
             None => {
                 self.run_tasks(std::slice::from_ref(module));
                 self.record_files_among(arguments);
@@ -89,12 +89,13 @@ impl Walker<'_> {
     /// Runs what follows `docker exec` or its like. That subcommand has options of its own, which
     /// end at the container's name, so its words are sorted anew.
     pub fn run_in_container(&mut self, subcommand: &[Word], call: &Call) {
-        let (Some(subcommand), Some(entry)) = (subcommand.first(), Entry::of("docker.exec")) else {
+        let (Some(subcommand), Some(section)) = (subcommand.first(), Section::of("docker.exec"))
+        else {
             return self.record_unknown_code();
         };
         let mut halves = call.words.splitn(2, |word| word == subcommand);
         let arguments = halves.nth(1).unwrap_or_default();
-        self.run_listed(entry, call.name, arguments);
+        self.run_listed(section, call.name, arguments);
     }
 
     /// A computed operand might be an option that makes the command graver, such as `--hard`.
