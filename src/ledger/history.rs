@@ -1,12 +1,35 @@
 //! Looking up what was so earlier in the log.
 
 use super::{Tx, columns::int, log::tag_number};
-use crate::model::{ConsentId, Entry, Error, PrincipalRef, ProposalId, Result, Tag};
+use crate::model::{
+    ConsentId, Entry, Error, Event, PrincipalRef, Proposal, ProposalId, Result, Tag, Terms,
+};
 use rusqlite::OptionalExtension;
 use std::ops::Range;
 
 impl Tx<'_> {
-    /// What `pick` makes of the first entry in `seqs` that has this tag and that it takes. Only lines that hold `text` are read.
+    /// The entry in which a proposal was approved, was rejected or expired. None while it waits.
+    pub fn entry_that_settled(&self, proposal: &Proposal) -> Result<Option<Entry>> {
+        match proposal.settled_seq {
+            Some(seq) => self.entry(seq),
+            None => Ok(None),
+        }
+    }
+
+    /// The entry of the decision that needed an action's proposal. It is logged directly after the filing.
+    pub fn decision_that_filed(&self, proposal: &Proposal) -> Result<Option<Entry>> {
+        if !matches!(proposal.terms, Terms::Action { .. }) {
+            return Ok(None);
+        }
+        let waits_on_it = |entry: &Entry| match &entry.event {
+            Event::Decided(decided) => decided.proposal_id.as_ref() == Some(&proposal.proposal_id),
+            _ => false,
+        };
+        Ok(self.entry(proposal.filed_seq + 1)?.filter(waits_on_it))
+    }
+
+    /// Offers `pick` each entry in `seqs` that has this tag, in order, and returns the first thing that it picks.
+    /// Lines without `text` in them are skipped unparsed.
     pub fn first_tagged<T>(
         &self,
         (tag, value): (Tag, &str),

@@ -27,6 +27,7 @@ impl Tx<'_> {
 
     /// The runs whose lease is held.
     pub fn leases(&self) -> Result<Vec<Timer>> {
+        // Every time sorts after the empty text, and NULL does not.
         self.timers("lease_expires_at > ?", "")
     }
 

@@ -32,6 +32,11 @@ impl<'a, 'b> Cx<'a, 'b> {
         self.tx.head.vault_id.clone()
     }
 
+    /// Whether the kill switch, or a clock that is behind the log, stops all work.
+    pub(super) fn is_work_stopped(&self) -> bool {
+        self.gate.halted || self.gate.on_time().is_err()
+    }
+
     /// Keeps a label or a reason beside the log, and returns the digest that stands for it there.
     pub(super) fn keep_note(&self, note: Option<&ShortText>) -> Result<Option<Digest>> {
         match note {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::decide::{chain::Chain, containment};
 use crate::model::{
-    Decided, Destination, Digest, Disposition, Entry, Event, GrantId, InRun, IntentId, Proposal,
+    Decided, Destination, Digest, Disposition, Entry, Event, GrantId, IntentId, Proposal,
     ProposalId, Result, RunId, State, StepAction, Tag,
 };
 use schemars::JsonSchema;
@@ -231,7 +231,7 @@ impl<'a> History<'a> {
             // The only approval that names a run is its recovery, which may bring a new grant.
             Event::Approved { about, .. } => self.grants.extend(about.subject.grant_id),
             Event::Step { record, within, .. } => {
-                if self.was_charged(&within) {
+                if within.includes(self.run_id) {
                     self.done.add(Attempt::of_step(record.action, "recorded"));
                 }
             }
@@ -241,12 +241,12 @@ impl<'a> History<'a> {
                 within,
                 ..
             } => {
-                if self.was_charged(&within) {
+                if within.includes(self.run_id) {
                     self.refused.add(Attempt::of_step(action, code.as_str()));
                 }
             }
             Event::Decided(decided) => {
-                if self.was_charged(&decided.within) {
+                if decided.within.includes(self.run_id) {
                     self.add_decision(entry.seq, &decided);
                 }
             }
@@ -278,11 +278,6 @@ impl<'a> History<'a> {
             | Event::TextsErased { .. }
             | Event::Halted { .. } => {}
         }
-    }
-
-    /// Anybody's action can name a run as its ref, so only those that were charged to it count.
-    fn was_charged(&self, within: &InRun) -> bool {
-        within.ids().any(|run_id| run_id == self.run_id)
     }
 
     /// A check begins nothing and files nothing, so it counts only if it was refused or met a waiting proposal.

@@ -28,7 +28,7 @@ fn halt_leased_runs(cx: &mut Cx) -> Result<()> {
     Ok(())
 }
 
-/// Gives each run whose grant has been revoked its entry.
+/// Logs, once for each run, that its grant has been revoked.
 pub fn mark_revoked_runs(cx: &mut Cx) -> Result<()> {
     for run in cx.tx.all::<Run>(Selection::Unmarked)? {
         let Some((revoked_at, revoked_by)) = Chain::load(cx.tx, &run.grant_id)?.revocation() else {

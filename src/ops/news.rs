@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A proposal that is settled this soon was filed and signed by one command, and never waited for anybody.
-const SAME_BREATH_SECONDS: u64 = 3;
+const ONE_COMMAND_SECONDS: u64 = 3;
 /// How long after its time an entry may still be on its way to the disk.
 const COMMIT_SECONDS: u64 = 1;
 /// How many entries one reading goes through.
@@ -188,7 +188,7 @@ fn is_too_early_to_tell(cx: &Cx, entry: &Entry) -> Result<bool> {
             .is_none();
         return Ok(is_open
             && !always_waits(terms)
-            && is_within(SAME_BREATH_SECONDS + COMMIT_SECONDS));
+            && is_within(ONE_COMMAND_SECONDS + COMMIT_SECONDS));
     }
     Ok(matches!(entry.event, Event::Halted { by: None, .. }) && is_within(COMMIT_SECONDS))
 }
@@ -240,7 +240,7 @@ fn of_approval(cx: &Cx, id: &ProposalId, by: &str) -> Result<Vec<Happening>> {
     if let Terms::Resume { .. } = terms {
         return Ok(vec![Happening::Resumed { by: by.into() }]);
     }
-    // An admin who changes the rules alone is always heard of.
+    // A change to the org's policy is news even if one admin filed and signed it in one command.
     if let Terms::PolicyChange { member: None, .. } = terms {
         let change = Box::new(ProposalView::load(cx, id)?);
         return Ok(vec![Happening::Proposal(Turn::Approved, change)]);
@@ -266,12 +266,9 @@ fn of_approval(cx: &Cx, id: &ProposalId, by: &str) -> Result<Vec<Happening>> {
 
 fn if_it_waited(cx: &Cx, turn: Turn, id: &ProposalId) -> Result<Vec<Happening>> {
     let proposal = cx.tx.need::<Proposal>(id)?;
-    let settlement = match proposal.settled_seq {
-        Some(seq) => cx.tx.entry(seq)?,
-        None => None,
-    };
-    let same_breath = proposal.created..proposal.created.plus(SAME_BREATH_SECONDS);
-    let was_settled_at_once = settlement.is_some_and(|entry| same_breath.contains(&entry.at));
+    let settlement = cx.tx.entry_that_settled(&proposal)?;
+    let at_once = proposal.created..proposal.created.plus(ONE_COMMAND_SECONDS);
+    let was_settled_at_once = settlement.is_some_and(|entry| at_once.contains(&entry.at));
     if was_settled_at_once && !always_waits(&proposal.terms) {
         return Ok(Vec::new());
     }

@@ -40,7 +40,6 @@ pub trait Operation: Serialize + DeserializeOwned + JsonSchema {
 
 /// What an operation does to authority. That decides whether it writes, how urgent it is, and whether it works while
 /// delegation is turned off.
-/// The proof that an operation needs, and whether it works with the gate off.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     /// Reads what anybody may know.

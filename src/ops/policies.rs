@@ -171,12 +171,9 @@ fn propose_change(
     member: Option<PrincipalRef>,
     policy: Option<Policy>,
 ) -> Result<ProposalView> {
-    let in_force = cx
-        .tx
-        .get::<PolicyInForce>(PolicyInForce::key_of(member.as_ref()))?;
-    let narrowing = cx
-        .tx
-        .get::<Narrowing>(PolicyInForce::key_of(member.as_ref()))?;
+    let whose = PolicyInForce::key_of(member.as_ref());
+    let in_force = cx.tx.get::<PolicyInForce>(whose)?;
+    let narrowing = cx.tx.get::<Narrowing>(whose)?;
     let terms = Terms::PolicyChange {
         lifts: narrowing.map(|narrowing| narrowing.seq),
         member,

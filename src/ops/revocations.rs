@@ -61,7 +61,7 @@ impl Operation for RevokeAll {
             RecordKind::Rule => revoke_rules(cx, &viewer, &wanted)?,
             RecordKind::Token => revoke_tokens(cx, &viewer, &wanted)?,
         };
-        // The entries were appended bare, so that the runs are gone through once and not for each.
+        // `log` would go through all the runs after each revocation. These were appended directly, to do that only once.
         mark_revoked_runs(cx)?;
         Ok(Revocations {
             schema: "delegation.revocations/v1".into(),

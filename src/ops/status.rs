@@ -106,7 +106,7 @@ impl Operation for ShowStatus {
         let waiting = list_waiting.run(cx, viewer)?;
         Ok(Overview {
             enabled: !cx.gate.disabled,
-            halted: cx.gate.halted || cx.gate.on_time().is_err(),
+            halted: cx.is_work_stopped(),
             kill_switch: kill_switch.halted.then_some(kill_switch),
             ledger_id: Some(cx.tx.head.ledger_id.clone()),
             entries: cx.tx.head.seq,

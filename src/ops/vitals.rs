@@ -1,9 +1,13 @@
 //! The few numbers about a ledger that a monitoring system reads.
 
-use super::{Access, Operation, callers::Viewer, context::Cx};
+use super::{
+    Access, Operation,
+    callers::{Admin, ForAdmins},
+    context::Cx,
+};
 use crate::{
     ledger::Selection,
-    model::{Code, Grant, Proposal, Result},
+    model::{Grant, Proposal, Result},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,20 +26,21 @@ pub struct Vitals {
     pub live_grants: u64,
 }
 
+impl ForAdmins for ShowVitals {
+    const REFUSAL: &str =
+        "metrics count everybody's records, so they take a token that may read them all";
+    const HINT: &str = "use an auditor's token, or an admin's";
+}
+
 impl Operation for ShowVitals {
-    type Caller = Viewer;
+    type Caller = Admin;
     type Output = Vitals;
     const ACCESS: Access = Access::Read;
 
-    fn run(self, cx: &mut Cx, viewer: Viewer) -> Result<Vitals> {
-        Code::PrincipalMismatch.unless(
-            viewer.sees_all(),
-            "metrics count everybody's records, so they take a token that may read them all",
-            "use an auditor's token, or an admin's",
-        )?;
+    fn run(self, cx: &mut Cx, _: Admin) -> Result<Vitals> {
         Ok(Vitals {
             entries: cx.tx.head.seq,
-            halted: cx.gate.halted || cx.gate.on_time().is_err(),
+            halted: cx.is_work_stopped(),
             waiting_proposals: cx.tx.count::<Proposal>(Selection::Waiting)?,
             live_grants: cx.tx.count::<Grant>(Selection::Foremost(cx.now))?,
         })

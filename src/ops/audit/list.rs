@@ -83,6 +83,15 @@ pub struct Entries {
     pub next_cursor: Option<u64>,
 }
 
+impl Entries {
+    /// The entries, parsed.
+    pub fn read(&self) -> Result<Vec<Entry>> {
+        let lines = self.entries.iter();
+        let entries = lines.map(|line| Entry::read(line.get().as_bytes()));
+        Ok(entries.collect::<Result<_, _>>()?)
+    }
+}
+
 impl Operation for List {
     type Caller = Viewer;
     type Output = Entries;
@@ -105,7 +114,7 @@ impl Operation for List {
         };
         let mut tags = self.tags(principal.as_ref());
         let mut owners = self.filter.whose.resolve(cx, &viewer)?;
-        // What a principal did is theirs too, such as approving for somebody else. So that goes by its own tag.
+        // A principal is found by their tag and not through their grants, so that what they approved for others is listed too.
         let by_or_for = owners.principal.take();
         tags.extend(by_or_for.as_deref().map(|who| (Tag::Principal, who)));
         tags.extend(required_tag(&viewer));

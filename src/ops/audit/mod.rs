@@ -1,5 +1,6 @@
 //! Reading the log, and the texts that are kept beside it.
 
+mod approval_step;
 mod erase;
 mod grep;
 mod list;

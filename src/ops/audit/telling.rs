@@ -1,11 +1,14 @@
 //! Finding the entries that make up a story.
 
-use super::story::{Ending, Given, Happening, Signer, Step, Story};
+use super::{
+    approval_step,
+    story::{Ending, Happening, Step, Story},
+};
 use crate::{
-    decide::{chain::Chain, quorum},
+    decide::chain::Chain,
     model::{
-        Decided, Disposition, Entry, Event, Grant, Intent, Outcome, PrincipalRef, Proof, Proposal,
-        ProposalId, ProposalStatus, Result, State, Tag, Terms, Time,
+        Decided, Disposition, Entry, Event, Grant, Intent, Outcome, PrincipalRef, Proposal,
+        ProposalId, ProposalStatus, Result, State, Tag, Time,
     },
     ops::{context::Cx, proposals::Rejection},
 };
@@ -36,19 +39,16 @@ impl Judged {
 
     /// The decision that an entry is, that began the action that it ends, or that filed the proposal that it answers.
     pub fn behind(cx: &Cx, entry: &Entry, proposal: Option<&ProposalId>) -> Result<Option<Self>> {
-        let seq = match (&entry.event, proposal) {
-            (Event::Decided(_), _) => Some(entry.seq),
-            (Event::Finished { intent_id, .. }, _) => intent_id.seq(),
-            (_, Some(proposal_id)) => {
-                let proposal = cx.tx.need::<Proposal>(proposal_id)?;
-                matches!(proposal.terms, Terms::Action { .. }).then_some(proposal.filed_seq + 1)
-            }
+        let found = match (&entry.event, proposal) {
+            (Event::Decided(_), _) => Some(entry.clone()),
+            (Event::Finished { intent_id, .. }, _) => match intent_id.seq() {
+                Some(began_in) => cx.tx.entry(began_in)?,
+                None => None,
+            },
+            (_, Some(proposal_id)) => cx.tx.decision_that_filed(&*cx.tx.need(proposal_id)?)?,
             (_, None) => None,
         };
-        match seq {
-            Some(seq) => Ok(cx.tx.entry(seq)?.and_then(Self::of)),
-            None => Ok(None),
-        }
+        Ok(found.and_then(Self::of))
     }
 }
 
@@ -120,25 +120,16 @@ impl Teller<'_, '_, '_> {
     fn add_answer(&mut self, proposal_id: &ProposalId) -> Result<()> {
         let cx = self.cx;
         let proposal = cx.tx.need::<Proposal>(proposal_id)?;
-        let Some(seq) = proposal.settled_seq else {
-            return Ok(());
-        };
-        let Some(Entry { at, event, .. }) = cx.tx.entry(seq)? else {
+        let Some(Entry { seq, at, event, .. }) = cx.tx.entry_that_settled(&proposal)? else {
             return Ok(());
         };
         let happening = match event {
             // An action can be settled by the approval of another proposal, for its like.
-            Event::Approved { about, by, proof } => {
-                let approved = cx.tx.need::<Proposal>(&about.proposal_id)?;
-                let mut signers = earlier_signers(cx, &approved, seq)?;
-                signers.push(signer(by, seq, at, proof));
-                Happening::Approved {
-                    proposal_id: about.proposal_id,
-                    gave: given(cx, &approved.terms)?,
-                    signers,
-                    quorums: quorums_met(cx, &approved, seq)?,
-                }
-            }
+            Event::Approved { about, by, proof } => approval_step::tell(
+                cx,
+                about.proposal_id,
+                approval_step::signer(by, seq, at, proof),
+            )?,
             Event::Rejected { about, by, .. } => Happening::Rejected {
                 proposal_id: about.proposal_id,
                 by: by.by,
@@ -169,16 +160,20 @@ impl Teller<'_, '_, '_> {
         Ok(())
     }
 
-    /// Adds a decision and all that came of it.
-    fn follow(&mut self, judged: &Judged, member: Option<&PrincipalRef>) -> Result<Ending> {
-        let decided = &judged.decided;
+    fn add_decision(&mut self, Judged { seq, at, decided }: &Judged) {
         let happening = Happening::Decided {
             decision: decided.decision,
             reason: decided.reason.clone(),
             proposal_id: decided.proposal_id.clone(),
             intent_id: decided.intent_id.clone(),
         };
-        self.add(judged.seq, judged.at, happening);
+        self.add(*seq, *at, happening);
+    }
+
+    /// Adds a decision and all that came of it.
+    fn follow(&mut self, judged: &Judged, member: Option<&PrincipalRef>) -> Result<Ending> {
+        self.add_decision(judged);
+        let decided = &judged.decided;
         let Some(proposal_id) = &decided.proposal_id else {
             return self.add_end(judged);
         };
@@ -205,19 +200,15 @@ impl Teller<'_, '_, '_> {
         }
     }
 
-    /// Adds the decision that filed an action's proposal, which is the entry after the filing.
+    /// Adds the decision that filed an action's proposal.
     fn add_asking(&mut self, proposal: &Proposal) -> Result<()> {
-        let next = self.cx.tx.entry(proposal.filed_seq + 1)?;
-        if let Some(Judged { seq, at, decided }) = next.and_then(Judged::of)
-            && decided.proposal_id.as_ref() == Some(&proposal.proposal_id)
+        if let Some(asked) = self
+            .cx
+            .tx
+            .decision_that_filed(proposal)?
+            .and_then(Judged::of)
         {
-            let asked = Happening::Decided {
-                decision: decided.decision,
-                reason: decided.reason,
-                proposal_id: decided.proposal_id,
-                intent_id: None,
-            };
-            self.add(seq, at, asked);
+            self.add_decision(&asked);
         }
         Ok(())
     }
@@ -282,88 +273,4 @@ impl Teller<'_, '_, '_> {
         }
         Ok(Ending::Finished)
     }
-}
-
-fn signer(by: PrincipalRef, seq: u64, at: Time, proof: Proof) -> Signer {
-    let passkey = proof.passkey().cloned();
-    let (minted_with, minted_for) = match proof {
-        Proof::Token { minted_with } => (Some(minted_with), None),
-        Proof::Workload { minted_for } => (None, Some(minted_for)),
-        Proof::Signed { .. } => (None, None),
-    };
-    Signer {
-        by,
-        seq,
-        at,
-        minted_with,
-        minted_for,
-        passkey,
-    }
-}
-
-/// The approval rules that bound a proposal when the entry `approved_in` approved it.
-fn quorums_met(cx: &Cx, proposal: &Proposal, approved_in: u64) -> Result<Vec<String>> {
-    if !proposal.signers.is_empty()
-        && let Some(applied) = cx.tx.last_policy_change(None, approved_in - 1)?
-        && let Terms::PolicyChange {
-            policy: Some(policy),
-            ..
-        } = &cx.tx.need::<Proposal>(&applied)?.terms
-    {
-        return quorum::rules_binding(cx.tx, policy, &proposal.terms);
-    }
-    Ok(Vec::new())
-}
-
-/// The signatures toward a quorum that came before the one in the entry `approved_in`.
-fn earlier_signers(cx: &Cx, proposal: &Proposal, approved_in: u64) -> Result<Vec<Signer>> {
-    let id = &proposal.proposal_id;
-    let mut signers = Vec::new();
-    for who in &proposal.signers {
-        let pick = |entry: Entry| match entry.event {
-            Event::Signed { about, by, proof } if about.proposal_id == *id && by == *who => {
-                Some(signer(by, entry.seq, entry.at, proof))
-            }
-            _ => None,
-        };
-        let meanwhile = proposal.filed_seq..approved_in;
-        signers.extend(
-            cx.tx
-                .first_tagged((Tag::Principal, who), meanwhile, id, pick)?,
-        );
-    }
-    Ok(signers)
-}
-
-fn given(cx: &Cx, terms: &Terms) -> Result<Given> {
-    Ok(match terms {
-        Terms::PolicyChange { member, policy, .. } => Given::Policy {
-            member: member.clone(),
-            deleted: policy.is_none(),
-        },
-        Terms::Consent(consent) => Given::Consent {
-            consent_id: consent.consent_id.clone(),
-            agent_id: consent.delegate_agent_id.clone(),
-            principal_ref: consent.principal_ref.clone(),
-        },
-        Terms::Mint(mint) => Given::Grant {
-            grant_id: mint.grant_id.clone(),
-            level: mint.grant.level,
-            actions: mint.grant.actions.clone(),
-            destinations: mint.grant.destinations.clone(),
-            expires_at: cx.tx.need::<Grant>(&mint.grant_id)?.expires_at,
-        },
-        Terms::StandingRule(rule) => Given::StandingRule {
-            rule_id: rule.rule_id.clone(),
-            covers: rule.kind.clone(),
-        },
-        Terms::Action { asks, .. } => Given::Request { asks: asks.clone() },
-        Terms::SimilarActions { kinds, max, .. } => Given::SimilarActions {
-            kinds: kinds.clone(),
-            max: *max,
-        },
-        other => Given::Other {
-            intent: other.intent().into(),
-        },
-    })
 }

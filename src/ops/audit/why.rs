@@ -186,8 +186,8 @@ pub fn approvals_of<'a>(
 }
 
 fn approval_of(cx: &Cx, proposal_id: &ProposalId) -> Result<Option<Approval>> {
-    if let Some(seq) = cx.tx.need::<Proposal>(proposal_id)?.settled_seq
-        && let Some(Entry { at, event, .. }) = cx.tx.entry(seq)?
+    let proposal = cx.tx.need::<Proposal>(proposal_id)?;
+    if let Some(Entry { seq, at, event, .. }) = cx.tx.entry_that_settled(&proposal)?
         && let Event::Approved { about, by, proof } = event
     {
         return Ok(Some(Approval {

@@ -97,6 +97,13 @@ pub struct GrantRecord {
     pub issued_at: Time,
 }
 
+impl GrantRecord {
+    /// The cap on actions, if there is one.
+    pub fn action_cap(&self) -> Option<u64> {
+        Some(self.max_actions).filter(|cap| *cap > 0)
+    }
+}
+
 impl From<&Chain> for GrantRecord {
     fn from(chain: &Chain) -> Self {
         let grant = &chain.grant;

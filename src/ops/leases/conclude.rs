@@ -72,7 +72,7 @@ impl Operation for Conclude {
 
     fn run(self, cx: &mut Cx, holder: LeaseHolder) -> Result<RunView> {
         let run_id = &holder.run.run_id;
-        // A lease that is refused stays lapsed, which is the truth to report. Only a failing ledger is an error.
+        // If the lease cannot be taken again, the run stays lapsed and is reported so. Only a failing ledger is an error.
         if let Err(error) = retake_if_lapsed(cx, &holder)
             && error.code == Code::Unavailable
         {
@@ -152,27 +152,20 @@ fn fail_if_out_of_attempts(cx: &mut Cx, run: &Run) -> Result<()> {
     Ok(())
 }
 
-/// Whether a request from within the run had this answer. Anybody's request can name the run, and that does not count.
+/// Whether a request from within the run had this answer.
 fn was_answered(cx: &Cx, run_id: &RunId, decision: Disposition) -> Result<bool> {
     let search = Search {
         tags: vec![(Tag::Run, run_id), (Tag::Decision, decision.as_str())],
         ..Search::default()
     };
-    let mut paging = Paging::default();
-    loop {
-        let page = cx.tx.search(&search, &paging)?;
-        for line in page.items {
-            if let Event::Decided(decided) = Entry::read(line.as_bytes())?.event
-                && decided.within.ids().any(|charged| charged == run_id)
-            {
-                return Ok(true);
-            }
-        }
-        if page.next_cursor.is_none() {
-            return Ok(false);
-        }
-        paging.cursor = page.next_cursor;
-    }
+    let is_from_within = |line: &str| {
+        let event = Entry::read(line.as_bytes())?.event;
+        Ok(matches!(event, Event::Decided(decided) if decided.within.includes(run_id)))
+    };
+    let found = cx
+        .tx
+        .search_where(&search, &Paging::newest(1), is_from_within)?;
+    Ok(!found.items.is_empty())
 }
 
 fn is_active(cx: &Cx, run_id: &RunId) -> Result<bool> {

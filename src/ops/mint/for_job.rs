@@ -1,15 +1,13 @@
 //! Minting for a CI job. This is all that an OIDC token is good for, and filing the grant uses the token up.
 
 use super::{
-    confinement,
+    draft::Draft,
     outcome::{MintOutcome, Minted, Waiting},
     request::Mint,
-    terms,
 };
 use crate::{
     decide::{
         approval,
-        policy::Policies,
         workloads::{self, SignedClaims},
     },
     host,
@@ -54,13 +52,14 @@ impl Job {
     pub fn mint(self, cx: &mut Cx, request: Mint) -> Result<Minted> {
         cx.gate.open()?;
         let consent = &self.consent;
-        let (is_dry_run, mirrors) = (request.dry_run, request.mirrors.clone());
-        let policies = Policies::load(cx.tx, Some(&consent.terms.principal_ref))?;
-        let limits = policies.limits();
-        let mut grant = terms::fill_in(request, consent, None, &limits)?;
-        let mut notices = terms::cap(&mut grant, &limits, consent, None, cx.now);
-        notices.extend(confinement::add_mirrors(&mut grant, mirrors, true, consent));
-        let (mut mint, bearer) = terms::with_new_bearer(grant, consent)?;
+        let is_dry_run = request.dry_run;
+        let mints_unsigned = true;
+        let Draft {
+            mut mint,
+            bearer,
+            notices,
+            policies,
+        } = Draft::of(cx, request, consent, None, mints_unsigned)?;
         mint.workload = Some(self.identity);
 
         let outcome = if is_dry_run {

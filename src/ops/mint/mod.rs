@@ -2,6 +2,7 @@
 
 mod confinement;
 mod consent;
+mod draft;
 mod for_job;
 mod operation;
 mod outcome;

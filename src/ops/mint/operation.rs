@@ -1,14 +1,14 @@
 //! Minting: draft the terms, then preview them, delegate them, or file them for approval.
 
 use super::{
-    confinement, consent,
+    consent,
+    draft::Draft,
     for_job::Job,
     outcome::{MintOutcome, Minted, Waiting},
     request::Mint,
-    terms,
 };
 use crate::{
-    decide::{approval, chain::Chain, policy::Policies},
+    decide::{approval, chain::Chain},
     model::{Consent, Error, Event, MintTerms, Proof, Result, Secret, State, StepAction, Terms},
     ops::{
         Access, Credentials, Operation,
@@ -90,20 +90,16 @@ impl Mint {
     fn mint(self, cx: &mut Cx, viewer: &Viewer, parent: Option<&Chain>) -> Result<Minted> {
         let is_dry_run = self.dry_run;
         let consent = consent::choose(cx, viewer, &self, parent)?;
-        let policies = Policies::load(cx.tx, Some(&consent.terms.principal_ref))?;
-        let limits = policies.limits();
-        let mirrors = self.mirrors.clone();
-        let mut grant = terms::fill_in(self, &consent, parent, &limits)?;
-        let mut notices = terms::cap(&mut grant, &limits, &consent, parent, cx.now);
-        let mints_unsigned = matches!(viewer, Viewer::Token(token, _) if token.mint.as_ref() == Some(&consent.terms.consent_id));
-        notices.extend(confinement::add_mirrors(
-            &mut grant,
-            mirrors,
-            mints_unsigned,
-            &consent,
-        ));
-
-        let (mint, bearer) = terms::with_new_bearer(grant, &consent)?;
+        let mints_unsigned = match viewer {
+            Viewer::Token(token, _) => token.mint.as_ref() == Some(&consent.terms.consent_id),
+            Viewer::Local(_) | Viewer::Bearer(_) => false,
+        };
+        let Draft {
+            mint,
+            bearer,
+            notices,
+            policies,
+        } = Draft::of(cx, self, &consent, parent, mints_unsigned)?;
         let outcome = if is_dry_run {
             filing::rehearse(cx, viewer, &Terms::Mint(mint.clone()))?;
             MintOutcome::preview(*mint, &policies)?

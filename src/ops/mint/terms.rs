@@ -5,13 +5,9 @@ use crate::{
     decide::{
         admit::MAX_TTL_SECONDS,
         chain::{self, Chain},
-        risks::risks,
     },
     host,
-    model::{
-        BEARER_PREFIX, Code, Consent, Error, GrantTerms, Limits, MintTerms, Result, Secret,
-        TaskRefs, Time, Usd, text,
-    },
+    model::{Code, Consent, Error, GrantTerms, Limits, Result, TaskRefs, Time, Usd, text},
 };
 use std::collections::BTreeSet;
 
@@ -81,20 +77,6 @@ pub fn fill_in(
             .or(above.map(|above| above.max_cost_usd))
             .unwrap_or(Usd::ZERO),
     })
-}
-
-/// The terms to file for a grant, and the bearer that it will have.
-pub fn with_new_bearer(grant: GrantTerms, consent: &Consent) -> Result<(Box<MintTerms>, Secret)> {
-    let bearer = Secret::new(BEARER_PREFIX, host::random()?);
-    let mint = MintTerms {
-        grant_id: host::fresh()?,
-        principal_ref: consent.terms.principal_ref.clone(),
-        secret_sha256: bearer.digest(),
-        risks_shown: risks(&grant),
-        grant,
-        workload: None,
-    };
-    Ok((Box::new(mint), bearer))
 }
 
 fn given_or_inherited<T: Ord + Clone>(

@@ -22,8 +22,7 @@ impl Rejection {
     /// It says nothing for a proposal that has another status.
     pub(in crate::ops) fn of(cx: &Cx, proposal: &Proposal) -> Result<Self> {
         if proposal.status == ProposalStatus::Rejected
-            && let Some(seq) = proposal.settled_seq
-            && let Some(Entry { event, .. }) = cx.tx.entry(seq)?
+            && let Some(Entry { event, .. }) = cx.tx.entry_that_settled(proposal)?
             && let Event::Rejected {
                 reason_sha256,
                 withdrawn,

@@ -11,7 +11,7 @@ use crate::{
     },
     ledger::Selection,
     model::{
-        AgentId, Digest, Entry, Error, Event, Grant, Policy, Principal, PrincipalRef, Proposal,
+        AgentId, Digest, Error, Event, Grant, Policy, Principal, PrincipalRef, Proposal,
         ProposalId, ProposalRef, ProposalStatus, PushPreview, Result, RuleTerms, Run, State, Terms,
         Time, Via, WorkloadIdentity, is_default,
     },
@@ -130,6 +130,7 @@ impl ProposalView {
     }
 }
 
+/// Whose signatures would bring the proposal nearer to taking effect.
 fn awaited(cx: &Cx, proposal: &Proposal, quorums: &Quorums) -> Result<Approvers> {
     let Proposal { terms, signers, .. } = proposal;
     if !quorums.bind() || (Quorums::take_an_admin_first(terms) && signers.is_empty()) {
@@ -207,14 +208,10 @@ fn asking_agent(cx: &Cx, terms: &Terms) -> Result<Option<AgentId>> {
     Ok(Some(grant.terms.actor_agent_id.clone()))
 }
 
-/// The objective of the innermost run that has one. The decision that filed an action is the next entry, and names its runs.
+/// For an action, the objective of the innermost of its runs that has one.
 fn objective(cx: &Cx, proposal: &Proposal) -> Result<Option<String>> {
-    if matches!(proposal.terms, Terms::Action { .. })
-        && let Some(Entry {
-            event: Event::Decided(decided),
-            ..
-        }) = cx.tx.entry(proposal.filed_seq + 1)?
-        && decided.proposal_id.as_ref() == Some(&proposal.proposal_id)
+    if let Some(entry) = cx.tx.decision_that_filed(proposal)?
+        && let Event::Decided(decided) = entry.event
     {
         for run_id in decided.within.ids() {
             if let Some(digest) = &cx.tx.need::<Run>(run_id)?.terms.objective_sha256 {

@@ -3,7 +3,7 @@
 use super::view::RunView;
 use crate::{
     decide::{chain::Chain, runs},
-    model::{Cause, Code, Error, EvidenceRef, Lease, Result, Run, RunDetails, RunId, RunState},
+    model::{Cause, Code, Error, EvidenceRef, Result, Run, RunDetails, RunId, RunState},
     ops::{
         Access, Credentials, Operation,
         callers::{Caller, Viewer, attribution_of, check_supervisor, presented_chain},
@@ -71,7 +71,8 @@ impl Operation for Close {
 }
 
 impl Closer {
-    /// The bearer, if it is of the run's own grant or works in some run. Leases then decide what it may close.
+    /// The bearer, if it is of the run's own grant or works in some run. Such a bearer may close only the run that it
+    /// holds or created, whatever key or token comes with it.
     fn bearer_bound_by_leases(&self, run: &Run) -> Option<&Chain> {
         let bearer = self.bearer.as_ref()?;
         let is_bound = bearer.grant.grant_id == run.grant_id || !bearer.runs.is_empty();
@@ -81,7 +82,7 @@ impl Closer {
 
 fn check_is_worker_or_creator(bearer: &Chain, run: &Run) -> Result<()> {
     let lease = bearer.lease();
-    let is_worker = lease == Some(present_lease(run));
+    let is_worker = lease == Some(run.lease());
     let is_creator = lease == run.terms.within;
     if bearer.grant.grant_id == run.grant_id && (is_worker || is_creator) {
         return Ok(());
@@ -143,7 +144,7 @@ fn check_bearer_may_complete(cx: &Cx, bearer: &Chain, run: &Run, run_chain: &Cha
     }
     check_supervisor(run, None)?;
     let run_id = &run.run_id;
-    let is_present_lease = bearer.is_lease_bearer && bearer.lease() == Some(present_lease(run));
+    let is_present_lease = bearer.is_lease_bearer && bearer.lease() == Some(run.lease());
     Code::LeaseLost.unless(
         is_present_lease || run.state != RunState::Active,
         format_args!("a worker holds {run_id}, and only its lease completes it"),
@@ -171,13 +172,6 @@ fn check_outcomes_are_recorded(cx: &Cx, run: &Run) -> Result<()> {
         format_args!("{intent_id} has no outcome yet"),
         format_args!("delegation action finish {intent_id} --outcome succeeded"),
     ))
-}
-
-fn present_lease(run: &Run) -> Lease {
-    Lease {
-        run_id: run.run_id.clone(),
-        generation: run.generation,
-    }
 }
 
 fn not_its_run(run: &Run) -> Error {
