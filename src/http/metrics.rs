@@ -9,7 +9,7 @@ use std::{
     collections::BTreeMap,
     fmt::Display,
     sync::{
-        Mutex, MutexGuard,
+        Mutex,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
@@ -77,17 +77,13 @@ impl Metrics {
             None => {}
         }
         let seconds = took.as_secs_f64();
-        let mut routes = self.routes();
+        let mut routes = lock(&self.routes);
         let counts = routes.entry((route.path, route.method)).or_default();
         *counts.by_status.entry(status).or_default() += 1;
         counts.seconds += seconds;
         for (within, bound) in counts.within.iter_mut().zip(BUCKETS) {
             *within += u64::from(seconds <= bound);
         }
-    }
-
-    fn routes(&self) -> MutexGuard<'_, BTreeMap<(&'static str, &'static str), RouteCounts>> {
-        lock(&self.routes)
     }
 
     /// The whole page.
@@ -166,7 +162,7 @@ impl Metrics {
     }
 
     fn render_requests(&self, page: &mut Page) {
-        let routes = self.routes();
+        let routes = lock(&self.routes);
         let labels =
             |(path, method): &(&str, &str)| format!("method=\"{method}\",route=\"{path}\"");
         page.family("requests_total", "counter", "Requests that were answered.");

@@ -9,8 +9,18 @@ use crate::{
 use axum::{
     body::Bytes,
     extract::{RawPathParams, rejection::RawPathParamsRejection},
-    http::request::Parts,
+    http::{HeaderMap, header::AUTHORIZATION, request::Parts},
 };
+
+/// The token in the Authorization header. Under another scheme it is empty, and so is refused as an unknown one.
+pub fn token(headers: &HeaderMap) -> Option<Secret> {
+    let value = headers.get(AUTHORIZATION)?.to_str().unwrap_or_default();
+    let token = match value.split_once(' ') {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token,
+        _ => "",
+    };
+    Some(Secret::presented(token))
+}
 
 pub fn credentials<O: Routed>(head: &Parts, tenant: &Tenant) -> Result<Credentials> {
     let header = |name: &str| {
@@ -18,14 +28,8 @@ pub fn credentials<O: Routed>(head: &Parts, tenant: &Tenant) -> Result<Credentia
             .get(name)
             .map(|value| value.to_str().unwrap_or_default())
     };
-    let token = header("authorization").map(|value| {
-        value
-            .split_once(' ')
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-    });
-    let token = token.map(|given| Secret::presented(given.unwrap_or_default().1));
     let credentials = Credentials {
-        token,
+        token: token(&head.headers),
         bearer: header(headers::BEARER).map(Secret::presented),
         local: None,
         job: None,

@@ -1,6 +1,7 @@
 //! The HTTP status that goes with each error.
 
 use crate::model::Code;
+use axum::http::StatusCode;
 
 /// It follows the exit status, except where HTTP has a closer word.
 pub fn status(code: Code) -> u16 {
@@ -13,4 +14,9 @@ pub fn status(code: Code) -> u16 {
         (_, 77) => 403,
         _ => 503,
     }
+}
+
+/// A status as axum takes it.
+pub fn typed(status: u16) -> StatusCode {
+    StatusCode::from_u16(status).unwrap_or(StatusCode::SERVICE_UNAVAILABLE)
 }

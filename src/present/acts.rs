@@ -13,7 +13,10 @@ pub fn of_decision(decided: &Decided) -> String {
     let mut line = match deciding.as_slice() {
         [] => decided.action.to_string(),
         [only] => in_words(only),
-        several => format!("one of {}", some_of(several.iter().copied().map(in_words))),
+        several => format!(
+            "one of {}",
+            first_few(several.iter().copied().map(in_words))
+        ),
     };
     // Each action has a list of its own, so that many of one kind cannot push another out of view.
     let mut outward: BTreeMap<&ActionId, Vec<&Act>> = BTreeMap::new();
@@ -23,12 +26,12 @@ pub fn of_decision(decided: &Decided) -> String {
         }
     }
     for acts in outward.into_values() {
-        line += &format!(", with {}", some_of(acts.into_iter().map(in_words)));
+        line += &format!(", with {}", first_few(acts.into_iter().map(in_words)));
     }
     line
 }
 
-/// The log does not have the class of an action that a policy declares, so any of those may be.
+/// The log does not say which class a policy gave to an action of its own, so each of those counts as outward.
 fn is_outward(act: &Act) -> bool {
     builtin(&act.action).is_none_or(|known| known.class == Class::Outward)
 }
@@ -39,8 +42,8 @@ fn in_words(act: &Act) -> String {
         return judged.to_string();
     }
     let mut gravest_first = Vec::from_iter(&act.refs);
-    gravest_first.sort_by_key(|pushed| !(pushed.force || pushed.delete));
-    let refs = some_of(gravest_first.into_iter().map(ref_in_words));
+    gravest_first.sort_by_key(|pushed| !pushed.may_drop_commits());
+    let refs = first_few(gravest_first.into_iter().map(ref_in_words));
     format!("{judged} [{refs}]")
 }
 
@@ -51,15 +54,6 @@ fn ref_in_words(pushed: &PushedRef) -> String {
     }
 }
 
-fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(MAX_NAMED);
-    let named = items.take(MAX_NAMED).collect::<Vec<_>>();
-    match more {
-        0 => named.join("; "),
-        _ => format!(
-            "{}; {}",
-            named.join("; "),
-            text::count(more as u64, "other")
-        ),
-    }
+fn first_few(items: impl Iterator<Item = String>) -> String {
+    text::first_few(items, MAX_NAMED).join("; ")
 }

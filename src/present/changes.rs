@@ -1,7 +1,11 @@
 //! The files and refs that changed in one asset.
 
-use crate::model::{AbsolutePath, text::visible};
+use crate::model::{
+    AbsolutePath,
+    text::{count, visible},
+};
 use serde::Serialize;
+use std::fmt::{self, Display};
 
 /// How many files and refs changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -77,6 +81,22 @@ impl Changes {
                 Change::Deleted => self.deleted += 1,
             }
         }
+    }
+}
+
+impl Display for Changes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            added,
+            changed,
+            deleted,
+            refs,
+        } = *self;
+        write!(
+            f,
+            "{added} added, {changed} changed, {deleted} deleted, {}",
+            count(refs, "ref")
+        )
     }
 }
 

@@ -97,11 +97,7 @@ fn print_text(decision: &Decision, output: Output) -> Result<()> {
         return Ok(());
     }
     let id = match decision.answer.decision {
-        Disposition::Allow => decision
-            .permit
-            .as_ref()
-            .and_then(|permit| permit.intent_id())
-            .map(|id| &**id),
+        Disposition::Allow => intent_of(decision),
         Disposition::Propose => decision.proposal_id.as_deref(),
         Disposition::Deny => None,
     };
@@ -112,14 +108,15 @@ fn print_text(decision: &Decision, output: Output) -> Result<()> {
     Ok(())
 }
 
+/// The id of the action that it began, if it began one.
+fn intent_of(decision: &Decision) -> Option<&str> {
+    Some(decision.permit.as_ref()?.intent_id()?)
+}
+
 fn in_words(decision: &Decision) -> String {
     let answer = &decision.answer;
     let mut line = format!("{} {}", answer.decision, JudgedAct::of_decision(decision));
-    if let Some(intent_id) = decision
-        .permit
-        .as_ref()
-        .and_then(|permit| permit.intent_id())
-    {
+    if let Some(intent_id) = intent_of(decision) {
         line += &format!(", as {intent_id}");
     }
     let line = text::visible(format!("{line}: {} [{}]", answer.message, answer.reason));

@@ -1,15 +1,13 @@
 //! An entry of the log. It is described here alone, for `audit list`, `audit why`, the report and the console.
 
-use super::{acts, card::Card, names::Names, proposal, story, workload};
+use super::{acts, names::Names, proposal};
 use crate::{
     decide::containment,
     model::{
         Decided, Digest, Disposition, Entry, Event, GRANT_MINT, Proof, ProposalId, ProposalRef,
-        RunChange, WorkloadIdentity, text,
+        RunChange, text,
     },
-    ops::audit::Provenance,
 };
-
 use std::collections::BTreeMap;
 
 const MAX_LISTED_CHARS: usize = 200;
@@ -179,7 +177,7 @@ pub fn describe(event: &Event, names: &Names) -> Described {
     Described { what, detail }
 }
 
-/// An approval that only names a grant must not read like the one that made it.
+/// What an approval was of. That of an action names its grant too, and must not read as if it had made that grant.
 fn approved_subject(about: &ProposalRef, names: &Names) -> String {
     if about.subject.grant_id.is_some() && about.intent != GRANT_MINT {
         return format!("{} {}", about.intent, about.proposal_id);
@@ -285,56 +283,4 @@ pub fn row(entry: &Entry, texts: &BTreeMap<Digest, String>, names: &Names) -> [S
         what.into(),
         with_text(detail, text),
     ]
-}
-
-/// An entry, with the chain of authority behind it.
-pub fn why(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
-    story::with_steps(facts(entry, provenance, names), &provenance.story, names)
-}
-
-/// An entry, with what it asked for and whom it stands on.
-pub fn facts(entry: &Entry, provenance: &Provenance, names: &Names) -> Card {
-    let Described { what, detail } = describe(&entry.event, names);
-    let agent = provenance.agent.as_ref().map(|agent| match &agent.label {
-        Some(label) => format!("{label} ({})", agent.agent_id),
-        None => agent.agent_id.to_string(),
-    });
-    let grant = provenance.grant.as_ref().map(|view| {
-        format!(
-            "{}, {}, now {}",
-            view.grant.grant_id, view.terms.level, view.status
-        )
-    });
-    let was_erased = entry.event.kept_command().is_some() && provenance.command.is_none();
-    let card = Card::new(format!("Entry {}, at {}", entry.seq, entry.at.brief()))
-        .line("What", format!("{what}: {detail}"))
-        .verbatim("Command", provenance.command.as_deref().unwrap_or_default())
-        .list(
-            "Command",
-            was_erased.then_some("erased since; `delegation audit list` shows each erasure"),
-        );
-    story::with_request(card, &provenance.story)
-        .list("Agent", agent)
-        .list(
-            "For",
-            provenance
-                .principal
-                .as_ref()
-                .map(|principal| names.of(&principal.principal_ref)),
-        )
-        .list(
-            "Workload",
-            job_behind(entry, provenance).map(workload::line),
-        )
-        .list("Grant", grant)
-}
-
-/// A grant that was never approved has no view, and then only its filing names the job.
-fn job_behind<'a>(entry: &'a Entry, provenance: &'a Provenance) -> Option<&'a WorkloadIdentity> {
-    if let Event::Filed { terms, .. } = &entry.event
-        && let Some(job) = terms.job()
-    {
-        return Some(job);
-    }
-    provenance.grant.as_ref()?.workload.as_ref()
 }

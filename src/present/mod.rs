@@ -17,6 +17,7 @@ mod output;
 pub mod policy;
 pub mod principal;
 pub mod proposal;
+pub mod provenance;
 mod push;
 mod push_question;
 pub mod question;

@@ -2,13 +2,12 @@
 
 use crate::{
     client::Client,
-    model::{Result, text},
+    model::{PrincipalRef, Result, text},
     ops::principals::{NameList, ShowNames},
 };
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
-const REF_PREFIX: &str = "uid_hash:";
 const MAX_NAMES: usize = 1000;
 
 /// The names of the principals whom one document mentions, by their short refs.
@@ -28,7 +27,7 @@ impl Names {
     ) -> Self {
         let json = serde_json::to_string(document).unwrap_or_default();
         let starts = json
-            .match_indices(REF_PREFIX)
+            .match_indices(PrincipalRef::PREFIX)
             .filter_map(|(start, _)| json.get(start..));
         let refs: BTreeSet<String> = starts.map(text::short).collect();
         if refs.is_empty() {
@@ -57,26 +56,30 @@ impl Names {
         )
     }
 
-    /// A principal's name with their short ref. A name is anybody's words, so it never stands alone.
-    /// Any other id is given back as it is.
+    /// A principal's name with their short ref. Any other id is given back as it is.
     pub fn of(&self, who: &str) -> String {
         let short = text::short(who);
-        match self.0.get(&short) {
-            Some(name) => format!("{} ({short})", text::visible(name)),
-            None => short,
-        }
+        labelled(self.0.get(&short), &short)
     }
 
     /// A sentence, with each ref in it, short or full, made into a name with a short ref.
     pub fn in_text(&self, sentence: &str) -> String {
-        let mut parts = sentence.split(REF_PREFIX);
+        let mut parts = sentence.split(PrincipalRef::PREFIX);
         let mut named = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             let after_digits = part.trim_start_matches(|c: char| c.is_ascii_hexdigit());
             let digits = part.strip_suffix(after_digits).unwrap_or_default();
-            named += &self.of(&format!("{REF_PREFIX}{digits}"));
+            named += &self.of(&format!("{}{digits}", PrincipalRef::PREFIX));
             named += after_digits;
         }
         named
+    }
+}
+
+/// An id, after its label if it has one. A label is anybody's words, so it never stands alone.
+pub fn labelled(label: Option<&String>, id: &str) -> String {
+    match label {
+        Some(label) => format!("{} ({id})", text::visible(label)),
+        None => id.into(),
     }
 }

@@ -59,14 +59,17 @@ impl<'a> Push<'a> {
     pub fn add_to(&self, card: Card, room: Room) -> Card {
         let mut card = card.list("Remote", &self.act.destination);
         let mut refs: Vec<&PushedRef> = self.act.refs.iter().collect();
-        refs.sort_by_key(|pushed| !is_grave(pushed));
+        refs.sort_by_key(|pushed| !pushed.may_drop_commits());
         let (shown, left_out) = refs.split_at(refs.len().min(room.refs));
         for pushed in shown {
             card = self.add_ref(card, pushed, room);
         }
         if !left_out.is_empty() {
             let more = text::count(left_out.len() as u64, "more ref");
-            let grave = left_out.iter().filter(|pushed| is_grave(pushed)).count();
+            let grave = left_out
+                .iter()
+                .filter(|pushed| pushed.may_drop_commits())
+                .count();
             card = card.line("NOT SHOWN", format!("{more}, {grave} forced or deleted"));
         }
         let Some(preview) = self.preview else {
@@ -106,10 +109,6 @@ impl<'a> Push<'a> {
         }
         add_changes(add_commits(card, "Gains", commits, room), changes, room)
     }
-}
-
-fn is_grave(pushed: &PushedRef) -> bool {
-    pushed.force || pushed.delete
 }
 
 fn movement(pushed: &PushedRef) -> String {

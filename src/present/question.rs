@@ -30,10 +30,7 @@ pub fn action(
         return card;
     };
     let id = &proposal.about.proposal_id;
-    let command = request
-        .command_sha256
-        .as_ref()
-        .map_or("", |digest| proposal::signed_text(proposal, digest));
+    let command = proposal::command(proposal, request);
     if let Some(push) = Push::of(proposal) {
         let question = PushQuestion {
             push,
@@ -59,10 +56,6 @@ pub fn action(
     let places: BTreeSet<&str> = asking
         .filter_map(|act| act.destination.as_deref().or(act.path.as_deref()))
         .collect();
-    let more_places = places
-        .len()
-        .checked_sub(MAX_PLACES)
-        .filter(|more| *more > 0);
     let gravest = asks
         .iter()
         .map(|kind| builtin(&kind.action).map_or(Class::Outward, |known| known.class))
@@ -76,8 +69,7 @@ pub fn action(
             is_cut
                 .then(|| format!("THERE IS MORE. Read it all with: delegation proposal show {id}")),
         )
-        .lines("Touches", places.iter().take(MAX_PLACES))
-        .list("", more_places.map(|more| format!("and {more} more")))
+        .lines("Touches", text::first_few(places, MAX_PLACES))
         .list("Context", fitting_context(proposal, request, id))
         .list("Cost", request.cost_usd.map(|cost| format!("${cost}")))
         .line("Why", &decision.answer.message)

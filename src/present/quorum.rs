@@ -11,7 +11,8 @@ pub fn with_quorums(mut card: Card, proposal: &ProposalView, names: &Names) -> C
     for quorum in &proposal.quorums {
         card = card.line("Needs", needs(quorum, names));
         if !quorum.is_met() {
-            card = card.list("May sign", some_of(&quorum.may_sign, names));
+            let people = quorum.may_sign.iter().map(|who| names.of(who));
+            card = card.list("May sign", text::first_few(people, MAX_NAMED));
         }
     }
     card.list("Signed", proposal.signers.iter().map(|who| names.of(who)))
@@ -32,19 +33,6 @@ fn needs(quorum: &Quorum, names: &Names) -> String {
         line += &format!(". The requester, {}, does not count", names.of(requester));
     }
     line
-}
-
-/// The first few people by name, and how many more there are.
-pub fn some_of(people: &[impl std::ops::Deref<Target = str>], names: &Names) -> Vec<String> {
-    let mut named: Vec<_> = people
-        .iter()
-        .take(MAX_NAMED)
-        .map(|who| names.of(who))
-        .collect();
-    if people.len() > MAX_NAMED {
-        named.push(format!("and {} more", people.len() - MAX_NAMED));
-    }
-    named
 }
 
 /// The signatures that a proposal still lacks, such as `1 more of release`. None if no quorum lacks any.

@@ -3,13 +3,12 @@
 use super::{card::Card, confinement, entry, grant, names::Names, table::Table};
 use crate::{
     decide::runs,
-    model::{Cause, RunState, Secret, Span},
+    model::{Cause, RunState, Secret, Span, text::used_of},
     ops::{
         digest::{RunDigest, Tally},
         runs::RunView,
     },
 };
-use std::fmt::Display;
 
 /// A list of runs.
 pub fn table<'a>(runs: impl IntoIterator<Item = &'a RunView>) -> Table {
@@ -100,13 +99,6 @@ pub(super) fn state(run: &RunView) -> String {
     match &run.reason {
         Some(reason) if reason != run.state.as_str() => format!("{} ({reason})", run.state),
         _ => run.state.to_string(),
-    }
-}
-
-fn used_of<T: Display>(used: T, cap: Option<T>) -> String {
-    match cap {
-        Some(cap) => format!("{used}/{cap}"),
-        None => used.to_string(),
     }
 }
 

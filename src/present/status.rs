@@ -101,7 +101,7 @@ fn grant_row(GrantView { grant, terms, .. }: &GrantView) -> [String; 5] {
         grant.grant_id.to_string(),
         terms.level.to_string(),
         grant::time_left(grant.expires_at),
-        grant::used_of(grant.action_count, grant.max_actions),
+        text::used_of(grant.action_count, grant.action_cap()),
         text::list(&terms.assets),
     ]
 }

@@ -13,15 +13,13 @@ const MAX_OTHER_ACTS: usize = 5;
 
 /// Adds what was asked for, beyond what the entry's own line says.
 pub fn with_request(card: Card, story: &Story) -> Card {
-    let others = story.other_acts.iter().take(MAX_OTHER_ACTS);
-    let more = story.other_acts.len().saturating_sub(MAX_OTHER_ACTS);
+    let others = story.other_acts.iter().map(JudgedAct::of_act);
     let context = story
         .context
         .iter()
         .map(|(key, value)| format!("{key}={}", value.as_deref().unwrap_or("(not kept)")));
     card.list("Act", story.act.as_ref().map(JudgedAct::of_act))
-        .lines("With", others.map(JudgedAct::of_act))
-        .list("", (more > 0).then(|| format!("and {more} more")))
+        .lines("With", text::first_few(others, MAX_OTHER_ACTS))
         .bullets("Context", context)
 }
 

@@ -3,7 +3,7 @@
 use super::changes::{AssetChanges, Changes, Reason};
 use crate::model::{
     AbsolutePath, RunId,
-    text::{count, visible},
+    text::{visible, visible_but_for_tabs},
 };
 use serde::Serialize;
 
@@ -82,17 +82,7 @@ impl Diff {
 
     /// The list of changes, and then any patches.
     pub fn text(&self) -> String {
-        let Changes {
-            added,
-            changed,
-            deleted,
-            refs,
-        } = self.changes;
-        let mut lines = vec![format!(
-            "While {} was live: {added} added, {changed} changed, {deleted} deleted, {}.",
-            self.run_id,
-            count(refs, "ref")
-        )];
+        let mut lines = vec![format!("While {} was live: {}.", self.run_id, self.changes)];
         lines.extend(warnings(self.end, &self.without_snapshots));
         for asset in &self.assets {
             lines.extend(asset.lines(["added", "changed", "deleted"]));
@@ -103,10 +93,6 @@ impl Diff {
         }
         lines.join("\n")
     }
-}
-
-fn visible_but_for_tabs(line: &str) -> String {
-    line.split('\t').map(visible).collect::<Vec<_>>().join("\t")
 }
 
 impl Undone {

@@ -16,7 +16,7 @@ use crate::{
         evidence::GatherEvidence,
         steps::Append,
     },
-    present::{Table, entry, verification},
+    present::{Table, entry, provenance, verification},
 };
 use serde_json::value::RawValue;
 
@@ -91,7 +91,7 @@ impl Command {
                 let provenance = invocation.client.call(why)?;
                 let entry = read(&provenance.entry)?;
                 invocation.show(&provenance, None, |names| {
-                    entry::why(&entry, &provenance, names)
+                    provenance::card(&entry, &provenance, names)
                 })
             }
             Self::Evidence(gather) => export::evidence(&mut invocation.client, &gather.grant_id),

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     host::home::Home,
     http::{
-        status_code::status,
+        status_code::{self, status},
         worker::{Lane, Reply, Worker},
     },
     model::{Code, Result},
@@ -22,7 +22,7 @@ use crate::{
 use axum::{
     Extension, Router,
     extract::{RawPathParams, Request},
-    http::{StatusCode, header},
+    http::header,
     middleware,
     response::{Html, Redirect},
     routing::{MethodRouter, get},
@@ -101,10 +101,7 @@ fn page(screen: Screen, reader: Arc<Worker>, own_machine: Option<Home>) -> Metho
                 Err(error) if error.code == Code::Unauthenticated => (401, frame::sign_in()),
                 Err(error) => (status(error.code), frame::trouble(&error)),
             };
-            (
-                StatusCode::from_u16(code).unwrap_or(StatusCode::SERVICE_UNAVAILABLE),
-                Html(page),
-            )
+            (status_code::typed(code), Html(page))
         },
     )
 }

@@ -4,7 +4,8 @@ use super::site::{Origin, Site};
 use crate::{
     host::{self, lock},
     http::{
-        status_code::status,
+        reading,
+        status_code::{self, status},
         worker::{Lane, Worker},
     },
     model::{
@@ -20,7 +21,7 @@ use crate::{
 use axum::{
     Extension, Router,
     body::Bytes,
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, header},
     response::{IntoResponse, Response},
     routing::post,
 };
@@ -91,13 +92,7 @@ impl SignIns {
     }
 
     async fn make_link(&self, headers: &HeaderMap) -> Result<Response> {
-        let given = headers
-            .get(header::AUTHORIZATION)
-            .and_then(|value| value.to_str().ok());
-        let token = given
-            .and_then(|value| value.strip_prefix("Bearer "))
-            .map(Secret::presented);
-        let token = token.ok_or_else(Credentials::lacking)?;
+        let token = reading::token(headers).ok_or_else(Credentials::lacking)?;
         let credentials = Credentials {
             token: Some(token.clone()),
             ..Credentials::default()
@@ -148,11 +143,7 @@ impl SignIns {
                 "delegation console",
             ));
         };
-        Ok((
-            origin.cookie(link.token.reveal(), SIGN_IN_SECONDS),
-            as_json(&json!({}))?,
-        )
-            .into_response())
+        Ok((origin.cookie(&link.token), as_json(&json!({}))?).into_response())
     }
 }
 
@@ -168,7 +159,7 @@ fn terms_for_passkey(origin: &Origin, body: &[u8]) -> Result<Response> {
     };
     let terms_sha256 = Digest::of_json(&Terms::TokenIssue(terms.clone()))?;
     let answer = as_json(&json!({ "terms": terms, "terms_sha256": terms_sha256 }))?;
-    Ok((origin.cookie(token.reveal(), SIGN_IN_SECONDS), answer).into_response())
+    Ok((origin.cookie(&token), answer).into_response())
 }
 
 fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
@@ -189,8 +180,7 @@ fn as_json(value: &impl serde::Serialize) -> Result<Response> {
 
 fn answer(result: Result<Response>) -> Response {
     result.unwrap_or_else(|error: Error| {
-        let code =
-            StatusCode::from_u16(status(error.code)).unwrap_or(StatusCode::SERVICE_UNAVAILABLE);
+        let code = status_code::typed(status(error.code));
         (code, as_json(&error).unwrap_or_default()).into_response()
     })
 }

@@ -3,6 +3,7 @@
 use crate::{
     client::headers,
     model::{Code, Secret, text},
+    ops::sign_ins::SIGN_IN_SECONDS,
 };
 use axum::{
     extract::{Request, State},
@@ -61,8 +62,8 @@ impl Origin {
         )
     }
 
-    /// The header that signs a browser in for that long. With no time, it signs it out.
-    pub(super) fn cookie(&self, token: &str, seconds: u64) -> [(header::HeaderName, String); 1] {
+    /// The header that signs a browser in.
+    pub(super) fn cookie(&self, token: &Secret) -> [(header::HeaderName, String); 1] {
         let secure = if self.0.scheme() == "https" {
             "; Secure"
         } else {
@@ -70,8 +71,9 @@ impl Origin {
         };
         // It is `Lax`, so that a notification's link arrives signed in. No GET changes anything.
         let cookie = format!(
-            "{}={token}; Path=/console; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}",
-            self.cookie_name()
+            "{}={}; Path=/console; Max-Age={SIGN_IN_SECONDS}; HttpOnly; SameSite=Lax{secure}",
+            self.cookie_name(),
+            token.reveal()
         );
         [(header::SET_COOKIE, cookie)]
     }

@@ -61,8 +61,7 @@ impl Visit<'_, '_> {
     /// A field of the query, if it was given.
     pub fn field<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
         let parsed = self.asked.query.get(name).map(|text| text.parse::<T>());
-        let parsed = parsed.transpose().map_err(|error| error.to_string());
-        parsed.explain(
+        parsed.transpose().explain(
             Code::Invalid,
             format_args!("`{name}` in the address"),
             "check the link",
@@ -71,11 +70,7 @@ impl Visit<'_, '_> {
 
     /// The parameter of the route.
     pub fn parameter<T: FromStr<Err: Display>>(&self) -> Result<T> {
-        let parsed = self
-            .asked
-            .parameter
-            .parse::<T>()
-            .map_err(|error| error.to_string());
+        let parsed = self.asked.parameter.parse::<T>();
         parsed.explain(Code::Invalid, "the address", "check the link")
     }
 }

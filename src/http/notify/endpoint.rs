@@ -2,11 +2,11 @@
 
 use super::{
     notice::{Message, Notice},
-    settings::{Format, is_private},
+    settings::Format,
 };
 use crate::{
     host,
-    model::{Code, Explain, Result},
+    model::{Code, Explain, Result, is_protected},
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
 use hmac::{Hmac, KeyInit, Mac};
@@ -48,7 +48,7 @@ impl Endpoint {
         };
         let url = Url::parse(&url).ok();
         let Some(url) =
-            url.filter(|url| is_private(url) && url.as_str().parse::<ureq::http::Uri>().is_ok())
+            url.filter(|url| is_protected(url) && url.as_str().parse::<ureq::http::Uri>().is_ok())
         else {
             let cause = format!("{URL_VARIABLE} is not an address that notices can go to");
             return Err(Code::Invalid.because(

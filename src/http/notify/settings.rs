@@ -1,6 +1,6 @@
 //! The flags of `serve` that say whom to tell, and how.
 
-use crate::model::{Span, is_loopback};
+use crate::model::{Span, is_protected};
 use std::path::PathBuf;
 use url::Url;
 
@@ -42,11 +42,6 @@ impl Settings {
     }
 }
 
-/// Whether nobody on the way can read what is sent there.
-pub fn is_private(url: &Url) -> bool {
-    url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
-}
-
 fn public_url(text: &str) -> Result<Url, &'static str> {
     let is_bare = |url: &Url| {
         url.username().is_empty()
@@ -56,6 +51,6 @@ fn public_url(text: &str) -> Result<Url, &'static str> {
     };
     let url = Url::parse(text)
         .ok()
-        .filter(|url| is_private(url) && is_bare(url));
+        .filter(|url| is_protected(url) && is_bare(url));
     url.ok_or("expected https://HOST or http://127.0.0.1:PORT, with no user, query or fragment")
 }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     model::{Entry, Error, Event, Result, Tag, Time, text},
     ops::audit::{Entries, Provenance},
-    present::{Names, entry, lane::Lane, story},
+    present::{Names, entry, lane::Lane, provenance, story},
 };
 use maud::{Markup, html};
 use std::collections::BTreeMap;
@@ -89,10 +89,8 @@ pub fn refusal(error: &Error) -> Markup {
 
 /// The entries, newest first. A page with fewer than `full` that has a cursor is from a search that ran out of time.
 pub fn rows(query: &Query, found: &Entries, full: u64, names: &Names) -> Result<Markup> {
-    let mut entries = Vec::new();
-    for line in found.entries.iter().rev() {
-        entries.push(Entry::read(line.get().as_bytes())?);
-    }
+    let mut entries = found.read()?;
+    entries.reverse();
     let stopped_at = found.next_cursor.filter(|_| (entries.len() as u64) < full);
     Ok(html! {
         @if !entries.is_empty() {
@@ -127,8 +125,8 @@ pub fn rows(query: &Query, found: &Entries, full: u64, names: &Names) -> Result<
 pub fn entry(provenance: &Provenance, names: &Names) -> Result<Page> {
     let line = provenance.entry.get();
     let entry = Entry::read(line.as_bytes())?;
-    let facts =
-        entry::facts(&entry, provenance, names).list("Result", story::result(&provenance.story));
+    let facts = provenance::facts(&entry, provenance, names)
+        .list("Result", story::result(&provenance.story));
     let grant_id = provenance.grant.as_ref().map(|view| &view.grant.grant_id);
     let body = html! {
         p { (time(entry.at)) span.faint { " UTC" } }

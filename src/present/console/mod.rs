@@ -9,6 +9,7 @@ pub mod history;
 pub mod now;
 pub mod parts;
 pub mod policy;
+mod remaining;
 pub mod run;
 pub mod run_changes;
 pub mod waiting;

@@ -21,7 +21,7 @@ pub fn rows(card: &Card) -> Markup {
     html! {
         dl {
             @for row in &card.rows {
-                // A card shouts what must not be missed.
+                // A label in capitals marks a row that must not be missed.
                 @let is_warning = row.label.len() > 1 && !row.label.contains(char::is_lowercase);
                 dt.warning[is_warning] { (row.label) }
                 dd.warning[is_warning] { (lines_of(row)) }
@@ -53,7 +53,7 @@ pub fn diff(patch: &str) -> Markup {
     html! {
         pre.diff tabindex="0" role="region" aria-label="The changes" {
             @for line in patch.split_terminator('\n') {
-                span class=[kind_of(line)] { (Vec::from_iter(line.split('\t').map(text::visible)).join("\t")) }
+                span class=[kind_of(line)] { (text::visible_but_for_tabs(line)) }
             }
         }
     }

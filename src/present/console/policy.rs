@@ -13,7 +13,7 @@ use crate::{
         text::{self, visible},
     },
     ops::{agents::Identity, policies::Narrow, principals::PrincipalView, rules::RuleView},
-    present::{Names, decision::JudgedAct, policy, rule},
+    present::{Names, decision::JudgedAct, names::labelled, policy, rule},
 };
 use maud::{Markup, html};
 
@@ -56,10 +56,6 @@ pub fn page(outlook: &Outlook, me: &PrincipalView, names: &Names) -> Page {
         title: "Policy".into(),
         body,
     }
-}
-
-fn labelled(label: Option<&String>, id: &str) -> String {
-    visible(label.map_or(id.into(), |label| format!("{label} ({id})")))
 }
 
 fn chooser(

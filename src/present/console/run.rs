@@ -4,7 +4,7 @@ use super::{
     frame::{Page, Tab},
     now::{self, Listed},
     parts::{self, live},
-    run_changes,
+    remaining, run_changes,
 };
 use crate::{
     model::{
@@ -101,7 +101,7 @@ fn summary(Run { digest, grant, .. }: &Run, me: &PrincipalView, names: &Names) -
         .list("Used", used)
         .list(
             "Budget",
-            (view.state == RunState::Active).then(|| now::left_of_run(view, grant)),
+            (view.state == RunState::Active).then(|| remaining::of_run(view, grant)),
         )
         .list("Exit", view.exit_status)
         .list("WARNING", run::unchecked(digest));
@@ -149,36 +149,29 @@ fn question(question: &Question, names: &Names) -> Markup {
     }
 }
 
+fn connections(tallies: &[Tally]) -> impl Iterator<Item = &Tally> {
+    let is_connection = |tally: &&Tally| matches!(&*tally.action, "net.fetch" | "net.send");
+    tallies.iter().filter(is_connection)
+}
+
 fn hosts(digest: &RunDigest) -> Markup {
     let is_boxed = digest.run.confined.is_some();
-    let connections = |tallies| {
-        <[Tally]>::iter(tallies).filter(|tally| matches!(&*tally.action, "net.fetch" | "net.send"))
-    };
-    // A host can be asked about and then reached, and what came of it is what counts.
+    // A host can be asked about and then reached. What came of it counts, so that is entered last.
     let mut hosts = BTreeMap::new();
     for tally in connections(&digest.asked) {
-        let waits = tally.result == ProposalStatus::Waiting.as_str();
-        hosts.insert(
-            &tally.destination,
-            (
-                "asked",
-                if waits { "waits" } else { "not reached" },
-                if waits { "" } else { &*tally.result },
-            ),
-        );
+        let row = if tally.result == ProposalStatus::Waiting.as_str() {
+            ("asked", "waits", "")
+        } else {
+            ("asked", "not reached", &*tally.result)
+        };
+        hosts.insert(&tally.destination, row);
     }
     for tally in connections(&digest.refused) {
         hosts.insert(&tally.destination, ("refused", "refused", &tally.result));
     }
+    let reached = if is_boxed { "let through" } else { "allowed" };
     for tally in connections(&digest.done) {
-        hosts.insert(
-            &tally.destination,
-            (
-                "allowed",
-                if is_boxed { "let through" } else { "allowed" },
-                "",
-            ),
-        );
+        hosts.insert(&tally.destination, ("allowed", reached, ""));
     }
     hosts.remove(&None);
     html! {

@@ -2,12 +2,9 @@
 
 use super::parts;
 use crate::{
-    model::{
-        Code, Result, RunId,
-        text::{self, visible},
-    },
+    model::{Code, Result, RunId, text::visible},
     present::{
-        changes::{AssetChanges, Changes},
+        changes::AssetChanges,
         undo::{self, Diff},
     },
 };
@@ -29,14 +26,8 @@ pub fn draw(diff: Option<&Result<Diff>>, run_id: &RunId) -> Markup {
         }
         Some(Err(error)) => html! { p.refused { (visible(&error.error)) } },
         Some(Ok(diff)) => {
-            let Changes {
-                added,
-                changed,
-                deleted,
-                refs,
-            } = diff.changes;
             html! {
-                p { (added) " added, " (changed) " changed, " (deleted) " deleted, " (text::count(refs, "ref")) " moved." }
+                p { (diff.changes) " moved." }
                 @for warning in undo::warnings(diff.end, &diff.without_snapshots) { p.asked { (warning) } }
                 @for asset in &diff.assets { (of_asset(asset, &command)) }
             }

@@ -67,7 +67,7 @@ fn card(proposal: &ProposalView, reader: &Reader) -> Result<Markup> {
     let preview = Push::of(proposal).and_then(|push| push.preview);
     let content = html! {
         h2 id={ "title-" (id) } { a href=(address) { (title) } }
-        (standing(proposal, reader))
+        (outcome(proposal, reader))
         (parts::rows(&terms))
         @if let Some(preview) = preview.filter(|preview| !preview.diff.is_empty()) {
             details id={ "diff-" (id) } {
@@ -85,7 +85,7 @@ fn card(proposal: &ProposalView, reader: &Reader) -> Result<Markup> {
 }
 
 /// What has become of it, if anything has.
-fn standing(proposal: &ProposalView, Reader { me, names, .. }: &Reader) -> Markup {
+fn outcome(proposal: &ProposalView, Reader { me, names, .. }: &Reader) -> Markup {
     let by = proposal.settled_by.as_deref().unwrap_or_default();
     let is_mine = by == &*me.principal_ref;
     let has_signed = proposal.signers.contains(&me.principal_ref);

@@ -1,152 +1,27 @@
-//! A proposal: what a person reads before they sign.
+//! A proposal's card: what a person reads before they sign.
 
 use super::{
-    card::Card,
-    confinement, consent, grant,
-    names::Names,
-    policy, principal,
-    push::{Push, Room},
-    quorum, rule, story,
-    table::Table,
-    workload,
+    lines::{awaited, summary},
+    texts::{command, context, signed_text},
 };
 use crate::{
-    decide::approval::Approvers,
     model::{
         ActKind, Digest, KeyId, ProposalStatus, RequestRecord, Role, Span, Terms, Via, builtin,
-        text,
     },
     ops::proposals::ProposalView,
+    present::{
+        card::Card,
+        confinement, consent, grant,
+        names::Names,
+        policy, principal,
+        push::{Push, Room},
+        quorum, rule, story, workload,
+    },
 };
 use std::collections::BTreeSet;
 
-/// What the terms would do, in one line.
-pub fn summary(terms: &Terms, names: &Names) -> String {
-    match terms {
-        Terms::PrincipalAdd {
-            public_key, role, ..
-        } => {
-            format!(
-                "enrol {} as {role}",
-                names.of(&public_key.id().as_first_key())
-            )
-        }
-        Terms::PrincipalRemove { principal_ref } => format!("remove {}", names.of(principal_ref)),
-        Terms::PrincipalRename { principal_ref, .. } => {
-            format!("rename {}", names.of(principal_ref))
-        }
-        Terms::KeyAdd {
-            principal_ref,
-            public_key,
-            replaces,
-            ..
-        } => {
-            let (new, whom) = (public_key.id().short(), names.of(principal_ref));
-            match replaces {
-                Some(old) => format!("replace {} of {whom} with {new}", old.short()),
-                None => format!("add {new} for {whom}"),
-            }
-        }
-        Terms::PasskeyAdd {
-            principal_ref,
-            passkey,
-            ..
-        } => format!(
-            "add the passkey {} for {}",
-            passkey.id().short(),
-            names.of(principal_ref)
-        ),
-        Terms::KeyRemove {
-            principal_ref,
-            key_id,
-        } => format!("remove {} of {}", key_id.short(), names.of(principal_ref)),
-        Terms::TokenIssue(token) => format!("issue token {}", token.token_id),
-        Terms::AgentRegister { agent_id, .. } => format!("register {agent_id}"),
-        Terms::AgentUpdate {
-            agent_id,
-            owner: Some(owner),
-            ..
-        } => format!("hand {agent_id} over to {}", names.of(owner)),
-        Terms::AgentUpdate { agent_id, .. } => format!("update {agent_id}"),
-        Terms::Consent(consent) => format!(
-            "consent {} for {}",
-            consent.consent_id, consent.delegate_agent_id
-        ),
-        Terms::Mint(mint) => format!(
-            "{} grant for {}",
-            mint.grant.level, mint.grant.actor_agent_id
-        ),
-        Terms::PolicyChange { member, policy, .. } => {
-            let verb = if policy.is_some() { "set" } else { "delete" };
-            let whose = member
-                .as_deref()
-                .map_or("the org".into(), |member| names.of(member));
-            format!("{verb} the policy of {whose}")
-        }
-        Terms::Action { asks, .. } => text::list(asks),
-        Terms::SimilarActions { kinds, max, .. } => {
-            format!("{}, up to {max} times", text::list(kinds))
-        }
-        Terms::StandingRule(terms) => {
-            format!("{}, always, as {}", rule::summary(terms), terms.rule_id)
-        }
-        Terms::Recover(recovery) => format!(
-            "recover {} under {}",
-            recovery.from.run_id, recovery.grant_id
-        ),
-        Terms::ProjectFile { file, .. } => format!("use the project's file for {}", file.asset),
-        Terms::Resume { reset_clock: false } => "resume work".into(),
-        Terms::Resume { reset_clock: true } => {
-            "reset the clock, ending every grant and token".into()
-        }
-    }
-}
-
-/// The summary, and why the proposal cannot be approved now if it cannot.
-pub fn summary_with_obstacle(proposal: &ProposalView, names: &Names) -> String {
-    let summary = summary(&proposal.terms, names);
-    match &proposal.blocked {
-        Some(why) => format!("{summary} (blocked: {why})"),
-        None => summary,
-    }
-}
-
-/// What has become of a proposal, in one line.
-pub fn outcome(proposal: &ProposalView, names: &Names) -> String {
-    let mut summary = text::visible(summary(&proposal.terms, names));
-    if let Some(lacking) = quorum::lacking(proposal) {
-        summary += &format!("; it needs {lacking}");
-    }
-    format!(
-        "{} {}: {summary}",
-        proposal.about.proposal_id,
-        status_word(proposal)
-    )
-}
-
-fn status_word(proposal: &ProposalView) -> &'static str {
-    match proposal.rejection.withdrawn {
-        Some(_) => "withdrawn",
-        None => proposal.status.as_str(),
-    }
-}
-
-/// A proposal's row in a list.
-pub fn row(proposal: &ProposalView, names: &Names) -> [String; 3] {
-    [
-        proposal.about.proposal_id.to_string(),
-        status_word(proposal).into(),
-        summary_with_obstacle(proposal, names),
-    ]
-}
-
-/// A list of proposals.
-pub fn table(proposals: &[ProposalView], names: &Names) -> Table {
-    Table::new(
-        ["PROPOSAL", "STATUS", "WHAT"],
-        proposals.iter().map(|proposal| row(proposal, names)),
-    )
-}
+const PASSKEY_CHECK: &str =
+    "approve only if you made it just now, at that address, and your browser then showed this id";
 
 /// All of a proposal's terms, who filed it, and how it stands.
 pub fn card(proposal: &ProposalView, names: &Names) -> Card {
@@ -206,12 +81,21 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
                 ),
             )
             .list("Ends", replaces.as_ref().map(ends_with_key)),
-        Terms::PasskeyAdd { principal_ref, passkey, label_sha256 } => card
-            .line("Passkey", passkey.id().short())
-            .line("Works at", &passkey.origin)
-            .list("Label", label(label_sha256))
-            .line("Adds", format!("whoever has this passkey signs in and approves as {}", names.of(principal_ref)))
-            .line("Check", "approve only if you made it just now, at that address, and your browser then showed this id"),
+        Terms::PasskeyAdd {
+            principal_ref,
+            passkey,
+            label_sha256,
+        } => {
+            let whom = names.of(principal_ref);
+            card.line("Passkey", passkey.id().short())
+                .line("Works at", &passkey.origin)
+                .list("Label", label(label_sha256))
+                .line(
+                    "Adds",
+                    format!("whoever has this passkey signs in and approves as {whom}"),
+                )
+                .line("Check", PASSKEY_CHECK)
+        }
         Terms::KeyRemove { key_id, .. } => card.line("Ends", ends_with_key(key_id)),
         Terms::TokenIssue(token) => card
             .line("For", Span(token.ttl_seconds))
@@ -281,32 +165,12 @@ fn ends_with_key(key_id: &KeyId) -> String {
     )
 }
 
-/// Text is shown only if it is what the digest, and so the signature, stands for.
-pub(super) fn signed_text<'a>(proposal: &'a ProposalView, digest: &Digest) -> &'a str {
-    match proposal.texts.get(digest) {
-        Some(text) if Digest::of(text) == *digest => text,
-        _ => "(not kept)",
-    }
-}
-
-/// A request's context values, each as `key=value`.
-pub(super) fn context(proposal: &ProposalView, request: &RequestRecord) -> Vec<String> {
-    let values = request.context_sha256.iter();
-    values
-        .map(|(key, value)| format!("{key}={}", signed_text(proposal, value)))
-        .collect()
-}
-
 fn with_action(
     card: Card,
     proposal: &ProposalView,
     asks: &BTreeSet<ActKind>,
     request: &RequestRecord,
 ) -> Card {
-    let command = request
-        .command_sha256
-        .as_ref()
-        .map_or("", |digest| signed_text(proposal, digest));
     let paths: BTreeSet<_> = request
         .acts
         .iter()
@@ -320,7 +184,7 @@ fn with_action(
     let mut card = card
         .list("Agent", &proposal.actor_agent_id)
         .list("Objective", &proposal.objective)
-        .verbatim("Command", command);
+        .verbatim("Command", command(proposal, request));
     if let Some(push) = Push::of(proposal) {
         card = push.add_to(card, Room::ALL);
     }
@@ -377,14 +241,5 @@ fn state(proposal: &ProposalView, names: &Names) -> String {
         (ProposalStatus::Rejected, Some(by)) => story::rejected(&proposal.rejection, by, names),
         (status, Some(by)) => format!("{status} by {}", names.of(by)),
         (status, None) => status.to_string(),
-    }
-}
-
-/// Whom a proposal waits for.
-pub fn awaited(proposal: &ProposalView, names: &Names) -> String {
-    let by_name = names.in_text(&proposal.approvers.to_string());
-    match (&proposal.approvers, quorum::lacking(proposal)) {
-        (Approvers::Admin, Some(lacking)) => format!("an admin first, and {lacking} in all"),
-        (_, lacking) => lacking.unwrap_or(by_name),
     }
 }

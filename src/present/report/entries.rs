@@ -4,8 +4,8 @@ use super::answers::Answers;
 use crate::{
     decide::apply::apply,
     model::{
-        Agent, Digest, Entry, Error, Event, GRANT_MINT, GrantId, Principal, Proof, ProposalId,
-        Result, State, Tag, Time,
+        Agent, Digest, Entry, Error, Event, GRANT_MINT, GrantId, Principal, PrincipalRef, Proof,
+        ProposalId, Result, State, Tag, Time,
         text::{self, visible},
     },
     ops::ReplayState,
@@ -14,7 +14,8 @@ use crate::{
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
-/// Of each of two kinds, so that routine work cannot crowd out what was asked, approved, denied or revoked.
+/// How many routine entries are kept, and how many others. They are counted apart, so that routine work cannot crowd
+/// out what was asked, approved, denied or revoked.
 const MAX_MARKS: usize = 50_000;
 
 /// The time that the page is about.
@@ -197,7 +198,7 @@ impl Mark {
     fn of(Entry { seq, at, event, .. }: &Entry, proposals: Vec<ProposalId>) -> Self {
         let described = entry::describe(event, &Names::default());
         let is_kept = |tag, id: &str| {
-            tag == Tag::Grant || (tag == Tag::Principal && id.starts_with("uid_hash:"))
+            tag == Tag::Grant || (tag == Tag::Principal && id.starts_with(PrincipalRef::PREFIX))
         };
         let about = event
             .tags()

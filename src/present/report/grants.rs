@@ -7,7 +7,7 @@ use crate::{
         AgentId, Digest, GrantId, Level, Result, State, Status, Time,
         text::{self, visible},
     },
-    present::{Names, card::Card, grant},
+    present::{Names, card::Card, grant, names::labelled},
 };
 use serde::Serialize;
 use serde_with::skip_serializing_none;
@@ -86,11 +86,10 @@ impl Lives {
         let (principal, agent) = (&chain.grant.principal_ref, &chain.parties.agent);
         self.labels
             .insert(text::short(principal), names.of(principal));
-        // A label is anybody's words, so the id always stands beside it.
         if let Some(label) = agent.label_sha256.as_ref().and_then(|it| labels.get(it)) {
             let id = &agent.agent_id;
             self.labels
-                .insert(id.to_string(), visible(format!("{label} ({id})")));
+                .insert(id.to_string(), labelled(Some(label), id));
         }
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use std::collections::HashMap;
 
 #[derive(Serialize)]
-struct Verdict<'a> {
+struct Verification<'a> {
     made: Time,
     version: &'static str,
     verified: Option<&'a Verified>,
@@ -35,7 +35,7 @@ pub fn page(
 ) -> Result<String> {
     let names = story.names(texts)?;
     story.add_texts(texts, &names);
-    let verdict = Verdict {
+    let verification = Verification {
         made: host::now(),
         version: env!("CARGO_PKG_VERSION"),
         verified: verified.as_ref().ok(),
@@ -43,12 +43,12 @@ pub fn page(
     };
     let contents = Contents {
         story: &story,
-        lives: Lives::of(&story, texts, &names, verdict.made)?,
+        lives: Lives::of(&story, texts, &names, verification.made)?,
         has_texts: !texts.is_empty(),
         halted_since: story.state.get::<Halt>(KILL_SWITCH)?.map(|halt| halt.since),
     };
     // In JSON a `<` stands only inside a string, so escaping it keeps the data from closing its element.
-    let data = text::json(&(verdict, contents))?.replace('<', "\\u003c");
+    let data = text::json(&(verification, contents))?.replace('<', "\\u003c");
     Ok(format!(
         include_str!("page.html"),
         nonce = Digest::from(host::random()?),

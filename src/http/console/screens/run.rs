@@ -63,11 +63,7 @@ fn timeline(visit: &mut Visit, run_id: &RunId) -> Result<Timeline> {
         ..Default::default()
     };
     let page = visit.call(list(after, ENTRIES_SHOWN as u64, before))?;
-    let each = page
-        .entries
-        .iter()
-        .map(|line| Entry::read(line.get().as_bytes()));
-    let mut entries = each.collect::<Result<Vec<_>, _>>()?;
+    let mut entries = page.read()?;
     let (mut earlier, mut later) = (
         entries.first().map(|entry| entry.seq),
         entries.last().map(|entry| entry.seq),
@@ -87,13 +83,13 @@ fn timeline(visit: &mut Visit, run_id: &RunId) -> Result<Timeline> {
     })
 }
 
-/// Anybody's action can name a run as its ref, so only those that were charged to it count.
+/// A decision or a step is the run's only if it was charged to it.
 fn is_of_run(entry: &Entry, run_id: &RunId) -> bool {
     if let Event::Decided(decided) = &entry.event {
-        return decided.within.ids().any(|id| id == run_id);
+        return decided.within.includes(run_id);
     }
     if let Event::Step { within, .. } = &entry.event {
-        return within.ids().any(|id| id == run_id);
+        return within.includes(run_id);
     }
     true
 }
@@ -110,8 +106,7 @@ fn questions(visit: &mut Visit, run_id: &RunId) -> Result<Listed<Question>> {
         ..Default::default()
     })?;
     let mut items: Vec<Question> = Vec::new();
-    for line in &asked.entries {
-        let entry = Entry::read(line.get().as_bytes())?;
+    for entry in asked.read()? {
         let command = entry
             .event
             .kept_command()

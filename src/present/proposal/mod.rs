@@ -1,0 +1,9 @@
+//! A proposal, as a card and as a line.
+
+mod cards;
+mod lines;
+mod texts;
+
+pub use cards::{card, similar_card};
+pub use lines::{awaited, outcome, row, summary, summary_with_obstacle, table};
+pub(super) use texts::{command, context};
