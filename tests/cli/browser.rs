@@ -20,14 +20,7 @@ pub struct Browser {
 impl World {
     /// Starts `delegation console`. The server's `url` is the one-time link.
     pub fn console(&self) -> Server {
-        let mut child = self
-            .command("console -q --port 0")
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        let url = lines.next().unwrap().unwrap();
-        Server { child, url }
+        Server::start(&mut self.command("console -q --port 0"))
     }
 }
 

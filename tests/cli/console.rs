@@ -8,9 +8,8 @@ use crate::{
     world::*,
 };
 use std::{
-    io::{BufRead, BufReader, Read, Write},
+    io::{Read, Write},
     net::{TcpListener, TcpStream},
-    process::Stdio,
 };
 
 const SEND: &str = "action begin --action message.send --destination";
@@ -43,18 +42,7 @@ fn a_notifications_link_leads_to_an_approved_push_in_two_taps_and_the_export_pro
         .unwrap()
         .port();
     let serve = format!("serve -q --listen 127.0.0.1:{port} --public-url http://localhost:{port}");
-    let mut child = world
-        .posting_to(&receiver)
-        .command(&serve)
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let url = BufReader::new(child.stdout.take().unwrap())
-        .lines()
-        .next()
-        .unwrap()
-        .unwrap();
-    let server = Server { child, url };
+    let server = Server::start(&mut world.posting_to(&receiver).command(&serve));
     let phone = Browser::enrolled(&world, &world.remote(&server).ok("console -q"), PHONE);
     phone.open("about:blank");
 
@@ -106,7 +94,7 @@ fn cards_come_and_go_by_themselves_and_take_every_kind_of_answer() {
     let world = World::new();
     let (agent, console) = (world.mint(""), world.console());
     let browser = Browser::enrolled(&world, &console.url, DESKTOP);
-    let asks = |to: &str| agent.exits(&format!("{SEND} {to}"), 75)["proposal_id"].text();
+    let asks = |to: &str| agent.asks(&format!("{SEND} {to}"));
     browser.go("/console");
     let first = asks("first -- echo '<img src=x onerror=alert(1)>'");
     browser.see("<img src=x onerror=alert(1)>");
@@ -199,7 +187,7 @@ fn port_and_code(link: &str) -> (&str, &str) {
 #[test]
 fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
     let world = World::new();
-    let theirs = world.mint("").exits(&format!("{SEND} ops"), 75)["proposal_id"].text();
+    let theirs = world.mint("").asks(&format!("{SEND} ops"));
     let _console = world.console();
     let link = world.colleague("member", "").ok("console -q");
     let (port, code) = port_and_code(&link);

@@ -38,7 +38,7 @@ fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
     ));
 
     let agent = world.mint("--max-actions 300");
-    let asked = agent.exits("action begin -- 'rm -rf out'", 75)["proposal_id"].text();
+    let asked = agent.asks("action begin -- 'rm -rf out'");
     let sign = world.exits(&format!("proposal approve {asked} --always"), 75)["hint"].text();
     world.ok(sign.strip_prefix("delegation ").unwrap());
     let worker = agent
@@ -48,7 +48,7 @@ fn a_person_reads_a_run_revokes_what_is_live_and_narrows_their_policy() {
     for _ in 0..105 {
         server.send(&worker, "POST check", &json!({ "action": "shell.read" }));
     }
-    let asked = worker.exits("action begin -- 'npm publish'", 75)["proposal_id"].text();
+    let asked = worker.asks("action begin -- 'npm publish'");
     world.ok(&format!(
         "proposal reject {asked} --reason 'not before review'"
     ));

@@ -19,7 +19,7 @@ fn history_gives_the_rows_of_audit_list_and_the_chain_behind_each() {
     let agent = world.mint("--max-actions 0");
     agent.race(STEP, 45);
     let worker = agent.leased("run_a", "", "10m");
-    let proposal = worker.exits("action begin -- rm -r build", 75)["proposal_id"].text();
+    let proposal = worker.asks("action begin -- rm -r build");
     world.ok(&format!("proposal approve {proposal}"));
     worker.ok("action begin -- rm -r build");
     agent.exits("check -- touch '/<img src=x>\u{202e}'", 77);

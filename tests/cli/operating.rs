@@ -8,7 +8,6 @@ use crate::{
 use rustix::process::Signal;
 use std::{
     fs::{self, File},
-    io::{BufRead, BufReader},
     process::Stdio,
 };
 
@@ -36,19 +35,9 @@ fn metrics_and_logs_say_what_happened_and_hold_no_secret() {
     let member = world.colleague("member", "").with_token("");
     let token = admin.variable("DELEGATION_TOKEN").unwrap();
     receiver.answer(500);
-    let mut child = world
-        .posting_to(&receiver)
-        .command("serve -q --listen 127.0.0.1:0 --log-format json --log-level debug")
-        .stdout(Stdio::piped())
-        .stderr(File::create(world.path("stderr")).unwrap())
-        .spawn()
-        .unwrap();
-    let url = BufReader::new(child.stdout.take().unwrap())
-        .lines()
-        .next()
-        .unwrap()
-        .unwrap();
-    let mut server = Server { child, url };
+    let serve = "serve -q --listen 127.0.0.1:0 --log-format json --log-level debug";
+    let stderr = File::create(world.path("stderr")).unwrap();
+    let mut server = Server::start(world.posting_to(&receiver).command(serve).stderr(stderr));
 
     let remote = agent.remote(&server);
     remote.ok(READ);

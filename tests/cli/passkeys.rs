@@ -91,7 +91,7 @@ fn sha256(text: &str) -> String {
 
 /// Has an agent ask for something, and returns the proposal's id.
 fn asks(agent: &World, folder: &str) -> String {
-    agent.exits(&format!("action begin -- 'rm -rf {folder}'"), 75)["proposal_id"].text()
+    agent.asks(&format!("action begin -- 'rm -rf {folder}'"))
 }
 
 #[test]

@@ -66,11 +66,6 @@ impl World {
         ))
     }
 
-    #[track_caller]
-    fn asks(&self, line: &str) -> String {
-        self.exits(line, 75)["proposal_id"].text()
-    }
-
     /// Signs for the like of a waiting action, by `--similar` or `--always`.
     #[track_caller]
     fn sign_for_more(&self, id: &str, how: &str) -> Value {

@@ -9,12 +9,8 @@ fn in_repository(world: World) -> World {
     world
 }
 
-fn begin(agent: &World, line: &str) -> String {
-    agent.decides(&format!("action begin -- '{line}'"))
-}
-
 fn ask(agent: &World, request: &str) -> String {
-    agent.exits(&format!("action begin {request}"), 75)["proposal_id"].text()
+    agent.asks(&format!("action begin {request}"))
 }
 
 /// Signs a rule for a request with the phrase that the refusal gives, and returns the rule's id.
@@ -40,12 +36,12 @@ fn a_rule_outlives_its_grant_and_ends_when_it_is_revoked() {
     );
     let report = world.sh("delegation audit report -o r.html >/dev/null && cat r.html");
     assert!(report.contains("made a standing rule by"));
-    assert_eq!(begin(&first, PUSH), "standing_rule");
+    assert_eq!(first.begins(PUSH), "standing_rule");
     world.ok(&format!("grant revoke {}", first.grant));
     assert!(world.ok("status").contains(&rule));
 
     let second = world.mint("");
-    assert_eq!(begin(&second, PUSH), "standing_rule");
+    assert_eq!(second.begins(PUSH), "standing_rule");
     assert!(
         world
             .ok(&format!("grant show {}", second.grant))
@@ -64,7 +60,7 @@ fn a_rule_outlives_its_grant_and_ends_when_it_is_revoked() {
     );
 
     world.keyless().ok(&format!("rule revoke {rule}"));
-    assert_eq!(begin(&second, PUSH), "needs_approval");
+    assert_eq!(second.begins(PUSH), "needs_approval");
     assert!(!world.ok("status").contains(&rule));
     world.refused("rule revoke rule_00000000", "unknown_rule");
     world.ok("audit verify");
@@ -82,16 +78,16 @@ fn rules_lift_a_line_only_if_they_cover_every_act_that_asks() {
         "git push -f origin topic",
         "git push origin :topic",
     ] {
-        assert_eq!(begin(&agent, line), "needs_approval", "{line}");
+        assert_eq!(agent.begins(line), "needs_approval", "{line}");
     }
     allow(&agent, "rm -rf out");
-    assert_eq!(begin(&agent, both), "standing_rule");
+    assert_eq!(agent.begins(both), "standing_rule");
     for line in ["rm -rf src", "rm -rf out/$X"] {
-        assert_eq!(begin(&agent, line), "needs_approval", "{line}");
+        assert_eq!(agent.begins(line), "needs_approval", "{line}");
     }
-    assert_eq!(begin(&world.mint("--exclude git.push"), PUSH), "excluded");
+    assert_eq!(world.mint("--exclude git.push").begins(PUSH), "excluded");
     let elsewhere = in_repository(world.within("other")).mint("");
-    assert_eq!(begin(&elsewhere, PUSH), "needs_approval");
+    assert_eq!(elsewhere.begins(PUSH), "needs_approval");
     world.ok("audit verify");
 }
 
@@ -145,11 +141,11 @@ fn a_rule_takes_an_approver_of_its_consent_and_ends_with_that_consent() {
         "DELEGATION_PRINCIPAL_MISMATCH",
     );
     always(&approver, &proposal, "--for 7d");
-    assert_eq!(begin(&world.mint(""), PUSH), "standing_rule");
+    assert_eq!(world.mint("").begins(PUSH), "standing_rule");
 
     world.ok("consent revoke dcons_reviewed");
     world.ok(consent);
-    assert_eq!(begin(&world.mint(""), PUSH), "needs_approval");
+    assert_eq!(world.mint("").begins(PUSH), "needs_approval");
     assert_eq!(world.json("rule list")["rules"][0]["status"], "revoked");
     world.ok("audit verify");
 }
@@ -158,7 +154,7 @@ fn a_rule_takes_an_approver_of_its_consent_and_ends_with_that_consent() {
 fn verify_refuses_an_action_that_its_rule_does_not_cover() {
     let agent = in_repository(World::new()).mint("");
     allow(&agent, PUSH);
-    assert_eq!(begin(&agent, PUSH), "standing_rule");
+    assert_eq!(agent.begins(PUSH), "standing_rule");
     agent.tamper(
         "UPDATE log SET line = replace(line, 'refs/heads/topic', 'refs/heads/main') WHERE seq = (SELECT max(seq) FROM log)",
     );

@@ -2,8 +2,8 @@
 
 use crate::world::*;
 use std::{
-    io::{BufRead, BufReader, Write},
-    process::{Child, Stdio},
+    io::{BufRead, BufReader, Lines, Write},
+    process::{Child, ChildStdout, Command, Stdio},
 };
 
 pub struct Server {
@@ -23,17 +23,7 @@ impl World {
     }
 
     pub fn serve_on(&self, address: &str) -> Server {
-        let mut child = self
-            .command(&format!("serve -q --listen {address}"))
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let url = BufReader::new(child.stdout.take().unwrap())
-            .lines()
-            .next()
-            .unwrap()
-            .unwrap();
-        Server { child, url }
+        Server::start(&mut self.command(&format!("serve -q --listen {address}")))
     }
 
     /// The same credentials on a machine that has no ledger.
@@ -55,46 +45,65 @@ impl World {
 
     /// The result of one request, after the handshake.
     pub fn mcp(&self, method: &str, params: &Value) -> Value {
-        let mut child = self
-            .command("mcp")
+        let mut session = McpSession::start(self);
+        let result = session.request(method, params);
+        session.end();
+        result
+    }
+}
+
+/// A client of `delegation mcp`.
+pub struct McpSession {
+    child: Child,
+    answers: Lines<BufReader<ChildStdout>>,
+}
+
+impl McpSession {
+    /// Starts the server, and shakes hands with it.
+    pub fn start(world: &World) -> Self {
+        let mut command = world.command("mcp");
+        let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (mut input, mut output) = (
-            child.stdin.take().unwrap(),
-            BufReader::new(child.stdout.take().unwrap()).lines(),
-        );
+        let answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut session = Self { child, answers };
         let client = json!({ "name": "test", "version": "1" });
         let hello =
             json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
-        writeln!(
-            input,
-            "{}",
-            json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello })
-        )
-        .unwrap();
-        output.next().unwrap().unwrap();
-        writeln!(
-            input,
-            "{}",
-            json!({ "jsonrpc": "2.0", "method": "notifications/initialized" })
-        )
-        .unwrap();
-        writeln!(
-            input,
-            "{}",
-            json!({ "jsonrpc": "2.0", "id": 2, "method": method, "params": params })
-        )
-        .unwrap();
-        let answer: Value = serde_json::from_str(&output.next().unwrap().unwrap()).unwrap();
-        drop(input);
-        assert!(child.wait().unwrap().success());
-        answer["result"].clone()
+        session.request("initialize", &hello);
+        session.send(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+        session
+    }
+
+    /// The result of one request.
+    pub fn request(&mut self, method: &str, params: &Value) -> Value {
+        self.send(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
+        let answer = self.answers.next().unwrap().unwrap();
+        serde_json::from_str::<Value>(&answer).unwrap()["result"].take()
+    }
+
+    fn send(&mut self, message: &Value) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    /// Hangs up, after which the server has to end well.
+    pub fn end(mut self) {
+        drop(self.child.stdin.take());
+        assert!(self.child.wait().unwrap().success());
     }
 }
 
 impl Server {
+    /// Starts a command that prints its address once it listens.
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let url = lines.next().unwrap().unwrap();
+        Self { child, url }
+    }
+
     /// Sends `METHOD PATH` with whatever token and bearer the world has. None if no answer came.
     pub fn try_send(&self, who: &World, route: &str, body: &Value) -> Option<(u16, Value)> {
         let (method, path) = route.split_once(' ').unwrap();

@@ -7,7 +7,7 @@ fn approved_like(line: &str, max: u32) -> World {
     let world = World::new();
     world.sh("git init -q -b topic && git remote add origin git@github.com:acme/site.git && mkdir -p build/a src");
     let agent = world.mint("");
-    assert_eq!(begin(&agent, line), "needs_approval");
+    assert_eq!(agent.begins(line), "needs_approval");
     let hint = agent.exits(
         &format!("proposal approve {} --similar --max {max}", agent.waiting()),
         75,
@@ -17,18 +17,14 @@ fn approved_like(line: &str, max: u32) -> World {
     agent
 }
 
-fn begin(agent: &World, line: &str) -> String {
-    agent.decides(&format!("action begin -- '{line}'"))
-}
-
 #[test]
 fn each_action_on_a_line_is_one_use() {
     let agent = approved_like("git push origin topic", 4);
     let three = "git push origin topic; git push origin topic; git push origin topic";
-    assert_eq!(begin(&agent, three), "approved");
-    assert_eq!(begin(&agent, three), "needs_approval");
-    assert_eq!(begin(&agent, "git push origin topic"), "approved");
-    assert_eq!(begin(&agent, "git push origin topic"), "needs_approval");
+    assert_eq!(agent.begins(three), "approved");
+    assert_eq!(agent.begins(three), "needs_approval");
+    assert_eq!(agent.begins("git push origin topic"), "approved");
+    assert_eq!(agent.begins("git push origin topic"), "needs_approval");
     agent.ok("audit verify");
 }
 
@@ -36,7 +32,7 @@ fn each_action_on_a_line_is_one_use() {
 fn a_delete_admits_only_its_own_path_and_what_lies_under_it() {
     let agent = approved_like("rm -rf build", 30);
     for line in ["rm -rf build", "rm -r build/a", "cd build && rm -rf a"] {
-        assert_eq!(begin(&agent, line), "approved", "{line}");
+        assert_eq!(agent.begins(line), "approved", "{line}");
     }
     for line in [
         "rm -rf src",
@@ -45,7 +41,7 @@ fn a_delete_admits_only_its_own_path_and_what_lies_under_it() {
         "rm -rf build/../src",
         "rm -rf builder",
     ] {
-        assert_eq!(begin(&agent, line), "needs_approval", "{line}");
+        assert_eq!(agent.begins(line), "needs_approval", "{line}");
     }
 }
 
@@ -59,7 +55,7 @@ fn a_delete_admits_no_path_whose_end_is_computed() {
         "find build/$X -delete",
         "find build -exec rm -rf {}/$X +",
     ] {
-        assert_eq!(begin(&agent, line), "needs_approval", "{line}");
+        assert_eq!(agent.begins(line), "needs_approval", "{line}");
     }
     for line in [
         "rm -rf build/*",
@@ -67,14 +63,14 @@ fn a_delete_admits_no_path_whose_end_is_computed() {
         "find build -delete",
         "cat src/$X; rm -rf build",
     ] {
-        assert_eq!(begin(&agent, line), "approved", "{line}");
+        assert_eq!(agent.begins(line), "approved", "{line}");
     }
 }
 
 #[test]
 fn a_delete_of_a_computed_path_is_approved_only_by_itself() {
     let agent = World::new().mint("");
-    assert_eq!(begin(&agent, "rm -rf build/$X"), "needs_approval");
+    assert_eq!(agent.begins("rm -rf build/$X"), "needs_approval");
     let approve = format!("proposal approve {}", agent.waiting());
     let unconfirmed = agent.run(&format!("--json {approve} --similar")).json();
     let confirmed = unconfirmed["hint"].text();
@@ -84,14 +80,14 @@ fn a_delete_of_a_computed_path_is_approved_only_by_itself() {
     );
     assert!(cause.contains("path cannot be told"), "{cause}");
     agent.ok(&approve);
-    assert_eq!(begin(&agent, "rm -rf build/$X"), "approved");
+    assert_eq!(agent.begins("rm -rf build/$X"), "approved");
 }
 
 #[test]
 fn a_discard_is_bound_by_its_action_and_not_by_what_it_discards() {
     let agent = approved_like("git reset --hard", 30);
-    assert_eq!(begin(&agent, "git branch -D other"), "approved");
-    assert_eq!(begin(&agent, "rm -rf build"), "needs_approval");
+    assert_eq!(agent.begins("git branch -D other"), "approved");
+    assert_eq!(agent.begins("rm -rf build"), "needs_approval");
 }
 
 #[test]
@@ -102,7 +98,7 @@ fn a_push_admits_only_its_own_branch_and_no_more_force() {
         "git push origin HEAD",
         "git push origin other:topic",
     ] {
-        assert_eq!(begin(&agent, line), "approved", "{line}");
+        assert_eq!(agent.begins(line), "approved", "{line}");
     }
     for words in [
         "main",
@@ -116,7 +112,7 @@ fn a_push_admits_only_its_own_branch_and_no_more_force() {
         "$BRANCH",
     ] {
         assert_eq!(
-            begin(&agent, &format!("git push origin {words}")),
+            agent.begins(&format!("git push origin {words}")),
             "needs_approval",
             "{words}"
         );
@@ -132,7 +128,7 @@ fn a_push_admits_only_its_own_branch_and_no_more_force() {
         ("-f main", "needs_approval"),
     ] {
         assert_eq!(
-            begin(&forced, &format!("git push origin {words}")),
+            forced.begins(&format!("git push origin {words}")),
             reason,
             "{words}"
         );

@@ -1,10 +1,6 @@
 //! The wire contracts' own examples and records.
 
-use crate::world::*;
-use std::{
-    io::{BufRead, BufReader, Write},
-    process::Stdio,
-};
+use crate::{serving::McpSession, world::*};
 
 #[test]
 fn a_grant_needs_no_kind_of_task_and_each_step_needs_a_listed_one() {
@@ -38,43 +34,10 @@ fn a_grant_needs_no_kind_of_task_and_each_step_needs_a_listed_one() {
 #[test]
 fn one_mcp_client_mints_and_then_records_a_step() {
     let client = World::new().with_token("--mint dcons_daily_work");
-    let mut child = client
-        .command("mcp")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let (mut input, mut output) = (
-        child.stdin.take().unwrap(),
-        BufReader::new(child.stdout.take().unwrap()).lines(),
-    );
-    let mut send = |method: &str, params: Value| {
-        writeln!(
-            input,
-            "{}",
-            json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params })
-        )
-        .unwrap();
-        if method == "initialize" {
-            writeln!(
-                input,
-                "{}",
-                json!({ "jsonrpc": "2.0", "method": "notifications/initialized" })
-            )
-            .unwrap();
-        }
-        serde_json::from_str::<Value>(&output.next().unwrap().unwrap()).unwrap()["result"]["structuredContent"].clone()
-    };
-    let about = json!({ "name": "test", "version": "1" });
-    send(
-        "initialize",
-        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": about }),
-    );
+    let mut session = McpSession::start(&client);
     let mut call = |name: &str, arguments: Value| {
-        send(
-            "tools/call",
-            json!({ "name": name, "arguments": arguments }),
-        )
+        let params = json!({ "name": name, "arguments": arguments });
+        session.request("tools/call", &params)["structuredContent"].take()
     };
     let [first, second] =
         [(); 2].map(|()| call("delegation_grant_mint", json!({}))["grant"]["grant_id"].clone());
@@ -93,8 +56,7 @@ fn one_mcp_client_mints_and_then_records_a_step() {
         call("delegation_audit_append", step)["code"],
         "DELEGATION_GRANT_REVOKED"
     );
-    drop(input);
-    assert!(child.wait().unwrap().success());
+    session.end();
 }
 
 #[test]

@@ -279,6 +279,18 @@ impl World {
         decision["reason"].text()
     }
 
+    /// The reason for the decision on beginning a shell line.
+    #[track_caller]
+    pub fn begins(&self, line: &str) -> String {
+        self.decides(&format!("action begin -- '{line}'"))
+    }
+
+    /// The id of the proposal that a command leaves waiting.
+    #[track_caller]
+    pub fn asks(&self, line: &str) -> String {
+        self.exits(line, 75)["proposal_id"].text()
+    }
+
     /// Applies a policy, and returns the card that was shown.
     #[track_caller]
     pub fn apply(&self, policy: &str, flags: &str) -> String {
