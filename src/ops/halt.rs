@@ -11,8 +11,8 @@ use super::{
 use crate::{
     ledger::Selection,
     model::{
-        Attribution, Code, Error, Event, Grant, Halt, KILL_SWITCH, Proposal, Result, ShortText,
-        State, Terms, Time, Token,
+        Attribution, Code, Error, Event, Grant, Halt, KILL_SWITCH, Proposal, Result, Rule,
+        ShortText, State, Terms, Time, Token,
     },
 };
 use schemars::JsonSchema;
@@ -128,7 +128,7 @@ impl Operation for MakeStopFile {
 /// Lets work go on, by an admin's signature.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Resume {
-    /// Accept the present time although the log is ahead of it, and end every grant and token.
+    /// Accept the present time although the log is ahead of it, and end every grant, token and standing rule.
     #[serde(default)]
     pub reset_clock: bool,
     #[serde(flatten)]
@@ -157,7 +157,7 @@ impl Operation for Resume {
     }
 }
 
-/// Ends every grant, token and proposal. What a wrong clock dated could outlive its terms, or come back from expiry.
+/// Ends every grant, token, standing rule and proposal. What a wrong clock dated could outlive its terms, or come back from expiry.
 fn end_everything_dated(cx: &mut Cx, by: &Attribution) -> Result<()> {
     for grant in cx.tx.all::<Grant>(Selection::Live(cx.now))? {
         let revoked = Event::GrantRevoked {
@@ -172,6 +172,16 @@ fn end_everything_dated(cx: &mut Cx, by: &Attribution) -> Result<()> {
             let revoked = Event::TokenRevoked {
                 token_id: token.token_id,
                 principal_ref: token.principal_ref,
+                by: by.clone(),
+            };
+            log(cx, revoked)?;
+        }
+    }
+    for rule in cx.tx.all::<Rule>(Selection::All)? {
+        if rule.revoked_at.is_none() && cx.now < rule.expires_at {
+            let revoked = Event::RuleRevoked {
+                rule_id: rule.rule_id,
+                principal_ref: rule.terms.principal_ref,
                 by: by.clone(),
             };
             log(cx, revoked)?;

@@ -161,3 +161,13 @@ fn verify_refuses_an_action_that_its_rule_does_not_cover() {
     let cause = agent.refused("audit verify", "verification_failed");
     assert!(cause.contains("does not cover its act"), "{cause}");
 }
+
+#[test]
+fn a_rule_that_a_wrong_clock_dated_ends_when_the_clock_is_reset() {
+    let world = in_repository(World::new());
+    allow(&world.mint(""), PUSH);
+    world.tamper("UPDATE head SET at = '2999-01-01T00:00:00.000Z'");
+    world.ok("resume --reset-clock");
+    assert_eq!(world.mint("").begins(PUSH), "needs_approval");
+    world.ok("audit verify");
+}

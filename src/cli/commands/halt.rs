@@ -23,7 +23,7 @@ pub struct Stop {
 
 #[derive(clap::Args)]
 pub struct Resume {
-    /// Accept the present time although the log is ahead of it; this ends every grant and token
+    /// Accept the present time although the log is ahead of it; this ends every grant, token and standing rule
     #[arg(long)]
     reset_clock: bool,
 }
@@ -121,7 +121,7 @@ impl Resume {
             client.home.unstop()?;
         }
         let message = if reset_clock {
-            "Work may go on; every grant and token was ended."
+            "Work may go on; every grant, token and standing rule was ended."
         } else {
             "Work may go on."
         };

@@ -84,7 +84,7 @@ pub fn summary(terms: &Terms, names: &Names) -> String {
         Terms::ProjectFile { file, .. } => format!("use the project's file for {}", file.asset),
         Terms::Resume { reset_clock: false } => "resume work".into(),
         Terms::Resume { reset_clock: true } => {
-            "reset the clock, ending every grant and token".into()
+            "reset the clock, ending every grant, token and standing rule".into()
         }
     }
 }
