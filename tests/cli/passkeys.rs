@@ -3,6 +3,7 @@
 use crate::{
     authenticator::{Authenticator, ORIGIN, SYNCED, USER_PRESENT, USER_VERIFIED},
     quorums::Team,
+    receiver::Receiver,
     serving::Server,
     verify::relink,
     world::*,
@@ -345,4 +346,16 @@ fn other_tools_confirm_both_kinds_of_passkey_by_the_documented_steps() {
             "Verified OK\ntrue\nthe site is right\nthe user was verified"
         );
     }
+}
+
+#[test]
+fn a_notice_names_the_passkey_that_waits() {
+    let (world, receiver) = (World::new(), Receiver::start());
+    let server = world.posting_to(&receiver).serve();
+    let registration = Authenticator::of(&world).registration();
+    let filed = Page::of(&world, &server).send("POST passkeys", &registration);
+    let card = world.ok(&format!("proposal show {}", filed["proposal_id"].text()));
+    let digits = &card.split_once("key:").unwrap().1[..12];
+    let summary = receiver.notice("proposal.waiting")["summary"].text();
+    assert!(summary.contains(digits), "{summary}");
 }

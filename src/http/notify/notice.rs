@@ -204,7 +204,7 @@ fn summary(proposal: &ProposalView, names: &Names) -> String {
     // As `key:…`, a key's id would be hidden like a secret.
     if matches!(
         proposal.terms,
-        Terms::KeyAdd { .. } | Terms::KeyRemove { .. }
+        Terms::KeyAdd { .. } | Terms::PasskeyAdd { .. } | Terms::KeyRemove { .. }
     ) {
         return what.replace("key:", "key ");
     }
