@@ -18,8 +18,30 @@ pub struct Card {
 
 pub(super) struct Row {
     pub label: String,
+    /// Without the marks that its layout puts before them.
     pub lines: Vec<String>,
-    pub wraps: bool,
+    pub layout: Layout,
+}
+
+/// How a row's lines are drawn.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    Wrapped,
+    Bullets,
+    Unwrapped,
+    Verbatim,
+}
+
+impl Row {
+    /// Its lines as plain text has them, each behind its mark.
+    fn marked_lines(&self) -> Vec<String> {
+        let mark = match self.layout {
+            Layout::Wrapped | Layout::Unwrapped => "",
+            Layout::Bullets => "- ",
+            Layout::Verbatim => "| ",
+        };
+        Vec::from_iter(self.lines.iter().map(|line| format!("{mark}{line}")))
+    }
 }
 
 impl Card {
@@ -38,7 +60,7 @@ impl Card {
 
     /// Adds a row of several lines. With none, it is left out.
     pub fn lines(self, label: &str, lines: impl IntoIterator<Item = impl Display>) -> Self {
-        self.row(label, lines, true)
+        self.row(label, lines, Layout::Wrapped)
     }
 
     /// Adds a row that lists the items on one line. With none, it is left out.
@@ -51,35 +73,31 @@ impl Card {
 
     /// Adds a row with a dash before each item.
     pub fn bullets(self, label: &str, items: impl IntoIterator<Item = impl Display>) -> Self {
-        self.lines(label, items.into_iter().map(|item| format!("- {item}")))
+        self.row(label, items, Layout::Bullets)
     }
 
     /// Adds a line that is never wrapped, so that it can be copied.
     pub fn unwrapped(self, label: &str, line: impl Display) -> Self {
-        self.row(label, [line], false)
+        self.row(label, [line], Layout::Unwrapped)
     }
 
     /// Adds text with its own lines and spaces. Each line stands behind a bar, so none can pass for part of the card.
     pub fn verbatim(self, label: &str, text: &str) -> Self {
-        self.row(
-            label,
-            text.split_terminator('\n').map(|line| format!("| {line}")),
-            false,
-        )
+        self.row(label, text.split_terminator('\n'), Layout::Verbatim)
     }
 
     fn row(
         mut self,
         label: &str,
         lines: impl IntoIterator<Item = impl Display>,
-        wraps: bool,
+        layout: Layout,
     ) -> Self {
         let lines: Vec<String> = lines.into_iter().map(visible).collect();
         if !lines.is_empty() {
             self.rows.push(Row {
                 label: label.into(),
                 lines,
-                wraps,
+                layout,
             });
         }
         self
@@ -89,7 +107,7 @@ impl Card {
     pub fn into_rows(self) -> Vec<(String, String)> {
         self.rows
             .into_iter()
-            .map(|row| (row.label, row.lines.join("\n")))
+            .map(|row| (row.label.clone(), row.marked_lines().join("\n")))
             .collect()
     }
 }
@@ -100,12 +118,13 @@ impl Display for Card {
         f.write_str(&self.title)?;
         for row in &self.rows {
             let mut label = &*row.label;
-            for line in &row.lines {
+            for line in &row.marked_lines() {
                 let margin = format!("  {label:<0$}", INDENT - 2);
-                if row.wraps {
-                    write!(f, "\n{}", wrapped(&margin, line, width))?;
-                } else {
-                    write!(f, "\n{margin}{line}")?;
+                match row.layout {
+                    Layout::Wrapped | Layout::Bullets => {
+                        write!(f, "\n{}", wrapped(&margin, line, width))?
+                    }
+                    Layout::Unwrapped | Layout::Verbatim => write!(f, "\n{margin}{line}")?,
                 }
                 label = "";
             }

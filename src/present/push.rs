@@ -31,8 +31,9 @@ impl Room {
 /// The push that a proposal is about.
 pub struct Push<'a> {
     pub act: &'a Act,
-    /// None once the proposal is settled.
+    /// It is kept only while the proposal waits.
     pub preview: Option<&'a PushPreview>,
+    pub is_waiting: bool,
 }
 
 impl<'a> Push<'a> {
@@ -52,6 +53,7 @@ impl<'a> Push<'a> {
         Some(Self {
             act: request.acts.iter().find(|act| &*act.action == "git.push")?,
             preview: proposal.push_preview.as_ref().filter(is_signed),
+            is_waiting: proposal.is_waiting(),
         })
     }
 
@@ -73,7 +75,7 @@ impl<'a> Push<'a> {
             card = card.line("NOT SHOWN", format!("{more}, {grave} forced or deleted"));
         }
         let Some(preview) = self.preview else {
-            return card.line("Commits", "(not kept)");
+            return card.list("Commits", self.is_waiting.then_some("(not kept)"));
         };
         for warning in &preview.warnings {
             card = add_warning(card, warning, room);
@@ -187,9 +189,10 @@ fn add_warning(card: Card, warning: &PushWarning, room: Room) -> Card {
 
 /// Adds the agent's text, one line for each item and behind a bar, so that none can pass for part of the card.
 fn add_quoted(mut card: Card, lines: Vec<String>, room: Room) -> Card {
+    let columns = room.columns.saturating_sub("| ".len());
     for line in lines {
-        let line = format!("| {}", text::visible(line));
-        card = card.unwrapped("", console::truncate_str(&line, room.columns, "…"));
+        let line = text::visible(line);
+        card = card.verbatim("", &console::truncate_str(&line, columns, "…"));
     }
     card
 }

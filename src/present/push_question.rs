@@ -102,6 +102,7 @@ mod tests {
             push: Push {
                 act: &serde_json::from_value(act).unwrap(),
                 preview: Some(&serde_json::from_value(preview).unwrap()),
+                is_waiting: true,
             },
             proposal_id: "prop_7h2k9q4m1c8d",
             objective: Some("Fix the test"),

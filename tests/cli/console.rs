@@ -184,6 +184,53 @@ fn port_and_code(link: &str) -> (&str, &str) {
         .unwrap()
 }
 
+/// The cookie that an answer sets.
+fn cookie_in(answer: &str) -> &str {
+    let (_, header) = answer.split_once("set-cookie: ").unwrap();
+    header.split(';').next().unwrap()
+}
+
+/// Signs in by a link, and gives a function that fetches the page at an address.
+fn pages_behind(link: &str) -> impl Fn(&str) -> String {
+    let (port, code) = port_and_code(link);
+    let here = format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}\r\n");
+    let body = json!({ "code": code }).to_string();
+    let answer = send(port, "POST /console/sign-in/link", &here, &body);
+    let headers = format!("{here}Cookie: {}\r\n", cookie_in(&answer));
+    move |address| send(port, &format!("GET /console{address}"), &headers, "")
+}
+
+#[test]
+fn a_card_keeps_the_signs_of_a_policys_changes_and_once_answered_drops_what_is_not_kept() {
+    let world = World::new();
+    let console = world.console();
+    let page = pages_behind(&console.url);
+    let id = world.mint("").asks(&format!("{SEND} ops -- echo hello"));
+    let cards = || {
+        [
+            page(&format!("/proposals/{id}")),
+            world.ok(&format!("proposal show {id}")),
+        ]
+    };
+    for card in cards() {
+        assert!(
+            card.contains("Command") && card.contains("echo hello"),
+            "{card}"
+        );
+    }
+    world.ok(&format!("proposal reject {id}"));
+    for card in cards() {
+        assert!(
+            card.contains("rejected") && !card.contains("Command"),
+            "{card}"
+        );
+    }
+
+    let id = world.json("policy delete")["proposal_id"].text();
+    let deletion = page(&format!("/proposals/{id}"));
+    assert!(deletion.contains("<p>- systems.git: "), "{deletion}");
+}
+
 #[test]
 fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
     let world = World::new();
@@ -215,13 +262,7 @@ fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
     assert!(sign_in(&here).starts_with("HTTP/1.1 401"));
     assert!(send(port, "GET /console", &here, "").starts_with("HTTP/1.1 401"));
 
-    let cookie = answer
-        .split("set-cookie: ")
-        .nth(1)
-        .unwrap()
-        .split(';')
-        .next()
-        .unwrap();
+    let cookie = cookie_in(&answer);
     let signed_in = format!("{here}Cookie: other=1; {cookie}\r\n");
     let page = send(port, "GET /console", &signed_in, "");
     assert!(

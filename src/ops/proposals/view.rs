@@ -76,9 +76,14 @@ pub struct ProposalView {
 }
 
 impl ProposalView {
+    /// Whether it has been neither approved nor rejected, and has not expired.
+    pub fn is_waiting(&self) -> bool {
+        self.status == ProposalStatus::Waiting
+    }
+
     /// Whether it waits, and could be approved now.
     pub fn awaits_answer(&self) -> bool {
-        self.status == ProposalStatus::Waiting && self.blocked.is_none()
+        self.is_waiting() && self.blocked.is_none()
     }
 
     pub(in crate::ops) fn load(cx: &Cx, id: &ProposalId) -> Result<Self> {

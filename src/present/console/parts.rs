@@ -2,7 +2,7 @@
 
 use crate::{
     model::{Digest, text},
-    present::card::{Card, Row},
+    present::card::{Card, Layout, Row},
 };
 use maud::{Markup, html};
 
@@ -30,21 +30,11 @@ pub fn rows(card: &Card) -> Markup {
     }
 }
 
-fn lines_of(row: &Row) -> Markup {
-    let after = |mark| {
-        row.lines
-            .iter()
-            .map(|line| line.strip_prefix(mark))
-            .collect::<Option<Vec<_>>>()
-    };
-    html! {
-        @if !row.wraps {
-            pre { (after("| ").map_or_else(|| row.lines.join("\n"), |lines| lines.join("\n"))) }
-        } @else if let Some(items) = after("- ") {
-            ul { @for item in items { li { (item) } } }
-        } @else {
-            @for line in &row.lines { p { (line) } }
-        }
+fn lines_of(Row { lines, layout, .. }: &Row) -> Markup {
+    match layout {
+        Layout::Wrapped => html! { @for line in lines { p { (line) } } },
+        Layout::Bullets => html! { ul { @for line in lines { li { (line) } } } },
+        Layout::Unwrapped | Layout::Verbatim => html! { pre { (lines.join("\n")) } },
     }
 }
 

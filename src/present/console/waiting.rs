@@ -54,12 +54,8 @@ pub fn one(proposal: &ProposalView, reader: &Reader) -> Result<Page> {
 fn card(proposal: &ProposalView, reader: &Reader) -> Result<Markup> {
     let id = &proposal.about.proposal_id;
     let address = format!("/console/proposals/{id}");
-    let is_waiting = proposal.status == ProposalStatus::Waiting;
-    let mut terms = proposal::card(proposal, reader.names);
-    // The exact command and a push's commits are kept only while it waits. History has the command from then on.
-    terms
-        .rows
-        .retain(|row| is_waiting || !matches!(&*row.label, "Command" | "Commits" | "Check"));
+    let is_waiting = proposal.is_waiting();
+    let terms = proposal::card(proposal, reader.names);
     let title = terms
         .title
         .strip_prefix("Proposal: ")

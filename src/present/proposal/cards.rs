@@ -94,7 +94,7 @@ fn terms_card(proposal: &ProposalView, names: &Names) -> Card {
                     "Adds",
                     format!("whoever has this passkey signs in and approves as {whom}"),
                 )
-                .line("Check", PASSKEY_CHECK)
+                .list("Check", proposal.is_waiting().then_some(PASSKEY_CHECK))
         }
         Terms::KeyRemove { key_id, .. } => card.line("Ends", ends_with_key(key_id)),
         Terms::TokenIssue(token) => card
@@ -183,8 +183,11 @@ fn with_action(
         .collect();
     let mut card = card
         .list("Agent", &proposal.actor_agent_id)
-        .list("Objective", &proposal.objective)
-        .verbatim("Command", command(proposal, request));
+        .list("Objective", &proposal.objective);
+    // The exact command is kept only while it waits. From then on, the decision's entry has it with its secrets hidden.
+    if proposal.is_waiting() {
+        card = card.verbatim("Command", command(proposal, request));
+    }
     if let Some(push) = Push::of(proposal) {
         card = push.add_to(card, Room::ALL);
     }
