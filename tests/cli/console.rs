@@ -232,6 +232,50 @@ fn a_card_keeps_the_signs_of_a_policys_changes_and_once_answered_drops_what_is_n
 }
 
 #[test]
+fn history_finds_an_id_a_trial_names_no_grant_and_a_wrong_address_gets_a_page() {
+    let world = World::new();
+    let worker = world.mint("").leased("run_a", "", "10m");
+    let id = worker.asks(&format!("{SEND} ops"));
+    worker.asks(&format!("{SEND} others"));
+    world.ok(&format!("proposal reject {id}"));
+    let console = world.console();
+    let page = pages_behind(&console.url);
+
+    let found = |text: &str| {
+        page(&format!("/history?grep={text}"))
+            .matches(r#"class="seq""#)
+            .count()
+    };
+    // Its filing, the decision that asked, and its rejection.
+    assert_eq!(found(&format!("{id}+")), 3);
+    assert_eq!(
+        found("run_a"),
+        world.ok("audit list -q --run-ref run_a").lines().count()
+    );
+    assert_eq!(found("run_id"), 0);
+
+    let tried = page("/policy?command=touch+/etc/motd");
+    assert!(
+        tried.contains("outside the assets of the grant.") && !tried.contains("dgrnt_"),
+        "{tried}"
+    );
+
+    for address in [
+        "/nope",
+        "/now/more",
+        "/runs/run_a/more",
+        "/runs/%ff",
+        "/%ff/%ff",
+    ] {
+        let answer = page(address);
+        assert!(
+            answer.starts_with("HTTP/1.1 404") && answer.contains("<h1>That cannot be shown</h1>"),
+            "{address}: {answer}"
+        );
+    }
+}
+
+#[test]
 fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
     let world = World::new();
     let theirs = world.mint("").asks(&format!("{SEND} ops"));
@@ -277,7 +321,6 @@ fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
     let unsigned = json!({ "head": head, "signature": "" }).to_string();
     for (request, body, status) in [
         (format!("GET /console/proposals/{theirs}"), "", "404"),
-        ("GET /console/nope".into(), "", "404"),
         (
             format!("POST /console/rest/api/v1/delegation/proposals/{theirs}/reject"),
             "",

@@ -3,7 +3,7 @@
 use super::{
     screens,
     sign_in::{self, SignIns},
-    site::{self, Origin, Site},
+    site::{self, Site},
     visit::{Asked, Visit},
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
         worker::{Lane, Reply, Worker},
     },
     model::{Code, Result},
-    ops::{Batch, Credentials, principals::Whoami, status::ShowStatus},
+    ops::{Batch, principals::Whoami, status::ShowStatus},
     present::console::{
         SCRIPT, STYLE,
         frame::{self, Page},
@@ -21,7 +21,7 @@ use crate::{
 };
 use axum::{
     Extension, Router,
-    extract::{RawPathParams, Request},
+    extract::{RawPathParams, Request, rejection::RawPathParamsRejection},
     http::header,
     middleware,
     response::{Html, Redirect},
@@ -40,7 +40,7 @@ const SCREENS: &[(&str, Screen)] = &[
     ("/console/history", screens::history::list),
     ("/console/entries/{seq}", screens::history::entry),
     ("/console/you", screens::account::show),
-    ("/console/{other}", no_such_page),
+    ("/console/{*other}", no_such_page),
 ];
 
 fn no_such_page(_: &mut Visit) -> Result<Page> {
@@ -74,27 +74,14 @@ pub fn routes(site: Site, home: &Home, reader: Worker, rest: Router) -> Router {
 }
 
 fn page(screen: Screen, reader: Arc<Worker>, own_machine: Option<Home>) -> MethodRouter {
+    type Path = Result<RawPathParams, RawPathParamsRejection>;
     get(
-        async move |Extension(origin): Extension<Origin>, path: RawPathParams, request: Request| {
-            let query =
-                url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
-            let asked = Asked {
-                credentials: Credentials {
-                    token: origin.token_in(request.headers()),
-                    ..Credentials::default()
-                },
-                origin,
-                parameter: path.iter().map(|(_, text)| text).collect(),
-                query: query
-                    .into_owned()
-                    .filter(|(_, text)| !text.is_empty())
-                    .collect(),
-                own_machine,
-                is_redraw: request
-                    .headers()
-                    .get("sec-fetch-dest")
-                    .is_some_and(|to| to == "empty"),
+        async move |Extension(origin), path: Path, request: Request| {
+            let (screen, parameter): (Screen, _) = match path {
+                Ok(path) => (screen, path.iter().map(|(_, text)| text).collect()),
+                Err(_not_utf8) => (no_such_page, String::new()),
             };
+            let asked = Asked::of(&request, origin, parameter, own_machine);
             let work = Box::new(move |batch: &mut Batch| Ok(draw(screen, batch, &asked)));
             let (code, page) = match reader.run(Lane::Ordinary, work).await {
                 Ok(drawn) => drawn,

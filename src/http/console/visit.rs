@@ -11,6 +11,7 @@ use crate::{
     },
     present::Names,
 };
+use axum::extract::Request;
 use serde::Serialize;
 use std::{collections::BTreeMap, fmt::Display, str::FromStr};
 
@@ -26,6 +27,31 @@ pub struct Asked {
     pub own_machine: Option<Home>,
     /// Whether the script asks, which keeps only the page's live parts.
     pub is_redraw: bool,
+}
+
+impl Asked {
+    /// Reads a request that `site::guard` has let through.
+    pub fn of(
+        request: &Request,
+        origin: Origin,
+        parameter: String,
+        own_machine: Option<Home>,
+    ) -> Self {
+        let query = request.uri().query().unwrap_or_default();
+        let fields = url::form_urlencoded::parse(query.as_bytes()).into_owned();
+        let fetched_for = request.headers().get("sec-fetch-dest");
+        Self {
+            credentials: Credentials {
+                token: origin.token_in(request.headers()),
+                ..Credentials::default()
+            },
+            origin,
+            parameter,
+            query: fields.filter(|(_, text)| !text.is_empty()).collect(),
+            own_machine,
+            is_redraw: fetched_for.is_some_and(|purpose| purpose == "empty"),
+        }
+    }
 }
 
 /// A request from somebody who is signed in.

@@ -1,7 +1,10 @@
-//! Finding entries by the text of their commands.
+//! Finding entries by the text of their commands, or by an id that they name.
 
 use crate::{
-    model::{Code, Digest, Entry, Result},
+    model::{
+        AgentId, Code, ConsentId, Digest, Entry, GrantId, IntentId, ProposalId, Result, RuleId,
+        Run, State, TokenId,
+    },
     ops::context::Cx,
 };
 use std::collections::HashSet;
@@ -11,23 +14,29 @@ const MAX_LISTED: usize = 10_000;
 /// What stands before the digest of a command in a line of the log.
 const COMMAND_FIELD: &str = r#""text_sha256":""#;
 
-/// Tells the entries whose kept command contains some text, in any case.
+/// Tells the entries whose kept command contains some text, in any case. If the text is an id, it also tells those
+/// that name it.
 pub struct Grep {
     lower_case: String,
+    /// If the text is an id, that id as a line of the log has it: in quotes.
+    quoted_id: Option<String>,
     /// Every command that contains it, if they have been listed.
     matches: Option<HashSet<Digest>>,
 }
 
 impl Grep {
     /// Looks up each entry's command as the search reaches it.
-    pub fn new(text: &str) -> Result<Self> {
+    pub fn new(cx: &Cx, text: &str) -> Result<Self> {
         Code::Invalid.unless(
             !text.is_empty(),
             "--grep needs some text",
             "pass --grep 'git push'",
         )?;
+        let lower_case = text.to_lowercase();
+        let word = lower_case.trim();
         Ok(Self {
-            lower_case: text.to_lowercase(),
+            quoted_id: is_id(cx, word)?.then(|| format!("\"{word}\"")),
+            lower_case,
             matches: None,
         })
     }
@@ -40,8 +49,11 @@ impl Grep {
         Ok(())
     }
 
-    /// Whether the entry on this line has such a command.
+    /// Whether the entry on this line names the id, or has such a command.
     pub fn picks(&self, cx: &Cx, line: &str) -> Result<bool> {
+        if self.quoted_id.as_ref().is_some_and(|id| line.contains(id)) {
+            return Ok(true);
+        }
         if self.matches.as_ref().is_some_and(HashSet::is_empty) {
             return Ok(false);
         }
@@ -71,4 +83,16 @@ impl Grep {
     fn is_in(&self, command: &str) -> bool {
         command.to_lowercase().contains(&self.lower_case)
     }
+}
+
+/// Fields such as `run_id` have the form of a run's id, so that form counts only if there is such a run.
+fn is_id(cx: &Cx, word: &str) -> Result<bool> {
+    Ok(word.parse::<ProposalId>().is_ok()
+        || word.parse::<GrantId>().is_ok()
+        || word.parse::<ConsentId>().is_ok()
+        || word.parse::<AgentId>().is_ok()
+        || word.parse::<RuleId>().is_ok()
+        || word.parse::<TokenId>().is_ok()
+        || word.parse::<IntentId>().is_ok()
+        || cx.tx.get::<Run>(word)?.is_some())
 }

@@ -52,7 +52,7 @@ pub struct List {
     /// Only actions with this answer
     #[arg(long)]
     pub decision: Option<Disposition>,
-    /// Only actions whose command contains this plain text, in any case
+    /// Only actions whose command contains this plain text, in any case, and entries that name this id
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub grep: Option<String>,
     #[command(flatten)]
@@ -180,7 +180,7 @@ fn search_commands(
     paging: &Paging,
     text: &str,
 ) -> Result<Page<String>> {
-    let mut grep = Grep::new(text)?;
+    let mut grep = Grep::new(cx, text)?;
     // Listing reads everybody's commands, so even the time that it takes is only for those who may read them all.
     // A reader who follows the log asks often, and about few entries. And a listing cannot stop at a deadline.
     if viewer.sees_all() && search.after.is_none() && search.deadline.is_none() {

@@ -55,7 +55,7 @@ pub fn page(query: &Query, found: Markup) -> Page {
     };
     let body = html! {
         form.search method="get" action=(ADDRESS) role="search" {
-            label.words { "Search commands" input type="search" name="grep" value=(given("grep")) placeholder="git push" autocapitalize="off" spellcheck="false"; }
+            label.words { "Search commands and ids" input type="search" name="grep" value=(given("grep")) placeholder="git push" autocapitalize="off" spellcheck="false"; }
             label { "Decision"
                 select name="decision" {
                     @for (value, word) in DECISIONS { option value=(value) selected[given("decision") == value] { (word) } }

@@ -8,8 +8,8 @@ use super::{
 use crate::{
     decide::{policy::Policies, verdict::Verdict},
     model::{
-        ActionId, AgentStatus, ApprovalRule, Disposition, Groups, Layer, Narrowing, Result, Role,
-        builtin,
+        ActionId, AgentStatus, ApprovalRule, Disposition, GrantId, Groups, Layer, Narrowing,
+        Result, Role, builtin,
         text::{self, visible},
     },
     ops::{agents::Identity, policies::Narrow, principals::PrincipalView, rules::RuleView},
@@ -153,8 +153,19 @@ fn reasons(verdict: &Verdict) -> Vec<String> {
         matters && finding.answer.decision == decision
     });
     deciding
-        .map(|finding| sentence(&finding.answer.message))
+        .map(|finding| sentence(&without_grant_id(&finding.answer.message)))
         .collect()
+}
+
+/// The grant is only supposed, so its id would mean nothing to the reader.
+fn without_grant_id(message: &str) -> String {
+    let words = message
+        .split(' ')
+        .map(|word| match word.parse::<GrantId>() {
+            Ok(_) => "the grant",
+            Err(_) => word,
+        });
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// A message may start with an action's id, which keeps its case.
