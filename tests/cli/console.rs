@@ -8,9 +8,8 @@ use crate::{
     world::*,
 };
 use std::{
-    io::{BufRead, BufReader, Read, Write},
+    io::{Read, Write},
     net::{TcpListener, TcpStream},
-    process::Stdio,
 };
 
 const SEND: &str = "action begin --action message.send --destination";
@@ -43,18 +42,7 @@ fn a_notifications_link_leads_to_an_approved_push_in_two_taps_and_the_export_pro
         .unwrap()
         .port();
     let serve = format!("serve -q --listen 127.0.0.1:{port} --public-url http://localhost:{port}");
-    let mut child = world
-        .posting_to(&receiver)
-        .command(&serve)
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let url = BufReader::new(child.stdout.take().unwrap())
-        .lines()
-        .next()
-        .unwrap()
-        .unwrap();
-    let server = Server { child, url };
+    let server = Server::start(&mut world.posting_to(&receiver).command(&serve));
     let phone = Browser::enrolled(&world, &world.remote(&server).ok("console -q"), PHONE);
     phone.open("about:blank");
 
@@ -106,7 +94,7 @@ fn cards_come_and_go_by_themselves_and_take_every_kind_of_answer() {
     let world = World::new();
     let (agent, console) = (world.mint(""), world.console());
     let browser = Browser::enrolled(&world, &console.url, DESKTOP);
-    let asks = |to: &str| agent.exits(&format!("{SEND} {to}"), 75)["proposal_id"].text();
+    let asks = |to: &str| agent.asks(&format!("{SEND} {to}"));
     browser.go("/console");
     let first = asks("first -- echo '<img src=x onerror=alert(1)>'");
     browser.see("<img src=x onerror=alert(1)>");
@@ -196,10 +184,101 @@ fn port_and_code(link: &str) -> (&str, &str) {
         .unwrap()
 }
 
+/// The cookie that an answer sets.
+fn cookie_in(answer: &str) -> &str {
+    let (_, header) = answer.split_once("set-cookie: ").unwrap();
+    header.split(';').next().unwrap()
+}
+
+/// Signs in by a link, and gives a function that fetches the page at an address.
+fn pages_behind(link: &str) -> impl Fn(&str) -> String {
+    let (port, code) = port_and_code(link);
+    let here = format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}\r\n");
+    let body = json!({ "code": code }).to_string();
+    let answer = send(port, "POST /console/sign-in/link", &here, &body);
+    let headers = format!("{here}Cookie: {}\r\n", cookie_in(&answer));
+    move |address| send(port, &format!("GET /console{address}"), &headers, "")
+}
+
+#[test]
+fn a_card_keeps_the_signs_of_a_policys_changes_and_once_answered_drops_what_is_not_kept() {
+    let world = World::new();
+    let console = world.console();
+    let page = pages_behind(&console.url);
+    let id = world.mint("").asks(&format!("{SEND} ops -- echo hello"));
+    let cards = || {
+        [
+            page(&format!("/proposals/{id}")),
+            world.ok(&format!("proposal show {id}")),
+        ]
+    };
+    for card in cards() {
+        assert!(
+            card.contains("Command") && card.contains("echo hello"),
+            "{card}"
+        );
+    }
+    world.ok(&format!("proposal reject {id}"));
+    for card in cards() {
+        assert!(
+            card.contains("rejected") && !card.contains("Command"),
+            "{card}"
+        );
+    }
+
+    let id = world.json("policy delete")["proposal_id"].text();
+    let deletion = page(&format!("/proposals/{id}"));
+    assert!(deletion.contains("<p>- systems.git: "), "{deletion}");
+}
+
+#[test]
+fn history_finds_an_id_a_trial_names_no_grant_and_a_wrong_address_gets_a_page() {
+    let world = World::new();
+    let worker = world.mint("").leased("run_a", "", "10m");
+    let id = worker.asks(&format!("{SEND} ops"));
+    worker.asks(&format!("{SEND} others"));
+    world.ok(&format!("proposal reject {id}"));
+    let console = world.console();
+    let page = pages_behind(&console.url);
+
+    let found = |text: &str| {
+        page(&format!("/history?grep={text}"))
+            .matches(r#"class="seq""#)
+            .count()
+    };
+    // Its filing, the decision that asked, and its rejection.
+    assert_eq!(found(&format!("{id}+")), 3);
+    assert_eq!(
+        found("run_a"),
+        world.ok("audit list -q --run-ref run_a").lines().count()
+    );
+    assert_eq!(found("run_id"), 0);
+
+    let tried = page("/policy?command=touch+/etc/motd");
+    assert!(
+        tried.contains("outside the assets of the grant.") && !tried.contains("dgrnt_"),
+        "{tried}"
+    );
+
+    for address in [
+        "/nope",
+        "/now/more",
+        "/runs/run_a/more",
+        "/runs/%ff",
+        "/%ff/%ff",
+    ] {
+        let answer = page(address);
+        assert!(
+            answer.starts_with("HTTP/1.1 404") && answer.contains("<h1>That cannot be shown</h1>"),
+            "{address}: {answer}"
+        );
+    }
+}
+
 #[test]
 fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
     let world = World::new();
-    let theirs = world.mint("").exits(&format!("{SEND} ops"), 75)["proposal_id"].text();
+    let theirs = world.mint("").asks(&format!("{SEND} ops"));
     let _console = world.console();
     let link = world.colleague("member", "").ok("console -q");
     let (port, code) = port_and_code(&link);
@@ -227,13 +306,7 @@ fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
     assert!(sign_in(&here).starts_with("HTTP/1.1 401"));
     assert!(send(port, "GET /console", &here, "").starts_with("HTTP/1.1 401"));
 
-    let cookie = answer
-        .split("set-cookie: ")
-        .nth(1)
-        .unwrap()
-        .split(';')
-        .next()
-        .unwrap();
+    let cookie = cookie_in(&answer);
     let signed_in = format!("{here}Cookie: other=1; {cookie}\r\n");
     let page = send(port, "GET /console", &signed_in, "");
     assert!(
@@ -248,7 +321,6 @@ fn a_link_works_once_and_a_cookie_only_shows_and_narrows_what_is_its_own() {
     let unsigned = json!({ "head": head, "signature": "" }).to_string();
     for (request, body, status) in [
         (format!("GET /console/proposals/{theirs}"), "", "404"),
-        ("GET /console/nope".into(), "", "404"),
         (
             format!("POST /console/rest/api/v1/delegation/proposals/{theirs}/reject"),
             "",

@@ -2,7 +2,7 @@
 
 use crate::{
     model::{Digest, text},
-    present::card::{Card, Row},
+    present::card::{Card, Layout, Row},
 };
 use maud::{Markup, html};
 
@@ -21,7 +21,7 @@ pub fn rows(card: &Card) -> Markup {
     html! {
         dl {
             @for row in &card.rows {
-                // A card shouts what must not be missed.
+                // A label in capitals marks a row that must not be missed.
                 @let is_warning = row.label.len() > 1 && !row.label.contains(char::is_lowercase);
                 dt.warning[is_warning] { (row.label) }
                 dd.warning[is_warning] { (lines_of(row)) }
@@ -30,21 +30,11 @@ pub fn rows(card: &Card) -> Markup {
     }
 }
 
-fn lines_of(row: &Row) -> Markup {
-    let after = |mark| {
-        row.lines
-            .iter()
-            .map(|line| line.strip_prefix(mark))
-            .collect::<Option<Vec<_>>>()
-    };
-    html! {
-        @if !row.wraps {
-            pre { (after("| ").map_or_else(|| row.lines.join("\n"), |lines| lines.join("\n"))) }
-        } @else if let Some(items) = after("- ") {
-            ul { @for item in items { li { (item) } } }
-        } @else {
-            @for line in &row.lines { p { (line) } }
-        }
+fn lines_of(Row { lines, layout, .. }: &Row) -> Markup {
+    match layout {
+        Layout::Wrapped => html! { @for line in lines { p { (line) } } },
+        Layout::Bullets => html! { ul { @for line in lines { li { (line) } } } },
+        Layout::Unwrapped | Layout::Verbatim => html! { pre { (lines.join("\n")) } },
     }
 }
 
@@ -53,7 +43,7 @@ pub fn diff(patch: &str) -> Markup {
     html! {
         pre.diff tabindex="0" role="region" aria-label="The changes" {
             @for line in patch.split_terminator('\n') {
-                span class=[kind_of(line)] { (Vec::from_iter(line.split('\t').map(text::visible)).join("\t")) }
+                span class=[kind_of(line)] { (text::visible_but_for_tabs(line)) }
             }
         }
     }
