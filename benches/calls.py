@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +31,17 @@ class Run:
         """The processor time of all the supervisor's threads so far."""
         fields = Path(f"/proc/{self.supervisor.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def peak_until_it_ends(self) -> float:
+        """Ends the command, and follows the supervisor through its last snapshot and its digest."""
+        assert self.supervisor.stdin
+        peak = peak_megabytes(self.supervisor.pid)
+        self.supervisor.stdin.close()
+        while self.supervisor.poll() is None:
+            with suppress(IndexError):  # A process that is exiting has no such figure.
+                peak = peak_megabytes(self.supervisor.pid)
+            time.sleep(0.005)
+        return peak
 
 
 @contextmanager
@@ -64,10 +75,10 @@ def long_run(folder: Path) -> None:
         first, first_insert, _ = run.ask("race 200")
         snapshots = run.ask("work 1000")
         last, last_insert, _ = run.ask("race 200")
-        report("the supervisor after that, memory", peak_megabytes(run.supervisor.pid), "MB", most=40)
         before = run.busy_seconds()
         time.sleep(IDLE_SECONDS)
         report("the supervisor, idle", 100 * (run.busy_seconds() - before) / IDLE_SECONDS, "%", most=0.5)
+        report("the supervisor to its end, memory", run.peak_until_it_ends(), "MB", most=40)
     assert int(home.run("audit checkpoint").split(":")[0]) > 200_000, "some calls were not logged"
     [record] = home.root.glob("home/*/snapshots/runs/*.json")
     assert len(json.loads(record.read_text())["assets"][0]["trees"]) > 1000, "some snapshots were not taken"

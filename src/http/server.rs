@@ -11,7 +11,7 @@ use super::{
     offer::{Offer, Parsed, call},
     openapi,
     reading::{credentials, named_values},
-    status_code::status,
+    status_code::{status, typed},
     wording,
     worker::{self, Duty, Lane, Reply, Work, Worker},
 };
@@ -34,7 +34,7 @@ use axum::{
     Router,
     body::{Body, to_bytes},
     extract::{RawPathParams, Request, rejection::RawPathParamsRejection},
-    http::{HeaderValue, Method, StatusCode, header},
+    http::{HeaderValue, Method, header},
     response::Response,
     routing::{MethodFilter, get, on},
 };
@@ -355,8 +355,7 @@ fn respond(reply: Result<Reply>) -> Response {
         .or_else(|error| refusal(status(error.code), &error))
         .unwrap_or((503, String::new()));
     let mut response = Response::new(Body::from(body));
-    *response.status_mut() =
-        StatusCode::from_u16(status).unwrap_or(StatusCode::SERVICE_UNAVAILABLE);
+    *response.status_mut() = typed(status);
     let challenge = (status == 401).then_some((header::WWW_AUTHENTICATE, "Bearer"));
     let headers = [
         (header::CONTENT_TYPE, "application/json"),

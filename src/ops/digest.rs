@@ -11,7 +11,7 @@ use super::{
 };
 use crate::decide::{chain::Chain, containment};
 use crate::model::{
-    Decided, Destination, Digest, Disposition, Entry, Event, GrantId, IntentId, Proposal,
+    Decided, Destination, Digest, Disposition, Entry, Event, GrantId, IntentId, Outcome, Proposal,
     ProposalId, Result, RunId, State, StepAction, Tag,
 };
 use schemars::JsonSchema;
@@ -21,6 +21,8 @@ use std::collections::BTreeMap;
 
 /// How many commands a tally shows.
 const MAX_COMMANDS: usize = 5;
+/// How many of the newest it picks those from, since some may have been erased.
+const CANDIDATES: usize = 500;
 
 // Shows what a run did.
 #[derive(Serialize, Deserialize, JsonSchema, clap::Args)]
@@ -141,7 +143,7 @@ struct Tallies(BTreeMap<(String, Option<Destination>, String), Group>);
 #[derive(Default)]
 struct Group {
     count: u64,
-    /// Each of their commands, with the newest entry that names it.
+    /// Their latest commands, each with the newest entry that names it.
     commands: BTreeMap<Digest, u64>,
 }
 
@@ -153,6 +155,9 @@ impl Tallies {
         if let Some((digest, seq)) = attempt.command {
             let newest = group.commands.entry(digest).or_default();
             *newest = seq.max(*newest);
+        }
+        if group.commands.len() > 2 * CANDIDATES {
+            group.commands = group.newest_first().take(CANDIDATES).collect();
         }
     }
 
@@ -172,15 +177,20 @@ impl Tallies {
 }
 
 impl Group {
+    fn newest_first(&self) -> impl Iterator<Item = (Digest, u64)> + use<> {
+        let mut by_age = Vec::from_iter(self.commands.clone());
+        by_age.sort_by_key(|(_, seq)| *seq);
+        by_age.into_iter().rev()
+    }
+
     /// The newest few commands that are still kept, newest last.
     fn newest_commands(&self, cx: &Cx) -> Result<Vec<String>> {
-        let mut by_age = Vec::from_iter(&self.commands);
-        by_age.sort_by_key(|(_, seq)| **seq);
+        let mut newest = self.newest_first();
         let mut commands = Vec::new();
         while commands.len() < MAX_COMMANDS
-            && let Some((digest, _)) = by_age.pop()
+            && let Some((digest, _)) = newest.next()
         {
-            commands.extend(cx.tx.text_of_entry(digest)?);
+            commands.extend(cx.tx.text_of_entry(&digest)?);
         }
         commands.reverse();
         Ok(commands)
@@ -191,7 +201,7 @@ impl Group {
 struct History<'a> {
     run_id: &'a RunId,
     grants: Vec<GrantId>,
-    /// Actions that were begun. A later entry may give the result.
+    /// Actions that were begun, and have no final outcome. A later entry may give the result.
     begun: BTreeMap<IntentId, Attempt>,
     /// Requests that needed approval. One that was repeated counts once.
     asked: BTreeMap<ProposalId, Attempt>,
@@ -252,11 +262,7 @@ impl<'a> History<'a> {
             }
             Event::Finished {
                 intent_id, outcome, ..
-            } => {
-                if let Some(attempt) = self.begun.get_mut(&intent_id) {
-                    attempt.result = outcome.to_string();
-                }
-            }
+            } => self.add_outcome(intent_id, outcome),
             Event::Created { .. }
             | Event::Filed { .. }
             | Event::Signed { .. }
@@ -300,6 +306,19 @@ impl<'a> History<'a> {
                 }
             }
             Disposition::Deny => self.refused.add(attempt(&decided.reason)),
+        }
+    }
+
+    /// An outcome that is unknown may yet be put right. Any other is final, so a long run's actions need not all be held.
+    fn add_outcome(&mut self, intent_id: IntentId, outcome: Outcome) {
+        let Some(mut attempt) = self.begun.remove(&intent_id) else {
+            return;
+        };
+        attempt.result = outcome.to_string();
+        if outcome == Outcome::Unknown {
+            self.begun.insert(intent_id, attempt);
+        } else {
+            self.done.add(attempt);
         }
     }
 
