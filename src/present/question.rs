@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{
     host::{self, terminal},
-    model::{Class, GrantId, RequestRecord, Terms, Time, builtin, text},
+    model::{Class, GrantId, ProposalStatus, RequestRecord, Terms, Time, builtin, text},
     ops::{actions::Decision, proposals::ProposalView, runs::RunView},
 };
 use std::collections::BTreeSet;
@@ -83,6 +83,15 @@ pub fn action(
         .line("Why", &decision.answer.message)
         .line("Undo", undo(gravest.unwrap_or(Class::Unknown), obstacle));
     quorum::with_quorums(card, proposal, names).line("Proposal", id)
+}
+
+/// What is left under a card whose proposal was settled elsewhere, or can no longer be approved.
+pub fn last_word(proposal: &ProposalView, names: &Names) -> String {
+    match (proposal.status, &proposal.blocked) {
+        (ProposalStatus::Waiting, Some(why)) => format!("This can no longer be approved: {why}"),
+        (ProposalStatus::Expired, _) => "This has expired.".into(),
+        _ => format!("This was {}.", proposal::state(proposal, names)),
+    }
 }
 
 /// The context values, cut so that they cannot push the rest of the card off the screen.

@@ -91,6 +91,17 @@ fn what_is_meant_for_the_command_reaches_it_and_approves_nothing() {
 }
 
 #[test]
+fn a_card_that_is_answered_from_elsewhere_says_how() {
+    let world = World::new();
+    let mut terminal = world.terminal(&world.start_line("", &format!("{SEND}.1; {SEND}.2")));
+    for (answer, said) in [("approve", "approved"), ("reject", "rejected")] {
+        terminal.see("y approve");
+        world.ok(&format!("proposal {answer} {}", world.waiting_action()));
+        terminal.see(&format!("This was {said} by founder"));
+    }
+}
+
+#[test]
 fn questions_queue_and_one_whose_caller_has_gone_is_withdrawn() {
     let world = World::new();
     let script = format!(

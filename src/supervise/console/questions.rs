@@ -1,12 +1,12 @@
 //! The questions that wait for the person, in the order in which they are shown.
 
-use crate::host::lock;
+use crate::{host::lock, model::text};
 use std::{
     collections::VecDeque,
     io::{self, Write},
     os::unix::net::UnixStream,
     sync::{
-        Mutex, MutexGuard,
+        Arc, Mutex, MutexGuard, OnceLock,
         mpsc::{self, Receiver, RecvTimeoutError, Sender},
     },
     time::Duration,
@@ -51,13 +51,23 @@ pub struct Questions {
 struct Queue {
     is_attended: bool,
     asked_so_far: u64,
-    waiting: VecDeque<(u64, Question, Sender<Answer>)>,
+    waiting: VecDeque<(Queued, Sender<Answer>)>,
+}
+
+/// A question in the queue, as the relay sees it.
+#[derive(Clone)]
+pub(super) struct Queued {
+    pub id: u64,
+    pub question: Question,
+    /// What became of it, if its asker withdrew it and said why.
+    pub last_word: Arc<OnceLock<String>>,
 }
 
 /// A question that waits. Dropping this withdraws it.
 pub struct Asked<'a> {
     questions: &'a Questions,
     id: u64,
+    last_word: Arc<OnceLock<String>>,
     answer: Receiver<Answer>,
 }
 
@@ -85,16 +95,23 @@ impl Questions {
         let mut queue = self.queue();
         queue.asked_so_far += 1;
         let id = queue.asked_so_far;
-        match question.expects {
+        let last_word = Arc::<OnceLock<_>>::default();
+        let queued = Queued {
+            id,
+            question,
+            last_word: last_word.clone(),
+        };
+        match queued.question.expects {
             // The reply's sender is dropped, which tells the asker that nobody is there.
             _ if !queue.is_attended => {}
-            Expects::Key(_) => queue.waiting.push_back((id, question, reply)),
-            Expects::Line => queue.waiting.push_front((id, question, reply)),
+            Expects::Key(_) => queue.waiting.push_back((queued, reply)),
+            Expects::Line => queue.waiting.push_front((queued, reply)),
         }
         self.wake_relay();
         Asked {
             questions: self,
             id,
+            last_word,
             answer,
         }
     }
@@ -115,14 +132,11 @@ impl Questions {
     }
 
     pub(super) fn first_id(&self) -> Option<u64> {
-        self.queue().waiting.front().map(|(id, ..)| *id)
+        self.queue().waiting.front().map(|(first, _)| first.id)
     }
 
-    pub(super) fn first(&self) -> Option<(u64, Question)> {
-        self.queue()
-            .waiting
-            .front()
-            .map(|(id, question, _)| (*id, question.clone()))
+    pub(super) fn first(&self) -> Option<Queued> {
+        self.queue().waiting.front().map(|(first, _)| first.clone())
     }
 
     /// An answer is only ever for the question that was shown. If that has been withdrawn, it is dropped.
@@ -137,8 +151,8 @@ impl Questions {
         let place = queue
             .waiting
             .iter()
-            .position(|(waiting, ..)| *waiting == id)?;
-        queue.waiting.remove(place).map(|(.., reply)| reply)
+            .position(|(waiting, _)| waiting.id == id)?;
+        queue.waiting.remove(place).map(|(_, reply)| reply)
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -154,6 +168,11 @@ impl Asked<'_> {
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => Some(Answer::NobodyThere),
         }
+    }
+
+    /// Withdraws it. If its card is up, this line takes the place of the prompt.
+    pub fn withdraw_saying(self, last_word: &str) {
+        self.last_word.get_or_init(|| text::visible(last_word));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     keyboard::Keyboard,
-    questions::{Answer, Expects, Question, Questions},
+    questions::{Answer, Expects, Questions, Queued},
     screen::{self, Placement, Screen},
     tty::Tty,
 };
@@ -40,8 +40,7 @@ pub struct Relay<'a> {
 }
 
 struct ShownCard {
-    id: u64,
-    question: Question,
+    queued: Queued,
     placement: Placement,
     /// The last line, as it is on the screen now.
     prompt_shown: String,
@@ -185,7 +184,7 @@ impl<'a> Relay<'a> {
             tty.take();
         }
         if let Some(card) = &self.card {
-            let id = card.id;
+            let id = card.queued.id;
             if let Some(answer) = self.keyboard.answer(Instant::now()) {
                 self.close_card(&match &answer {
                     Answer::Key(key) => format!("You pressed {}.", char::from(*key)),
@@ -193,19 +192,20 @@ impl<'a> Relay<'a> {
                 });
                 self.questions.answer(id, answer);
             } else if self.questions.first_id() != Some(id) {
-                self.close_card("This no longer waits here.");
+                self.close_unanswered_card("This no longer waits here.");
             }
         }
         if self.card.is_none()
             && self.has_the_keyboard()
-            && let Some((id, question)) = self.questions.first()
+            && let Some(first) = self.questions.first()
         {
-            self.open_card(id, question);
+            self.open_card(first);
         }
         self.update_prompt();
     }
 
-    fn open_card(&mut self, id: u64, question: Question) {
+    fn open_card(&mut self, queued: Queued) {
+        let question = &queued.question;
         self.catch_up();
         let Some(tty) = &self.tty else { return };
         let placement = self.screen.placement(tty.command_reads_lines());
@@ -215,8 +215,7 @@ impl<'a> Relay<'a> {
         }
         self.keyboard.expect(Some(question.expects), Instant::now());
         self.card = Some(ShownCard {
-            id,
-            question,
+            queued,
             placement,
             prompt_shown: String::new(),
         });
@@ -234,13 +233,20 @@ impl<'a> Relay<'a> {
         };
         let prompt = format!(
             "\r\x1b[K\x1b[{weight}m{}\x1b[0m {}",
-            card.question.prompt,
+            card.queued.question.prompt,
             self.keyboard.line()
         );
         if prompt != card.prompt_shown {
             tty.show(prompt.as_bytes());
             card.prompt_shown = prompt;
         }
+    }
+
+    /// Closes it with its asker's last word, or else with `otherwise`.
+    fn close_unanswered_card(&mut self, otherwise: &str) {
+        let card = self.card.as_ref();
+        let said = card.and_then(|card| card.queued.last_word.get().cloned());
+        self.close_card(said.as_deref().unwrap_or(otherwise));
     }
 
     fn close_card(&mut self, last_word: &str) {
@@ -292,7 +298,7 @@ impl<'a> Relay<'a> {
     /// Shows the last of the command's output, and leaves the terminal as it was found.
     pub fn finish(mut self) {
         self.questions.set_attended(false);
-        self.close_card("The command has ended.");
+        self.close_unanswered_card("The command has ended.");
         self.catch_up();
         if let Some(tty) = &self.tty {
             tty.show(self.screen.reset().as_bytes());

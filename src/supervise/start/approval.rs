@@ -66,10 +66,11 @@ impl Approval<'_, '_> {
         })
     }
 
-    /// A ledger that cannot be read just now has settled nothing.
-    fn is_overtaken(&self) -> bool {
+    /// The proposal, if it no longer waits for an answer. A ledger that cannot be read just now has settled nothing.
+    fn overtaken(&self) -> Option<ProposalView> {
         self.proposal()
-            .is_ok_and(|proposal| !proposal.awaits_answer())
+            .ok()
+            .filter(|proposal| !proposal.awaits_answer())
     }
 
     fn is_settled_elsewhere_within(&self, wait: Span) -> bool {
@@ -84,7 +85,7 @@ impl Approval<'_, '_> {
             && !self.run.is_over_within(POLL)
             && !(self.has_gone)()
         {
-            if self.is_overtaken() {
+            if self.overtaken().is_some() {
                 return true;
             }
         }
@@ -123,7 +124,9 @@ impl Approval<'_, '_> {
             if (self.has_gone)() {
                 return Waited::Abandoned;
             }
-            if self.is_overtaken() {
+            if let Some(proposal) = self.overtaken() {
+                let names = Names::for_document(self.run.desk().person, &proposal);
+                asked.withdraw_saying(&question::last_word(&proposal, &names));
                 return Waited::Overtaken;
             }
         }
