@@ -1,6 +1,9 @@
 //! What a box must not change or see in its asset, tried with real git against decoys.
 
-use crate::world::{World, eventually, finish};
+use crate::{
+    start_terminal::Typing,
+    world::{World, eventually, finish},
+};
 
 /// A repository with one commit, and a remote inside it that the box can push to.
 fn repository() -> World {
@@ -121,6 +124,31 @@ fn a_mask_that_comes_off_ends_a_run_with_no_terminal_and_asks_at_one() {
     terminal
         .exp_string("An excluded file was replaced")
         .unwrap();
+}
+
+#[test_with::executable(bwrap)]
+#[test]
+fn a_box_that_loses_a_mask_and_then_its_grant_goes_on_once_both_are_answered() {
+    let world = repository();
+    let script = format!(
+        "echo > ready; {}; echo went on $?",
+        until_not("test ! -e go")
+    );
+    let mut terminal = world.terminal(&world.boxed_line("--ttl 5s --exclude '*.key'", &script));
+    world.written("ready");
+    world.sh("echo new > draft; mv draft tracked.key");
+    terminal.see("An excluded file was replaced");
+    eventually(|| {
+        world
+            .ok("grant list -q --status active")
+            .is_empty()
+            .then_some(())
+    });
+    world.write("site/go", "");
+    terminal.see("\x1b[1m[y]");
+    terminal.press("y");
+    assert!(!terminal.answer("y").contains("went on 0"));
+    terminal.see("went on 0");
 }
 
 #[test_with::executable(bwrap)]

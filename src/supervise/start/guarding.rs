@@ -1,9 +1,8 @@
 //! The thread that guards a box's files while it runs.
 
-use super::state::Run;
+use super::{renewal, state::Run};
 use crate::{
     client::POLL,
-    host,
     present::Card,
     supervise::{
         console::{Answer, Expects, Question},
@@ -22,13 +21,18 @@ pub fn guard_files(run: &Run, processes: &Processes) {
         if !unmasked.is_empty() {
             processes.freeze_if(Freeze::MaskLost, || true);
         }
-        if !guard.mend() || (!unmasked.is_empty() && !person_goes_on(run, processes, &unmasked)) {
+        if !guard.mend() {
             return processes.kill();
         }
-        // A run whose grant has run out stays frozen for its renewal.
-        if !unmasked.is_empty() && host::now() < run.tenure().expires_at {
-            processes.thaw(Freeze::MaskLost);
+        if unmasked.is_empty() {
+            continue;
         }
+        if !person_goes_on(run, &unmasked) {
+            return processes.kill();
+        }
+        // A grant that has run out meanwhile keeps the command frozen until it is renewed.
+        renewal::hold_if_expired(run, processes);
+        processes.thaw(Freeze::MaskLost);
     }
 }
 
@@ -39,7 +43,7 @@ pub fn stop(run: &Run) {
     }
 }
 
-fn person_goes_on(run: &Run, processes: &Processes, unmasked: &[PathBuf]) -> bool {
+fn person_goes_on(run: &Run, unmasked: &[PathBuf]) -> bool {
     let card = Card::new("An excluded file was replaced from outside, so the box can now read it")
         .lines("File", unmasked.iter().map(|path| path.display()))
         .line("Command", "frozen until you answer")
@@ -52,10 +56,6 @@ fn person_goes_on(run: &Run, processes: &Processes, unmasked: &[PathBuf]) -> boo
     loop {
         if let Some(answer) = asked.answer_within(POLL) {
             return answer == Answer::Key(b'y');
-        }
-        // A renewal that was answered meanwhile has thawed it.
-        if !processes.is_frozen() {
-            processes.freeze_if(Freeze::MaskLost, || true);
         }
     }
 }
