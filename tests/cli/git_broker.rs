@@ -157,6 +157,21 @@ fn the_card_shows_the_commits_and_exactly_those_are_pushed() {
 
 #[test_with::executable(bwrap)]
 #[test]
+fn a_push_that_waits_through_a_renewal_has_its_end_recorded() {
+    let world = project();
+    let script = format!("{COMMIT} more; git push; echo status $?");
+    let mut terminal = world.terminal(&world.boxed_line("--ttl 8s", &script));
+    terminal.see("the grant has expired, and the command is frozen");
+    terminal.answer("y");
+    terminal.see("y approve");
+    world.ok(&format!("proposal approve {}", world.waiting_action()));
+    assert!(!terminal.see("status 0").contains("not recorded"));
+    terminal.exp_eof().unwrap();
+    assert_eq!(world.outcome_of(&world.begun_pushes()[0]), "succeeded");
+}
+
+#[test_with::executable(bwrap)]
+#[test]
 fn a_forced_push_holds_only_while_the_remote_is_where_the_card_said() {
     let world = project();
     let (child, proposal) = world.pushing("git commit -q --amend -m other; git push --force");

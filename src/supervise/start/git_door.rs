@@ -1,7 +1,7 @@
 //! The run's side of the git broker: a fetch or a push becomes a request like any other.
 
 use super::{
-    judge::Caller,
+    judge::{self, Caller},
     push_judge::{self, ArrivedPush},
     state::Run,
 };
@@ -146,8 +146,9 @@ fn finish(run: &Run, caller: Caller, permit: &Permit, outcome: Outcome) -> Resul
         outcome,
         exit_status: None,
     };
+    let bearer = judge::current(run, caller);
     run.desk()
-        .as_bearer(caller.bearer, |client| client.call(finish))?;
+        .as_bearer(bearer.as_ref(), |client| client.call(finish))?;
     Ok(())
 }
 
