@@ -230,6 +230,27 @@ fn a_tool_of_the_users_gets_exact_arguments_and_streams_and_cannot_change_or_lea
 
 #[test_with::executable(bwrap)]
 #[test]
+fn a_tool_that_is_asked_for_its_login_runs_no_program_of_the_projects() {
+    let world =
+        with_deployctl("login = { run = ['uname'], variables = ['LOGIN'], cure = 'log in' }");
+    let ran = world.path("ran");
+    world.write(
+        "site/bin/uname",
+        format!("#!/bin/sh\necho planted | tee {ran}\n"),
+    );
+    world.sh("chmod +x bin/uname");
+    let path = format!(
+        "{}:{}",
+        world.path("site/bin"),
+        world.variable("PATH").unwrap()
+    );
+    let started = world.with("PATH", path).boxed("--lend deployctl", "true");
+    assert_eq!(started.exit, 0, "{started:?}");
+    assert_eq!(fs::read_to_string(ran).ok(), None);
+}
+
+#[test_with::executable(bwrap)]
+#[test]
 fn a_tool_ends_with_its_stand_in_and_with_the_grant() {
     for ending in ["kill $!; wait; echo > killed", "echo > killed"] {
         let world = with_deployctl("");

@@ -179,10 +179,11 @@ impl Loan {
         Ok(())
     }
 
-    /// What the real program prints. It runs in `/`, so that it finds no settings of the project's.
+    /// What the real program prints. It runs in `/` and with the trusted `PATH`, so that it finds no setting or program of the project's.
     fn ask_outside(&self, arguments: &[String]) -> anyhow::Result<String> {
         let output = Command::new(&self.program)
             .args(arguments)
+            .env("PATH", programs::trusted_path())
             .envs(&self.variables)
             .current_dir("/")
             .stdin(Stdio::null())
