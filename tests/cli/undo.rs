@@ -1,6 +1,6 @@
 //! Snapshots, `run diff` and `run undo`.
 
-use crate::world::{Ran, Text, World, eventually, finish, json};
+use crate::world::{Ran, Text, Value, World, eventually, finish, json};
 use std::{
     collections::BTreeMap,
     fs,
@@ -269,6 +269,23 @@ fn an_undo_that_cannot_write_loses_nothing_and_finishes_when_run_again() {
     assert_eq!(world.sh("ls -A | xargs; cat a m z"), "a m z\none\nrun\nrun");
     world.ok("run undo");
     assert_eq!(files(&world), before);
+}
+
+#[test]
+fn a_run_with_very_many_snapshots_is_still_the_one_that_is_undone() {
+    let world = world("echo one > a");
+    start(&world, "echo two > a");
+    start(&world, "echo three > a");
+    let name = format!(
+        "home/default/snapshots/runs/{}.json",
+        world.json("run diff")["run_id"].text()
+    );
+    let mut record: Value = serde_json::from_slice(&fs::read(world.path(&name)).unwrap()).unwrap();
+    let trees = &mut record["assets"][0]["trees"];
+    *trees = json!(vec![trees[0].clone(); 10_000]);
+    world.write(&name, record.to_string());
+    world.ok("run undo");
+    assert_eq!(world.sh("cat a"), "two");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::{
     store::{make_private, snapshots_folder},
 };
 use crate::{
-    host::{self, home::Home, paths},
+    host::{home::Home, paths},
     model::{AbsolutePath, Code, Explain, Result, RunId},
 };
 use serde::{Deserialize, Serialize};
@@ -72,9 +72,9 @@ pub fn files(home: &Home) -> std::io::Result<Vec<PathBuf>> {
 }
 
 impl Record {
-    /// Reads one of `files`.
+    /// Reads one of `files`. It grows with each snapshot, so its size has no limit.
     pub fn read(file: &Path) -> anyhow::Result<Self> {
-        Ok(serde_json::from_str(&host::read_text(file)?)?)
+        Ok(serde_json::from_slice(&fs::read(file)?)?)
     }
 
     /// The named run's record, or else that of the latest run in the working directory.
