@@ -8,6 +8,7 @@ mod git;
 pub mod harness;
 pub mod home;
 pub mod keys;
+mod latch;
 pub mod lease_file;
 pub mod machine;
 mod mutex;
@@ -23,6 +24,7 @@ mod writing;
 
 pub use environment::{fresh, keep_memory_private, now, random, variable};
 pub use git::Git;
+pub use latch::Latch;
 pub use mutex::lock;
 pub use reading::{is_present, read_text};
 pub use writing::{

@@ -1,6 +1,6 @@
 //! Writing files so that they appear whole or not at all.
 
-use super::paths;
+use super::{latch::Latch, paths};
 use crate::model::{Code, Error, Explain, Result};
 use anyhow::Context;
 use std::{
@@ -8,7 +8,6 @@ use std::{
     io::{self, Write},
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
-    sync::mpsc::{self, RecvTimeoutError},
     time::Duration,
 };
 use tempfile::NamedTempFile;
@@ -113,11 +112,11 @@ pub fn replace_private(file: &Path, text: &str, durability: Durability) -> Resul
 
 /// Runs `fill`, and meanwhile tells `progress` how long the file at `path` has become.
 pub fn watch_growth<T>(path: &Path, progress: impl Fn(u64) + Send, fill: impl FnOnce() -> T) -> T {
-    let (filling, filled) = mpsc::channel::<()>();
+    let filled = &Latch::default();
     let watch = move || {
         loop {
             progress(path.metadata().map_or(0, |file| file.len()));
-            if filled.recv_timeout(Duration::from_millis(100)) != Err(RecvTimeoutError::Timeout) {
+            if filled.is_set_within(Duration::from_millis(100)) {
                 return;
             }
         }
@@ -126,7 +125,7 @@ pub fn watch_growth<T>(path: &Path, progress: impl Fn(u64) + Send, fill: impl Fn
         // Without a thread there is no progress to show, and the work is done all the same.
         let _ = std::thread::Builder::new().spawn_scoped(scope, watch);
         let result = fill();
-        drop(filling);
+        filled.set();
         result
     })
 }

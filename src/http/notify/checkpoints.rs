@@ -5,11 +5,10 @@ use super::{
     endpoint::{SECRET_VARIABLE, URL_VARIABLE},
     notice::Notice,
     settings::Settings,
-    shutdown::Shutdown,
 };
 use crate::{
     client::Client,
-    host::{self, lock},
+    host::{self, Latch, lock},
     http::metrics::Metrics,
     model::Span,
     ops::approvals::GetCheckpoint,
@@ -37,18 +36,18 @@ pub struct Publisher {
 }
 
 impl Publisher {
-    pub fn run(self, client: &mut Client, shutdown: &Shutdown) {
+    pub fn run(self, client: &mut Client, shutdown: &Latch) {
         let period = self.settings.checkpoint_every.unwrap_or(USUAL_PERIOD);
         loop {
             self.publish(client, shutdown);
-            if shutdown.begins_within(period.into()) {
+            if shutdown.is_set_within(period.into()) {
                 return;
             }
         }
     }
 
     /// One place that fails does not keep the checkpoint from the others.
-    fn publish(&self, client: &mut Client, shutdown: &Shutdown) {
+    fn publish(&self, client: &mut Client, shutdown: &Latch) {
         let head = match client.call(GetCheckpoint {}) {
             Ok(head) => head,
             Err(error) => return self.failed("anywhere", error),
@@ -89,7 +88,7 @@ fn append(file: &Path, line: &str) -> io::Result<()> {
 }
 
 /// The command's output is discarded, since it could put anything into the server's log.
-fn run(command: &str, line: &str, shutdown: &Shutdown) -> io::Result<()> {
+fn run(command: &str, line: &str, shutdown: &Latch) -> io::Result<()> {
     let mut child = Command::new("/bin/sh")
         .args(["-c", command])
         .env_remove(URL_VARIABLE)
@@ -110,7 +109,7 @@ fn run(command: &str, line: &str, shutdown: &Shutdown) -> io::Result<()> {
         if let Some(status) = child.try_wait()? {
             break status;
         }
-        if shutdown.begins_within(COMMAND_POLL) || started.elapsed() >= COMMAND_TIME {
+        if shutdown.is_set_within(COMMAND_POLL) || started.elapsed() >= COMMAND_TIME {
             let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
             break child.wait()?;
         }

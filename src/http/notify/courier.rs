@@ -4,11 +4,10 @@
 use super::{
     endpoint::{Endpoint, Failure},
     notice::Notice,
-    shutdown::Shutdown,
 };
 use crate::{
     client::{Client, POLL},
-    host::{self, Durability, home::Home, lock},
+    host::{self, Durability, Latch, home::Home, lock},
     http::metrics::Metrics,
     model::{Code, Explain, Result, text},
     ops::{
@@ -121,7 +120,7 @@ impl Courier {
         }
     }
 
-    pub fn run(mut self, client: &mut Client, shutdown: &Shutdown) {
+    pub fn run(mut self, client: &mut Client, shutdown: &Latch) {
         let mut last_trouble = None;
         loop {
             let read = self.read_news(client);
@@ -136,7 +135,7 @@ impl Courier {
             self.metrics.webhook_backlog.set(self.queue.len() as u64);
 
             let is_busy = self.attempt_first() || read == Ok(true);
-            if shutdown.begins_within(if is_busy { Duration::ZERO } else { POLL }) {
+            if shutdown.is_set_within(if is_busy { Duration::ZERO } else { POLL }) {
                 return;
             }
         }

@@ -6,7 +6,6 @@ mod courier;
 mod endpoint;
 mod notice;
 mod settings;
-mod shutdown;
 mod threads;
 
 pub use settings::Settings;

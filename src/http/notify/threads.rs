@@ -5,11 +5,10 @@ use super::{
     courier::{CheckpointSlot, Courier, Cursor},
     endpoint::{Endpoint, URL_VARIABLE},
     settings::{Format, Settings},
-    shutdown::Shutdown,
 };
 use crate::{
     client::Client,
-    host::home::Home,
+    host::{Latch, home::Home},
     http::metrics::Metrics,
     model::{Code, Explain, Result},
 };
@@ -22,7 +21,7 @@ use std::{
 /// Dropping it ends the threads, which then let go of the ledger.
 #[derive(Default)]
 pub struct Notifiers {
-    shutdown: Shutdown,
+    shutdown: Arc<Latch>,
     threads: Vec<JoinHandle<()>>,
 }
 
@@ -54,7 +53,7 @@ impl Notifiers {
     fn spawn(
         &mut self,
         home: &Home,
-        work: impl FnOnce(&mut Client, &Shutdown) + Send + 'static,
+        work: impl FnOnce(&mut Client, &Latch) + Send + 'static,
     ) -> Result<()> {
         // It has no key and no token, and reads as whoever has the ledger's file.
         let mut client = Client::new(home.clone(), PathBuf::new())?;
@@ -72,7 +71,7 @@ impl Notifiers {
 
 impl Drop for Notifiers {
     fn drop(&mut self) {
-        self.shutdown.begin();
+        self.shutdown.set();
         for thread in self.threads.drain(..) {
             let _ = thread.join();
         }

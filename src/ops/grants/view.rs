@@ -45,6 +45,11 @@ pub struct GrantView {
 }
 
 impl GrantView {
+    /// Whether it is active, and nothing stands in its way now.
+    pub fn is_usable(&self) -> bool {
+        self.status == Status::Active && self.blocked.is_none()
+    }
+
     pub(in crate::ops) fn load(cx: &Cx, id: &GrantId) -> Result<Self> {
         Self::of(cx, &Chain::load(cx.tx, id)?)
     }

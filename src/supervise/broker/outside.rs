@@ -1,7 +1,7 @@
 //! Git outside the box. It runs in a staging repository with the user's own config, and never with the asset's.
 
 use super::{detached, remotes::Route};
-use crate::host::programs;
+use crate::host::{Latch, programs};
 use anyhow::{Context, Result, bail};
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
@@ -12,7 +12,6 @@ use std::{
     os::unix::process::CommandExt,
     path::PathBuf,
     process::{Command, ExitStatus},
-    sync::mpsc::{self, RecvTimeoutError},
     thread,
     time::Duration,
 };
@@ -133,10 +132,10 @@ impl Git<'_> {
     pub fn wait_for(&self, command: &mut Command) -> Result<ExitStatus> {
         let mut child = command.spawn().context("cannot start git")?;
         let pid = Pid::from_child(&child);
-        let (is_running, ended) = mpsc::channel::<()>();
+        let ended = &Latch::default();
         let is_over = self.is_over;
         let end_with_the_run = move || {
-            while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+            while !ended.is_set_within(Duration::from_millis(100)) {
                 if is_over() {
                     let _ = kill_process_group(pid, Signal::KILL);
                     let _ = kill_process(pid, Signal::KILL);
@@ -153,7 +152,7 @@ impl Git<'_> {
             // It is collected only below, so until then its id is no other process's.
             let exited = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
             let _ = rustix::io::retry_on_intr(|| waitid(WaitId::Pid(pid), exited));
-            drop(is_running);
+            ended.set();
         });
         Ok(child.wait()?)
     }

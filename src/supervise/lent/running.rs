@@ -4,11 +4,11 @@ use super::{frames, mask::Mask, second_box::SecondBox};
 use crate::{
     client::POLL,
     decide::permit::Permit,
-    host::lock,
+    host::{Latch, lock},
     model::ProposalId,
     supervise::{
         child::Ended,
-        gate::{Authority, Endpoint, Gate, Lasts, Published, Refusal},
+        gate::{Authority, Endpoint, Gate, Published, Refusal},
         monitor::{DoorPlan, Launch, Monitor, Order, Processes, Report},
     },
 };
@@ -21,7 +21,7 @@ use std::{
     io::{self, PipeReader, Read},
     net::Shutdown,
     os::unix::net::UnixStream,
-    sync::{Condvar, Mutex, PoisonError},
+    sync::Mutex,
     thread,
     time::Duration,
 };
@@ -38,8 +38,7 @@ pub struct Streams<'a> {
 struct Running<'a> {
     streams: &'a Streams<'a>,
     processes: &'a Processes,
-    is_over: Mutex<bool>,
-    ended: Condvar,
+    over: Latch,
     refused: Mutex<BTreeSet<String>>,
 }
 
@@ -121,8 +120,7 @@ pub fn run(
     let running = Running {
         streams,
         processes: &monitor.processes,
-        is_over: Mutex::new(false),
-        ended: Condvar::new(),
+        over: Latch::default(),
         refused: Mutex::default(),
     };
     let keep_gate = || {
@@ -220,8 +218,7 @@ impl Running<'_> {
     }
 
     fn set_over(&self) {
-        *lock(&self.is_over) = true;
-        self.ended.notify_all();
+        self.over.set();
         // This ends the wait for input.
         let _ = self.streams.link.shutdown(Shutdown::Read);
     }
@@ -241,11 +238,10 @@ impl Authority for Running<'_> {
             return Ok(());
         }
         self.record(endpoint);
-        Err(Refusal {
-            why: "it is not one of the lent tool's hosts".into(),
-            lasts: Lasts::ForTheRun,
-            wants_listing: false,
-        })
+        Err(Refusal::for_the_run(
+            "it is not one of the lent tool's hosts",
+            false,
+        ))
     }
 
     fn record(&self, endpoint: &Endpoint) {
@@ -265,9 +261,6 @@ impl Authority for Running<'_> {
     }
 
     fn is_over_within(&self, time: Duration) -> bool {
-        let waited = self
-            .ended
-            .wait_timeout_while(lock(&self.is_over), time, |is_over| !*is_over);
-        *waited.unwrap_or_else(PoisonError::into_inner).0
+        self.over.is_set_within(time)
     }
 }

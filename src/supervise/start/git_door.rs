@@ -16,12 +16,12 @@ use crate::{
         receive::{self, Push},
     },
 };
-use std::{net::Shutdown, os::unix::net::UnixStream, time::Duration};
+use std::{net::Shutdown, os::unix::net::UnixStream};
 
 /// Serves one connection of git's. An error means that it was refused before git's own protocol began.
 pub fn serve(run: &Run, caller: Caller, call: &GitCall, stream: &UnixStream) -> Result<()> {
     let route = signed_route(run, call)?;
-    let is_over = || run.is_over_within(Duration::ZERO);
+    let is_over = || run.is_over();
     let staging = Staging::open(&run.home, route, &is_over).explain(
         Code::Unavailable,
         "the git broker has no staging repository",

@@ -9,14 +9,14 @@ use crate::{
         monitor::{Freeze, Processes},
     },
 };
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 /// Puts git's files back until the run is over. If that fails, the run ends.
 pub fn guard_files(run: &Run, processes: &Processes) {
     let Some(guard) = &run.settings.guard else {
         return;
     };
-    while !run.is_over_within(Duration::ZERO) {
+    while !run.is_over() {
         let unmasked = guard.wait();
         if !unmasked.is_empty() {
             processes.freeze_if(Freeze::MaskLost, || true);

@@ -6,10 +6,7 @@ use super::{
 };
 use crate::{
     client::supervisor_socket::LentCall,
-    host,
-    model::{
-        ADMIN_ACTION, Act, Class, Code, Error, Explain, Result, Secret, Status, builtin, text,
-    },
+    model::{ADMIN_ACTION, Act, Class, Code, Error, Explain, Result, Secret, builtin, text},
     ops::{
         actions::{ActionRequest, Decision},
         grants::ShowOwn,
@@ -20,7 +17,7 @@ use crate::{
         lent::{self, Call, Loan, SecondBox, Streams},
     },
 };
-use std::{os::unix::net::UnixStream, time::Duration};
+use std::os::unix::net::UnixStream;
 
 /// Checks, judges, runs and records one call. Its files are copied before anybody is asked, so the answer is for those.
 pub fn serve(run: &Run, caller: Caller, asked: LentCall, link: &UnixStream) -> Result<()> {
@@ -193,14 +190,14 @@ pub fn refusal(decision: &Decision) -> Error {
 
 /// A ledger that cannot be read just now ends nothing here. The run's own watch decides that.
 pub fn may_go_on(run: &Run, sub_grant: Option<&Secret>) -> bool {
-    if run.is_over_within(Duration::ZERO) || host::now() >= run.tenure().expires_at {
+    if run.is_over() || run.has_expired() {
         return false;
     }
     match run
         .desk()
         .as_bearer(sub_grant, |client| client.call(ShowOwn {}))
     {
-        Ok(own) => own.status == Status::Active && own.blocked.is_none(),
+        Ok(own) => own.is_usable(),
         Err(error) => error.code == Code::Unavailable,
     }
 }

@@ -21,7 +21,7 @@ use crate::{
     },
 };
 use serde_json::Value;
-use std::{os::unix::net::UnixStream, time::Duration};
+use std::os::unix::net::UnixStream;
 
 /// Starts the server for one stand-in, and returns when it has ended.
 pub fn serve(
@@ -90,7 +90,7 @@ impl Calls<'_, '_> {
     fn may_go_on(&self) -> bool {
         match self.sub_grant {
             Some(_) => lending::may_go_on(self.run, self.sub_grant),
-            None => !self.run.is_over_within(Duration::ZERO),
+            None => !self.run.is_over(),
         }
     }
 

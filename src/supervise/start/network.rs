@@ -8,7 +8,7 @@ use super::{
 use crate::{
     client::supervisor_socket::Ruling,
     host::terminal,
-    model::{Code, Disposition, Error, Outcome, ProposalId, Result, Status},
+    model::{Code, Disposition, Error, Outcome, ProposalId, Result},
     ops::{
         actions::{ActionRequest, Decision},
         grants::ShowOwn,
@@ -75,7 +75,7 @@ impl Keeper<'_, '_> {
         // The answer is for the whole run, so a card stays though the connection that raised it has gone.
         let caller = Caller {
             bearer: None,
-            has_gone: &|| self.is_over_within(Duration::ZERO),
+            has_gone: &|| self.run.is_over(),
         };
         // A lease that lapsed while the machine slept is taken again first.
         self.run.settings.lease.keep(&mut self.run.desk().agent);
@@ -124,8 +124,7 @@ impl Authority for Keeper<'_, '_> {
 
     fn is_grant_usable(&self) -> bool {
         let own = self.run.desk().agent.call(ShowOwn {});
-        !self.is_held()
-            && own.is_ok_and(|own| own.status == Status::Active && own.blocked.is_none())
+        !self.is_held() && own.is_ok_and(|own| own.is_usable())
     }
 
     fn is_held(&self) -> bool {

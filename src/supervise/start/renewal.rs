@@ -39,13 +39,13 @@ pub fn watch_expiry(run: &Run, processes: &Processes) {
         }
         if host::now() >= tenure.expires_at {
             hold_if_expired(run, processes);
-            if !is_renewed(run, &tenure.grant_id, None) {
+            if !offer_renewal(run, &tenure.grant_id, None) {
                 processes.end();
                 return cancel(run);
             }
         } else if is_to_warn && host::now().until(tenure.expires_at) <= WARNING {
             is_to_warn = false;
-            is_renewed(run, &tenure.grant_id, Some(Instant::now() + WARNING_STAYS));
+            offer_renewal(run, &tenure.grant_id, Some(Instant::now() + WARNING_STAYS));
         }
     }
 }
@@ -53,12 +53,11 @@ pub fn watch_expiry(run: &Run, processes: &Processes) {
 /// Freezes the command if its grant has expired, or with no terminal ends it. Says whether it has expired.
 /// The gate calls this before it shuts, so that the command never goes on from a connection that was cut.
 pub fn hold_if_expired(run: &Run, processes: &Processes) -> bool {
-    let has_expired = || host::now() >= run.tenure().expires_at;
-    if !has_expired() {
+    if !run.has_expired() {
         return false;
     }
     if run.questions.is_attended() {
-        processes.freeze_if(Freeze::GrantExpired, has_expired);
+        processes.freeze_if(Freeze::GrantExpired, || run.has_expired());
     } else {
         processes.end();
     }
@@ -75,8 +74,8 @@ fn cancel(run: &Run) {
     });
 }
 
-/// Asks until the grant is renewed or the person declines. A warning is asked only until its time is up.
-fn is_renewed(run: &Run, old: &GrantId, warning_ends: Option<Instant>) -> bool {
+/// Asks until the grant is renewed or the person declines, and says whether it was renewed. A warning is asked only until its time is up.
+fn offer_renewal(run: &Run, old: &GrantId, warning_ends: Option<Instant>) -> bool {
     let prompt = if warning_ends.is_some() {
         "y renew   n not now"
     } else {
@@ -91,14 +90,14 @@ fn is_renewed(run: &Run, old: &GrantId, warning_ends: Option<Instant>) -> bool {
             prompt: prompt.into(),
             expects: Expects::Key(b"yn"),
         };
-        if ask(run, old, question, warning_ends) == Some(Answer::Key(b'y')) {
-            trouble = renew(run, old).err();
-        } else {
-            trouble = None;
+        if ask(run, old, question, warning_ends) == Some(Answer::Key(b'y'))
+            && let Err(error) = renew(run, old)
+        {
+            trouble = Some(error);
+            continue;
         }
-        if trouble.is_none() {
-            return run.tenure().grant_id != *old;
-        }
+        // A recovery from another terminal renews it too.
+        return run.tenure().grant_id != *old;
     }
 }
 

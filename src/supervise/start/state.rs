@@ -3,7 +3,7 @@
 use super::{hooked_calls::HookedCalls, hooks::Hooks, own_files::OwnFiles};
 use crate::{
     client::{Client, Signer},
-    host::{harness::Harness, home::Home, lock},
+    host::{self, Latch, harness::Harness, home::Home, lock},
     model::{Code, Digest, Explain, GrantId, ProposalId, Result, Secret, Span, Time},
     ops::{mint::Mint, runs::RunView},
     supervise::{
@@ -11,8 +11,10 @@ use crate::{
         lent::Loan, run_folder::RunFolder, sandbox::Confined, snapshots::Snapshots,
     },
 };
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::{
+    sync::{Arc, Mutex, MutexGuard},
+    time::Duration,
+};
 
 /// The two ways to the ledger, and the key. One thread uses them at a time.
 pub struct Desk<'a> {
@@ -84,8 +86,7 @@ pub struct Run<'a> {
     proposals: Mutex<Vec<ProposalId>>,
     /// The digest of each lease bearer that it has had.
     leases: Mutex<Vec<Digest>>,
-    is_over: Mutex<bool>,
-    ended: Condvar,
+    over: Latch,
 }
 
 impl<'a> Run<'a> {
@@ -115,8 +116,7 @@ impl<'a> Run<'a> {
             }),
             proposals: Mutex::default(),
             leases: Mutex::default(),
-            is_over: Mutex::new(false),
-            ended: Condvar::new(),
+            over: Latch::default(),
             settings,
         })
     }
@@ -156,6 +156,11 @@ impl<'a> Run<'a> {
         lock(&self.tenure).clone()
     }
 
+    /// Whether that grant's time has run out.
+    pub(super) fn has_expired(&self) -> bool {
+        host::now() >= self.tenure().expires_at
+    }
+
     pub(super) fn set_tenure(&self, tenure: Tenure) {
         *lock(&self.tenure) = tenure;
     }
@@ -182,15 +187,16 @@ impl<'a> Run<'a> {
 
     /// Tells every thread that the command has ended.
     pub(super) fn set_over(&self) {
-        *lock(&self.is_over) = true;
-        self.ended.notify_all();
+        self.over.set();
+    }
+
+    /// Whether the command has ended.
+    pub(super) fn is_over(&self) -> bool {
+        self.over.is_set()
     }
 
     /// Sleeps for that long, or until the command has ended. Says whether it has.
     pub(super) fn is_over_within(&self, time: Duration) -> bool {
-        let waited = self
-            .ended
-            .wait_timeout_while(lock(&self.is_over), time, |is_over| !*is_over);
-        *waited.unwrap_or_else(PoisonError::into_inner).0
+        self.over.is_set_within(time)
     }
 }

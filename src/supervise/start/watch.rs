@@ -12,7 +12,7 @@ use crate::{
         monitor::{Freeze, Processes},
     },
 };
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// Looks at the ledger until the run is over. A revoke, a stop or a cancellation ends the command.
 pub fn watch_ledger(run: &Run, processes: &Processes) {
@@ -56,7 +56,7 @@ fn hold_for_server(run: &Run, processes: &Processes) {
         prompt: "n end the run".into(),
         expects: Expects::Key(b"n"),
     });
-    while !run.is_over_within(Duration::ZERO) {
+    while !run.is_over() {
         if asked.answer_within(POLL).is_some() {
             return processes.end();
         }
@@ -97,7 +97,7 @@ pub fn watch_machine(run: &Run, processes: &Processes) {
             .deadline
             .is_some_and(|deadline| now >= deadline);
         // At a terminal, the person is asked whether to renew.
-        let has_expired = now >= run.tenure().expires_at && !run.questions.is_attended();
+        let has_expired = run.has_expired() && !run.questions.is_attended();
         if run.home.is_stopped() || is_overdue || has_expired {
             return processes.end();
         }
