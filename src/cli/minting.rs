@@ -7,7 +7,7 @@ use super::{
 use crate::{
     client::announce_proposal,
     decide::{chain, permit::Permit},
-    host::{paths, terminal},
+    host::{self, paths, terminal},
     model::{AbsolutePath, Code, GrantTerms, Level, ProposalStatus, Result, Span},
     ops::{
         grants,
@@ -134,7 +134,7 @@ impl Minting {
         mint.home = paths::caller_home();
         let is_elevated = mint.level.is_some_and(Level::is_elevated);
         for asset in &mint.assets {
-            if is_elevated && let Some(origin) = paths::origin(Path::new(&**asset)) {
+            if is_elevated && let Some(origin) = host::name_in_every_clone(Path::new(&**asset)) {
                 mint.origins.insert(asset.clone(), origin);
             }
         }

@@ -1,9 +1,6 @@
 //! Keeping a settings file that is one person's own out of commits, through the repository's `info/exclude`.
 
-use crate::{
-    host::{self, paths},
-    model::Result,
-};
+use crate::{host, model::Result};
 use std::path::{Path, PathBuf};
 
 /// The comment marks the line as ours, so that the same line of the user's own is never taken out.
@@ -18,7 +15,8 @@ pub struct GitExclude {
 impl GitExclude {
     /// That of the repository checked out at `checkout`. None if git knows no repository there.
     pub fn of(checkout: &Path) -> Result<Option<Self>> {
-        let Some(path) = paths::git(checkout, &["rev-parse", "--git-path", "info/exclude"]) else {
+        let Some(path) = host::ask_git(checkout, &["rev-parse", "--git-path", "info/exclude"])
+        else {
             return Ok(None);
         };
         let file = checkout.join(path);

@@ -263,7 +263,7 @@ pub fn installed_programs(harness: Harness) -> Vec<(Place, PathBuf)> {
 
 /// A repository's worktrees share one exclude file, so its line stays while any of them needs it.
 fn is_hooked_in_any_worktree(checkout: &Path) -> bool {
-    let listing = paths::git(checkout, &["worktree", "list", "--porcelain"]).unwrap_or_default();
+    let listing = host::ask_git(checkout, &["worktree", "list", "--porcelain"]).unwrap_or_default();
     for worktree in listing
         .lines()
         .filter_map(|line| line.strip_prefix("worktree "))

@@ -1,6 +1,9 @@
 //! The consoles that run on this machine. Each holds a lock on a file that is named after its port.
 
-use super::{home::Home, reading::read_text};
+use super::{
+    home::Home,
+    reading::{entries_of, read_text},
+};
 use std::{
     fs::{self, File},
     io::{self, Write},
@@ -31,10 +34,9 @@ pub fn is_at(root: &Path, port: u16) -> bool {
 
 /// The address of the tenant's own `delegation console`, if one runs.
 pub fn address(home: &Home) -> Option<String> {
-    let mut files = fs::read_dir(folder(&home.root)).ok()?.flatten();
-    files.find_map(|file| {
-        let port = file.file_name().to_str()?.parse().ok()?;
-        let is_own = read_text(&file.path()).is_ok_and(|tenant| tenant == *home.tenant);
+    entries_of(&folder(&home.root)).find_map(|file| {
+        let port = file.file_name()?.to_str()?.parse().ok()?;
+        let is_own = read_text(&file).is_ok_and(|tenant| tenant == *home.tenant);
         (is_own && is_at(&home.root, port)).then(|| format!("http://localhost:{port}"))
     })
 }

@@ -1,11 +1,18 @@
-//! Asking git about a repository. Each question is asked once, since starting git is the slowest part of a check.
+//! Asking git about one of the user's repositories, with the user's own settings. Nothing here changes a repository.
 
-use super::{paths, read_text, variable, view::View};
+use super::{capture::capture, git_config, paths, programs, read_text, variable, view::View};
+use crate::model::Destination;
 use std::{
     cell::RefCell,
     collections::BTreeMap,
     path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
 };
+
+const MAX_BYTES: usize = 16 << 20;
+const PATIENCE: Duration = Duration::from_secs(10);
+const NO_FETCHING: [(&str, &str); 2] = [("GIT_ALLOW_PROTOCOL", ""), ("GIT_NO_LAZY_FETCH", "1")];
 
 /// The hooks that everyday work runs. They stand for the folder where hooks are kept at the top of a checkout.
 const HOOKS: &str = "pre-commit prepare-commit-msg commit-msg post-commit pre-merge-commit post-merge post-checkout \
@@ -15,7 +22,7 @@ const HOOKS: &str = "pre-commit prepare-commit-msg commit-msg post-commit pre-me
 /// The folder that git runs in, and its arguments.
 type Question = (PathBuf, Vec<String>);
 
-/// Git, with the answers that it has given so far.
+/// Git, with the answers that it has given so far. Each question is asked once, since starting git is the slowest part of a check.
 pub struct Git {
     view: View,
     answers: RefCell<BTreeMap<Question, Option<String>>>,
@@ -53,7 +60,7 @@ impl Git {
             if !self.view.shows_repository_of(folder) {
                 return None;
             }
-            paths::git(folder, arguments).filter(|answer| !answer.is_empty())
+            ask_git(folder, arguments).filter(|answer| !answer.is_empty())
         };
         self.answers
             .borrow_mut()
@@ -69,12 +76,12 @@ impl Git {
             .unwrap_or_default();
         let (mut fields, mut settings) = (listing.split('\0'), Vec::new());
         while let (Some(origin), Some(entry)) = (fields.next(), fields.next()) {
-            let (key, value) = entry.split_once('\n').unwrap_or((entry, "true"));
+            let (key, value) = git_config::entry(entry);
             let file = origin.strip_prefix("file:").map(PathBuf::from);
             settings.push(Setting {
                 file,
                 key: key.into(),
-                value: value.into(),
+                value: value.unwrap_or("true").into(),
             });
         }
         settings
@@ -104,6 +111,48 @@ impl Git {
         }
         paths
     }
+}
+
+/// What a git command prints in a folder, if it succeeds.
+pub fn ask_git(folder: &Path, arguments: &[&str]) -> Option<String> {
+    printed_by(git_in(folder)?.args(arguments))
+}
+
+/// The same with none of the user's or the system's settings, which is how git in a box sees that folder.
+pub fn ask_git_without_user_settings(folder: &Path, arguments: &[&str]) -> Option<String> {
+    let mut git = git_in(folder)?;
+    git.env_clear()
+        .envs(NO_FETCHING)
+        .env("GIT_CONFIG_NOSYSTEM", "1");
+    printed_by(git.args(["-c", "safe.directory=*"]).args(arguments))
+}
+
+fn git_in(folder: &Path) -> Option<Command> {
+    // An agent can write in the checkout, so a `git` that lies there is not run.
+    let top = paths::absolute(paths::checkout(folder).unwrap_or(folder)).ok();
+    let writable = Vec::from_iter(top.filter(|top| &**top != "/"));
+    let mut git = Command::new(programs::find("git", &writable)?);
+    // Even a question can make git run a program that the repository names: to watch its files, or to fetch a missing object.
+    git.args(["-c", "core.fsmonitor=false"]).envs(NO_FETCHING);
+    git.arg("-C").arg(folder);
+    Some(git)
+}
+
+fn printed_by(git: &mut Command) -> Option<String> {
+    let printed = capture(git, b"", MAX_BYTES, PATIENCE).ok()?.whole().ok()?;
+    Some(String::from_utf8_lossy(&printed).trim().to_owned())
+}
+
+/// An asset's name in every clone: its repository's remote, `#`, and its path in the checkout.
+pub fn name_in_every_clone(asset: &Path) -> Option<String> {
+    let top = paths::checkout(asset)?;
+    let remotes = ask_git(top, &["remote"])?;
+    let origin = remotes.lines().find(|name| *name == "origin");
+    let remote = origin.or(remotes.lines().next())?;
+    let url: Destination = ask_git(top, &["remote", "get-url", "--", remote])?
+        .parse()
+        .ok()?;
+    Some(format!("{url}#{}", asset.strip_prefix(top).ok()?.display()))
 }
 
 fn with_home(path: &str) -> PathBuf {

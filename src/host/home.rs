@@ -41,12 +41,8 @@ impl Home {
 
     /// The home as it is spelled, and as it really is.
     pub fn own_paths(&self) -> &[AbsolutePath] {
-        self.own.get_or_init(|| {
-            [paths::absolute(&self.root), paths::resolve(&self.root)]
-                .into_iter()
-                .flatten()
-                .collect()
-        })
+        self.own
+            .get_or_init(|| paths::both_names(&self.root).collect())
     }
 
     /// Where the key is, unless a flag or a variable names another.

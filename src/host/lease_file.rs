@@ -1,6 +1,6 @@
 //! The private file from which a supervised command reads its lease bearer.
 
-use super::{home::Home, writing::replace_text};
+use super::{home::Home, reading::entries_of, writing::replace_text};
 use crate::model::{Code, Explain, GrantId, Result, RunId, Secret};
 use anyhow::Context;
 use rustix::process::{Pid, Signal, kill_process};
@@ -133,14 +133,6 @@ impl Abandoned {
             let _ = fs::remove_dir_all(folder);
         }
     }
-}
-
-fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
 }
 
 impl Drop for LeaseFile {

@@ -90,7 +90,7 @@ impl Machine for ThisMachine {
         }
         harness::moved_folders()
             .iter()
-            .flat_map(|folder| both_names(folder))
+            .flat_map(|folder| paths::both_names(folder))
             .collect()
     }
 
@@ -98,7 +98,7 @@ impl Machine for ThisMachine {
         self.git
             .steering_paths(checkout)
             .iter()
-            .flat_map(|path| both_names(path))
+            .flat_map(|path| paths::both_names(path))
             .collect()
     }
 
@@ -183,11 +183,4 @@ fn resolved_if_local(folder: &Path, url: &str) -> Option<String> {
     };
     let top = paths::checkout(folder).unwrap_or(folder);
     Some(paths::resolve(&top.join(path)).ok()?.to_string())
-}
-
-/// A path as it is spelled, and with its links followed.
-fn both_names(path: &Path) -> impl Iterator<Item = AbsolutePath> + use<> {
-    [paths::absolute(path), paths::resolve(path)]
-        .into_iter()
-        .flatten()
 }

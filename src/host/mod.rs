@@ -1,10 +1,12 @@
 //! This machine: its clock, randomness, files, keys, terminal and environment.
 
 pub mod box_path;
+mod capture;
 pub mod consoles;
 pub mod desktop;
 mod environment;
 mod git;
+pub mod git_config;
 pub mod harness;
 pub mod home;
 pub mod keys;
@@ -20,13 +22,17 @@ mod reading;
 mod stop;
 pub mod terminal;
 pub mod view;
+pub mod worktrees;
 mod writing;
 
+pub use capture::{capture, file_with};
 pub use environment::{fresh, keep_memory_private, now, random, variable};
-pub use git::Git;
+pub use git::{Git, ask_git, ask_git_without_user_settings, name_in_every_clone};
 pub use latch::Latch;
 pub use mutex::lock;
-pub use reading::{is_present, read_text};
+pub use reading::{
+    entries_of, is_present, open_plain, open_plain_in, read_at_most, read_text, start_of_plain,
+};
 pub use writing::{
     Durability, create_file, create_text, replace_private, replace_text, watch_growth,
 };

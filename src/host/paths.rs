@@ -1,14 +1,12 @@
 //! Paths as the file system will follow them, and the repositories that hold them.
 
-use crate::model::{AbsolutePath, Code, Destination, Explain, Result};
+use super::worktrees::main_checkout;
+use crate::model::{AbsolutePath, Code, Explain, Result};
 use nix::unistd::{User, getuid};
-use std::{
-    io::Read,
-    path::{Component, Path, PathBuf},
-    process::{ChildStdout, Command, Stdio},
-    sync::mpsc,
-    time::Duration,
-};
+use std::path::{Component, Path, PathBuf};
+
+const MAX_PATH_BYTES: usize = 4096;
+const MAX_LINKS: usize = 40;
 
 /// This process's working directory.
 pub fn working_directory() -> Result<PathBuf> {
@@ -32,6 +30,11 @@ pub fn caller_home() -> Option<AbsolutePath> {
 /// Where this account's home leads. No variable can move it.
 pub fn account_home() -> Option<AbsolutePath> {
     resolve(&home_of(None)?).ok()
+}
+
+/// Both of those, for an exclusion's `~` to stand for.
+pub fn homes() -> Vec<AbsolutePath> {
+    caller_home().into_iter().chain(account_home()).collect()
 }
 
 /// The name of the account that runs us, or nothing if the system has none for it.
@@ -59,17 +62,17 @@ pub fn absolute(path: &Path) -> Result<AbsolutePath> {
         .explain(Code::Invalid, path.display(), "use another path")
 }
 
-const MAX_PATH_BYTES: usize = 4096;
-const MAX_GIT_BYTES: u64 = 16 << 20;
-const GIT_PATIENCE: Duration = Duration::from_secs(10);
-const MAX_LINKS: usize = 40;
-
 /// Where the system would arrive, following links and `..` in order. The end need not exist yet.
 pub fn resolve(path: &Path) -> Result<AbsolutePath> {
     resolve_following(path, |_| true)
 }
 
-/// The same, following only the links that `is_followed` picks.
+/// A path as it is spelled, and with its links followed.
+pub fn both_names(path: &Path) -> impl Iterator<Item = AbsolutePath> + use<> {
+    [absolute(path), resolve(path)].into_iter().flatten()
+}
+
+/// Like `resolve`, following only the links that `is_followed` picks.
 pub fn resolve_following(path: &Path, is_followed: impl Fn(&Path) -> bool) -> Result<AbsolutePath> {
     let (mut real, mut rest, mut links) = (PathBuf::new(), path.to_owned(), 0);
     loop {
@@ -141,22 +144,6 @@ pub fn checkout(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())
 }
 
-/// The main checkout of a linked worktree. It must point back, or any folder could claim to be one.
-pub fn main_checkout(worktree: &Path) -> Option<PathBuf> {
-    let pointer = |file: &Path| {
-        let text = super::reading::read_text(Some(file).filter(|file| file.is_file())?).ok()?;
-        file.parent()?
-            .join(text.trim().trim_start_matches("gitdir: "))
-            .canonicalize()
-            .ok()
-    };
-    let data = pointer(&worktree.join(".git"))?;
-    let main = data.ancestors().nth(3)?;
-    let linked = data.parent()? == main.join(".git/worktrees")
-        && pointer(&data.join("gitdir"))? == worktree.join(".git");
-    linked.then(|| main.to_owned())
-}
-
 /// The checkout that holds the working directory, else that directory. A repository of dotfiles is no project.
 pub fn this_checkout() -> Result<PathBuf> {
     let here = working_directory()?;
@@ -168,63 +155,4 @@ pub fn this_checkout() -> Result<PathBuf> {
 pub fn default_asset() -> Result<PathBuf> {
     let top = this_checkout()?;
     Ok(main_checkout(&top).unwrap_or(top))
-}
-
-/// What a git command prints, if it succeeds.
-pub fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
-    // An agent can write in the checkout, so a `git` that lies there is not run.
-    let writable = Vec::from_iter(
-        absolute(checkout(folder).unwrap_or(folder))
-            .ok()
-            .filter(|top| &**top != "/"),
-    );
-    let mut git = Command::new(super::programs::find("git", &writable)?);
-    // Even a question can make git run a program that the repository names: to watch its files, or to fetch a missing object.
-    git.args(["-c", "core.fsmonitor=false"])
-        .env("GIT_ALLOW_PROTOCOL", "")
-        .env("GIT_NO_LAZY_FETCH", "1");
-    git.arg("-C").arg(folder).args(arguments);
-    let mut child = git
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .ok()?;
-    let printed = child.stdout.take().and_then(read_in_time);
-    if printed.is_none() {
-        let _ = child.kill();
-    }
-    let status = child.wait().ok()?;
-    printed
-        .filter(|_| status.success())
-        .map(|printed| String::from_utf8_lossy(&printed).trim().to_owned())
-}
-
-/// A repository can make git wait for ever, as on a pipe in place of one of its files.
-fn read_in_time(stdout: ChildStdout) -> Option<Vec<u8>> {
-    let (tell, told) = mpsc::channel();
-    let read = move || {
-        let mut printed = Vec::new();
-        let is_whole = stdout
-            .take(MAX_GIT_BYTES)
-            .read_to_end(&mut printed)
-            .is_ok_and(|count| (count as u64) < MAX_GIT_BYTES);
-        let _ = tell.send(is_whole.then_some(printed));
-    };
-    std::thread::Builder::new().spawn(read).ok()?;
-    told.recv_timeout(GIT_PATIENCE).ok()?
-}
-
-/// An asset's name in every clone: its repository's remote, `#`, and its path in the checkout.
-pub fn origin(asset: &Path) -> Option<String> {
-    let top = checkout(asset)?;
-    let remotes = git(top, &["remote"])?;
-    let remote = remotes
-        .lines()
-        .find(|name| *name == "origin")
-        .or(remotes.lines().next())?;
-    let url: Destination = git(top, &["remote", "get-url", "--", remote])?
-        .parse()
-        .ok()?;
-    Some(format!("{url}#{}", asset.strip_prefix(top).ok()?.display()))
 }

@@ -5,12 +5,9 @@ use crate::model::{
     AbsolutePath, Code, Confinement, Digest, Error, Exclusion, Explain, HostPattern, PROJECT_FILE,
     ProjectFile, Result, Span, ToolName, VariableName, text,
 };
-use rustix::fs::{Mode, OFlags};
 use serde::Deserialize;
 use std::{
     collections::BTreeSet,
-    fs::File,
-    io::{self, Read},
     num::NonZeroU16,
     path::{Path, PathBuf},
 };
@@ -82,19 +79,9 @@ pub fn read(asset: &AbsolutePath) -> Result<Option<Found>> {
     Ok(Some(Found { terms, missing }))
 }
 
-/// It follows no link, and does not wait for a pipe.
-fn read_plain_file(path: &Path) -> io::Result<String> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
-    if !file.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let mut text = String::new();
-    file.take(MAX_BYTES + 1).read_to_string(&mut text)?;
-    if text.len() as u64 > MAX_BYTES {
-        return Err(io::Error::other("it is too large"));
-    }
-    Ok(text)
+fn read_plain_file(path: &Path) -> anyhow::Result<String> {
+    let bytes = reading::read_at_most(reading::open_plain(path)?, MAX_BYTES)?;
+    Ok(String::from_utf8(bytes)?)
 }
 
 /// A mistake in a TOML file, with its line and the key that was probably meant.

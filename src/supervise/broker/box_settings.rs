@@ -2,6 +2,7 @@
 
 use super::remotes::Remotes;
 use crate::{
+    host::git_config::quoted,
     model::{Code, Explain, Result, text},
     supervise::{run_folder::RunFolder, sandbox::Confined},
 };
@@ -76,11 +77,6 @@ fn write_settings(
     fs::write(&file, all)?;
     confined.plan.set("GIT_CONFIG_SYSTEM", file);
     Ok(())
-}
-
-/// A value or a subsection's name, as a config file spells it.
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 fn as_pattern(path: &Path) -> String {

@@ -2,11 +2,10 @@
 
 use super::{
     listing::Listing,
-    outside::file_with,
     packets::{self, Section},
     staging::Staging,
 };
-use crate::model::ObjectId;
+use crate::{host::file_with, model::ObjectId};
 use anyhow::{Result, anyhow, bail};
 use std::{
     collections::BTreeMap,

@@ -1,14 +1,14 @@
 //! Git outside the box. It runs in a staging repository with the user's own config, and never with the asset's.
 
 use super::{detached, remotes::Route};
-use crate::host::{Latch, programs};
+use crate::host::{Latch, file_with, programs};
 use anyhow::{Context, Result, bail};
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
 use std::{
     fs::File,
-    io::{Read, Seek, Write},
+    io::{Read, Seek},
     os::unix::process::CommandExt,
     path::PathBuf,
     process::{Command, ExitStatus},
@@ -182,14 +182,6 @@ fn set_config<'a>(command: &mut Command, settings: impl IntoIterator<Item = &'a 
         count = count.saturating_add(1);
     }
     command.env("GIT_CONFIG_COUNT", count.to_string());
-}
-
-/// A file to read these bytes from.
-pub fn file_with(bytes: &[u8]) -> Result<File> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(bytes)?;
-    file.rewind()?;
-    Ok(file)
 }
 
 fn text_of(mut file: File) -> Result<String> {

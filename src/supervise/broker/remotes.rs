@@ -2,13 +2,12 @@
 
 use crate::{
     client::supervisor_socket::{Direction, GitCall},
-    host::{paths, programs},
+    host::{ask_git, ask_git_without_user_settings, git_config, paths, worktrees},
     model::{AbsolutePath, Destination},
 };
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
 };
 
 /// A project with more repositories than this has the broker for the first of them.
@@ -85,14 +84,16 @@ impl Remotes {
     }
 
     fn add(&mut self, checkout: &Path, writable: &[AbsolutePath]) -> Option<()> {
-        let for_the_user = addresses(&paths::git(checkout, &["remote", "--verbose"])?);
+        let question = ["remote", "--verbose"];
+        let for_the_user = addresses(&ask_git(checkout, &question)?);
         if for_the_user.is_empty() {
             return None;
         }
-        let for_the_box = addresses(&remotes_without_user_config(checkout)?);
+        // The box has none of the user's rewrites of addresses.
+        let for_the_box = addresses(&ask_git_without_user_settings(checkout, &question)?);
         let (git_folder, object_format) = git_folder_and_format(checkout)?;
         let settings = settings_for(checkout);
-        let own_settings = paths::git(checkout, &["config", "--local", "--name-only", "--list"])?;
+        let own_settings = ask_git(checkout, &["config", "--local", "--name-only", "--list"])?;
         if own_settings
             .lines()
             .any(|key| key.ends_with(".extraheader"))
@@ -175,22 +176,9 @@ fn addresses(listing: &str) -> BTreeMap<(String, Direction), Vec<String>> {
     found
 }
 
-/// The box has none of the user's rewrites of addresses.
-fn remotes_without_user_config(checkout: &Path) -> Option<String> {
-    let output = Command::new(programs::find("git", &[])?)
-        .env_clear()
-        .env("GIT_CONFIG_NOSYSTEM", "1")
-        .current_dir(checkout)
-        .args(["-c", "safe.directory=*", "remote", "--verbose"])
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
-    String::from_utf8(output.stdout).ok()
-}
-
 fn git_folder_and_format(repository: &Path) -> Option<(PathBuf, String)> {
     let question = ["rev-parse", "--show-object-format", "--git-common-dir"];
-    let answer = paths::git(repository, &question)?;
+    let answer = ask_git(repository, &question)?;
     let (format, folder) = answer.split_once('\n')?;
     Some((repository.join(folder).canonicalize().ok()?, format.into()))
 }
@@ -198,25 +186,22 @@ fn git_folder_and_format(repository: &Path) -> Option<(PathBuf, String)> {
 /// The staging repository lies elsewhere, so a condition such as `gitdir:~/work/` would not hold for it.
 fn settings_for(checkout: &Path) -> Vec<(String, String)> {
     let in_folder = |folder: &Path| {
-        paths::git(
+        ask_git(
             folder,
             &["config", "--global", "--includes", "--list", "-z"],
         )
         .unwrap_or_default()
     };
     let here = in_folder(checkout);
-    if !here
-        .split('\0')
-        .any(|entry| entry.starts_with("includeif."))
-    {
+    if !git_config::entries(&here).any(|(key, _)| key.starts_with("includeif.")) {
         return Vec::new();
     }
     let anywhere = in_folder(Path::new("/"));
-    here.split('\0')
-        .filter(|entry| !anywhere.split('\0').any(|other| other == *entry))
-        .filter(|entry| TRANSPORT_KEYS.iter().any(|key| entry.starts_with(key)))
-        .map(|entry| entry.split_once('\n').unwrap_or((entry, "true")))
-        .map(|(key, value)| (key.into(), value.into()))
+    let holds_anywhere: Vec<_> = git_config::entries(&anywhere).collect();
+    git_config::entries(&here)
+        .filter(|entry| !holds_anywhere.contains(entry))
+        .filter(|(key, _)| TRANSPORT_KEYS.iter().any(|start| key.starts_with(start)))
+        .map(|(key, value)| (key.into(), value.unwrap_or("true").into()))
         .collect()
 }
 
@@ -231,10 +216,9 @@ fn submodules(checkout: &Path) -> Vec<PathBuf> {
         "--get-regexp",
         r"^submodule\..*\.path$",
     ];
-    let listing = paths::git(checkout, &question).unwrap_or_default();
-    listing
-        .split('\0')
-        .filter_map(|entry| checkout.join(entry.split_once('\n')?.1).canonicalize().ok())
+    let listing = ask_git(checkout, &question).unwrap_or_default();
+    git_config::entries(&listing)
+        .filter_map(|(_, path)| checkout.join(path?).canonicalize().ok())
         // An earlier run may have written that file, so it cannot name a repository elsewhere.
         .filter(|path| path.starts_with(checkout))
         .collect()
@@ -268,7 +252,7 @@ fn local_remote(path: &Path, writable: &[AbsolutePath]) -> Option<String> {
     // A worktree shares its hooks with the checkout that it was made from.
     let is_shared = writable
         .iter()
-        .filter_map(|folder| paths::main_checkout(Path::new(&**folder)))
+        .filter_map(|folder| worktrees::main_checkout(Path::new(&**folder)))
         .any(|main| git_folder.starts_with(main));
     if is_writable || is_shared {
         return None;

@@ -6,7 +6,7 @@ use super::{
     remotes::Route,
 };
 use crate::{
-    host::{home::Home, programs},
+    host::{entries_of, home::Home, programs},
     model::{Digest, ObjectId},
 };
 use anyhow::{Context, Result};
@@ -158,15 +158,14 @@ fn holding_refs<'a>(named: &[(&str, &'a ObjectId)]) -> BTreeMap<String, &'a Obje
 }
 
 fn remove_unused(all: &Path) {
-    for entry in fs::read_dir(all).into_iter().flatten().flatten() {
-        let used = entry
-            .path()
+    for repository in entries_of(all) {
+        let used = repository
             .join(LOCK)
             .metadata()
             .and_then(|lock| lock.modified());
         if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_UNUSED)) {
             // Whatever is left is tried again the next time.
-            let _ = fs::remove_dir_all(entry.path());
+            let _ = fs::remove_dir_all(repository);
         }
     }
 }

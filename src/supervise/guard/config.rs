@@ -1,12 +1,12 @@
 //! Which changes to a repository's config a box may keep. Git itself parses the file, so the two cannot disagree.
 
 use super::git::Git;
+use crate::{host::git_config, model::covers};
 use anyhow::Result;
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::Path,
 };
-use wildmatch::WildMatch;
 
 /// Keys that start no program and name no place.
 const HARMLESS: &str = "user.name user.email branch.*.merge branch.*.rebase branch.*.description branch.*.vscode-merge-base \
@@ -42,12 +42,8 @@ impl Config {
         }
         let arguments = ["config", "--file", "-", "--no-includes", "--null", "--list"];
         let listing = git.text(Path::new("/"), &arguments, bytes)?;
-        let entries = listing
-            .split_terminator('\0')
-            .map(|entry| match entry.split_once('\n') {
-                Some((key, value)) => (key.into(), Some(value.into())),
-                None => (entry.into(), None),
-            });
+        let entries =
+            git_config::entries(&listing).map(|(key, value)| (key.into(), value.map(String::from)));
         Ok(Self(entries.collect()))
     }
 
@@ -109,23 +105,8 @@ impl Config {
 
     /// The file that has these keys and values.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let escaped = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"");
-        let (mut text, mut last_section) = (String::new(), "");
-        for (key, value) in &self.0 {
-            let (section, name) = key.rsplit_once('.').unwrap_or(("", key));
-            if section != last_section {
-                text += &match section.split_once('.') {
-                    Some((section, part)) => format!("[{section} \"{}\"]\n", escaped(part)),
-                    None => format!("[{section}]\n"),
-                };
-                last_section = section;
-            }
-            text += &match value {
-                Some(value) => format!("\t{name} = \"{}\"\n", escaped(value).replace('\n', "\\n")),
-                None => format!("\t{name}\n"),
-            };
-        }
-        text.into_bytes()
+        let entries = self.0.iter().map(|(key, value)| (&**key, value.as_deref()));
+        git_config::text(entries).into_bytes()
     }
 }
 
@@ -145,5 +126,5 @@ fn is_clones_address(key: &str, address: Option<&str>, circumstances: &Circumsta
 fn is_among(patterns: &str, key: &str) -> bool {
     patterns
         .split_whitespace()
-        .any(|pattern| WildMatch::new(pattern).matches(key))
+        .any(|pattern| covers(pattern, key))
 }

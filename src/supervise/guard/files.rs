@@ -1,12 +1,13 @@
 //! Reads and writes where a box can write too. No link is followed, no FIFO is waited on, and no huge file is read.
 
+use crate::host;
 use rustix::fs::{self as sys, AtFlags, FileType, Mode, OFlags, RawMode};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeMap,
     ffi::{OsStr, OsString},
     fs::File,
-    io::{self, Read, Write},
+    io::{self, Write},
     os::{fd::OwnedFd, unix::ffi::OsStringExt},
     path::{Component, Path, PathBuf},
 };
@@ -110,14 +111,7 @@ pub fn read(path: &Path) -> Content {
 }
 
 fn read_file(folder: &OwnedFd, name: &OsStr) -> io::Result<Vec<u8>> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = File::from(sys::openat(folder, name, flags, Mode::empty())?);
-    let mut bytes = Vec::new();
-    (&file).take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES || !file.metadata()?.is_file() {
-        return Err(io::ErrorKind::Unsupported.into());
-    }
-    Ok(bytes)
+    host::read_at_most(host::open_plain_in(folder, name.as_ref())?, MAX_BYTES)
 }
 
 /// Puts this at a path, at one stroke.
@@ -172,7 +166,9 @@ pub fn leads_to(folder: &Path, written: &str) -> Option<PathBuf> {
     let mut path = PathBuf::new();
     for component in folder.join(written).components() {
         match component {
-            Component::ParentDir => drop(path.pop()),
+            Component::ParentDir => {
+                path.pop();
+            }
             other => path.push(other),
         }
         if path.symlink_metadata().ok()?.is_symlink() {

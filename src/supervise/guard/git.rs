@@ -1,18 +1,18 @@
 //! Runs git so that nothing in a repository can make it start a program, reach a host or wait for ever.
 
-use crate::{host::programs, model::AbsolutePath};
-use anyhow::{Context, Result, bail};
+use crate::{
+    host::{capture, programs},
+    model::AbsolutePath,
+};
+use anyhow::{Context, Result};
 use std::{
-    io::{Read, Seek, Write},
     path::{Path, PathBuf},
-    process::{Command, Stdio},
-    sync::mpsc,
-    thread,
+    process::Command,
     time::Duration,
 };
 
 const PATIENCE: Duration = Duration::from_secs(20);
-const MAX_OUTPUT_BYTES: u64 = 256 << 20;
+const MAX_OUTPUT_BYTES: usize = 256 << 20;
 const SETTINGS: [&str; 5] = [
     "core.fsmonitor=false",
     "core.hooksPath=/dev/null",
@@ -43,9 +43,6 @@ impl Git {
 
     /// What git prints in a folder, given this input.
     pub fn run(&self, folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        let mut stdin = tempfile::tempfile()?;
-        stdin.write_all(input)?;
-        stdin.rewind()?;
         let mut command = Command::new(self.0.as_ref().context("git is not installed")?);
         command.env_clear().envs(VARIABLES).current_dir(folder);
         if let Some(above) = folder.parent() {
@@ -54,31 +51,15 @@ impl Git {
         for setting in SETTINGS {
             command.args(["-c", setting]);
         }
-        let mut child = command
-            .args(arguments)
-            .stdin(stdin)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let stdout = child.stdout.take().context("git has no output")?;
-        let (tell, printed) = mpsc::channel();
-        thread::Builder::new().spawn(move || {
-            let mut bytes = Vec::new();
-            let read = stdout.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes);
-            let _ = tell.send(read.map(|_| bytes));
-        })?;
-        let printed = printed.recv_timeout(PATIENCE);
-        if printed.is_err() {
-            child.kill()?;
-        }
-        if !child.wait()?.success() {
-            bail!(
-                "`git {}` failed in {}",
-                arguments.join(" "),
-                folder.display()
-            );
-        }
-        Ok(printed??)
+        capture(command.args(arguments), input, MAX_OUTPUT_BYTES, PATIENCE)
+            .and_then(|printed| printed.whole())
+            .with_context(|| {
+                format!(
+                    "`git {}` failed in {}",
+                    arguments.join(" "),
+                    folder.display()
+                )
+            })
     }
 
     /// The same, for a command that prints text.

@@ -65,12 +65,7 @@ pub fn named_by_settings(tree: &Tree, granted: &[PathBuf], found: &Findings) -> 
         .into_iter()
         .flat_map(|top| git.steering_paths(top))
     {
-        named.extend(paths::resolve(&path).ok().map(|real| PathBuf::from(&*real)));
-        named.extend(
-            paths::absolute(&path)
-                .ok()
-                .map(|spelled| PathBuf::from(&*spelled)),
-        );
+        named.extend(paths::both_names(&path).map(|name| PathBuf::from(&*name)));
     }
     let hooks: Vec<PathBuf> = found
         .git_folders

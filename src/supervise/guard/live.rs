@@ -91,12 +91,7 @@ impl Guard {
             .map(|path| PathBuf::from(&**path))
             .collect();
         let common = layout::show_common_folders(&mut confined.plan.mounts, &granted);
-        let homes = Vec::from_iter(
-            paths::caller_home()
-                .into_iter()
-                .chain(paths::account_home()),
-        );
-        let excluder = exclusions.compile(&homes);
+        let excluder = exclusions.compile(&paths::homes());
         excluder.check_work(&[])?;
         let masks = Masks::put_on(confined, survey, &excluder);
 

@@ -1,33 +1,18 @@
 //! The mounts that give a box git's data, and keep it from git's hooks and pointers.
 
-use super::{
-    files,
-    tree::{Findings, is_git_folder},
+use super::tree::{Findings, is_git_folder};
+use crate::{
+    host::worktrees,
+    supervise::sandbox::{Mount, Mounts},
 };
-use crate::supervise::sandbox::{Mount, Mounts};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
-/// Where a file such as `.git`, `gitdir` or `commondir` really points.
-pub fn target_of(pointer: &Path) -> Option<PathBuf> {
-    let content = files::read(pointer);
-    let text = str::from_utf8(content.bytes()?).ok()?;
-    pointer
-        .parent()?
-        .join(text.trim_end().trim_start_matches("gitdir: "))
-        .canonicalize()
-        .ok()
-}
-
-/// The common git folder of a linked worktree. It must point back, or any folder could claim any repository.
+/// The git folder that a linked worktree shares with others, if git would take it for one.
 pub fn common_folder(worktree: &Path) -> Option<PathBuf> {
-    let own = target_of(&worktree.join(".git"))?;
-    let all = own.parent().filter(|all| all.ends_with("worktrees"))?;
-    let common = all.parent().filter(|common| is_git_folder(common))?;
-    let points_back = target_of(&own.join("gitdir"))? == worktree.join(".git");
-    (points_back && target_of(&own.join("commondir"))? == common).then(|| common.into())
+    worktrees::shared_repository(worktree).filter(|common| is_git_folder(common))
 }
 
 /// Makes something read-only, if it exists and the box could change it. A mount would follow a link, so a link is left to the watch.
@@ -49,7 +34,7 @@ pub fn pin(
         if found.pointers.contains(&entry) {
             make_read_only(mounts, &entry);
         }
-        outermost.extend(common_folder(checkout).or_else(|| target_of(&entry)));
+        outermost.extend(common_folder(checkout).or_else(|| worktrees::pointer(&entry)));
         outermost.push(entry);
     }
     let is_ours = |folder: &&PathBuf| outermost.iter().any(|outer| folder.starts_with(outer));
@@ -58,16 +43,12 @@ pub fn pin(
         if !mounts.can_change(folder) {
             continue;
         }
-        let is_worktrees = folder
+        let is_of_a_worktree = folder
             .parent()
             .is_some_and(|all| all.ends_with("worktrees"));
-        let pointer = target_of(&folder.join("gitdir"));
-        if is_worktrees
-            && !pointer
-                .as_ref()
-                .and_then(|pointer| pointer.parent())
-                .is_some_and(|top| mounts.can_change(top))
-        {
+        let pointer = worktrees::pointer(&folder.join("gitdir"));
+        let checkout = pointer.as_deref().and_then(Path::parent);
+        if is_of_a_worktree && !checkout.is_some_and(|top| mounts.can_change(top)) {
             // In the box this worktree seems to be gone, and git would prune its data.
             make_read_only(mounts, folder);
             continue;

@@ -1,17 +1,11 @@
 //! Finishes the put-back of a run whose supervisor was killed.
 
 use super::record::RecordFolder;
-use crate::host::{home::Home, terminal};
+use crate::host::{entries_of, home::Home, terminal};
 
 /// Makes the last check of each such run, and says on stderr what it did.
 pub fn finish_abandoned(home: &Home) {
-    for entry in RecordFolder::all(home)
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
-        let path = entry.path();
+    for path in entries_of(&RecordFolder::all(home)) {
         let Some(folder) = RecordFolder::take_over(&path) else {
             continue;
         };
@@ -22,7 +16,10 @@ pub fn finish_abandoned(home: &Home) {
                 if !report.is_empty() {
                     terminal::say(report.card().line(
                         "Why now",
-                        format!("{} did not end in order", entry.file_name().display()),
+                        format!(
+                            "{} did not end in order",
+                            path.file_name().unwrap_or_default().display()
+                        ),
                     ));
                 }
             }

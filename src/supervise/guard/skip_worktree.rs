@@ -1,10 +1,11 @@
 //! Keeps git from taking a masked file for one that was emptied, deleted or added.
 
-use super::{git::Git, pins, tree};
+use super::{git::Git, tree};
+use crate::host::worktrees;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
@@ -61,12 +62,11 @@ impl Skipped {
     pub fn clear(&self, git: &Git) -> Result<()> {
         for (top, paths) in self.0.iter().filter(|(top, _)| top.exists()) {
             let entry = top.join(".git");
-            let index = pins::target_of(&entry).unwrap_or(entry).join("index");
+            let index = worktrees::pointer(&entry).unwrap_or(entry).join("index");
             // Git would write through a link.
             ensure!(!index.is_symlink(), "{} is a link", index.display());
             let listing = git.run(top, &["ls-files", "-z"], b"")?;
-            let tracked: std::collections::BTreeSet<&[u8]> =
-                listing.split(|byte| *byte == 0).collect();
+            let tracked: BTreeSet<&[u8]> = listing.split(|byte| *byte == 0).collect();
             let still: Vec<&str> = paths
                 .iter()
                 .map(|path| &**path)

@@ -210,9 +210,8 @@ fn check_server_arguments(name: &ToolName, tool: &Tool, writable: &[AbsolutePath
     )?;
     for argument in &tool.args {
         let path = Path::new("/").join(argument.rsplit('=').next().unwrap_or_default());
-        let names = [paths::absolute(&path), paths::resolve(&path)];
-        let is_writable = |name: &AbsolutePath| writable.iter().any(|it| it.encloses(name));
-        if !path.is_dir() && names.iter().flatten().any(is_writable) {
+        let is_writable = |name: AbsolutePath| writable.iter().any(|it| it.encloses(&name));
+        if !path.is_dir() && paths::both_names(&path).any(is_writable) {
             return Err(Code::Invalid.because(
                 format!("{name} would be started with {argument}, which the box can change"),
                 "keep the server's code and settings outside the project, and list them in `read`",

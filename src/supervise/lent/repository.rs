@@ -1,24 +1,25 @@
 //! A repository for a lent tool's own runs of git. It has the checkout's remotes, branches and commits, and none of its other settings or hooks.
 
 use crate::{
-    host::Git,
+    host::{self, Git, git_config},
+    model::covers,
     supervise::sandbox::{Confined, Mount, Mounts},
 };
-use std::{fmt::Write, fs, path::Path};
+use std::{fs, path::Path};
 
 /// Where the tool's box has it.
 pub const PLACE: &str = "/run/lent/git";
 /// Where that box has the folder with the checkout's objects in it.
 const OBJECTS: &str = "/run/lent/objects";
-/// The keys that are kept, by their section and name.
-const KEPT: [(&str, &str); 7] = [
-    ("remote", "url"),
-    ("remote", "pushurl"),
-    ("remote", "fetch"),
-    ("remote", "gh-resolved"),
-    ("remote", "glab-resolved"),
-    ("branch", "remote"),
-    ("branch", "merge"),
+/// The keys that are kept.
+const KEPT: [&str; 7] = [
+    "remote.*.url",
+    "remote.*.pushurl",
+    "remote.*.fetch",
+    "remote.*.gh-resolved",
+    "remote.*.glab-resolved",
+    "branch.*.remote",
+    "branch.*.merge",
 ];
 
 /// Makes it in `made`, for the checkout that has `folder`, and mounts it. Outside a checkout there is none.
@@ -54,7 +55,7 @@ pub fn add(
     fs::write(made.join("packed-refs"), refs)?;
     fs::write(
         made.join("config"),
-        config(&git, folder, format == "sha256")?,
+        config(&git, folder, format == "sha256"),
     )?;
     let borrowed = Path::new(OBJECTS).join(below);
     fs::write(
@@ -66,7 +67,7 @@ pub fn add(
     {
         fs::write(
             made.join("shallow"),
-            crate::host::read_text(&shallow.path).unwrap_or_default(),
+            host::read_text(&shallow.path).unwrap_or_default(),
         )?;
     }
     mounts.put(OBJECTS, Mount::ReadOnly(top.into()));
@@ -94,30 +95,23 @@ fn head_and_refs(git: &Git, folder: &Path) -> (String, String) {
 }
 
 /// No protocol is allowed, so a remote is only a name: git cannot be made to reach it, or to run a helper for it.
-fn config(git: &Git, folder: &Path, is_sha256: bool) -> anyhow::Result<String> {
+fn config(git: &Git, folder: &Path, is_sha256: bool) -> String {
     // Without a version, git takes no notice of `bare`.
-    let mut text = String::from(
-        "[core]\nrepositoryformatversion = 1\nbare = true\n[protocol]\nallow = never\n",
-    );
+    let mut entries = vec![
+        ("core.repositoryformatversion", "1"),
+        ("core.bare", "true"),
+        ("protocol.allow", "never"),
+    ];
     if is_sha256 {
-        text.push_str("[extensions]\nobjectformat = sha256\n");
+        entries.push(("extensions.objectformat", "sha256"));
     }
-    for setting in git.settings(folder) {
-        let Some((section, rest)) = setting.key.split_once('.') else {
-            continue;
-        };
-        let Some((name, key)) = rest.rsplit_once('.') else {
-            continue;
-        };
-        let is_plain =
-            |text: &str| !text.contains(|c: char| c.is_control() || c == '"' || c == '\\');
-        if KEPT.contains(&(section, key)) && is_plain(name) && is_plain(&setting.value) {
-            writeln!(
-                text,
-                "[{section} \"{name}\"]\n{key} = \"{}\"",
-                setting.value
-            )?;
+    let is_plain = |text: &str| !text.contains(|c: char| c.is_control() || c == '"' || c == '\\');
+    let settings = git.settings(folder);
+    for setting in &settings {
+        let is_kept = KEPT.iter().any(|pattern| covers(pattern, &setting.key));
+        if is_kept && is_plain(&setting.key) && is_plain(&setting.value) {
+            entries.push((&setting.key, &setting.value));
         }
     }
-    Ok(text)
+    git_config::text(entries.into_iter().map(|(key, value)| (key, Some(value))))
 }

@@ -107,7 +107,7 @@ impl Reader<'_> {
         let arguments = ["cat-file", "--batch=%(objecttype)"];
         let object = self
             .git
-            .read(&arguments, format!("{id}\n"), MAX_TAG_BYTES)?;
+            .read(&arguments, &format!("{id}\n"), MAX_TAG_BYTES)?;
         let mut lines = object.text.lines();
         match lines.next() {
             Some("commit") => Ok(true),
@@ -170,9 +170,7 @@ impl Reader<'_> {
             &[base, new],
         ]
         .concat();
-        let printed = self
-            .git
-            .read(&arguments, String::new(), MAX_DIFFSTAT_BYTES)?;
+        let printed = self.git.read(&arguments, "", MAX_DIFFSTAT_BYTES)?;
         if printed.is_cut {
             self.warnings
                 .note_unexamined("some files, which the diffstat does not count");
@@ -206,7 +204,7 @@ impl Reader<'_> {
         }
         let room = MAX_DIFF_BYTES.saturating_sub(self.preview.diff.len());
         let arguments = [&["diff-tree", "-p"], &PLAIN_DIFF[..], &[base, new]].concat();
-        let printed = self.git.read(&arguments, String::new(), room)?;
+        let printed = self.git.read(&arguments, "", room)?;
         // Half a line could hold half a secret, which would no longer be recognised.
         let whole_lines = printed.text.rsplit_once('\n').map(|(lines, _)| lines);
         if let Some(lines) = whole_lines {

@@ -1,10 +1,8 @@
 //! Running git on objects that an agent wrote, within limits of time and size.
 
+use crate::host::capture;
 use std::{
-    io::{Read, Write},
-    process::{Command, Stdio},
-    sync::mpsc,
-    thread,
+    process::Command,
     time::{Duration, Instant},
 };
 
@@ -55,38 +53,21 @@ impl<'a> Git<'a> {
     pub fn read(
         &self,
         arguments: &[&str],
-        input: String,
+        input: &str,
         max_bytes: usize,
     ) -> Result<Printed, Unreadable> {
         let time_left = self.deadline.checked_duration_since(Instant::now());
         let time_left = time_left.ok_or(Unreadable)?;
-        let mut child = self.prepared(arguments).spawn().map_err(|_| Unreadable)?;
-        let (sender, receiver) = mpsc::channel();
-        // A thread that cannot be made drops its pipe, or the sender, and the call then fails below.
-        let mut has_input = false;
-        if let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) {
-            let write = move || stdin.write_all(input.as_bytes());
-            has_input = thread::Builder::new().spawn(write).is_ok();
-            let _ = thread::Builder::new().spawn(move || {
-                let mut bytes = Vec::new();
-                let read = stdout.take(max_bytes as u64 + 1).read_to_end(&mut bytes);
-                sender.send(read.map(|_| bytes))
-            });
-        }
-
-        let bytes = receiver.recv_timeout(time_left).ok().and_then(Result::ok);
-        let is_whole = bytes.as_ref().is_some_and(|bytes| bytes.len() <= max_bytes);
-        if !is_whole {
-            let _ = child.kill();
-        }
-        let has_succeeded = child.wait().is_ok_and(|status| status.success());
-        let bytes = bytes.ok_or(Unreadable)?;
-        if !has_input || (is_whole && !has_succeeded) {
-            return Err(Unreadable);
-        }
+        let captured = capture(
+            &mut self.prepared(arguments),
+            input.as_bytes(),
+            max_bytes,
+            time_left,
+        );
+        let captured = captured.map_err(|_| Unreadable)?;
         Ok(Printed {
-            text: String::from_utf8_lossy(&bytes).into_owned(),
-            is_cut: !is_whole,
+            text: String::from_utf8_lossy(&captured.bytes).into_owned(),
+            is_cut: captured.is_cut,
         })
     }
 
@@ -101,10 +82,7 @@ impl<'a> Git<'a> {
             .env("GIT_ATTR_NOSYSTEM", "1")
             .env_remove("GIT_ATTR_SOURCE")
             .env_remove("GIT_DIFF_OPTS")
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
+            .args(arguments);
         git
     }
 }

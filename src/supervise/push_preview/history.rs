@@ -34,7 +34,7 @@ impl Range {
         let max_count = format!("--max-count={}", MAX_COMMITS + 1);
         let format = "--format=%x00%H%x00%P%x00%an%x00%B%x00";
         let arguments = ["rev-list", &max_count, format, "--stdin"];
-        let printed = git.read(&arguments, revisions, MAX_LISTING_BYTES)?;
+        let printed = git.read(&arguments, &revisions, MAX_LISTING_BYTES)?;
 
         let fields: Vec<&str> = printed.text.split('\0').collect();
         let mut commits = Vec::new();
@@ -68,7 +68,7 @@ impl Range {
                 arguments
             }
         };
-        let printed = git.read(&arguments, String::new(), 256)?;
+        let printed = git.read(&arguments, "", 256)?;
         printed.text.trim().parse().map_err(|_| Unreadable)
     }
 }

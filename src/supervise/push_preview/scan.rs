@@ -19,7 +19,7 @@ pub fn commits(git: &Git, ids: &[ObjectId], warnings: &mut Warnings) -> Result<(
         // With `-c`, a merge shows what it has that none of its parents has.
         let command = ["diff-tree", "--stdin", "--root", "-c"];
         let arguments = [&command[..], &PLAIN_DIFF, options].concat();
-        git.read(&arguments, input.clone(), max_bytes)
+        git.read(&arguments, &input, max_bytes)
     };
 
     let names = each_commit(&["--no-commit-id", "--name-only", "-z"], MAX_NAMES_BYTES)?;

@@ -3,13 +3,12 @@
 //! They are read from the home and from variables, and never from the project, which the agent can write.
 
 use crate::{
-    host::{self, paths, programs},
+    host::{self, git_config, paths},
     model::{AbsolutePath, HostPattern},
 };
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     path::Path,
-    process::{Command, Stdio},
 };
 use url::Url;
 
@@ -165,7 +164,7 @@ fn lines(
         .map(|(key, value)| (key.trim(), value.trim()));
     let is_kept =
         |key: &str| keys.contains(&key) || (key.starts_with('@') && key.ends_with(":registry"));
-    let kept: std::collections::BTreeMap<_, _> = pairs.filter(|(key, _)| is_kept(key)).collect();
+    let kept: BTreeMap<_, _> = pairs.filter(|(key, _)| is_kept(key)).collect();
     if kept.is_empty() {
         return None;
     }
@@ -231,38 +230,16 @@ fn tables(name: &'static str, found_by: FoundBy, text: &str) -> Option<SettingsF
 
 /// The user's name, address and a few habits, as git's own settings have them. Without git there are none.
 fn git_identity(home: &Path, writable: &[AbsolutePath]) -> String {
-    let Some(git) = programs::find("git", writable) else {
-        return String::new();
-    };
-    let mut command = Command::new(git);
     // Run in the project, git also follows an `includeIf` that gives that project another identity.
-    command.current_dir(writable.first().map_or(home, |asset| Path::new(&**asset)));
-    command
-        .args([
-            "config",
-            "--global",
-            "--includes",
-            "--null",
-            "--get-regexp",
-            GIT_KEYS,
-        ])
-        .stdin(Stdio::null())
-        .stderr(Stdio::null());
-    let listing = command
-        .output()
-        .map(|output| output.stdout)
-        .unwrap_or_default();
-    let mut text = String::new();
-    for setting in String::from_utf8_lossy(&listing).split('\0') {
-        if let Some((key, value)) = setting.split_once('\n')
-            && let Some((section, key)) = key.split_once('.')
-        {
-            let value = value
-                .replace('\\', "\\\\")
-                .replace('"', "\\\"")
-                .replace('\n', "\\n");
-            text += &format!("[{section}]\n\t{key} = \"{value}\"\n");
-        }
-    }
-    text
+    let folder = writable.first().map_or(home, |asset| Path::new(&**asset));
+    let question = [
+        "config",
+        "--global",
+        "--includes",
+        "--null",
+        "--get-regexp",
+        GIT_KEYS,
+    ];
+    let listing = host::ask_git(folder, &question).unwrap_or_default();
+    git_config::text(git_config::entries(&listing))
 }

@@ -3,13 +3,13 @@
 use super::{
     import::{self, Import},
     index,
-    layout::{Layout, open_plain},
+    layout::Layout,
     listing::{Entry, Item, Key, Listing},
     selection::Selection,
     store::Store,
     walk::{Found, Gap, Kind, Walk},
 };
-use crate::host::{home::Home, terminal};
+use crate::host::{home::Home, open_plain, terminal};
 use anyhow::{Context, Result, ensure};
 use std::{
     io,

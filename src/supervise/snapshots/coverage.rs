@@ -2,15 +2,18 @@
 
 use super::{
     asset::Snapshot,
-    layout::{Layout, git_folder, pointer, shared_repository},
+    layout::Layout,
     listing::{Item, is_at_or_under},
     walk::Gap,
 };
 use crate::{
-    host::paths,
+    host::{
+        entries_of, paths,
+        worktrees::{git_folder, pointer, shared_repository},
+    },
     model::{Act, text},
 };
-use std::{fs, path::Path};
+use std::path::Path;
 
 /// Refuses, with the reason, an act at `path` in this asset that the snapshot could not undo.
 pub fn check(layout: &Layout, snapshot: &Snapshot, act: &Act, path: &Path) -> Result<(), String> {
@@ -95,12 +98,8 @@ fn check_repository(layout: &Layout, path: &Path) -> Result<(), String> {
         return Err("no snapshot holds its repository".into());
     };
     // `git worktree remove` finds a worktree by the end of its path, wherever that worktree is.
-    for entry in fs::read_dir(repository.join("worktrees"))
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
-        let dot_git = pointer(&entry.path().join("gitdir"));
+    for folder in entries_of(&repository.join("worktrees")) {
+        let dot_git = pointer(&folder.join("gitdir"));
         if let Some(worktree) = dot_git.as_deref().and_then(Path::parent)
             && worktree != layout.top()
             && worktree.file_name() == path.file_name()

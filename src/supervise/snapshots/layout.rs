@@ -1,13 +1,16 @@
 //! Where an asset's files and its repository are on this machine.
 
 use super::listing::{Key, is_at_or_under, join, within};
-use crate::model::{AbsolutePath, text};
-use rustix::fs::{Mode, OFlags};
+use crate::{
+    host::{
+        start_of_plain,
+        worktrees::{git_folder, shared_repository},
+    },
+    model::{AbsolutePath, text},
+};
 use serde::{Deserialize, Serialize};
 use std::{
     ffi::OsStr,
-    fs::File,
-    io::{self, Read},
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
 };
@@ -96,27 +99,8 @@ impl Layout {
     }
 }
 
-/// The folder that has a checkout's HEAD and index.
-pub fn git_folder(checkout: &Path) -> Option<PathBuf> {
-    let dot_git = checkout.join(".git");
-    if dot_git.is_dir() {
-        dot_git.canonicalize().ok()
-    } else {
-        pointer(&dot_git)
-    }
-}
-
-/// The repository that a linked worktree shares with others.
-pub fn shared_repository(checkout: &Path) -> Option<PathBuf> {
-    let own = git_folder(checkout)?;
-    let shared = pointer(&own.join("commondir"))?;
-    let is_linked = own.parent()? == shared.join("worktrees")
-        && pointer(&own.join("gitdir"))? == checkout.join(".git");
-    is_linked.then_some(shared)
-}
-
 fn is_submodule_of(repository: &Path, checkout: &Path) -> bool {
-    let config = small_text(&repository.join("config")).unwrap_or_default();
+    let config = start_of_plain(&repository.join("config")).unwrap_or_default();
     let mut named = config
         .lines()
         .filter_map(|line| line.trim().strip_prefix("worktree = "));
@@ -126,35 +110,4 @@ fn is_submodule_of(repository: &Path, checkout: &Path) -> bool {
             .canonicalize()
             .is_ok_and(|path| path == checkout)
     })
-}
-
-/// Where one of git's one-line files leads.
-pub fn pointer(file: &Path) -> Option<PathBuf> {
-    let text = small_text(file)?;
-    file.parent()?
-        .join(text.trim().trim_start_matches("gitdir: "))
-        .canonicalize()
-        .ok()
-}
-
-/// The first mebibyte of a plain file.
-pub fn small_text(path: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
-    open_plain(path)
-        .ok()?
-        .take(1 << 20)
-        .read_to_end(&mut bytes)
-        .ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Opens a plain file. It follows no link at the end of the path, and never waits on a pipe.
-pub fn open_plain(path: &Path) -> io::Result<File> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let file = File::from(rustix::fs::open(path, flags, Mode::empty())?);
-    if file.metadata()?.is_file() {
-        Ok(file)
-    } else {
-        Err(io::Error::other("it is not a plain file"))
-    }
 }

@@ -3,14 +3,14 @@
 use super::{
     asset::{Asset, Snapshot},
     coverage, diff,
-    layout::{Layout, git_folder},
+    layout::Layout,
     prune,
     record::{History, Record},
     store::find_git,
     walk::Gap,
 };
 use crate::{
-    host::{home::Home, paths},
+    host::{home::Home, paths, worktrees::git_folder},
     model::{self, AbsolutePath, Act, Code, Explain, RunId, text},
     present::changes::Changes,
 };

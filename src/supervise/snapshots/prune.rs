@@ -5,15 +5,9 @@ use super::{
     record::{self, Record},
     store::{self, Store, run},
 };
-use crate::host::{home::Home, lease_file::LeaseFile};
+use crate::host::{file_with, home::Home, lease_file::LeaseFile};
 use anyhow::Result;
-use std::{
-    collections::BTreeSet,
-    fs,
-    io::{Seek, Write},
-    path::Path,
-    time::Duration,
-};
+use std::{collections::BTreeSet, fs, io::Write, path::Path, time::Duration};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const DAYS_KEPT: u32 = 14;
@@ -77,13 +71,13 @@ fn prune_store(store: &Store, in_use: &BTreeSet<String>) -> Result<()> {
     let refs = String::from_utf8(run(
         &mut store.git(&["for-each-ref", "--format=%(tree) %(refname)"])
     )?)?;
-    let mut deletions = tempfile::tempfile_in(&store.folder)?;
+    let mut deletions = Vec::new();
     for (tree, name) in refs.lines().filter_map(|line| line.split_once(' ')) {
         if !in_use.contains(tree) {
             writeln!(deletions, "delete {name}")?;
         }
     }
-    deletions.rewind()?;
+    let deletions = file_with(&deletions)?;
     run(store.git(&["update-ref", "--stdin"]).stdin(deletions))?;
     run(&mut store.git(&["gc", "--quiet", "--prune=now"]))?;
     Ok(())

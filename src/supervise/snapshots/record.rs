@@ -5,7 +5,7 @@ use super::{
     store::{make_private, snapshots_folder},
 };
 use crate::{
-    host::{home::Home, paths},
+    host::{home::Home, paths, worktrees},
     model::{AbsolutePath, Code, Explain, Result, RunId},
 };
 use serde::{Deserialize, Serialize};
@@ -134,5 +134,5 @@ fn is_in_checkout(here: &AbsolutePath, asset: &AbsolutePath) -> bool {
     let mut between = Path::new(&**here)
         .ancestors()
         .take_while(|folder| *folder != Path::new(&**asset));
-    asset.encloses(here) && !between.any(|folder| paths::main_checkout(folder).is_some())
+    asset.encloses(here) && !between.any(|folder| worktrees::main_checkout(folder).is_some())
 }

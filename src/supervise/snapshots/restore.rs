@@ -1,13 +1,13 @@
 //! Carrying out a plan. Each file is replaced at one stroke, and no link is followed.
 
 use super::{
-    layout::{Layout, open_plain},
+    layout::Layout,
     listing::{Item, Key, Listing, Stamp, join},
     objects::Objects,
     plan::{Plan, RefStep},
     repository::packed_ref,
 };
-use crate::present::changes::Reason;
+use crate::{host::open_plain, present::changes::Reason};
 use anyhow::{Context, Result, ensure};
 use std::{
     collections::BTreeMap,

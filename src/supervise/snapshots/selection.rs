@@ -1,10 +1,10 @@
 //! What git tracks and ignores in an asset, and which folders are build products.
 
 use super::{
-    layout::{git_folder, small_text},
     listing::{Item, Listing, Stamp, under},
     store::Store,
 };
+use crate::host::{start_of_plain, worktrees::git_folder};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use std::{
     collections::HashMap,
@@ -127,7 +127,7 @@ impl Selection {
             let excludes = git.iter().map(|git| git.join("info/exclude"));
             let mut rules = GitignoreBuilder::new(".");
             for file in excludes.chain([path.join(".gitignore")]) {
-                for line in small_text(&file).unwrap_or_default().lines() {
+                for line in start_of_plain(&file).unwrap_or_default().lines() {
                     // A rule that cannot be read ignores nothing, so more is stored.
                     let _ = rules.add_line(None, line);
                 }
@@ -142,7 +142,9 @@ impl Selection {
 
 fn tracked_paths(store: &Store, index: &Path) -> Option<Listing> {
     // The store's git would misread the longer ids of such an index.
-    if small_text(&index.with_file_name("config")).is_some_and(|config| config.contains("sha256")) {
+    if start_of_plain(&index.with_file_name("config"))
+        .is_some_and(|config| config.contains("sha256"))
+    {
         return None;
     }
     let paths = store.read_index(index, "--cached").ok()?;

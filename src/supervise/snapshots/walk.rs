@@ -1,11 +1,12 @@
 //! Finding everything in an asset, and deciding what is left out of its snapshot.
 
 use super::{
-    layout::{FILES, Layout, git_folder, shared_repository},
+    layout::{FILES, Layout},
     listing::{Key, Stamp, join, name, within},
     selection::Selection,
     store::Store,
 };
+use crate::host::worktrees::{git_folder, shared_repository};
 use anyhow::{Result, anyhow, ensure};
 use indicatif::ProgressBar;
 use std::{
