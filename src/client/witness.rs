@@ -58,7 +58,7 @@ impl Witness {
         let latest = self.recall()?;
         if latest.is_none_or(|latest| latest.checkpoint.seq < head.checkpoint.seq) {
             // A machine whose home cannot be written is no witness, and can still work.
-            let _ = host::replace_private(&self.file, &format!("{head}\n"), Durability::Unsynced);
+            let _ = host::replace_private(&self.file, format!("{head}\n"), Durability::Unsynced);
         }
         Ok(())
     }

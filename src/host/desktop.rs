@@ -78,7 +78,7 @@ fn is_first_mention(home: &Home, proposal_id: &ProposalId) -> bool {
     newest_first.extend(known.lines().take(REMEMBERED));
     let _ = writing::replace_private(
         &file,
-        &newest_first.join("\n"),
+        newest_first.join("\n"),
         writing::Durability::Unsynced,
     );
     true

@@ -4,11 +4,12 @@ use super::{
     environment::variable,
     paths,
     reading::{is_present, read_text},
+    writing::make_private_folder,
 };
 use crate::model::{AbsolutePath, Code, Explain, Result, Secret, Tenant};
 use std::{
-    fs::DirBuilder,
-    os::unix::fs::DirBuilderExt,
+    fs::{self, Permissions},
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     sync::{Arc, atomic::AtomicBool},
 };
@@ -62,13 +63,10 @@ impl Home {
 
     /// Makes the home and the tenant's folder, private to their owner.
     pub fn create(&self) -> Result<()> {
-        let private = || std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(self.folder())
-            .and_then(|()| std::fs::set_permissions(self.folder(), private()))
-            .and_then(|()| std::fs::set_permissions(&self.root, private()))
+        let private = || Permissions::from_mode(0o700);
+        make_private_folder(&self.folder())
+            .and_then(|()| fs::set_permissions(self.folder(), private()))
+            .and_then(|()| fs::set_permissions(&self.root, private()))
             .explain(
                 Code::Unavailable,
                 self.folder().display(),

@@ -1,12 +1,15 @@
 //! The private file from which a supervised command reads its lease bearer.
 
-use super::{home::Home, reading::entries_of, writing::replace_text};
+use super::{
+    home::Home,
+    reading::entries_of,
+    writing::{make_private_folder, replace_text},
+};
 use crate::model::{Code, Explain, GrantId, Result, RunId, Secret};
 use anyhow::Context;
 use rustix::process::{Pid, Signal, kill_process};
 use std::{
-    fs::{self, DirBuilder, File},
-    os::unix::fs::DirBuilderExt,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
@@ -42,11 +45,7 @@ impl LeaseFile {
     }
 
     fn make_and_lock(&self) -> anyhow::Result<File> {
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(&self.folder)
-            .context("cannot make it")?;
+        make_private_folder(&self.folder).context("cannot make it")?;
         let folder = File::open(&self.folder)?;
         folder.lock().context("cannot lock it")?;
         fs::write(self.folder.join("pid"), std::process::id().to_string())

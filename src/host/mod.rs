@@ -20,7 +20,9 @@ pub mod programs;
 pub mod project_file;
 mod reading;
 mod stop;
+pub mod streams;
 pub mod terminal;
+pub mod toml_text;
 pub mod view;
 pub mod worktrees;
 mod writing;
@@ -34,5 +36,6 @@ pub use reading::{
     entries_of, is_present, open_plain, open_plain_in, read_at_most, read_text, start_of_plain,
 };
 pub use writing::{
-    Durability, create_file, create_text, replace_private, replace_text, watch_growth,
+    Durability, create_file, create_text, make_private_folder, replace_private, replace_text,
+    watch_growth,
 };

@@ -1,9 +1,9 @@
 //! Reading a project's file. An agent may have written it, or put anything in its place.
 
-use super::{box_path, paths, reading};
+use super::{box_path, paths, reading, toml_text};
 use crate::model::{
-    AbsolutePath, Code, Confinement, Digest, Error, Exclusion, Explain, HostPattern, PROJECT_FILE,
-    ProjectFile, Result, Span, ToolName, VariableName, text,
+    AbsolutePath, Code, Confinement, Digest, Exclusion, Explain, HostPattern, PROJECT_FILE,
+    ProjectFile, Result, Span, ToolName, VariableName,
 };
 use serde::Deserialize;
 use std::{
@@ -54,8 +54,7 @@ pub fn read(asset: &AbsolutePath) -> Result<Option<Found>> {
         "make it a plain UTF-8 file of at most 64 KiB, and not a link",
     )?;
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let written: Written =
-        toml::from_str(&text).map_err(|error| at_its_line(&error, &text, &path))?;
+    let written: Written = toml_text::parse(&text, path.display(), None)?;
 
     let top = path.parent().unwrap_or(&path);
     let mut missing = Vec::new();
@@ -82,27 +81,6 @@ pub fn read(asset: &AbsolutePath) -> Result<Option<Found>> {
 fn read_plain_file(path: &Path) -> anyhow::Result<String> {
     let bytes = reading::read_at_most(reading::open_plain(path)?, MAX_BYTES)?;
     Ok(String::from_utf8(bytes)?)
-}
-
-/// A mistake in a TOML file, with its line and the key that was probably meant.
-pub fn at_its_line(error: &toml::de::Error, text: &str, path: &Path) -> Error {
-    let offset = error.span().map_or(0, |span| span.start);
-    let line = text
-        .bytes()
-        .take(offset)
-        .filter(|byte| *byte == b'\n')
-        .count()
-        + 1;
-    // serde names the wrong word, and then the right ones, each in backticks.
-    let mut words = error.message().split('`').skip(1).step_by(2);
-    let hint = match words.next().and_then(|wrong| text::nearest(wrong, words)) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => "correct that line".into(),
-    };
-    Code::Invalid.because(
-        format_args!("{}, line {line}: {}", path.display(), error.message()),
-        hint,
-    )
 }
 
 fn resolve_all(

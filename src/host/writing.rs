@@ -79,6 +79,14 @@ fn replace(file: &Path, text: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Makes a folder, and any that is missing above it, for its owner alone. One that exists is left as it is.
+pub fn make_private_folder(folder: &Path) -> io::Result<()> {
+    fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder)
+}
+
 /// Whether a write waits for the disk.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Durability {
@@ -88,15 +96,16 @@ pub enum Durability {
 }
 
 /// Replaces one of this program's own small files at one stroke. It and any folder that it needs are private.
-pub fn replace_private(file: &Path, text: &str, durability: Durability) -> Result<()> {
+pub fn replace_private(
+    file: &Path,
+    contents: impl AsRef<[u8]>,
+    durability: Durability,
+) -> Result<()> {
     let folder = file.parent().unwrap_or(file);
     let write = || {
-        fs::DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(folder)?;
+        make_private_folder(folder)?;
         let mut draft = NamedTempFile::new_in(folder)?;
-        draft.write_all(text.as_bytes())?;
+        draft.write_all(contents.as_ref())?;
         if durability == Durability::Synced {
             draft.as_file().sync_all()?;
         }

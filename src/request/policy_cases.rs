@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     decide::{policy::Policies, verdict::Verdict},
-    host::{self, policy_file, view::View},
+    host::{self, toml_text, view::View},
     model::{
         ActionId, ActionPattern, AgentKind, Code, ContextKey, Destination, DestinationPattern,
         Disposition, Error, Level, Result, ShortText, Time, Usd, declarations_of,
@@ -64,7 +64,7 @@ pub struct PolicyCase {
 /// The cases in a file. A table with none is refused, since it would pass whatever the policy said.
 pub fn read(path: &Path) -> Result<Vec<PolicyCase>> {
     let name = path.display().to_string();
-    let table: Table = policy_file::from_toml(&host::read_text(path)?, &name, FORM)?;
+    let table: Table = toml_text::parse(&host::read_text(path)?, &name, Some(FORM))?;
     let cause = format_args!("{name} has no [[cases]]");
     Code::Invalid.unless(!table.cases.is_empty(), cause, FORM)?;
     Ok(table.cases)

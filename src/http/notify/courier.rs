@@ -66,7 +66,7 @@ impl Cursor {
     }
 
     fn save(&self) -> Result<()> {
-        host::replace_private(&self.file, &text::json(&self.place)?, Durability::Synced)
+        host::replace_private(&self.file, text::json(&self.place)?, Durability::Synced)
     }
 
     fn move_to(&mut self, place: Place) {

@@ -2,13 +2,13 @@
 
 use crate::{
     client::supervisor_socket::{Direction, GitCall, GitOpened, Message, SupervisorSocket},
-    host::terminal,
+    host::{streams::pass_on, terminal},
     model::{Code, Explain, Result, Secret},
 };
 use rustix::event::{PollFd, PollFlags, poll};
 use std::{
     fs::File,
-    io::{self, BufReader, Read, Write},
+    io::{self, BufReader, Write},
     net::Shutdown,
     os::{fd::AsFd, unix::net::UnixStream},
     path::PathBuf,
@@ -81,17 +81,12 @@ fn join(mut from_supervisor: BufReader<UnixStream>) -> io::Result<()> {
     to_git.write_all(b"\n")?;
     thread::Builder::new().spawn(move || {
         // After a refusal the supervisor reads no more, and git reads the reason only once it has sent everything.
-        if copy(&mut io::stdin(), &mut to_supervisor).is_err() {
-            let _ = copy(&mut io::stdin(), &mut io::sink());
+        if pass_on(&mut io::stdin(), &mut to_supervisor).is_err() {
+            let _ = pass_on(&mut io::stdin(), &mut io::sink());
         }
         // Git closes its output after a pack, and still waits for the answer. It has gone only when it stops reading.
         let _ = poll(&mut [PollFd::new(&io::stdout(), PollFlags::empty())], None);
         let _ = to_supervisor.shutdown(Shutdown::Both);
     })?;
-    copy(&mut from_supervisor, &mut to_git)
-}
-
-/// `io::copy` would splice, which holds a pipe's lock while it waits, and so keeps git from closing its end.
-fn copy(from: &mut dyn Read, to: &mut dyn Write) -> io::Result<()> {
-    io::copy(from, to).map(drop)
+    pass_on(&mut from_supervisor, &mut to_git)
 }

@@ -6,14 +6,13 @@ use super::{
     remotes::Route,
 };
 use crate::{
-    host::{entries_of, home::Home, programs},
+    host::{entries_of, home::Home, make_private_folder, programs},
     model::{Digest, ObjectId},
 };
 use anyhow::{Context, Result};
 use std::{
     collections::BTreeMap,
-    fs::{self, DirBuilder, File},
-    os::unix::fs::DirBuilderExt,
+    fs::{self, File},
     path::Path,
     time::Duration,
 };
@@ -47,10 +46,7 @@ impl<'a> Staging<'a> {
             quarantine: None,
             is_over,
         };
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(&git.repository)?;
+        make_private_folder(&git.repository)?;
         File::create(git.repository.join(LOCK))?;
         remove_unused(&all);
 

@@ -13,8 +13,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs::{self, DirBuilder, File},
-    os::unix::fs::DirBuilderExt,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
@@ -44,10 +43,7 @@ impl RecordFolder {
     /// Makes a run's folder.
     pub fn create(home: &Home, run_id: &str) -> Result<Self> {
         let path = Self::all(home).join(run_id);
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(&path)?;
+        host::make_private_folder(&path)?;
         let lock = File::open(&path)?;
         lock.lock()?;
         Ok(Self {

@@ -2,7 +2,7 @@
 
 use super::tool::Tool;
 use crate::{
-    host::{self, project_file::at_its_line},
+    host::{self, toml_text},
     model::{Code, Result, ToolName, text},
 };
 use std::{collections::BTreeMap, path::Path};
@@ -12,7 +12,7 @@ pub type Catalogue = BTreeMap<ToolName, Tool>;
 
 /// The tools that need no file.
 pub fn built_in() -> Result<Catalogue> {
-    parse(include_str!("tools.toml"), Path::new("the built-in tools"))
+    toml_text::parse(include_str!("tools.toml"), "the built-in tools", None)
 }
 
 /// All the tools. A table in the file that has a built-in tool's name adds to that tool.
@@ -21,7 +21,8 @@ pub fn read(file: &Path) -> Result<Catalogue> {
     if !host::is_present(file) {
         return Ok(tools);
     }
-    for (name, tool) in parse(&host::read_text(file)?, file)? {
+    let users: Catalogue = toml_text::parse(&host::read_text(file)?, file.display(), None)?;
+    for (name, tool) in users {
         match tools.get_mut(&name) {
             Some(_) if tool.has_more_than_extends() => {
                 return Err(Code::Invalid.because(
@@ -39,10 +40,6 @@ pub fn read(file: &Path) -> Result<Catalogue> {
         }
     }
     Ok(tools)
-}
-
-fn parse(text: &str, file: &Path) -> Result<Catalogue> {
-    toml::from_str(text).map_err(|error| at_its_line(&error, text, file))
 }
 
 /// Takes one tool out.

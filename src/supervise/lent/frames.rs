@@ -31,17 +31,3 @@ pub fn receive(mut link: impl Read) -> io::Result<(u8, Vec<u8>)> {
     link.read_exact(&mut bytes)?;
     Ok((u8::from_be_bytes(kind), bytes))
 }
-
-/// Passes input on as it comes. `io::copy` would splice, which keeps a pipe locked while it waits, so that the tool
-/// could not read what had come already.
-pub fn pass_input(mut from: impl Read, mut to: impl Write) -> io::Result<()> {
-    let mut piece = vec![0; 64 << 10];
-    loop {
-        match from.read(&mut piece) {
-            Ok(0) => return Ok(()),
-            Ok(count) => to.write_all(piece.get(..count).unwrap_or_default())?,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-}

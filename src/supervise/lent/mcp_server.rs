@@ -47,7 +47,7 @@ pub fn run_server(
         let servers = servers;
         thread::Builder::new().spawn_scoped(scope, || unpack(&ours, to_output, stand_in))?;
         thread::Builder::new().spawn_scoped(scope, || {
-            stand_in.pass_on(answers, frames::OUTPUT, &[]);
+            stand_in.send_masked(answers, frames::OUTPUT, &[]);
         })?;
         thread::Builder::new().spawn_scoped(scope, || {
             let wrapped = Wrapped {

@@ -4,7 +4,10 @@ use super::{frames, mask::Mask, second_box::SecondBox};
 use crate::{
     client::POLL,
     decide::permit::Permit,
-    host::{Latch, lock},
+    host::{
+        Latch, lock,
+        streams::{has_hung_up, pass_on},
+    },
     model::ProposalId,
     supervise::{
         child::Ended,
@@ -13,7 +16,6 @@ use crate::{
     },
 };
 use anyhow::Context;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::SIGTERM;
 use std::{
     collections::BTreeSet,
@@ -68,11 +70,11 @@ impl<'a> Streams<'a> {
 
     /// The end of its input is not its end, so only a hang-up counts.
     pub fn has_gone(&self) -> bool {
-        let mut link = [PollFd::new(self.link, PollFlags::empty())];
-        poll(&mut link, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
+        has_hung_up(self.link)
     }
 
-    pub(super) fn pass_on(&self, mut from: PipeReader, kind: u8, secrets: &[String]) {
+    /// Sends all that comes from a pipe as frames of this kind, without the secrets.
+    pub(super) fn send_masked(&self, mut from: PipeReader, kind: u8, secrets: &[String]) {
         let mut mask = Mask::new(secrets);
         let mut piece = vec![0; 64 << 10];
         loop {
@@ -112,7 +114,7 @@ pub fn run(
         Ok(monitor) => monitor,
         Err(error) => {
             // What bubblewrap wrote before it ended says why.
-            streams.pass_on(errors, frames::ERRORS, secrets);
+            streams.send_masked(errors, frames::ERRORS, secrets);
             return Err(error);
         }
     };
@@ -139,7 +141,7 @@ pub fn run(
         if streams.wants_input {
             streams.send(frames::WANTS_INPUT, &[]);
             // The tool may end without reading it all.
-            let _ = frames::pass_input(streams.link, &mut to_input);
+            let _ = pass_on(&mut &*streams.link, &mut to_input);
         }
     };
     let reported = thread::scope(|scope| {
@@ -147,10 +149,10 @@ pub fn run(
             |duty: Box<dyn FnOnce() + Send>| thread::Builder::new().spawn_scoped(scope, duty);
         let passing = [
             start(Box::new(|| {
-                streams.pass_on(output, frames::OUTPUT, secrets)
+                streams.send_masked(output, frames::OUTPUT, secrets)
             })),
             start(Box::new(|| {
-                streams.pass_on(errors, frames::ERRORS, secrets)
+                streams.send_masked(errors, frames::ERRORS, secrets)
             })),
         ];
         let others = [

@@ -3,7 +3,7 @@
 use super::{frames, loan::Loan};
 use crate::{
     client::supervisor_socket::{Envelope, LentCall, Message},
-    host::home,
+    host::{home, streams},
     model::{Code, Explain, Result, ToolName, text::quoted},
     request::Surroundings,
     supervise::{
@@ -122,7 +122,7 @@ fn send_input(mut link: UnixStream) -> io::Result<()> {
     let send = move || {
         if !io::stdin().is_terminal() {
             // The tool may end without reading it all.
-            let _ = frames::pass_input(io::stdin(), &mut link);
+            let _ = streams::pass_on(&mut io::stdin(), &mut link);
         }
         let _ = link.shutdown(Shutdown::Write);
     };

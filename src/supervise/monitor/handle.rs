@@ -5,14 +5,11 @@ use super::{
     messages::{self, Launch, Order, Report},
 };
 use crate::{
-    host::lock,
+    host::{lock, streams},
     supervise::{child::Ended, process_tree::ProcessTree},
 };
 use anyhow::{Context, bail};
-use rustix::{
-    event::{PollFd, PollFlags, Timespec, poll},
-    process::Pid,
-};
+use rustix::process::Pid;
 use std::{
     io::{self, BufReader},
     os::unix::{
@@ -64,13 +61,7 @@ impl Monitor {
         let mut child = command
             .spawn()
             .with_context(|| format!("cannot run {}", command.get_program().display()))?;
-        let patience = Timespec {
-            tv_sec: 0,
-            tv_nsec: 20_000_000,
-        };
-        while !poll(&mut [PollFd::new(listener, PollFlags::IN)], Some(&patience))
-            .is_ok_and(|ready| ready > 0)
-        {
+        while !streams::is_readable_within(listener, Duration::from_millis(20)) {
             if let Some(status) = child.try_wait()? {
                 bail!(
                     "{} ended at once, with {status}",

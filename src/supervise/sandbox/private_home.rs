@@ -2,13 +2,12 @@
 
 use super::mounts::Mounts;
 use crate::{
-    host::home::Home,
+    host::{home::Home, make_private_folder},
     model::{AbsolutePath, AgentId, Digest, Result},
 };
 use std::{
-    fs::{self, DirBuilder},
-    io,
-    os::unix::fs::{DirBuilderExt, PermissionsExt},
+    fs, io,
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
@@ -23,10 +22,7 @@ pub fn path(home: &Home, agent_id: &AgentId, assets: &[AbsolutePath]) -> Result<
 /// Makes it, and takes out any link that an earlier box has left where something is to be mounted.
 /// Bubblewrap would follow that link when it makes the mount point.
 pub fn prepare(private_home: &Path, user_home: &Path, mounts: &Mounts) -> io::Result<()> {
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(private_home)?;
+    make_private_folder(private_home)?;
     fs::set_permissions(private_home, fs::Permissions::from_mode(0o700))?;
     for (at, _) in mounts.in_order() {
         let Ok(below) = at.strip_prefix(user_home) else {

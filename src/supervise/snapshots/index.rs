@@ -6,8 +6,9 @@ use super::{
     listing::{Entry, Item, Listing, ObjectId, Stamp},
     store::Store,
 };
+use crate::host::{Durability, replace_private};
 use anyhow::Result;
-use std::{fs, io::Write};
+use std::fs;
 
 const NAME: &str = "stamps";
 const VERSION: &[u8] = b"stamps 1\n";
@@ -16,15 +17,12 @@ const VERSION: &[u8] = b"stamps 1\n";
 pub fn write(store: &Store, tree: &str, listing: &Listing) -> Result<()> {
     let mut bytes = [VERSION, tree.as_bytes()].concat();
     bytes.extend((listing.len() as u64).to_le_bytes());
-    for (
-        key,
-        Entry {
+    for (key, entry) in listing {
+        let Entry {
             item,
             stamp,
             is_settled,
-        },
-    ) in listing
-    {
+        } = entry;
         let (kind, mode) = match *item {
             Item::Folder { mode } => (b'd', mode),
             Item::File { mode, .. } => (b'f', mode),
@@ -41,10 +39,11 @@ pub fn write(store: &Store, tree: &str, listing: &Listing) -> Result<()> {
         bytes.extend_from_slice(&(key.len() as u64).to_le_bytes());
         bytes.extend_from_slice(key);
     }
-    let mut draft = tempfile::NamedTempFile::new_in(&store.folder)?;
-    draft.write_all(&bytes)?;
-    draft.persist(store.folder.join(NAME))?;
-    Ok(())
+    Ok(replace_private(
+        &store.folder.join(NAME),
+        bytes,
+        Durability::Unsynced,
+    )?)
 }
 
 /// The latest snapshot's tree and listing.

@@ -1,17 +1,13 @@
 //! The file that says which snapshots are one run's.
 
-use super::{
-    layout::Layout,
-    store::{make_private, snapshots_folder},
-};
+use super::{layout::Layout, store::snapshots_folder};
 use crate::{
-    host::{home::Home, paths, worktrees},
+    host::{Durability, home::Home, paths, replace_private, worktrees},
     model::{AbsolutePath, Code, Explain, Result, RunId},
 };
 use serde::{Deserialize, Serialize};
 use std::{
     fs,
-    io::Write,
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -58,6 +54,10 @@ fn folder(home: &Home) -> PathBuf {
     snapshots_folder(home).join("runs")
 }
 
+fn file_of(home: &Home, run_id: &RunId) -> PathBuf {
+    folder(home).join(format!("{run_id}.json"))
+}
+
 /// The file of each run that has snapshots.
 pub fn files(home: &Home) -> std::io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
@@ -81,7 +81,7 @@ impl Record {
     pub fn find(home: &Home, run_id: Option<&RunId>) -> Result<Self> {
         const HINT: &str = "only runs of `delegation start` have snapshots, for 14 days; see `delegation run list`";
         if let Some(run_id) = run_id {
-            let file = folder(home).join(format!("{run_id}.json"));
+            let file = file_of(home, run_id);
             Code::UnknownRun.unless(
                 file.exists(),
                 format!("{run_id} has no snapshots on this machine"),
@@ -120,12 +120,12 @@ impl Record {
 
     /// Replaces the file at one stroke. It is on disk before anything relies on it.
     pub fn save(&self, home: &Home) -> anyhow::Result<()> {
-        make_private(&folder(home))?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder(home))?;
-        draft.write_all(&serde_json::to_vec(self)?)?;
-        draft.as_file().sync_data()?;
-        draft.persist(folder(home).join(format!("{}.json", self.run_id)))?;
-        Ok(())
+        let file = file_of(home, &self.run_id);
+        Ok(replace_private(
+            &file,
+            serde_json::to_vec(self)?,
+            Durability::Synced,
+        )?)
     }
 }
 

@@ -1,13 +1,13 @@
 //! One asset's bare repository under the ledger's home, and the only way in which git is started on it.
 
 use crate::{
-    host::{home::Home, programs},
+    host::{home::Home, make_private_folder, programs},
     model::{AbsolutePath, Digest},
 };
 use anyhow::{Context, Result, ensure};
 use std::{
-    fs::{self, DirBuilder, File},
-    os::unix::{fs::DirBuilderExt, process::CommandExt},
+    fs::{self, File},
+    os::unix::process::CommandExt,
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
 };
@@ -31,14 +31,12 @@ pub fn snapshots_folder(home: &Home) -> PathBuf {
 
 /// Where an asset's store is.
 pub fn folder_of(home: &Home, asset: &AbsolutePath) -> PathBuf {
-    let name: String = Digest::of(asset.as_bytes()).chars().take(24).collect();
-    snapshots_folder(home).join(format!("{name}.git"))
+    snapshots_folder(home).join(format!("{:.24}.git", Digest::of(asset.as_bytes())))
 }
 
 /// Makes a folder that only its owner can enter.
 pub fn make_private(folder: &Path) -> Result<()> {
-    let made = DirBuilder::new().recursive(true).mode(0o700).create(folder);
-    made.with_context(|| format!("cannot make {}", folder.display()))
+    make_private_folder(folder).with_context(|| format!("cannot make {}", folder.display()))
 }
 
 /// A git that no command in these assets can have written.

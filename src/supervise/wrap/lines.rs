@@ -1,17 +1,15 @@
 //! Reads and writes whole lines on the relay's streams.
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use crate::host::streams::{has_hung_up, is_readable_within};
 use std::{
     fs::File,
     io::{self, BufRead, BufReader, Read, Write},
     os::fd::OwnedFd,
+    time::Duration,
 };
 
 /// How often a silent stream is asked whether it is over.
-const TICK: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 100_000_000,
-};
+const TICK: Duration = Duration::from_millis(100);
 
 /// A stream that also ends once it is empty and `is_over`, since another process may hold its far end open.
 struct Watched<'a> {
@@ -23,12 +21,8 @@ impl Read for Watched<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let is_over = (self.is_over)();
-            let patience = if is_over { Timespec::default() } else { TICK };
-            if poll(
-                &mut [PollFd::new(&self.file, PollFlags::IN)],
-                Some(&patience),
-            )? > 0
-            {
+            let patience = if is_over { Duration::ZERO } else { TICK };
+            if is_readable_within(&self.file, patience) {
                 return self.file.read(buffer);
             }
             if is_over {
@@ -126,12 +120,9 @@ impl Sink {
         self.0.is_some()
     }
 
-    /// Whether anybody still has the far end. Asked about no event, `poll` reports only a hang-up or an error.
+    /// Whether anybody still has the far end.
     pub fn has_reader(&self) -> bool {
-        self.0.as_ref().is_some_and(|file| {
-            let mut watched = [PollFd::new(file, PollFlags::empty())];
-            !matches!(poll(&mut watched, Some(&Timespec::default())), Ok(1..))
-        })
+        self.0.as_ref().is_some_and(|file| !has_hung_up(file))
     }
 
     /// Tells the reader that nothing more will come.
