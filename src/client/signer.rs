@@ -7,7 +7,9 @@ use crate::{
         quorum,
     },
     host::{self, keys::Key, terminal},
-    model::{Code, PrincipalRef, ProposalId, Result, Span, Terms},
+    model::{
+        Code, GrantId, Lease, PrincipalRef, ProposalId, Recovery, Result, Secret, Span, Terms,
+    },
     ops::{
         approvals::{Approve, GetCheckpoint, Signed},
         keys::ShowHolder,
@@ -15,6 +17,7 @@ use crate::{
         proposals::ProposalView,
         routes::Routed,
         rules,
+        runs::{Recover, RunView},
     },
 };
 use std::path::{Path, PathBuf};
@@ -205,6 +208,29 @@ impl Signer {
             terms,
             approval: Approve { signed, confirm },
         })
+    }
+
+    /// Moves a run under this grant, with `bearer` as its new lease. `supervised` says that its supervisor is still there to take that.
+    pub fn recover(
+        &mut self,
+        client: &mut Client,
+        run: RunView,
+        grant_id: &GrantId,
+        bearer: &Secret,
+        supervised: bool,
+    ) -> Result<RunView> {
+        let terms = Recovery {
+            from: Lease {
+                run_id: run.run_id,
+                generation: run.generation,
+            },
+            principal_ref: run.principal_ref,
+            grant_id: grant_id.clone(),
+            secret_sha256: bearer.digest(),
+            supervised,
+        };
+        let signed = self.sign(client, host::fresh()?, &Terms::Recover(terms.clone()))?;
+        client.call(Recover { terms, signed })
     }
 
     /// Files a proposal and approves it.

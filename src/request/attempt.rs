@@ -55,6 +55,15 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    /// To go ahead with something whose end the caller will report. If it does not, the outcome is logged as unknown.
+    pub fn begin(wait: Option<Span>) -> Self {
+        Self::Begin {
+            idempotency_key: None,
+            call: None,
+            wait,
+        }
+    }
+
     /// To pass a call on to a wrapped server. It gets an id of its own, so that it can be closed as unreported.
     pub fn of_wrapped_call(wait: Option<Span>) -> Result<Self> {
         Ok(Self::Begin {

@@ -3,15 +3,16 @@
 use crate::{
     client::{Client, POLL},
     host::{self, home, lease_file::LeaseFile, terminal},
-    model::{Cause, Code, Result, RunId, RunState, Span},
+    model::{Cause, Code, Moment, Result, RunId, RunState, Secret, Span},
     ops::{
-        leases::{Acquire, Heartbeat, HeldLease, Watch, Watched},
+        grants::GrantView,
+        leases::{Acquire, Heartbeat, HeldLease, Shown, Watch, Watched},
         runs::RunView,
     },
 };
 
 /// Takes a ready run. A parallel run whose asset is in use waits its turn.
-pub fn acquire(client: &mut Client, run_id: &RunId, length: Span) -> Result<RunView> {
+fn acquire(client: &mut Client, run_id: &RunId, length: Span) -> Result<RunView> {
     let mut has_told = false;
     loop {
         match client.call(Acquire {
@@ -28,6 +29,22 @@ pub fn acquire(client: &mut Client, run_id: &RunId, length: Span) -> Result<RunV
             settled => return settled,
         }
     }
+}
+
+/// Logs that a grant was shown to the person at a run's start or close. Only an elevated one has to be.
+pub fn log_showing(
+    client: &mut Client,
+    grant: &GrantView,
+    moment: Moment,
+    held: &HeldLease,
+) -> Result<()> {
+    if grant.terms.level.is_elevated() {
+        client.call(Shown {
+            moment,
+            holding: held.clone(),
+        })?;
+    }
+    Ok(())
 }
 
 /// A lease that this process holds as the run's supervisor.
@@ -56,6 +73,27 @@ pub enum Seen {
 }
 
 impl LeaseKeeper {
+    /// Takes a ready run, whose lease `client` presents from then on. `supervisor` is the secret whose digest the run was made with.
+    pub fn take(
+        client: &mut Client,
+        run_id: &RunId,
+        file: LeaseFile,
+        supervisor: Secret,
+        length: Span,
+    ) -> Result<(RunView, Self)> {
+        let mut run = acquire(client, run_id, length)?;
+        client.bearer = run.bearer.take();
+        if let Some(bearer) = &client.bearer {
+            file.hand_over(bearer)?;
+        }
+        let held = HeldLease {
+            run_id: None,
+            supervisor: Some(supervisor),
+        };
+        client.call(Heartbeat(held.clone()))?;
+        Ok((run, Self { held, file, length }))
+    }
+
     /// Looks at the run, and says whether a stop or a cancellation has ended it.
     pub fn keep(&self, client: &mut Client) -> Order {
         match self.look(client) {

@@ -22,6 +22,6 @@ mod supervisor;
 pub mod wrap;
 
 pub use child::Ended;
-pub use lease::{LeaseKeeper, acquire};
+pub use lease::{LeaseKeeper, log_showing};
 pub use run_folder::RunFolder;
 pub use supervisor::{Finished, Job, Supervisor};

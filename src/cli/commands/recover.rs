@@ -7,11 +7,11 @@ use crate::{
     },
     decide::runs,
     host::{self, lease_file::LeaseFile},
-    model::{BEARER_PREFIX, Code, GrantId, Lease, Recovery, Result, RunId, Secret, Terms},
+    model::{BEARER_PREFIX, Code, Result, RunId, Secret},
     ops::{
         grants::{self, ShowOwn},
         mint::MintOutcome,
-        runs::{Recover, RunView, Show},
+        runs::{RunView, Show},
     },
     present::run,
 };
@@ -46,7 +46,13 @@ pub(super) fn run(invocation: &mut Invocation, run_id: RunId, mut minting: Minti
     let file = LeaseFile::of(&invocation.client.home, &run.run_id);
     let is_supervised = file.is_claimed();
     let bearer = Secret::new(BEARER_PREFIX, host::random()?);
-    let recovery = sign_and_recover(invocation, run, &grant_id, &bearer, is_supervised);
+    let recovery = invocation.signer.recover(
+        &mut invocation.client,
+        run,
+        &grant_id,
+        &bearer,
+        is_supervised,
+    );
     if recovery.is_err() && mints {
         // Nobody has this grant's bearer, so a failure to revoke it leaves no authority in use.
         let _ = invocation.client.call(grants::Revoke { grant_id });
@@ -74,25 +80,4 @@ fn check_recoverable(run: &RunView) -> Result<()> {
         ),
         "acquire a ready run, or start another: delegation run start -- COMMAND",
     ))
-}
-
-fn sign_and_recover(
-    Invocation { client, signer, .. }: &mut Invocation,
-    run: RunView,
-    grant_id: &GrantId,
-    bearer: &Secret,
-    supervised: bool,
-) -> Result<RunView> {
-    let terms = Recovery {
-        from: Lease {
-            run_id: run.run_id,
-            generation: run.generation,
-        },
-        principal_ref: run.principal_ref,
-        grant_id: grant_id.clone(),
-        secret_sha256: bearer.digest(),
-        supervised,
-    };
-    let signed = signer.sign(client, host::fresh()?, &Terms::Recover(terms.clone()))?;
-    client.call(Recover { terms, signed })
 }

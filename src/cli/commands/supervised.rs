@@ -7,15 +7,15 @@ use crate::{
     model::{Moment, Result, RunId, Secret, Span},
     ops::{
         digest::{ShowDigest, ShowLeasedDigest},
-        grants::{GrantView, ShowOwn},
-        leases::{Heartbeat, HeldLease, Shown},
+        grants::ShowOwn,
+        leases::HeldLease,
         runs::RunView,
     },
     present::{
         grant::{self, Elevation},
         run,
     },
-    supervise::{self, Finished, Job, LeaseKeeper, Supervisor},
+    supervise::{Finished, Job, LeaseKeeper, Supervisor, log_showing},
 };
 use std::ffi::OsStr;
 
@@ -29,23 +29,10 @@ pub(super) fn run(
 ) -> Result<Finished> {
     let client = &mut invocation.client;
     let file = LeaseFile::of(&client.home, run_id).claim()?;
-    let mut run = supervise::acquire(client, run_id, lease)?;
-    client.bearer = run.bearer.take();
-    if let Some(bearer) = &client.bearer {
-        file.hand_over(bearer)?;
-    }
-    let held = HeldLease {
-        run_id: None,
-        supervisor: Some(supervisor),
-    };
-    client.call(Heartbeat(held.clone()))?;
+    let (run, keeper) = LeaseKeeper::take(client, run_id, file, supervisor, lease)?;
+    let held = keeper.held.clone();
     show_authority(invocation, &run, &held)?;
 
-    let keeper = LeaseKeeper {
-        held: held.clone(),
-        file,
-        length: lease,
-    };
     let finished = Supervisor::new(&mut invocation.client, &keeper, &run)?.work(job);
     drop(keeper);
 
@@ -67,7 +54,7 @@ fn show_authority(invocation: &mut Invocation, run: &RunView, held: &HeldLease) 
         Elevation::of(&view).announce();
     }
     warn_if_unhooked(run);
-    log_showing(invocation, &view, Moment::Start, held)
+    log_showing(&mut invocation.client, &view, Moment::Start, held)
 }
 
 /// Whatever the flags, a person is told that a harness without its hook is not governed.
@@ -104,21 +91,5 @@ fn show_digest(invocation: &mut Invocation, run_id: &RunId, held: &HeldLease) ->
     if invocation.output.quiet {
         Elevation::of(view).announce();
     }
-    log_showing(invocation, view, Moment::Close, held)
-}
-
-/// Whatever the flags, an elevated grant is shown at a run's start and close, and the log says so.
-fn log_showing(
-    invocation: &mut Invocation,
-    view: &GrantView,
-    moment: Moment,
-    held: &HeldLease,
-) -> Result<()> {
-    if view.terms.level.is_elevated() {
-        invocation.client.call(Shown {
-            moment,
-            holding: held.clone(),
-        })?;
-    }
-    Ok(())
+    log_showing(&mut invocation.client, view, Moment::Close, held)
 }

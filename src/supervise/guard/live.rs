@@ -18,7 +18,7 @@ use crate::{
     decide::exclusions::Exclusions,
     host::{home::Home, lock, paths},
     model::{Act, Code, Explain, Result, RunId, text},
-    supervise::sandbox::{Confined, Survey},
+    supervise::sandbox::Confined,
 };
 use anyhow::Context;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -65,12 +65,11 @@ impl Guard {
     /// Adds its mounts to the box's plan, writes down how the guarded files are, and starts to listen.
     pub fn begin(
         confined: &mut Confined,
-        survey: &Survey,
         exclusions: &Exclusions,
         home: &Home,
         run_id: &RunId,
     ) -> Result<Self> {
-        Self::prepare(confined, survey, exclusions, home, run_id).explain(
+        Self::prepare(confined, exclusions, home, run_id).explain(
             Code::Unavailable,
             "the project's files cannot be guarded",
             "see that `git status` works there and that DELEGATION_HOME has room",
@@ -79,7 +78,6 @@ impl Guard {
 
     fn prepare(
         confined: &mut Confined,
-        survey: &Survey,
         exclusions: &Exclusions,
         home: &Home,
         run_id: &RunId,
@@ -93,7 +91,7 @@ impl Guard {
         let common = layout::show_common_folders(&mut confined.plan.mounts, &granted);
         let excluder = exclusions.compile(&paths::homes());
         excluder.check_work(&[])?;
-        let masks = Masks::put_on(confined, survey, &excluder);
+        let masks = Masks::put_on(confined, &excluder);
 
         let mounts = &mut confined.plan.mounts;
         let tree = layout::writable_tree(mounts, granted.iter().chain(&common));

@@ -2,7 +2,7 @@
 
 use crate::{
     decide::exclusions::Excluder,
-    supervise::sandbox::{Confined, Found, Mount, Survey},
+    supervise::sandbox::{Confined, Found, Mount},
 };
 use std::{
     collections::BTreeMap,
@@ -24,10 +24,13 @@ fn identity(path: &Path) -> Option<Identity> {
 
 impl Masks {
     /// Masks each excluded file and folder that the box would be shown, beyond the system's folders.
-    pub fn put_on(confined: &mut Confined, survey: &Survey, excluder: &Excluder) -> Self {
-        let needed = [confined.places.run.clone(), survey.own_program.clone()];
+    pub fn put_on(confined: &mut Confined, excluder: &Excluder) -> Self {
+        let needed = [
+            confined.places.run.clone(),
+            confined.survey.own_program.clone(),
+        ];
         let mut masks = BTreeMap::new();
-        for (at, from) in shown(confined, survey, &needed) {
+        for (at, from) in shown(confined, &needed) {
             for excluded in search(&from, excluder) {
                 let Some(real) = Found::at(&excluded) else {
                     continue;
@@ -76,7 +79,8 @@ impl Masks {
 }
 
 /// The user's files and folders that the box is shown: where each is in the box, and where it is here.
-fn shown(confined: &Confined, survey: &Survey, needed: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
+fn shown(confined: &Confined, needed: &[PathBuf]) -> Vec<(PathBuf, PathBuf)> {
+    let survey = confined.survey;
     let mut shown: Vec<(PathBuf, PathBuf)> = Vec::new();
     for (at, mount) in confined.plan.mounts.in_order() {
         let (Mount::ReadOnly(from) | Mount::Writable(from)) = mount else {

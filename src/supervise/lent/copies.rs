@@ -13,6 +13,8 @@ use std::{
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_FILES: usize = 50_000;
 const MAX_DEPTH: usize = 64;
+/// Even an empty folder counts as this much, so that links to folders cannot multiply without end.
+const BYTES_FOR_A_NAME: u64 = 16 << 10;
 /// These steer a tool, or choose the program that a version manager runs in its place.
 const SETTINGS: &str = ".git .npmrc .cargo rust-toolchain rust-toolchain.toml .python-version .node-version .nvmrc \
     .tool-versions mise.toml .mise.toml mise.local.toml .mise.local.toml .mise .config";
@@ -98,7 +100,7 @@ impl<'a> Copies<'a> {
             "{} lies too deep, or in a loop of links",
             path.display()
         );
-        self.count()?;
+        self.charge(0)?;
         fs::create_dir_all(self.place_of(path))?;
         for name in names_in(&source)? {
             if !is_a_setting(&name) && !self.left_out.contains(&path.join(&name)) {
@@ -108,9 +110,12 @@ impl<'a> Copies<'a> {
         Ok(true)
     }
 
-    /// A folder counts as a block of the disk, so that links to folders cannot multiply without end.
-    fn count(&mut self) -> anyhow::Result<()> {
-        self.bytes += 16 << 10;
+    /// Counts a file of this size, or a folder, toward the limits.
+    fn charge(&mut self, size: u64) -> anyhow::Result<()> {
+        self.bytes = self
+            .bytes
+            .saturating_add(size)
+            .saturating_add(BYTES_FOR_A_NAME);
         ensure!(
             self.bytes <= MAX_BYTES && self.files.len() < MAX_FILES,
             "they are over 1 GiB, or over {MAX_FILES} files"
@@ -124,8 +129,7 @@ impl<'a> Copies<'a> {
             return Ok(());
         }
         let original = source.metadata()?;
-        self.bytes = self.bytes.saturating_add(original.len()).min(MAX_BYTES);
-        self.count()?;
+        self.charge(original.len())?;
         fs::create_dir_all(place.parent().unwrap_or(&self.root))?;
         let mode = original.permissions().mode() & 0o755 | 0o600;
         let mut copy = File::options()

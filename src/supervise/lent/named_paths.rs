@@ -1,5 +1,6 @@
 //! The files that a call's arguments may name. No tool's options are relied on: any part of any argument may be a path.
 
+use crate::model::{Code, Result};
 use std::{
     collections::BTreeSet,
     path::{Component, Path, PathBuf},
@@ -11,8 +12,8 @@ const BEFORE: [&str; 7] = ["=", "@", ",", "\"", "'", "file://", "fileb://"];
 const AFTER: [char; 7] = [',', '#', ';', '"', '\'', '}', ']'];
 const MAX_PARTS: usize = 4096;
 
-/// Each part of the arguments that may be a path. None if there are too many to look at.
-pub fn parts_of(arguments: &[String]) -> Option<BTreeSet<&str>> {
+/// Each part of the arguments that may be a path. Too many to look at are an error.
+pub fn parts_of(arguments: &[String]) -> Result<BTreeSet<&str>> {
     let mut parts = BTreeSet::new();
     for argument in arguments {
         let mut starts = vec![0];
@@ -26,13 +27,15 @@ pub fn parts_of(arguments: &[String]) -> Option<BTreeSet<&str>> {
         for rest in starts.into_iter().filter_map(|start| argument.get(start..)) {
             parts.insert(rest);
             parts.extend(rest.split(AFTER).next());
-            if parts.len() > MAX_PARTS {
-                return None;
-            }
+            Code::Invalid.unless(
+                parts.len() <= MAX_PARTS,
+                "the arguments are too many to search for paths",
+                "put long text in a file",
+            )?;
         }
     }
     parts.remove("");
-    Some(parts)
+    Ok(parts)
 }
 
 /// The absolute path that a part stands for. Some tools expand `~` and `~name` themselves.

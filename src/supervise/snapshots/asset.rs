@@ -87,7 +87,7 @@ impl Asset {
         let found = walk.run()?;
         let (base_tree, base) = self.base.clone().unzip();
         let base = base.unwrap_or_default();
-        let mut draft = Draft::from(found, &base);
+        let mut draft = Draft::new(found, &base);
         if let Some(tree) = &base_tree
             && draft.is_same_as(&base)
         {
@@ -143,7 +143,7 @@ impl Asset {
 
 impl Draft {
     /// Takes from `base` each file that has not been written since. Both are in order.
-    fn from(all: Vec<Found>, base: &Listing) -> Self {
+    fn new(all: Vec<Found>, base: &Listing) -> Self {
         let (mut draft, mut earlier) = (Self::default(), base.iter().peekable());
         for found in all {
             while earlier.next_if(|(key, _)| **key < found.key).is_some() {}
@@ -201,19 +201,13 @@ impl Draft {
                 Err(_) => self.leave_out(found.key, Gap::Unreadable),
             }
         }
-        for (
-            (
-                is_whole,
-                Found {
-                    key,
-                    kind,
-                    mode,
-                    stamp,
-                },
-            ),
-            blob,
-        ) in added.into_iter().zip(import.blob_ids()?)
-        {
+        for ((is_whole, found), blob) in added.into_iter().zip(import.blob_ids()?) {
+            let Found {
+                key,
+                kind,
+                mode,
+                stamp,
+            } = found;
             let item = if kind == Kind::Link {
                 Item::Link { blob }
             } else {

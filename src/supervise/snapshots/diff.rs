@@ -5,33 +5,23 @@ use super::{
     layout::{FILES, Layout},
     listing::{Item, Key, Listing, differing, item_at, join, name},
     objects::Objects,
-    plan::is_chosen,
     record::{History, Record},
     repository::{self, Repository},
-    store::{find_git, succeeded},
+    scope::{chosen_assets, end_of, is_chosen, without_snapshots},
+    store::{IF_STORE_FAILS, find_git, succeeded},
     tree,
     walk::is_work,
 };
 use crate::{
-    host::{home::Home, lease_file::LeaseFile, paths},
+    host::home::Home,
     model::{self, Code, Explain, RunId},
     present::{
         changes::{AssetChanges, Change, FileChange, RefChange},
-        undo::{Diff, End},
+        undo::Diff,
     },
 };
 use anyhow::{Context, Result};
-use std::{
-    collections::BTreeSet,
-    ffi::OsStr,
-    io::Read,
-    os::unix::ffi::OsStrExt,
-    path::{Path, PathBuf},
-};
-
-/// The next step when a store cannot be read or written.
-pub const IF_STORE_FAILS: &str =
-    "check that git is installed and that the ledger's home has free space, then run it again";
+use std::{collections::BTreeSet, ffi::OsStr, io::Read, os::unix::ffi::OsStrExt, path::PathBuf};
 
 /// What changed in a run, under `only` if that names any paths. A run with no last snapshot is compared with the present.
 pub fn diff(
@@ -60,79 +50,6 @@ pub fn diff_up_to(
     }
     diff.without_snapshots = without_snapshots(&record);
     Ok(diff)
-}
-
-/// What stands for the end of a run.
-pub fn end_of(home: &Home, record: &Record) -> End {
-    let mut histories = record
-        .assets
-        .iter()
-        .filter(|history| !history.trees.is_empty());
-    if histories.all(|history| history.last.is_some()) {
-        End::LastSnapshot
-    } else if LeaseFile::of(home, &record.run_id).is_claimed() {
-        End::Live
-    } else {
-        End::Missing
-    }
-}
-
-/// The assets whose first snapshot failed.
-pub fn without_snapshots(record: &Record) -> Vec<model::AbsolutePath> {
-    let failed = record
-        .assets
-        .iter()
-        .filter(|history| history.trees.is_empty());
-    failed.map(|history| history.layout.asset.clone()).collect()
-}
-
-/// The position of each asset that has snapshots and is asked about, with the paths that are asked about in it.
-pub fn chosen_assets(record: &Record, only: &[PathBuf]) -> model::Result<Vec<(usize, Vec<Key>)>> {
-    let mut located = Vec::new();
-    for path in only {
-        let real = locate(path)?;
-        let is_in_an_asset = record
-            .assets
-            .iter()
-            .any(|history| real.starts_with(history.layout.top()));
-        let cause = format!(
-            "{} is outside the assets of {}",
-            path.display(),
-            record.run_id
-        );
-        Code::Invalid.unless(
-            is_in_an_asset,
-            cause,
-            "name a path that `delegation run diff --stat` lists",
-        )?;
-        located.push(real);
-    }
-    let mut chosen = Vec::new();
-    for (position, history) in record.assets.iter().enumerate() {
-        let keys: Vec<_> = located
-            .iter()
-            .filter_map(|path| history.layout.key(path))
-            .collect();
-        if !history.trees.is_empty() && (only.is_empty() || !keys.is_empty()) {
-            chosen.push((position, keys));
-        }
-    }
-    let cause = format!("no snapshot could be made when {} began", record.run_id);
-    Code::Unavailable.unless(
-        !chosen.is_empty(),
-        cause,
-        "its start card says why; there is nothing to compare or restore",
-    )?;
-    Ok(chosen)
-}
-
-/// Follows the links above a path, but not the path itself, which may be a link that the run made.
-fn locate(path: &Path) -> model::Result<PathBuf> {
-    let whole = paths::working_directory()?.join(path);
-    Ok(match (whole.parent(), whole.file_name()) {
-        (Some(folder), Some(name)) => Path::new(&*paths::resolve(folder)?).join(name),
-        _ => PathBuf::from(&*paths::resolve(&whole)?),
-    })
 }
 
 fn diff_asset(

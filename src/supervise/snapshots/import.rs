@@ -31,14 +31,14 @@ pub fn run<T>(store: &Store, write: impl FnOnce(&mut Import) -> Result<T>) -> Re
         .stdin(Stdio::piped())
         .spawn()
         .context("cannot start git")?;
-    let written = Import::into(&mut git).and_then(|mut import| write(&mut import));
+    let written = Import::through(&mut git).and_then(|mut import| write(&mut import));
     // If git stopped first, as on a full disk, its complaint says more than our broken pipe does.
     succeeded(git.wait_with_output()?)?;
     written
 }
 
 impl Import {
-    fn into(git: &mut Child) -> Result<Self> {
+    fn through(git: &mut Child) -> Result<Self> {
         Ok(Self {
             input: BufWriter::with_capacity(1 << 16, git.stdin.take().context("git has no input")?),
             answers: BufReader::new(git.stdout.take().context("git has no output")?),

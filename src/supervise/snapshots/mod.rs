@@ -17,6 +17,7 @@ mod prune;
 mod record;
 mod repository;
 mod restore;
+mod scope;
 mod selection;
 mod store;
 #[cfg(test)]
@@ -25,7 +26,6 @@ mod tree;
 mod undo;
 mod walk;
 
-pub use crate::present::changes::Changes;
 pub use diff::{diff, diff_up_to};
 pub use live::Snapshots;
 pub use undo::{Undo, undo};

@@ -2,11 +2,10 @@
 
 use super::{
     asset::Asset,
-    listing::{
-        Item, Key, Listing, differing, is_at_or_under, item_at, join, name, parents, under, within,
-    },
+    listing::{Item, Key, Listing, differing, item_at, join, name, parents, under, within},
     objects::Objects,
     repository::{self, Repository, Role},
+    scope::is_chosen,
     selection::is_build_product_name,
     walk::is_work,
 };
@@ -42,11 +41,6 @@ pub struct Plan {
     pub paths: BTreeMap<Key, Option<Item>>,
     pub refs: Vec<RefStep>,
     pub left: Vec<(Key, Reason)>,
-}
-
-/// Whether a path is among those that were asked for.
-pub fn is_chosen(only: &[Key], key: &[u8]) -> bool {
-    only.is_empty() || only.iter().any(|chosen| is_at_or_under(key, chosen))
 }
 
 /// What a path or a ref should be now, and what it is to become.

@@ -34,7 +34,7 @@ pub fn is_build_product_name(name: &[u8]) -> bool {
 /// Answers questions about paths. Nothing is read until a question needs it, so most snapshots start no git for this.
 #[derive(Default)]
 pub struct Selection {
-    /// For each index file, its stamp and the paths in it. There are none if it could not be read.
+    /// For each index file, its stamp and the paths in it, as the keys of a listing. There are none if it could not be read.
     indexes: HashMap<PathBuf, (Stamp, Option<Listing>)>,
     folders: HashMap<PathBuf, Folder>,
 }

@@ -17,6 +17,10 @@ const CONFIG: &str = "[core]\nrepositoryformatversion = 0\nbare = true\ncompress
     quotePath = false\nprotectNTFS = false\nprotectHFS = false\nhooksPath = /dev/null\nattributesFile = /dev/null\n\
     [fastimport]\nunpackLimit = 0\n[pack]\nwindow = 0\n[repack]\nwriteBitmaps = false\n";
 
+/// The next step when a store cannot be read or written.
+pub const IF_STORE_FAILS: &str =
+    "check that git is installed and that the ledger's home has free space, then run it again";
+
 /// An open store. It is not pruned while anybody has it open.
 pub struct Store {
     pub folder: PathBuf,

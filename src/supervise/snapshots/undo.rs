@@ -2,13 +2,14 @@
 
 use super::{
     asset::Asset,
-    diff::{IF_STORE_FAILS, chosen_assets, end_of, file_change, without_snapshots},
+    diff::file_change,
     listing::{Key, Listing, item_at, join},
     objects::Objects,
     plan::{Plan, Planner},
     record::Record,
     restore,
-    store::{self, find_git},
+    scope::{chosen_assets, end_of, without_snapshots},
+    store::{self, IF_STORE_FAILS, find_git},
     tree,
 };
 use crate::{

@@ -7,12 +7,12 @@ use super::{
 use crate::{
     client::POLL,
     host,
-    model::{BEARER_PREFIX, Code, Error, GrantId, Lease, Recovery, Result, Secret, Span, Terms},
+    model::{BEARER_PREFIX, Code, Error, GrantId, Result, Secret, Span},
     ops::{
         grants,
         mint::MintOutcome,
         proposals::{ProposalView, Reject},
-        runs::{self, Recover},
+        runs,
     },
     present::{Names, proposal, question},
     supervise::{
@@ -162,16 +162,12 @@ fn ask_phrase(run: &Run, old: &GrantId, proposal: &ProposalView) -> String {
         return String::new();
     };
     let card = proposal::card(proposal, &Names::default()).to_string();
-    match ask(
-        run,
-        old,
-        Question {
-            card,
-            prompt: format!("To approve, type `{phrase}`:"),
-            expects: Expects::Line,
-        },
-        None,
-    ) {
+    let question = Question {
+        card,
+        prompt: format!("To approve, type `{phrase}`:"),
+        expects: Expects::Line,
+    };
+    match ask(run, old, question, None) {
         Some(Answer::Line(typed)) => typed,
         _ => String::new(),
     }
@@ -187,18 +183,7 @@ fn recover(run: &Run, grant_id: &GrantId) -> Result<()> {
         run_id: run.settings.view.run_id.clone(),
     })?;
     let bearer = Secret::new(BEARER_PREFIX, host::random()?);
-    let terms = Recovery {
-        from: Lease {
-            run_id: view.run_id,
-            generation: view.generation,
-        },
-        principal_ref: view.principal_ref,
-        grant_id: grant_id.clone(),
-        secret_sha256: bearer.digest(),
-        supervised: true,
-    };
-    let signed = signer.sign(person, host::fresh()?, &Terms::Recover(terms.clone()))?;
-    person.call(Recover { terms, signed })?;
+    signer.recover(person, view, grant_id, &bearer, true)?;
     agent.bearer = Some(bearer.clone());
     run.settings.lease.file.hand_over(&bearer)
 }

@@ -1,11 +1,12 @@
 //! `start`, step by step: prepare, mint, make the run and its box, do the work, and end it all.
 
 use super::{
-    banner, ending,
+    banner,
+    enclosure::{Enclosure, enclose, outline_of_box},
+    ending,
     flags::Start,
     nested,
     prepare::{Prepared, prepare},
-    with_harness,
 };
 use crate::{
     cli::{
@@ -15,28 +16,16 @@ use crate::{
     client::Client,
     decide::permit::Permit,
     host::{self, lease_file::LeaseFile, terminal},
-    model::{BoxRecord, Budgets, Code, Error, GrantId, Moment, Result, RunId, Secret, Span},
-    ops::{
-        actions::GetBriefing,
-        grants::{GrantView, ShowOwn},
-        leases::{Heartbeat, HeldLease, Shown},
-        mint::MintOutcome,
-        proposals::ProposalView,
-        runs::{Create, RunView},
-    },
+    model::{Budgets, Code, Error, GrantId, Moment, Result, RunId, Secret, Span},
+    ops::{grants::ShowOwn, mint::MintOutcome, proposals::ProposalView, runs::Create},
     present::{Output, decision},
     request::{Attempt, Declaration, Purpose, Subject, Surroundings, command_line},
     supervise::{
-        self, Finished, LeaseKeeper, broker,
-        guard::Guard,
-        lent,
-        run_hook::Hooked,
-        sandbox::{Confined, harness::Settled},
+        self, Finished, LeaseKeeper,
         snapshots::Snapshots,
         start::{self, Desk, Job, Run, Settings},
     },
 };
-use std::path::PathBuf;
 
 /// How long the command's bearer stays good after the supervisor was last heard from.
 const LEASE: Span = Span(20);
@@ -46,15 +35,6 @@ enum Outcome {
     Ran(Finished),
     /// It was not permitted, and this is the status that says so.
     Refused(u8),
-}
-
-/// A run's box, with what is put into it. An unconfined run has none of the three.
-#[derive(Default)]
-struct Enclosure<'a> {
-    confined: Option<Confined<'a>>,
-    guard: Option<Guard>,
-    /// The harness's place in the box, which has to be kept until the command has ended.
-    settled: Option<Settled>,
 }
 
 impl Start {
@@ -114,7 +94,14 @@ impl Start {
             &prepared.assets,
             !invocation.output.quiet,
         );
-        let (view, lease) = take_lease(&mut agent, &run_id, file, prepared)?;
+        // From here on nobody keeps the grant's own bearer.
+        let (view, lease) = LeaseKeeper::take(
+            &mut agent,
+            &run_id,
+            file,
+            prepared.supervisor.clone(),
+            LEASE,
+        )?;
         let grant = agent.call(ShowOwn {})?;
         let Enclosure {
             confined,
@@ -135,12 +122,7 @@ impl Start {
             mint: self.minting.resolved()?,
         };
         banner::show(invocation, prepared, &grant, &settings, &snapshots);
-        if grant.terms.level.is_elevated() {
-            agent.call(Shown {
-                moment: Moment::Start,
-                holding: lease.held.clone(),
-            })?;
-        }
+        supervise::log_showing(&mut agent, &grant, Moment::Start, &lease.held)?;
 
         let Invocation {
             client: person,
@@ -187,18 +169,19 @@ impl Start {
         signers_permit: Option<Permit>,
         output: Output,
     ) -> Result<Outcome> {
-        let Hooked {
-            words, variables, ..
-        } = &prepared.hooked;
-        if let Some(permit) = &signers_permit {
-            return Ok(Outcome::Ran(start::work(
+        let (words, variables) = (&prepared.hooked.words, &prepared.hooked.variables);
+        let work = |permit: &Permit| {
+            start::work(
                 run,
                 &Job {
                     permit,
                     words,
                     variables,
                 },
-            )?));
+            )
+        };
+        if let Some(permit) = &signers_permit {
+            return Ok(Outcome::Ran(work(permit)?));
         }
         let attempt = Attempt {
             subject: Subject::command(
@@ -206,115 +189,17 @@ impl Start {
                 command_line::from_words(&self.command)?,
             ),
             surroundings: Surroundings::here()?,
-            purpose: Purpose::Begin {
-                idempotency_key: None,
-                call: None,
-                wait: None,
-            },
+            purpose: Purpose::begin(None),
         };
         let decision = start::judge(run, attempt)?.decision;
         let Some(permit) = &decision.permit else {
             return Ok(Outcome::Refused(decision::print(&decision, output)?));
         };
-        let finished = start::work(
-            run,
-            &Job {
-                permit,
-                words,
-                variables,
-            },
-        );
+        let finished = work(permit);
         let ended = finished.as_ref().ok().map(|finished| finished.ended);
         supervise::exec::record_end(&mut run.desk().agent, permit, decision.rating.class, ended);
         Ok(Outcome::Ran(finished?))
     }
-}
-
-/// What the log is told of the box. The run has no bearer or snapshot yet, and neither adds a path of the user's to it.
-fn outline_of_box(agent: &mut Client, prepared: &Prepared) -> Result<Option<BoxRecord>> {
-    let Some(for_the_box) = &prepared.for_the_box else {
-        return Ok(None);
-    };
-    let grant = agent.call(ShowOwn {})?;
-    Ok(Some(
-        Confined::plan(
-            for_the_box,
-            &agent.home,
-            &grant,
-            &prepared.folder,
-            PathBuf::new(),
-            &[],
-        )?
-        .record(),
-    ))
-}
-
-/// From here on, `agent` presents the lease in place of the grant's bearer, which nobody keeps.
-fn take_lease(
-    agent: &mut Client,
-    run_id: &RunId,
-    file: LeaseFile,
-    prepared: &Prepared,
-) -> Result<(RunView, LeaseKeeper)> {
-    let mut view = supervise::acquire(agent, run_id, LEASE)?;
-    agent.bearer = view.bearer.take();
-    if let Some(bearer) = &agent.bearer {
-        file.hand_over(bearer)?;
-    }
-    let held = HeldLease {
-        run_id: None,
-        supervisor: Some(prepared.supervisor.clone()),
-    };
-    agent.call(Heartbeat(held.clone()))?;
-    Ok((
-        view,
-        LeaseKeeper {
-            held,
-            file,
-            length: LEASE,
-        },
-    ))
-}
-
-fn enclose<'a>(
-    agent: &mut Client,
-    prepared: &'a Prepared,
-    grant: &GrantView,
-    run_id: &RunId,
-    lease: &LeaseKeeper,
-    snapshots: &Snapshots,
-) -> Result<Enclosure<'a>> {
-    let Some(for_the_box @ (_, survey)) = &prepared.for_the_box else {
-        return Ok(Enclosure::default());
-    };
-    let unsaved = snapshots.uncovered_paths();
-    let mut confined = Confined::plan(
-        for_the_box,
-        &agent.home,
-        grant,
-        &prepared.folder,
-        lease.file.path(),
-        &unsaved,
-    )?;
-    broker::send_git_to_the_broker(&mut confined, &prepared.remotes, &prepared.folder)?;
-    let settled = match prepared.harness {
-        Some(harness) => Some(with_harness::settle(
-            harness,
-            &mut confined,
-            survey,
-            &prepared.folder,
-        )?),
-        None => None,
-    };
-    lent::put_stand_ins(&prepared.loans, &mut confined, &prepared.folder)?;
-    // The guard comes last, so that its masks cover whatever else has been shown.
-    let exclusions = agent.call(GetBriefing {})?.exclusions;
-    let guard = Guard::begin(&mut confined, survey, &exclusions, &agent.home, run_id)?;
-    Ok(Enclosure {
-        confined: Some(confined),
-        guard: Some(guard),
-        settled,
-    })
 }
 
 /// The grant is for this very process, so its bearer would be of no use to anybody.

@@ -1,80 +1,92 @@
 //! The end of a run under `start`: the last snapshot, the end of its grant and its proposals, and the digest.
 
-use super::refused_hosts;
+use super::summary::Summary;
 use crate::{
     client::Client,
     host::{lease_file::LeaseFile, terminal},
-    model::{GrantId, Moment, ProposalId, ProposalStatus, Result, Withdrawal, text},
+    model::{GrantId, Moment, ProposalId, ProposalStatus, Result, Withdrawal},
     ops::{
         Paging,
         digest::{RunDigest, ShowDigest, ShowLeasedDigest},
         grants,
-        leases::{Conclude, Shown},
+        leases::Conclude,
         proposals,
     },
-    present::{
-        Card, Names, Output,
-        grant::{self, Elevation},
-        run,
-    },
+    present::{Output, changes::Changes, grant::Elevation},
     supervise::{
-        Finished,
-        gate::RefusedHost,
+        self, Finished,
         guard::Report,
-        snapshots::Changes,
         start::{Desk, Run},
     },
 };
-use serde::Serialize;
 
 /// The status that is recorded for a command that never started, as a shell would give it.
 const NOT_STARTED: u8 = 126;
 
-/// What `start` prints at the end.
-#[derive(Serialize)]
-struct Summary<'a> {
-    #[serde(flatten)]
-    digest: &'a RunDigest,
-    changes: Option<&'a Changes>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    refused_hosts: &'a [RefusedHost],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    guarded: Option<&'a Report>,
-}
-
 /// The command has run, so its status is the one to report. Whatever fails here is only a warning.
 pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
+    let guarded = finish_guarding(run, finished, output);
+    let changes = take_last_snapshot(run);
+    let Desk { person, agent, .. } = &mut *run.desk();
+    record_end(run, agent, finished);
+    end_authority(run, person);
+
+    let shown = digest_of(run, person, agent).and_then(|digest| {
+        let summary = Summary {
+            digest: &digest,
+            changes: changes.as_ref(),
+            refused_hosts: &run.admissions.refused(),
+            guarded: guarded.as_ref(),
+        };
+        summary.show(person, output)?;
+        let Some(grant) = digest.authority.last() else {
+            return Ok(());
+        };
+        if output.quiet {
+            Elevation::of(grant).announce();
+        }
+        supervise::log_showing(agent, grant, Moment::Close, &run.settings.lease.held)
+    });
+    if let Err(error) = shown {
+        terminal::tell("warning", error);
+    }
+}
+
+/// What the guard has put back, if that is anything. It is told with `-q` too, which prints no summary.
+fn finish_guarding(run: &Run, finished: Option<Finished>, output: Output) -> Option<Report> {
     let may_ask = finished.is_some_and(|finished| !finished.forced);
-    let guarded = run
-        .settings
-        .guard
-        .as_ref()
-        .map(|guard| guard.finish(may_ask));
-    let guarded = guarded.filter(|report| !report.is_empty());
-    if let Some(report) = guarded.as_ref().filter(|_| output.quiet) {
+    let report = run.settings.guard.as_ref()?.finish(may_ask);
+    if report.is_empty() {
+        return None;
+    }
+    if output.quiet {
         terminal::say(report.card());
     }
-    let changes = run
-        .snapshots()
-        .finish()
-        .inspect_err(|error| terminal::tell("warning", error))
-        .ok();
-    for path in run.snapshots().lost_paths() {
+    Some(report)
+}
+
+fn take_last_snapshot(run: &Run) -> Option<Changes> {
+    let mut snapshots = run.snapshots();
+    let changes = snapshots.finish();
+    if let Err(error) = &changes {
+        terminal::tell("warning", error);
+    }
+    for path in snapshots.lost_paths() {
+        let path = path.display();
         terminal::tell(
             "LOST",
-            format!(
-                "{} is no longer in its place, and no snapshot holds it",
-                path.display()
-            ),
+            format!("{path} is no longer in its place, and no snapshot holds it"),
         );
     }
-    let Desk { person, agent, .. } = &mut *run.desk();
-    let held = &run.settings.lease.held;
+    changes.ok()
+}
+
+fn record_end(run: &Run, agent: &mut Client, finished: Option<Finished>) {
     let has_succeeded =
         finished.is_some_and(|finished| finished.ended.status == 0 && !finished.forced);
     run.settings.lease.keep(agent);
     let conclude = Conclude {
-        holding: held.clone(),
+        holding: run.settings.lease.held.clone(),
         exit_status: finished.map_or(NOT_STARTED, |finished| finished.ended.status),
         evidence: "exit:0".parse().ok().filter(|_| has_succeeded),
         again: false,
@@ -85,6 +97,9 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
             format!("the run's end was not recorded: {error}"),
         );
     }
+}
+
+fn end_authority(run: &Run, person: &mut Client) {
     let grant_id = run.tenure().grant_id;
     // A job has only the grant's own bearer to withdraw proposals with, so it ends the grant last.
     let is_job = person.token.is_none() && person.bearer.is_some();
@@ -95,102 +110,13 @@ pub fn conclude(run: &Run, finished: Option<Finished>, output: Output) {
         revoke(person, &grant_id);
         withdraw_waiting(person, &grant_id, &run.proposals());
     }
-
-    let digest = agent.call(ShowLeasedDigest(held.clone()));
-    let digest = digest.or_else(|_| {
-        person.call(ShowDigest {
-            run_id: run.settings.view.run_id.clone(),
-        })
-    });
-    if let Err(error) = digest.and_then(|digest| {
-        show(
-            run,
-            person,
-            agent,
-            &digest,
-            changes.as_ref(),
-            guarded.as_ref(),
-            output,
-        )
-    }) {
-        terminal::tell("warning", error);
-    }
 }
 
-fn show(
-    run: &Run,
-    person: &mut Client,
-    agent: &mut Client,
-    digest: &RunDigest,
-    changes: Option<&Changes>,
-    guarded: Option<&Report>,
-    output: Output,
-) -> Result<()> {
-    let refused = run.admissions.refused();
-    output.result(
-        &Summary {
-            digest,
-            changes,
-            refused_hosts: &refused,
-            guarded,
-        },
-        Some(&digest.run.run_id),
-        || {
-            let mut text = run::work_done(digest)
-                .line("Grant", "ended with the run")
-                .to_string();
-            for elevated in digest
-                .authority
-                .iter()
-                .filter(|grant| grant.terms.level.is_elevated())
-            {
-                text += &format!(
-                    "\n{}",
-                    grant::card(elevated, &Names::for_document(person, elevated))
-                );
-            }
-            text += &refused_hosts::lines(&refused);
-            if let Some(report) = guarded {
-                text += &format!("\n{}", report.card());
-            }
-            format!("{text}\n{}", changes_card(changes))
-        },
-    )?;
-    if let Some(grant) = digest
-        .authority
-        .last()
-        .filter(|grant| grant.terms.level.is_elevated())
-    {
-        if output.quiet {
-            Elevation::of(grant).announce();
-        }
-        agent.call(Shown {
-            moment: Moment::Close,
-            holding: run.settings.lease.held.clone(),
-        })?;
-    }
-    Ok(())
-}
-
-fn changes_card(changes: Option<&Changes>) -> Card {
-    let Some(Changes {
-        added,
-        changed,
-        deleted,
-        refs,
-    }) = changes
-    else {
-        return Card::new("What changed in the project is not known");
-    };
-    if added + changed + deleted + refs == 0 {
-        return Card::new("Nothing that a snapshot holds has changed");
-    }
-    Card::new(format!(
-        "In the project: {added} added, {changed} changed, {deleted} deleted, {} moved",
-        text::count(*refs, "ref")
-    ))
-    .unwrapped("See", "delegation run diff")
-    .unwrapped("Put back", "delegation run undo")
+/// After a recovery from another machine the lease is lost, but the person can still see the run.
+fn digest_of(run: &Run, person: &mut Client, agent: &mut Client) -> Result<RunDigest> {
+    let run_id = run.settings.view.run_id.clone();
+    let by_lease = agent.call(ShowLeasedDigest(run.settings.lease.held.clone()));
+    by_lease.or_else(|_| person.call(ShowDigest { run_id }))
 }
 
 /// Revokes a grant, and withdraws what waits under it.

@@ -4,12 +4,13 @@ mod authority;
 mod banner;
 mod box_flags;
 mod command;
+mod enclosure;
 mod ending;
 mod flags;
 mod nested;
 mod own_branches;
 mod prepare;
-mod refused_hosts;
+mod summary;
 mod with_harness;
 
 pub use box_flags::BoxLists;
