@@ -7,7 +7,6 @@ use super::{
     witness::Witness,
 };
 use crate::{
-    decide::gate::Gate,
     host::{
         self,
         home::{self, Home},
@@ -186,11 +185,7 @@ impl Client {
     /// A server cannot see this machine's `DELEGATION_ENABLED` or stop file, so they are heeded here.
     fn check_this_machine<O: Routed>(&self) -> Result<()> {
         if O::ROUTE.starts_work() || matches!(O::ACCESS, Access::Propose | Access::Sign) {
-            Gate {
-                disabled: !home::gate_is_on(),
-                ..Gate::default()
-            }
-            .enabled()?;
+            home::check_gate_is_on()?;
         }
         if O::ROUTE.starts_work() {
             self.check_own_stop_file()?;

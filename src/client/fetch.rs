@@ -6,11 +6,22 @@ use serde::de::DeserializeOwned;
 use std::time::Duration;
 use ureq::{
     Agent,
+    config::ConfigBuilder,
     tls::{RootCerts, TlsConfig},
+    typestate::AgentScope,
 };
 use url::Url;
 
 const MAX_BYTES: u64 = 256 << 10;
+
+/// What every request from here has: this machine's trusted certificates, and no redirect, which would take a credential elsewhere.
+pub(super) fn agent_config(patience: Duration) -> ConfigBuilder<AgentScope> {
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+    Agent::config_builder()
+        .timeout_global(Some(patience))
+        .max_redirects(0)
+        .tls_config(tls.build())
+}
 
 /// The document at an https or loopback address. No redirect is followed, and no error repeats the answer.
 pub fn json<T: DeserializeOwned>(
@@ -19,11 +30,7 @@ pub fn json<T: DeserializeOwned>(
     patience: Duration,
 ) -> anyhow::Result<T> {
     ensure!(is_protected(url), "the address is not https");
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-    let mut config = Agent::config_builder()
-        .timeout_global(Some(patience))
-        .max_redirects(0)
-        .tls_config(tls.build());
+    let mut config = agent_config(patience);
     if is_loopback(url) {
         config = config.proxy(None);
     }

@@ -3,10 +3,9 @@
 use super::{connection::Client, whole_log};
 use crate::{
     model::{Checkpoint, Code, Digest, Error, Result},
-    ops::{Credentials, Feed, Paging, audit},
+    ops::Feed,
 };
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use std::str::FromStr;
 
 const PAGE: u64 = 1000;
@@ -51,7 +50,7 @@ impl Tail {
         }
         loop {
             // Each page begins with the entry that was read last, which shows that the log still holds it.
-            let page = page_after(client, self.seq.saturating_sub(1))?;
+            let page = whole_log::page_after(client, self.seq.saturating_sub(1), PAGE)?;
             let mut lines = page.iter().map(|line| line.get());
             if self.seq > 0 {
                 self.check_still_held(lines.next())?;
@@ -94,21 +93,6 @@ impl Tail {
         }
         Ok(())
     }
-}
-
-fn page_after(client: &mut Client, after: u64) -> Result<Vec<Box<RawValue>>> {
-    let list = audit::List {
-        after: Some(after),
-        paging: Paging::newest(PAGE),
-        ..Default::default()
-    };
-    let page = if client.is_remote() {
-        client.call(list)?
-    } else {
-        // As in a whole export, a token in the environment hides nothing from somebody who has the file.
-        client.service()?.call(&Credentials::of_the_file(), list)?
-    };
-    Ok(page.entries)
 }
 
 fn broken(seq: u64, what: &str) -> Error {

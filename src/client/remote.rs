@@ -1,6 +1,6 @@
 //! Sending an operation to a server. With no answer in time, the command fails and starts nothing.
 
-use super::{headers, unix_socket::Socket, witness::Witness};
+use super::{fetch, headers, unix_socket::Socket, witness::Witness};
 use crate::{
     model::{Code, Error, Explain, Result, Sighting, Tenant, is_loopback},
     ops::{
@@ -14,7 +14,6 @@ use std::time::Duration;
 use ureq::{
     Agent,
     http::{Request, StatusCode},
-    tls::{RootCerts, TlsConfig},
     unversioned::resolver::DefaultResolver,
 };
 use url::{Url, form_urlencoded};
@@ -35,17 +34,9 @@ pub struct Remote {
 impl Remote {
     /// The server at `https://HOST`, `http://` and a loopback address, or `unix:PATH`.
     pub fn new(address: &str, witness: Witness) -> Result<Self> {
-        let config = Agent::config_builder()
-            .timeout_global(Some(DEADLINE))
+        let config = fetch::agent_config(DEADLINE)
             .http_status_as_error(false)
-            // A redirect would take the credentials elsewhere.
-            .max_redirects(0)
-            .max_idle_age(MAX_IDLE_TIME)
-            .tls_config(
-                TlsConfig::builder()
-                    .root_certs(RootCerts::PlatformVerifier)
-                    .build(),
-            );
+            .max_idle_age(MAX_IDLE_TIME);
         if let Some(path) = address.strip_prefix("unix:") {
             let agent = Agent::with_parts(
                 config.proxy(None).build(),

@@ -6,10 +6,11 @@ use crate::{
     host::terminal,
     model::{Code, Digest, Entry, Explain, Result, Role},
     ops::{
-        self, ExportedText, Feed, Paging, Verifier, approvals::GetCheckpoint, audit,
+        self, Credentials, ExportedText, Feed, Paging, Verifier, approvals::GetCheckpoint, audit,
         principals::Whoami,
     },
 };
+use serde_json::value::RawValue;
 use std::{collections::HashMap, fs::File, io::BufReader, path::Path};
 
 const BUFFER_BYTES: usize = 1 << 18;
@@ -36,12 +37,7 @@ pub(super) fn check_may_read(client: &mut Client) -> Result<()> {
 fn each_line_of_server(client: &mut Client, feed: Feed) -> Result<()> {
     let mut after = 0;
     loop {
-        let list = audit::List {
-            after: Some(after),
-            paging: Paging::newest(PAGE),
-            ..Default::default()
-        };
-        let page = client.call(list)?.entries;
+        let page = page_after(client, after, PAGE)?;
         for line in &page {
             feed(line.get().as_bytes())?;
         }
@@ -50,6 +46,26 @@ fn each_line_of_server(client: &mut Client, feed: Feed) -> Result<()> {
         }
         after += PAGE;
     }
+}
+
+/// Up to `count` lines of the log, from the one after entry `after`.
+pub(super) fn page_after(
+    client: &mut Client,
+    after: u64,
+    count: u64,
+) -> Result<Vec<Box<RawValue>>> {
+    let list = audit::List {
+        after: Some(after),
+        paging: Paging::newest(count),
+        ..Default::default()
+    };
+    let page = if client.is_remote() {
+        client.call(list)?
+    } else {
+        // As in a whole export, a token in the environment hides nothing from somebody who has the file.
+        client.service()?.call(&Credentials::of_the_file(), list)?
+    };
+    Ok(page.entries)
 }
 
 /// How many entries the log has, if that can be told.

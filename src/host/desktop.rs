@@ -1,7 +1,12 @@
 //! A desktop notification that a proposal waits. It is a courtesy, so every failure is silent.
 
 use super::{
-    consoles, environment::variable, home::Home, paths, programs, reading::read_text, writing,
+    consoles,
+    environment::{is_left_on, variable},
+    home::Home,
+    paths, programs,
+    reading::read_text,
+    writing,
 };
 use crate::model::{ProposalId, inert_text};
 use std::{
@@ -29,9 +34,7 @@ const APPLESCRIPT: &str =
 
 /// Tells the person at this machine, once for each proposal, and does not wait.
 pub fn announce(home: &Home, proposal_id: &ProposalId, what: &str) {
-    let is_wanted = variable("DELEGATION_NOTIFY")
-        .is_none_or(|value| matches!(&*value, "1" | "true" | "on" | "yes"));
-    if !is_wanted || !is_present() {
+    if !is_left_on("DELEGATION_NOTIFY") || !has_desktop() {
         return;
     }
     let what = inert_text::inert(what);
@@ -40,13 +43,13 @@ pub fn announce(home: &Home, proposal_id: &ProposalId, what: &str) {
         body += &format!("\n{console}/console/proposals/{proposal_id}");
     }
     if let Some(notifier) = notifier(&body)
-        && is_first_mention(home, proposal_id)
+        && note_if_new(home, proposal_id)
     {
         start(notifier);
     }
 }
 
-fn is_present() -> bool {
+fn has_desktop() -> bool {
     if cfg!(target_os = "macos") {
         return variable("SSH_CONNECTION").is_none();
     }
@@ -68,7 +71,8 @@ fn notifier(body: &str) -> Option<Command> {
     Some(command)
 }
 
-fn is_first_mention(home: &Home, proposal_id: &ProposalId) -> bool {
+/// Remembers a proposal, and says whether it is new.
+fn note_if_new(home: &Home, proposal_id: &ProposalId) -> bool {
     let file = home.folder().join("notified");
     let known = read_text(&file).unwrap_or_default();
     if known.lines().any(|id| id == &**proposal_id) {

@@ -29,6 +29,11 @@ pub fn variable(name: &str) -> Option<String> {
     Some(value.to_string_lossy().into_owned())
 }
 
+/// Whether a switch that is on by default still is. Any value that is not plainly "on" turns it off.
+pub fn is_left_on(name: &str) -> bool {
+    variable(name).is_none_or(|value| matches!(&*value, "1" | "true" | "on" | "yes"))
+}
+
 /// Keeps the user's other processes from reading this one's memory, which is about to hold an unlocked key.
 pub fn keep_memory_private() -> Result<()> {
     #[cfg(target_os = "linux")]

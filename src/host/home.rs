@@ -1,12 +1,15 @@
 //! Where a tenant's ledger lives, and what the environment says about using it.
 
 use super::{
-    environment::variable,
+    environment::{is_left_on, variable},
     paths,
     reading::{is_present, read_text},
     writing::make_private_folder,
 };
-use crate::model::{AbsolutePath, Code, Explain, Result, Secret, Tenant};
+use crate::{
+    decide::gate::Gate,
+    model::{AbsolutePath, Code, Explain, Result, Secret, Tenant},
+};
 use std::{
     fs::{self, Permissions},
     os::unix::fs::PermissionsExt,
@@ -87,10 +90,18 @@ pub fn root() -> Result<PathBuf> {
         .ok_or_else(|| Code::Invalid.because("there is no home directory", "set DELEGATION_HOME"))
 }
 
-/// The variable can only turn the gate off, and any value that is not plainly "on" does.
+/// The variable can only turn the gate off.
 pub fn gate_is_on() -> bool {
-    variable("DELEGATION_ENABLED")
-        .is_none_or(|value| matches!(&*value, "1" | "true" | "on" | "yes"))
+    is_left_on("DELEGATION_ENABLED")
+}
+
+/// Refuses if that variable has turned the gate off. This is for work that no local ledger sees, and so cannot refuse.
+pub fn check_gate_is_on() -> Result<()> {
+    let gate = Gate {
+        disabled: !gate_is_on(),
+        ..Gate::default()
+    };
+    gate.enabled()
 }
 
 /// The principal's token in the environment.

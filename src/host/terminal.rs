@@ -7,6 +7,7 @@ use rustix::termios::{self, OptionalActions, Termios};
 use std::{
     fmt::Display,
     io::{self, IsTerminal, Write},
+    os::fd::{AsFd, OwnedFd},
     path::Path,
 };
 
@@ -121,6 +122,19 @@ pub fn is_reachable() -> bool {
     is_attended() || (io::stderr().is_terminal() && std::fs::File::open("/dev/tty").is_ok())
 }
 
+/// Whether this process's job is the one that stdin's terminal is given to.
+pub fn is_in_front() -> bool {
+    termios::tcgetpgrp(io::stdin()) == Ok(rustix::process::getpgrp())
+}
+
+/// The terminal of the first of stdin, stderr and stdout that is on one.
+pub fn of_any_stream() -> io::Result<Option<OwnedFd>> {
+    let (stdin, stderr, stdout) = (io::stdin(), io::stderr(), io::stdout());
+    let streams = [stdin.as_fd(), stderr.as_fd(), stdout.as_fd()];
+    let first = streams.into_iter().find(IsTerminal::is_terminal);
+    first.map(|stream| stream.try_clone_to_owned()).transpose()
+}
+
 /// Asks for one line.
 pub fn ask(prompt: &str) -> Result<String> {
     let input = dialoguer::Input::<String>::new()
@@ -193,9 +207,8 @@ impl SavedModes {
 
     /// Puts them back, unless another job has the terminal by now.
     pub fn restore(self) {
-        let is_in_front = termios::tcgetpgrp(io::stdin()) == Ok(rustix::process::getpgrp());
         if let Some(saved) = self.0
-            && is_in_front
+            && is_in_front()
         {
             let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, &saved);
             say(RESET_SCREEN);

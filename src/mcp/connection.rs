@@ -1,10 +1,9 @@
 //! What is kept for as long as one MCP client stays, and the tools that need it.
 
-use crate::model::StepRecord;
 use crate::{
     client::Client,
     host::paths,
-    model::{GrantId, Result, Secret},
+    model::{GrantId, Result, Secret, StepRecord},
     ops::{
         actions::Decision,
         mint::{Mint, MintOutcome, Minted},

@@ -8,7 +8,7 @@ use super::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeSet, num::NonZeroU16};
-use url::Host;
+use url::{Host, Url};
 
 /// What a box has beyond its assets, the system's folders and the user's toolchains.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -113,6 +113,14 @@ pub fn canonical_host(host: &str) -> Option<String> {
 }
 
 impl HostPattern {
+    /// The one host and port that an address leads to. An address with a wildcard has none.
+    pub fn of_url(url: &Url) -> Option<Self> {
+        let host = url.host_str().filter(|host| !host.contains('*'))?;
+        format!("{host}:{}", url.port_or_known_default()?)
+            .parse()
+            .ok()
+    }
+
     /// Its host, which may start with `*.`.
     pub fn host(&self) -> &str {
         split_port(self).map_or(self, |(host, _)| host)

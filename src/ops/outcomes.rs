@@ -7,7 +7,7 @@ use super::{
     intents,
 };
 use crate::{
-    decide::chain::Chain,
+    decide::{chain::Chain, permit::Permit},
     ledger::Selection,
     model::{
         Attribution, Code, Digest, Error, Event, GrantId, Intent, IntentId, Outcome, Result, State,
@@ -30,6 +30,17 @@ pub struct Finish {
     /// The command's exit status
     #[arg(long, value_name = "N")]
     pub exit_status: Option<u8>,
+}
+
+impl Finish {
+    /// The end of the action that a permit began, with no exit status. A signer's own command began none.
+    pub fn of(permit: &Permit, outcome: Outcome) -> Option<Self> {
+        Some(Self {
+            intent_id: permit.intent_id()?.clone(),
+            outcome,
+            exit_status: None,
+        })
+    }
 }
 
 /// An outcome that was recorded, and its entry.

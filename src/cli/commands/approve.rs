@@ -128,7 +128,7 @@ impl Approve {
 }
 
 /// The proposals that wait for anybody.
-pub(super) fn waiting(client: &mut Client) -> Result<Proposals> {
+fn waiting(client: &mut Client) -> Result<Proposals> {
     client.call(List {
         status: Some(ProposalStatus::Waiting),
         paging: Paging::newest(1000),

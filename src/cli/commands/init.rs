@@ -2,7 +2,6 @@
 
 use crate::{
     cli::invocation::{Exit, Invocation},
-    decide::gate::Gate,
     host::{home, paths, policy_file::Starter, terminal},
     model::{Code, PrincipalRef, Result, Role, ShortText},
     ops::{
@@ -64,11 +63,7 @@ impl Init {
     /// Makes the key if there is none, and then the ledger, which appears only once it has its admin.
     pub(super) fn found_ledger(&self, invocation: &mut Invocation) -> Result<PrincipalRef> {
         invocation.client.require_local()?;
-        Gate {
-            disabled: !home::gate_is_on(),
-            ..Gate::default()
-        }
-        .enabled()?;
+        home::check_gate_is_on()?;
         self.make_home_and_key(invocation)?;
         // A token in the environment belongs to some other ledger.
         invocation.client.token = None;

@@ -79,11 +79,7 @@ impl Start {
     /// Without a key, the command is an action like any other of the bearer's.
     fn judge_and_supervise(&self, invocation: &mut Invocation, create: Create) -> Exit {
         let client = &mut invocation.client;
-        let purpose = Purpose::Begin {
-            idempotency_key: None,
-            call: None,
-            wait: self.minting.wait,
-        };
+        let purpose = Purpose::begin(self.minting.wait);
         let decision = client
             .judge(
                 Subject::command(Declaration::default(), self.line()?),

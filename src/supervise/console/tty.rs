@@ -1,5 +1,6 @@
 //! The real terminal, and the pseudo-terminal that the command gets in its place.
 
+use crate::host::terminal;
 use anyhow::Context;
 use rustix::{
     event::{PollFd, PollFlags, poll},
@@ -10,7 +11,7 @@ use rustix::{
 };
 use std::{
     io::{self, IsTerminal},
-    os::fd::{AsFd, OwnedFd},
+    os::fd::OwnedFd,
     process::{Command, Stdio},
 };
 
@@ -30,11 +31,7 @@ pub struct Tty {
 impl Tty {
     /// The terminal that any standard stream is on, with a new one like it. None if there is no such stream.
     pub fn open() -> anyhow::Result<Option<Self>> {
-        let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
-        let Some(real) = [stdin.as_fd(), stderr.as_fd(), stdout.as_fd()]
-            .into_iter()
-            .find(IsTerminal::is_terminal)
-        else {
+        let Some(real) = terminal::of_any_stream()? else {
             return Ok(None);
         };
         let master = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)
@@ -49,11 +46,11 @@ impl Tty {
             OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC,
             Mode::empty(),
         )?;
-        termios::tcsetattr(&slave, OptionalActions::Now, &termios::tcgetattr(real)?)?;
+        termios::tcsetattr(&slave, OptionalActions::Now, &termios::tcgetattr(&real)?)?;
 
-        let is_attended = stdin.is_terminal() || stderr.is_terminal();
+        let is_attended = io::stdin().is_terminal() || io::stderr().is_terminal();
         let tty = Self {
-            real: real.try_clone_to_owned()?,
+            real,
             master,
             slave,
             saved: None,

@@ -7,7 +7,7 @@ use super::{
     tree::{self, Findings, Tree},
 };
 use crate::{host::terminal, present::Card};
-use rustix::termios::{QueueSelector, tcflush, tcgetpgrp};
+use rustix::termios::{QueueSelector, tcflush};
 use serde::{Deserialize, Serialize};
 use std::{
     collections::BTreeSet,
@@ -116,7 +116,7 @@ impl Steering {
 
 /// Shows the card, and says whether the person keeps the changes. With nobody there, they do not.
 pub fn person_keeps(changes: &[Change]) -> bool {
-    if !terminal::is_attended() || tcgetpgrp(io::stdin()) != Ok(rustix::process::getpgrp()) {
+    if !terminal::is_attended() || !terminal::is_in_front() {
         return false;
     }
     let mut card = Card::new("Files that steer an agent have changed, and nobody approved it");

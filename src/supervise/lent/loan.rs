@@ -253,8 +253,5 @@ fn in_home(written: &str) -> Result<PathBuf> {
 }
 
 fn host_of(address: &str) -> Option<HostPattern> {
-    let url = url::Url::parse(address).ok()?;
-    format!("{}:{}", url.host_str()?, url.port_or_known_default()?)
-        .parse()
-        .ok()
+    HostPattern::of_url(&address.parse().ok()?)
 }

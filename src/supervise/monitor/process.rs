@@ -2,6 +2,7 @@
 
 use super::messages::{self, Launch, Order, Report};
 use crate::{
+    host::terminal,
     model::{Code, Explain, Result},
     supervise::{
         child::{Ended, Permitted},
@@ -16,11 +17,8 @@ use rustix::{
 };
 use signal_hook::consts::{SIGHUP, SIGTTIN, SIGTTOU};
 use std::{
-    io::{self, BufReader, IsTerminal},
-    os::{
-        fd::{AsFd, OwnedFd},
-        unix::net::UnixStream,
-    },
+    io::{self, BufReader},
+    os::{fd::OwnedFd, unix::net::UnixStream},
     path::Path,
     sync::Arc,
 };
@@ -77,15 +75,11 @@ fn monitor(socket: &Path) -> anyhow::Result<()> {
 /// Leaves the real terminal behind, so that the command can neither read it nor type into it. Returns the one that it has instead.
 fn lead_a_session() -> anyhow::Result<Option<OwnedFd>> {
     process::setsid().context("cannot start a session")?;
-    let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
-    let Some(terminal) = [stdin.as_fd(), stderr.as_fd(), stdout.as_fd()]
-        .into_iter()
-        .find(IsTerminal::is_terminal)
-    else {
-        return Ok(None);
-    };
-    process::ioctl_tiocsctty(terminal).context("cannot take the command's terminal")?;
-    Ok(Some(terminal.try_clone_to_owned()?))
+    let terminal = terminal::of_any_stream()?;
+    if let Some(terminal) = &terminal {
+        process::ioctl_tiocsctty(terminal).context("cannot take the command's terminal")?;
+    }
+    Ok(terminal)
 }
 
 /// A supervisor that has gone is obeyed like one that says to end.

@@ -92,11 +92,10 @@ impl Bubblewrap {
         for (at, _) in mounts.iter().filter(|(_, mount)| **mount == Mount::Empty) {
             command.arg("--remount-ro").arg(at);
         }
-        command.args(
-            ["--dir", "/var/tmp", "--tmpfs", "/var/tmp"]
-                .iter()
-                .filter(|_| !mounts.iter().any(|(at, _)| at.starts_with("/var/tmp"))),
-        );
+        // A private `/var/tmp` would cover whatever has been mounted there.
+        if !mounts.iter().any(|(at, _)| at.starts_with("/var/tmp")) {
+            command.args(["--dir", "/var/tmp", "--tmpfs", "/var/tmp"]);
+        }
         command
             .args(["--remount-ro", "/", "--chdir"])
             .arg(folder)

@@ -73,11 +73,7 @@ pub fn mirror_hosts() -> BTreeSet<HostPattern> {
     );
     let addresses = texts.iter().flat_map(|text| addresses_in(text));
     addresses
-        .filter_map(|(_, url)| {
-            format!("{}:{}", url.host_str()?, url.port_or_known_default()?)
-                .parse()
-                .ok()
-        })
+        .filter_map(|(_, url)| HostPattern::of_url(&url))
         .collect()
 }
 

@@ -138,13 +138,8 @@ fn serve_push(
 }
 
 fn finish(run: &Run, caller: Caller, permit: &Permit, outcome: Outcome) -> Result<()> {
-    let Some(intent_id) = permit.intent_id() else {
+    let Some(finish) = Finish::of(permit, outcome) else {
         return Ok(());
-    };
-    let finish = Finish {
-        intent_id: intent_id.clone(),
-        outcome,
-        exit_status: None,
     };
     let bearer = judge::current(run, caller);
     run.desk()

@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     client::supervisor_socket::LentCall,
-    model::{ADMIN_ACTION, Act, Class, Code, Error, Explain, Result, Secret, builtin, text},
+    model::{
+        ADMIN_ACTION, Act, Class, Code, Error, Explain, MAX_COMMAND_BYTES, Result, Secret, builtin,
+        text,
+    },
     ops::{
         actions::{ActionRequest, Decision},
         grants::ShowOwn,
@@ -32,7 +35,7 @@ pub fn serve(run: &Run, caller: Caller, asked: LentCall, link: &UnixStream) -> R
     };
     let line = line_of(loan, &arguments);
     Code::Invalid.unless(
-        line.len() <= crate::model::MAX_COMMAND_BYTES && !line.contains('\0'),
+        line.len() <= MAX_COMMAND_BYTES && !line.contains('\0'),
         "the arguments are too long, or have a zero byte",
         "put long text in a file",
     )?;
@@ -54,18 +57,14 @@ pub fn serve(run: &Run, caller: Caller, asked: LentCall, link: &UnixStream) -> R
         ..classify(run, caller, loan, &call, surroundings)?
     };
     hold_to_destination(&mut second, loan, &mut request.acts);
-    let begin = Purpose::Begin {
-        idempotency_key: None,
-        call: None,
-        wait: None,
-    };
-    let decision = judge::decide(run, caller, request, begin)?.decision;
+    let decision = judge::decide(run, caller, request, Purpose::begin(None))?.decision;
     let Some(permit) = &decision.permit else {
         return Err(refusal(&decision));
     };
 
     let streams = Streams::new(link, call.reads_input());
-    let sub_grant = caller.bearer.filter(|bearer| !run.was_lease(bearer));
+    let sub_grant = judge::current(run, caller);
+    let sub_grant = sub_grant.as_ref();
     let ended = lent::run(&second, permit, &arguments, &streams, &|| {
         may_go_on(run, sub_grant)
     });
@@ -93,7 +92,7 @@ fn line_of<'a>(loan: &Loan, arguments: impl IntoIterator<Item = &'a String>) -> 
     line
 }
 
-/// The call's acts. No box holds them, since this is the door.
+/// The call's acts. None is marked as contained, since they will really happen outside the agent's box.
 fn classify(
     run: &Run,
     caller: Caller,

@@ -40,7 +40,7 @@ pub fn serve(
     let mut second = SecondBox::new(loan, confined, &asked.surroundings.folder)?;
     second.set_up_for_a_server()?;
 
-    // Starting it is logged, and costs nothing. Like a command in the background, it is not left open.
+    // Its start is logged as a read, which costs nothing, and is finished at once. Only its calls are actions.
     let start = ActionRequest {
         acts: vec![lending::act_of(loan, "shell.read")?],
         command: Some(name.to_string()),
@@ -58,12 +58,8 @@ pub fn serve(
         second: &second,
         stand_in: &stand_in,
     };
-    if let Some(intent_id) = permit.intent_id() {
-        calls.call(Finish {
-            intent_id: intent_id.clone(),
-            outcome: Outcome::Unreported,
-            exit_status: None,
-        })?;
+    if let Some(finish) = Finish::of(permit, Outcome::Unreported) {
+        calls.call(finish)?;
     }
 
     let ended = lent::run_server(&second, permit, &calls, &stand_in, &|| calls.may_go_on());

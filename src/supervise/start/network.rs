@@ -86,26 +86,16 @@ impl Keeper<'_, '_> {
 impl Authority for Keeper<'_, '_> {
     fn judge(&self, endpoint: &Endpoint, is_listed: bool) -> Result<(), Refusal> {
         let action = if is_listed { "net.fetch" } else { "net.send" };
-        let begin = Purpose::Begin {
-            idempotency_key: None,
-            call: None,
-            wait: None,
-        };
         let decision = self
-            .decide(action, endpoint, begin)
-            .map_err(passing)?
+            .decide(action, endpoint, Purpose::begin(None))
+            .map_err(for_now)?
             .decision;
         let Some(permit) = &decision.permit else {
             return Err(refusal(&decision, is_listed));
         };
         // The action is the admission, and that is complete. The log does not follow each connection.
-        if let Some(intent_id) = permit.intent_id() {
-            let finish = Finish {
-                intent_id: intent_id.clone(),
-                outcome: Outcome::Succeeded,
-                exit_status: None,
-            };
-            self.run.desk().agent.call(finish).map_err(passing)?;
+        if let Some(finish) = Finish::of(permit, Outcome::Succeeded) {
+            self.run.desk().agent.call(finish).map_err(for_now)?;
         }
         Ok(())
     }
@@ -138,8 +128,8 @@ impl Authority for Keeper<'_, '_> {
     }
 }
 
-/// The refusal for a decision that could not be made.
-fn passing(error: Error) -> Refusal {
+/// The refusal for a decision that could not be made. The host is soon judged again.
+fn for_now(error: Error) -> Refusal {
     Refusal {
         why: error.to_string(),
         lasts: Lasts::Until(Instant::now() + RETRY),

@@ -41,12 +41,12 @@ pub fn judge_push(run: &Run, caller: Caller, push: &ArrivedPush) -> Result<Rulin
         ..request_of(run)
     };
     judge::wait_for_renewal(run, caller);
-    let ruling = judge::decide(run, caller, request.clone(), BEGIN)?;
+    let ruling = judge::decide(run, caller, request.clone(), Purpose::begin(None))?;
     if !ruling.decision.wants_push_preview() {
         return Ok(ruling);
     }
-    request.push_preview = Some(preview_of(run, caller, push, &refs, &request)?);
-    judge::decide(run, caller, request, BEGIN)
+    request.push_preview = Some(preview_of(run, caller, push, &refs)?);
+    judge::decide(run, caller, request, Purpose::begin(None))
 }
 
 /// Decides a fetch. It is a read, so it spends nothing, and asks only if a policy says so. The caller finishes the permit's intent.
@@ -57,15 +57,8 @@ pub fn judge_fetch(run: &Run, caller: Caller, route: &Route) -> Result<Ruling> {
         ..request_of(run)
     };
     judge::wait_for_renewal(run, caller);
-    judge::decide(run, caller, request, BEGIN)
+    judge::decide(run, caller, request, Purpose::begin(None))
 }
-
-/// With no `call`, an action whose end is never reported is logged as unknown, and that stops the run.
-const BEGIN: Purpose = Purpose::Begin {
-    idempotency_key: None,
-    call: None,
-    wait: None,
-};
 
 fn request_of(run: &Run) -> ActionRequest {
     ActionRequest {
@@ -153,15 +146,12 @@ fn preview_of(
     caller: Caller,
     push: &ArrivedPush,
     refs: &[PushedRef],
-    request: &ActionRequest,
 ) -> Result<PushPreview> {
     let bearer = judge::current(run, caller);
     let briefing = run
         .desk()
         .as_bearer(bearer.as_ref(), |client| client.call(GetBriefing {}))?;
-    let homes = request.home.iter().chain(&request.account_home);
-    let homes: Vec<_> = homes.cloned().collect();
-    let excluder = briefing.exclusions.compile(&homes);
+    let excluder = briefing.exclusions.compile(&paths::homes());
 
     let top = &push.route.checkout;
     let source = Source {

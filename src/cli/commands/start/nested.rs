@@ -113,16 +113,7 @@ fn judge_and_run(
     output: Output,
 ) -> Result<Result<Ended, u8>> {
     let subject = Subject::command(Declaration::default(), command_line::from_words(words)?);
-    let decision = client
-        .judge(
-            subject,
-            Purpose::Begin {
-                idempotency_key: None,
-                call: None,
-                wait,
-            },
-        )?
-        .decision;
+    let decision = client.judge(subject, Purpose::begin(wait))?.decision;
     let Some(permit) = &decision.permit else {
         return Ok(Err(decision::print(&decision, output)?));
     };
