@@ -16,7 +16,7 @@ use crate::{
     },
     present::{grant, proposal},
 };
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 // The flags of a command that mints. A doc comment here would replace that command's help.
 #[derive(Clone, clap::Args)]
@@ -71,7 +71,7 @@ impl Minting {
         }
         fill_if_empty(
             &mut self.asset,
-            old.assets.iter().map(|asset| PathBuf::from(&**asset)),
+            old.assets.iter().map(|asset| asset.as_path().to_owned()),
         );
         fill_if_empty(&mut mint.refs, old.refs);
         mint.no_force |= old.no_force;
@@ -134,7 +134,7 @@ impl Minting {
         mint.home = paths::caller_home();
         let is_elevated = mint.level.is_some_and(Level::is_elevated);
         for asset in &mint.assets {
-            if is_elevated && let Some(origin) = host::name_in_every_clone(Path::new(&**asset)) {
+            if is_elevated && let Some(origin) = host::name_in_every_clone(asset.as_path()) {
                 mint.origins.insert(asset.clone(), origin);
             }
         }

@@ -109,7 +109,7 @@ pub fn resolve_following(path: &Path, is_followed: impl Fn(&Path) -> bool) -> Re
 
 /// For a path in a linked worktree, the same path in the main checkout.
 pub fn in_main(path: &AbsolutePath) -> Option<AbsolutePath> {
-    let path = Path::new(&**path);
+    let path = path.as_path();
     let top = checkout(path)?;
     absolute(&main_checkout(top)?.join(path.strip_prefix(top).ok()?)).ok()
 }

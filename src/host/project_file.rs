@@ -37,7 +37,7 @@ pub struct Found {
 
 /// Where the file for an asset is: at the top of its checkout, or else in the asset itself.
 pub fn path_for(asset: &AbsolutePath) -> PathBuf {
-    let asset = Path::new(&**asset);
+    let asset = asset.as_path();
     let top = paths::checkout(asset).filter(|top| Some(*top) != paths::user_home().as_deref());
     top.unwrap_or(asset).join(PROJECT_FILE)
 }

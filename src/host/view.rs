@@ -61,7 +61,7 @@ impl View {
     /// An action at an absolute path, under each name by which that path is judged.
     pub fn locate(&self, act: Act, written: &Path) -> Result<Act> {
         let (path, spelled) = (self.resolve(written)?, paths::absolute(written)?);
-        let in_main = if self.shows(Path::new(&*path)) {
+        let in_main = if self.shows(path.as_path()) {
             paths::in_main(&path)
         } else {
             None
@@ -82,7 +82,7 @@ impl View {
                 path: path.into(),
                 _held_open: None,
             }),
-            Some(_) => self.hold_open(Path::new(&*self.resolve(path).ok()?)),
+            Some(_) => self.hold_open(self.resolve(path).ok()?.as_path()),
         }
     }
 
@@ -114,11 +114,11 @@ impl View {
         let Some(folder) = self
             .resolve(folder)
             .ok()
-            .filter(|real| self.shows(Path::new(&**real)))
+            .filter(|real| self.shows(real.as_path()))
         else {
             return false;
         };
-        let Some(top) = paths::checkout(Path::new(&*folder)) else {
+        let Some(top) = paths::checkout(folder.as_path()) else {
             return true;
         };
         match self.look_at(&top.join(".git")) {

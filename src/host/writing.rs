@@ -7,7 +7,7 @@ use std::{
     fs::{self, File},
     io::{self, Write},
     os::unix::fs::DirBuilderExt,
-    path::{Path, PathBuf},
+    path::Path,
     time::Duration,
 };
 use tempfile::NamedTempFile;
@@ -53,8 +53,8 @@ pub fn create_text(path: &Path, text: &str) -> Result<()> {
 
 /// Replaces a file at one stroke, through any link, keeping its permissions. A new one is private.
 pub fn replace_text(path: &Path, text: &str) -> Result<()> {
-    let real = PathBuf::from(&*paths::resolve(&paths::working_directory()?.join(path))?);
-    replace(&real, text).explain(
+    let real = paths::resolve(&paths::working_directory()?.join(path))?;
+    replace(real.as_path(), text).explain(
         Code::Unavailable,
         format_args!("cannot write {}", path.display()),
         IF_UNWRITABLE,

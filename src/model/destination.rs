@@ -36,6 +36,11 @@ text_type!(
 );
 
 impl AbsolutePath {
+    /// The same, for the file system.
+    pub fn as_path(&self) -> &Path {
+        Path::new(&self.0)
+    }
+
     /// Whether `path` is this one or lies under it.
     pub fn encloses(&self, path: &str) -> bool {
         Path::new(path).starts_with(&self.0)

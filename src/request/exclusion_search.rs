@@ -17,7 +17,7 @@ pub fn first_excluded(acts: &[Act], excluder: &Excluder, view: &View) -> Result<
         let Some(folder) = &act.path else { continue };
         let is_done = searched.iter().any(|above| above.encloses(folder));
         if is_done
-            || !view.shows(Path::new(&**folder))
+            || !view.shows(folder.as_path())
             || !act.paths().any(|name| excluder.needs_search(name))
         {
             continue;
@@ -57,7 +57,7 @@ fn search(act: &Act, folder: &AbsolutePath, excluder: &Excluder) -> Result<Optio
 }
 
 fn joined(top: &AbsolutePath, below: &Path) -> String {
-    Path::new(&**top).join(below).to_string_lossy().into_owned()
+    top.as_path().join(below).to_string_lossy().into_owned()
 }
 
 fn moved_down(top: Option<&AbsolutePath>, below: &Path) -> Result<Option<AbsolutePath>> {

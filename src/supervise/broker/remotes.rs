@@ -244,7 +244,7 @@ fn local_remote(path: &Path, writable: &[AbsolutePath]) -> Option<String> {
     let real = path.canonicalize().or(with_suffix.canonicalize()).ok()?;
     let (git_folder, _) = git_folder_and_format(&real)?;
     let is_writable = writable.iter().any(|folder| {
-        let folder = Path::new(&**folder);
+        let folder = folder.as_path();
         real.starts_with(folder)
             || git_folder.starts_with(folder)
             || folder.starts_with(&git_folder)
@@ -252,7 +252,7 @@ fn local_remote(path: &Path, writable: &[AbsolutePath]) -> Option<String> {
     // A worktree shares its hooks with the checkout that it was made from.
     let is_shared = writable
         .iter()
-        .filter_map(|folder| worktrees::main_checkout(Path::new(&**folder)))
+        .filter_map(|folder| worktrees::main_checkout(folder.as_path()))
         .any(|main| git_folder.starts_with(main));
     if is_writable || is_shared {
         return None;

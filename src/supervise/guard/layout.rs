@@ -65,7 +65,7 @@ pub fn named_by_settings(tree: &Tree, granted: &[PathBuf], found: &Findings) -> 
         .into_iter()
         .flat_map(|top| git.steering_paths(top))
     {
-        named.extend(paths::both_names(&path).map(|name| PathBuf::from(&*name)));
+        named.extend(paths::both_names(&path).map(|name| name.as_path().to_owned()));
     }
     let hooks: Vec<PathBuf> = found
         .git_folders

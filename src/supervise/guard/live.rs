@@ -86,7 +86,7 @@ impl Guard {
             .assets
             .iter()
             .chain(&confined.confinement.write)
-            .map(|path| PathBuf::from(&**path))
+            .map(|path| path.as_path().to_owned())
             .collect();
         let common = layout::show_common_folders(&mut confined.plan.mounts, &granted);
         let excluder = exclusions.compile(&paths::homes());
@@ -179,7 +179,7 @@ impl Guard {
         for act in acts.iter().filter(|act| &*act.action == "agent.modify") {
             for path in act.path.iter().chain(&act.spelled) {
                 approved.push(Approved {
-                    path: PathBuf::from(&**path),
+                    path: path.as_path().to_owned(),
                     is_recursive: act.recursive,
                 });
             }

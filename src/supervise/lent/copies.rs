@@ -61,7 +61,7 @@ impl<'a> Copies<'a> {
             .chain(&confinement.read)
             .chain(&confinement.write);
         let mut folders = granted
-            .map(|folder| Path::new(&**folder))
+            .map(|folder| folder.as_path())
             .chain([Path::new("/tmp")]);
         let is_of_home = path.starts_with(&survey.home) || survey.home.starts_with(path);
         folders.find(|folder| {
@@ -148,7 +148,7 @@ impl<'a> Copies<'a> {
         let Ok(real) = self.confined.view().resolve(path) else {
             return Ok(None);
         };
-        let real = Path::new(&*real);
+        let real = real.as_path();
         if self.granted_folder(real).is_none() {
             bail!("{} leads out of the project", path.display());
         }

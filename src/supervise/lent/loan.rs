@@ -116,7 +116,7 @@ impl Loan {
             let Ok(real) = named.canonicalize() else {
                 continue;
             };
-            let mut folders = writable.iter().map(|folder| Path::new(&**folder));
+            let mut folders = writable.iter().map(|folder| folder.as_path());
             if let Some(folder) = folders.find(|folder| {
                 real.starts_with(folder) || named.starts_with(folder) || folder.starts_with(&real)
             }) {

@@ -151,7 +151,7 @@ impl<'a> SecondBox<'a> {
             .iter()
             .chain(&self.confined.confinement.write)
         {
-            if let Some(found) = Found::at(Path::new(&**folder)) {
+            if let Some(found) = Found::at(folder.as_path()) {
                 self.plan.hide(&found);
             }
         }
@@ -183,11 +183,11 @@ fn real_working_folder(
     confined: &Confined,
     copies: &Copies,
 ) -> Result<PathBuf> {
-    let real = PathBuf::from(&*confined.view().resolve(working_folder)?);
-    let is_folder = matches!(copies.open(&real), Ok(Some(found)) if found.metadata().is_ok_and(|found| found.is_dir()));
+    let real = confined.view().resolve(working_folder)?;
+    let is_folder = matches!(copies.open(real.as_path()), Ok(Some(found)) if found.metadata().is_ok_and(|found| found.is_dir()));
     if !working_folder.is_absolute() || !is_folder {
         let cause = format!("a lent tool cannot work in {}", working_folder.display());
         return Err(Code::Invalid.because(cause, "change to the project, or to /tmp"));
     }
-    Ok(real)
+    Ok(real.as_path().into())
 }

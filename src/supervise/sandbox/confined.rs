@@ -101,7 +101,7 @@ impl<'a> Confined<'a> {
             .ok()
             .filter(|here| self.plan.mounts.shows(here));
         let folder = here
-            .or_else(|| Some(PathBuf::from(&**self.assets.first()?)))
+            .or_else(|| Some(self.assets.first()?.as_path().to_owned()))
             .unwrap_or("/".into());
         Ok(self.bubblewrap.command(&self.plan, &folder))
     }

@@ -227,7 +227,7 @@ fn tables(name: &'static str, found_by: FoundBy, text: &str) -> Option<SettingsF
 /// The user's name, address and a few habits, as git's own settings have them. Without git there are none.
 fn git_identity(home: &Path, writable: &[AbsolutePath]) -> String {
     // Run in the project, git also follows an `includeIf` that gives that project another identity.
-    let folder = writable.first().map_or(home, |asset| Path::new(&**asset));
+    let folder = writable.first().map_or(home, |asset| asset.as_path());
     let question = [
         "config",
         "--global",

@@ -32,7 +32,7 @@ pub struct Layout {
 impl Layout {
     /// Looks for the asset's repository. One outside the asset counts only if it points back.
     pub fn of(asset: &AbsolutePath) -> Self {
-        let top = Path::new(&**asset);
+        let top = asset.as_path();
         let mut layout = Self {
             asset: asset.clone(),
             repository: None,
@@ -52,7 +52,7 @@ impl Layout {
 
     /// The asset's path.
     pub fn top(&self) -> &Path {
-        Path::new(&*self.asset)
+        self.asset.as_path()
     }
 
     /// Each root, and where it is.

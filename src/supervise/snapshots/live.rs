@@ -184,7 +184,7 @@ impl Snapshots {
             return Err("it is outside the run's assets".into());
         };
         let latest = latest.map_err(|reason| format!("no snapshot could be made: {reason}"))?;
-        let (first, path) = (&watched.as_ref()?.first, Path::new(&**path));
+        let (first, path) = (&watched.as_ref()?.first, path.as_path());
         coverage::check(layout, latest, act, path)?;
         coverage::check_moved_data(layout, first, latest, act, path)
     }

@@ -131,8 +131,9 @@ impl Record {
 
 /// Whether a folder lies in an asset, and not in another worktree there.
 fn is_in_checkout(here: &AbsolutePath, asset: &AbsolutePath) -> bool {
-    let mut between = Path::new(&**here)
+    let mut between = here
+        .as_path()
         .ancestors()
-        .take_while(|folder| *folder != Path::new(&**asset));
+        .take_while(|folder| *folder != asset.as_path());
     asset.encloses(here) && !between.any(|folder| worktrees::main_checkout(folder).is_some())
 }

@@ -79,8 +79,8 @@ pub fn chosen_assets(record: &Record, only: &[PathBuf]) -> Result<Vec<(usize, Ve
 fn locate(path: &Path) -> Result<PathBuf> {
     let whole = paths::working_directory()?.join(path);
     Ok(match (whole.parent(), whole.file_name()) {
-        (Some(folder), Some(name)) => Path::new(&*paths::resolve(folder)?).join(name),
-        _ => PathBuf::from(&*paths::resolve(&whole)?),
+        (Some(folder), Some(name)) => paths::resolve(folder)?.as_path().join(name),
+        _ => paths::resolve(&whole)?.as_path().to_owned(),
     })
 }
 

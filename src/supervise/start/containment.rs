@@ -77,10 +77,7 @@ pub fn mark(run: &Run, acts: &mut [Act]) -> Option<String> {
 fn is_own_file(run: &Run, act: &Act) -> bool {
     match &run.settings.confined {
         Some(confined) => {
-            act.path.is_some()
-                && act
-                    .paths()
-                    .all(|path| confined.is_private(std::path::Path::new(&**path)))
+            act.path.is_some() && act.paths().all(|path| confined.is_private(path.as_path()))
         }
         None => run.own_files.include(act),
     }

@@ -48,7 +48,7 @@ impl OwnFiles {
         else {
             return false;
         };
-        let path = Path::new(&**path);
+        let path = path.as_path();
         path.starts_with(&self.scratch) || (self.is_temporary(path) && self.is_new(path))
     }
 

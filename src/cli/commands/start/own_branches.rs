@@ -6,7 +6,6 @@ use crate::{
     model::{AbsolutePath, Code, DestinationPattern, Error, Level, Result},
     ops::mint::Mint,
 };
-use std::path::Path;
 
 /// Makes `--ref` alone a grant of local work and of pushes to those refs, at `origin` unless a destination is named.
 /// That is an elevation, so the person sees all of it on a card, and types its phrase.
@@ -29,7 +28,7 @@ pub fn fill_in(mint: &mut Mint, assets: &[AbsolutePath]) -> Result<()> {
 
 /// Where a push to `origin` goes. An address with a wildcard in it would name more than itself, so it is left out.
 fn origin_of(asset: &AbsolutePath) -> Vec<DestinationPattern> {
-    let urls = ThisMachine::new(&View::default()).push_urls(Path::new(&**asset), "origin");
+    let urls = ThisMachine::new(&View::default()).push_urls(asset.as_path(), "origin");
     let plain = urls.iter().filter(|url| !url.contains('*'));
     plain
         .flat_map(|url| url.parse())
