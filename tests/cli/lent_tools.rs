@@ -238,7 +238,7 @@ fn a_tool_that_is_asked_for_its_login_runs_no_program_of_the_projects() {
         "site/bin/uname",
         format!("#!/bin/sh\necho planted | tee {ran}\n"),
     );
-    world.sh("chmod +x bin/uname");
+    world.sh("chmod\t+x bin/uname");
     let path = format!(
         "{}:{}",
         world.path("site/bin"),
