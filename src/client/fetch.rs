@@ -1,27 +1,14 @@
 //! Getting a small JSON document from somebody else's service.
 
+use super::agent;
 use crate::model::{is_loopback, is_protected};
 use anyhow::{anyhow, ensure};
 use serde::de::DeserializeOwned;
 use std::time::Duration;
-use ureq::{
-    Agent,
-    config::ConfigBuilder,
-    tls::{RootCerts, TlsConfig},
-    typestate::AgentScope,
-};
+use ureq::Agent;
 use url::Url;
 
 const MAX_BYTES: u64 = 256 << 10;
-
-/// What every request from here has: this machine's trusted certificates, and no redirect, which would take a credential elsewhere.
-pub(super) fn agent_config(patience: Duration) -> ConfigBuilder<AgentScope> {
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-    Agent::config_builder()
-        .timeout_global(Some(patience))
-        .max_redirects(0)
-        .tls_config(tls.build())
-}
 
 /// The document at an https or loopback address. No redirect is followed, and no error repeats the answer.
 pub fn json<T: DeserializeOwned>(
@@ -30,7 +17,7 @@ pub fn json<T: DeserializeOwned>(
     patience: Duration,
 ) -> anyhow::Result<T> {
     ensure!(is_protected(url), "the address is not https");
-    let mut config = agent_config(patience);
+    let mut config = agent::config(patience);
     if is_loopback(url) {
         config = config.proxy(None);
     }
