@@ -163,8 +163,7 @@ fn a_push_that_waits_through_a_renewal_has_its_end_recorded() {
     let mut terminal = world.terminal(&world.boxed_line("--ttl 8s", &script));
     terminal.see("the grant has expired, and the command is frozen");
     terminal.answer("y");
-    terminal.see("y approve");
-    world.ok(&format!("proposal approve {}", world.waiting_action()));
+    assert!(terminal.answer("y").contains("remote.git"));
     assert!(!terminal.see("status 0").contains("not recorded"));
     terminal.exp_eof().unwrap();
     assert_eq!(world.outcome_of(&world.begun_pushes()[0]), "succeeded");
