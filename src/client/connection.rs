@@ -7,7 +7,6 @@ use super::{
     witness::Witness,
 };
 use crate::{
-    decide::gate::Gate,
     host::{
         self,
         home::{self, Home},
@@ -225,11 +224,7 @@ impl Client {
     /// A server cannot see this machine's `DELEGATION_ENABLED` or stop file, so they are heeded here.
     fn check_this_machine(&self, route: Route) -> Result<()> {
         if route.starts_work() || matches!(route.access, Access::Propose | Access::Sign) {
-            Gate {
-                disabled: !home::gate_is_on(),
-                ..Gate::default()
-            }
-            .enabled()?;
+            home::check_gate_is_on()?;
         }
         if route.starts_work() {
             self.check_own_stop_file()?;

@@ -1,9 +1,6 @@
 //! Keeping a settings file that is one person's own out of commits, through the repository's `info/exclude`.
 
-use crate::{
-    host::{self, paths},
-    model::Result,
-};
+use crate::{host, model::Result};
 use std::path::{Path, PathBuf};
 
 /// This marks the next line as ours, so that the same line of the user's own is never taken out.
@@ -19,7 +16,7 @@ pub struct GitExclude {
 impl GitExclude {
     /// That of the repository checked out at `checkout`, for the file `name` in it. None if git knows no repository there.
     pub fn of(checkout: &Path, name: &str) -> Result<Option<Self>> {
-        let Some(path) = paths::git(checkout, &["rev-parse", "--git-path", "info/exclude"]) else {
+        let Some(path) = host::ask_git(checkout, &["rev-parse", "--git-path", "info/exclude"]) else {
             return Ok(None);
         };
         let file = checkout.join(path);

@@ -6,14 +6,13 @@ use super::{
     remotes::Route,
 };
 use crate::{
-    host::{home::Home, programs},
+    host::{entries_of, home::Home, make_private_folder, programs},
     model::{Digest, ObjectId},
 };
 use anyhow::{Context, Result};
 use std::{
     collections::BTreeMap,
-    fs::{self, DirBuilder, File},
-    os::unix::fs::DirBuilderExt,
+    fs::{self, File},
     path::Path,
     time::Duration,
 };
@@ -47,10 +46,7 @@ impl<'a> Staging<'a> {
             quarantine: None,
             is_over,
         };
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(&git.repository)?;
+        make_private_folder(&git.repository)?;
         File::create(git.repository.join(LOCK))?;
         remove_unused(&all);
 
@@ -158,15 +154,14 @@ fn holding_refs<'a>(named: &[(&str, &'a ObjectId)]) -> BTreeMap<String, &'a Obje
 }
 
 fn remove_unused(all: &Path) {
-    for entry in fs::read_dir(all).into_iter().flatten().flatten() {
-        let used = entry
-            .path()
+    for repository in entries_of(all) {
+        let used = repository
             .join(LOCK)
             .metadata()
             .and_then(|lock| lock.modified());
         if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > KEPT_UNUSED)) {
             // Whatever is left is tried again the next time.
-            let _ = fs::remove_dir_all(entry.path());
+            let _ = fs::remove_dir_all(repository);
         }
     }
 }

@@ -7,12 +7,12 @@ use super::{
 use crate::{
     client::POLL,
     host,
-    model::{BEARER_PREFIX, Code, Error, GrantId, Lease, Recovery, Result, Secret, Span, Terms},
+    model::{BEARER_PREFIX, Code, Error, GrantId, Result, Secret, Span},
     ops::{
         grants,
         mint::MintOutcome,
         proposals::{ProposalView, Reject},
-        runs::{self, Recover},
+        runs,
     },
     present::{Names, proposal, question},
     supervise::{
@@ -39,13 +39,13 @@ pub fn watch_expiry(run: &Run, processes: &Processes) {
         }
         if host::now() >= tenure.expires_at {
             hold_if_expired(run, processes);
-            if !is_renewed(run, &tenure.grant_id, None) {
+            if !offer_renewal(run, &tenure.grant_id, None) {
                 processes.end();
                 return cancel(run);
             }
         } else if is_to_warn && host::now().until(tenure.expires_at) <= WARNING {
             is_to_warn = false;
-            is_renewed(run, &tenure.grant_id, Some(Instant::now() + WARNING_STAYS));
+            offer_renewal(run, &tenure.grant_id, Some(Instant::now() + WARNING_STAYS));
         }
     }
 }
@@ -53,12 +53,11 @@ pub fn watch_expiry(run: &Run, processes: &Processes) {
 /// Freezes the command if its grant has expired, or with no terminal ends it. Says whether it has expired.
 /// The gate calls this before it shuts, so that the command never goes on from a connection that was cut.
 pub fn hold_if_expired(run: &Run, processes: &Processes) -> bool {
-    let has_expired = || host::now() >= run.tenure().expires_at;
-    if !has_expired() {
+    if !run.has_expired() {
         return false;
     }
     if run.questions.is_attended() {
-        processes.freeze_if(Freeze::GrantExpired, has_expired);
+        processes.freeze_if(Freeze::GrantExpired, || run.has_expired());
     } else {
         processes.end();
     }
@@ -75,8 +74,8 @@ fn cancel(run: &Run) {
     });
 }
 
-/// Asks until the grant is renewed or the person declines. A warning is asked only until its time is up.
-fn is_renewed(run: &Run, old: &GrantId, warning_ends: Option<Instant>) -> bool {
+/// Asks until the grant is renewed or the person declines, and says whether it was renewed. A warning is asked only until its time is up.
+fn offer_renewal(run: &Run, old: &GrantId, warning_ends: Option<Instant>) -> bool {
     let prompt = if warning_ends.is_some() {
         "y renew   n not now"
     } else {
@@ -91,14 +90,14 @@ fn is_renewed(run: &Run, old: &GrantId, warning_ends: Option<Instant>) -> bool {
             prompt: prompt.into(),
             expects: Expects::Key(b"yn"),
         };
-        if ask(run, old, question, warning_ends) == Some(Answer::Key(b'y')) {
-            trouble = renew(run, old).err();
-        } else {
-            trouble = None;
+        if ask(run, old, question, warning_ends) == Some(Answer::Key(b'y'))
+            && let Err(error) = renew(run, old)
+        {
+            trouble = Some(error);
+            continue;
         }
-        if trouble.is_none() {
-            return run.tenure().grant_id != *old;
-        }
+        // A recovery from another terminal renews it too.
+        return run.tenure().grant_id != *old;
     }
 }
 
@@ -163,16 +162,12 @@ fn ask_phrase(run: &Run, old: &GrantId, proposal: &ProposalView) -> String {
         return String::new();
     };
     let card = proposal::card(proposal, &Names::default()).to_string();
-    match ask(
-        run,
-        old,
-        Question {
-            card,
-            prompt: format!("To approve, type `{phrase}`:"),
-            expects: Expects::Line,
-        },
-        None,
-    ) {
+    let question = Question {
+        card,
+        prompt: format!("To approve, type `{phrase}`:"),
+        expects: Expects::Line,
+    };
+    match ask(run, old, question, None) {
         Some(Answer::Line(typed)) => typed,
         _ => String::new(),
     }
@@ -188,18 +183,7 @@ fn recover(run: &Run, grant_id: &GrantId) -> Result<()> {
         run_id: run.settings.view.run_id.clone(),
     })?;
     let bearer = Secret::new(BEARER_PREFIX, host::random()?);
-    let terms = Recovery {
-        from: Lease {
-            run_id: view.run_id,
-            generation: view.generation,
-        },
-        principal_ref: view.principal_ref,
-        grant_id: grant_id.clone(),
-        secret_sha256: bearer.digest(),
-        supervised: true,
-    };
-    let signed = signer.sign(person, host::fresh()?, &Terms::Recover(terms.clone()))?;
-    person.call(Recover { terms, signed })?;
+    signer.recover(person, view, grant_id, &bearer, true)?;
     agent.bearer = Some(bearer.clone());
     run.settings.lease.file.hand_over(&bearer)
 }
