@@ -1,14 +1,18 @@
 //! Where a tenant's ledger lives, and what the environment says about using it.
 
 use super::{
-    environment::variable,
+    environment::{is_left_on, variable},
     paths,
     reading::{is_present, read_text},
+    writing::make_private_folder,
 };
-use crate::model::{AbsolutePath, Code, Explain, Result, Secret, Tenant};
+use crate::{
+    decide::gate::Gate,
+    model::{AbsolutePath, Code, Explain, Result, Secret, Tenant},
+};
 use std::{
-    fs::DirBuilder,
-    os::unix::fs::DirBuilderExt,
+    fs::{self, Permissions},
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     sync::{Arc, atomic::AtomicBool},
 };
@@ -41,12 +45,8 @@ impl Home {
 
     /// The home as it is spelled, and as it really is.
     pub fn own_paths(&self) -> &[AbsolutePath] {
-        self.own.get_or_init(|| {
-            [paths::absolute(&self.root), paths::resolve(&self.root)]
-                .into_iter()
-                .flatten()
-                .collect()
-        })
+        self.own
+            .get_or_init(|| paths::both_names(&self.root).collect())
     }
 
     /// Where the key is, unless a flag or a variable names another.
@@ -66,13 +66,10 @@ impl Home {
 
     /// Makes the home and the tenant's folder, private to their owner.
     pub fn create(&self) -> Result<()> {
-        let private = || std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(self.folder())
-            .and_then(|()| std::fs::set_permissions(self.folder(), private()))
-            .and_then(|()| std::fs::set_permissions(&self.root, private()))
+        let private = || Permissions::from_mode(0o700);
+        make_private_folder(&self.folder())
+            .and_then(|()| fs::set_permissions(self.folder(), private()))
+            .and_then(|()| fs::set_permissions(&self.root, private()))
             .explain(
                 Code::Unavailable,
                 self.folder().display(),
@@ -93,10 +90,18 @@ pub fn root() -> Result<PathBuf> {
         .ok_or_else(|| Code::Invalid.because("there is no home directory", "set DELEGATION_HOME"))
 }
 
-/// The variable can only turn the gate off, and any value that is not plainly "on" does.
+/// The variable can only turn the gate off.
 pub fn gate_is_on() -> bool {
-    variable("DELEGATION_ENABLED")
-        .is_none_or(|value| matches!(&*value, "1" | "true" | "on" | "yes"))
+    is_left_on("DELEGATION_ENABLED")
+}
+
+/// Refuses if that variable has turned the gate off. This is for work that no local ledger sees, and so cannot refuse.
+pub fn check_gate_is_on() -> Result<()> {
+    let gate = Gate {
+        disabled: !gate_is_on(),
+        ..Gate::default()
+    };
+    gate.enabled()
 }
 
 /// The principal's token in the environment.

@@ -1,14 +1,13 @@
 //! Writing files so that they appear whole or not at all.
 
-use super::paths;
+use super::{latch::Latch, paths};
 use crate::model::{Code, Error, Explain, Result};
 use anyhow::Context;
 use std::{
     fs::{self, File},
     io::{self, Write},
     os::unix::fs::DirBuilderExt,
-    path::{Path, PathBuf},
-    sync::mpsc::{self, RecvTimeoutError},
+    path::Path,
     time::Duration,
 };
 use tempfile::NamedTempFile;
@@ -54,8 +53,8 @@ pub fn create_text(path: &Path, text: &str) -> Result<()> {
 
 /// Replaces a file at one stroke, through any link, keeping its permissions. A new one is private.
 pub fn replace_text(path: &Path, text: &str) -> Result<()> {
-    let real = PathBuf::from(&*paths::resolve(&paths::working_directory()?.join(path))?);
-    replace(&real, text).explain(
+    let real = paths::resolve(&paths::working_directory()?.join(path))?;
+    replace(real.as_path(), text).explain(
         Code::Unavailable,
         format_args!("cannot write {}", path.display()),
         IF_UNWRITABLE,
@@ -80,6 +79,14 @@ fn replace(file: &Path, text: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Makes a folder, and any that is missing above it, for its owner alone. One that exists is left as it is.
+pub fn make_private_folder(folder: &Path) -> io::Result<()> {
+    fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder)
+}
+
 /// Whether a write waits for the disk.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Durability {
@@ -89,15 +96,16 @@ pub enum Durability {
 }
 
 /// Replaces one of this program's own small files at one stroke. It and any folder that it needs are private.
-pub fn replace_private(file: &Path, text: &str, durability: Durability) -> Result<()> {
+pub fn replace_private(
+    file: &Path,
+    contents: impl AsRef<[u8]>,
+    durability: Durability,
+) -> Result<()> {
     let folder = file.parent().unwrap_or(file);
     let write = || {
-        fs::DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(folder)?;
+        make_private_folder(folder)?;
         let mut draft = NamedTempFile::new_in(folder)?;
-        draft.write_all(text.as_bytes())?;
+        draft.write_all(contents.as_ref())?;
         if durability == Durability::Synced {
             draft.as_file().sync_all()?;
         }
@@ -113,11 +121,11 @@ pub fn replace_private(file: &Path, text: &str, durability: Durability) -> Resul
 
 /// Runs `fill`, and meanwhile tells `progress` how long the file at `path` has become.
 pub fn watch_growth<T>(path: &Path, progress: impl Fn(u64) + Send, fill: impl FnOnce() -> T) -> T {
-    let (filling, filled) = mpsc::channel::<()>();
+    let filled = &Latch::default();
     let watch = move || {
         loop {
             progress(path.metadata().map_or(0, |file| file.len()));
-            if filled.recv_timeout(Duration::from_millis(100)) != Err(RecvTimeoutError::Timeout) {
+            if filled.is_set_within(Duration::from_millis(100)) {
                 return;
             }
         }
@@ -126,7 +134,7 @@ pub fn watch_growth<T>(path: &Path, progress: impl Fn(u64) + Send, fill: impl Fn
         // Without a thread there is no progress to show, and the work is done all the same.
         let _ = std::thread::Builder::new().spawn_scoped(scope, watch);
         let result = fill();
-        drop(filling);
+        filled.set();
         result
     })
 }

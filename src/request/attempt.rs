@@ -55,6 +55,15 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    /// To go ahead with something whose end the caller will report. If it does not, the outcome is logged as unknown.
+    pub fn begin(wait: Option<Span>) -> Self {
+        Self::Begin {
+            idempotency_key: None,
+            call: None,
+            wait,
+        }
+    }
+
     /// To pass a call on to a wrapped server. It gets an id of its own, so that it can be closed as unreported.
     pub fn of_wrapped_call(wait: Option<Span>) -> Result<Self> {
         Ok(Self::Begin {
@@ -78,7 +87,7 @@ impl Subject {
     pub fn needs_briefing(&self) -> Result<bool> {
         match self {
             Self::Command { declaration, line } => Ok(declaration.needs_briefing(line)),
-            Self::ToolCall { payload, .. } => Ok(payload.work()?.needs_briefing()),
+            Self::ToolCall { harness, payload } => Ok(payload.work(*harness)?.needs_briefing()),
             Self::Wrapped(_) => Ok(true),
         }
     }
@@ -87,7 +96,7 @@ impl Subject {
     pub fn is_shell_line(&self) -> Result<bool> {
         match self {
             Self::Command { line, .. } => Ok(!line.is_empty()),
-            Self::ToolCall { payload, .. } => match payload.work()? {
+            Self::ToolCall { harness, payload } => match payload.work(*harness)? {
                 Work::Shell { .. } | Work::PowerShell { .. } => Ok(true),
                 Work::Tool { .. } | Work::Mcp { .. } => Ok(false),
             },
@@ -100,8 +109,8 @@ impl Subject {
         if let Self::Wrapped(wrapped) = self {
             return wrapped.read().map(Some);
         }
-        if let Self::ToolCall { payload, .. } = self
-            && let Work::Mcp { call, .. } = payload.work()?
+        if let Self::ToolCall { harness, payload } = self
+            && let Work::Mcp { call, .. } = payload.work(*harness)?
         {
             return Ok(Some(call));
         }
@@ -114,7 +123,7 @@ impl Subject {
             Self::Command { declaration, line } => resolver.command(*declaration, line),
             Self::ToolCall { harness, payload } => {
                 resolver.surroundings.folder.extend(&payload.cwd);
-                resolver.tool_call(harness, payload.work()?)
+                resolver.tool_call(harness, payload.work(harness)?)
             }
             Self::Wrapped(call) => resolver.wrapped_call(&call),
         }

@@ -5,11 +5,17 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+/// A JSON object.
 pub type Fields = Map<String, Value>;
 
+/// A mint takes this as another name for `exclusions`, and a schema does not list such names.
+const ALIAS: &str = "excludes";
+
+/// The JSON schema of a request.
 pub struct Shape(pub Fields);
 
 impl Shape {
+    /// The schema of a type, with nothing left to a reference, and no further field allowed.
     pub fn of<T: JsonSchema>() -> Self {
         Self::from_schema(SchemaGenerator::into_root_schema_for::<T>)
     }
@@ -27,6 +33,7 @@ impl Shape {
         Self(schema)
     }
 
+    /// The schema of one field.
     pub fn field(&self, name: &str) -> Option<&Value> {
         self.0.get("properties")?.get(name)
     }
@@ -55,7 +62,7 @@ impl Shape {
     }
 
     fn refuse_strangers(&self, fields: &Fields) -> Result<()> {
-        let is_known = |name: &str| self.field(name).is_some() || name == "excludes";
+        let is_known = |name: &str| self.field(name).is_some() || name == ALIAS;
         let Some(stranger) = fields.keys().find(|name| !is_known(name)) else {
             return Ok(());
         };

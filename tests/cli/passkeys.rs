@@ -3,6 +3,7 @@
 use crate::{
     authenticator::{Authenticator, ORIGIN, SYNCED, USER_PRESENT, USER_VERIFIED},
     quorums::Team,
+    receiver::Receiver,
     serving::Server,
     verify::relink,
     world::*,
@@ -91,7 +92,7 @@ fn sha256(text: &str) -> String {
 
 /// Has an agent ask for something, and returns the proposal's id.
 fn asks(agent: &World, folder: &str) -> String {
-    agent.exits(&format!("action begin -- 'rm -rf {folder}'"), 75)["proposal_id"].text()
+    agent.asks(&format!("action begin -- 'rm -rf {folder}'"))
 }
 
 #[test]
@@ -345,4 +346,16 @@ fn other_tools_confirm_both_kinds_of_passkey_by_the_documented_steps() {
             "Verified OK\ntrue\nthe site is right\nthe user was verified"
         );
     }
+}
+
+#[test]
+fn a_notice_names_the_passkey_that_waits() {
+    let (world, receiver) = (World::new(), Receiver::start());
+    let server = world.posting_to(&receiver).serve();
+    let registration = Authenticator::of(&world).registration();
+    let filed = Page::of(&world, &server).send("POST passkeys", &registration);
+    let card = world.ok(&format!("proposal show {}", filed["proposal_id"].text()));
+    let digits = &card.split_once("key:").unwrap().1[..12];
+    let summary = receiver.notice("proposal.waiting")["summary"].text();
+    assert!(summary.contains(digits), "{summary}");
 }

@@ -3,17 +3,17 @@
 use super::{
     screens,
     sign_in::{self, SignIns},
-    site::{self, Origin, Site},
+    site::{self, Site},
     visit::{Asked, Visit},
 };
 use crate::{
     host::home::Home,
     http::{
-        status_code::status,
+        status_code::{self, status},
         worker::{Lane, Reply, Worker},
     },
     model::{Code, Result},
-    ops::{Batch, Credentials, principals::Whoami, status::ShowStatus},
+    ops::{Batch, principals::Whoami, status::ShowStatus},
     present::console::{
         SCRIPT, STYLE,
         frame::{self, Page},
@@ -21,8 +21,8 @@ use crate::{
 };
 use axum::{
     Extension, Router,
-    extract::{RawPathParams, Request},
-    http::{StatusCode, header},
+    extract::{RawPathParams, Request, rejection::RawPathParamsRejection},
+    http::header,
     middleware,
     response::{Html, Redirect},
     routing::{MethodRouter, get},
@@ -40,7 +40,7 @@ const SCREENS: &[(&str, Screen)] = &[
     ("/console/history", screens::history::list),
     ("/console/entries/{seq}", screens::history::entry),
     ("/console/you", screens::account::show),
-    ("/console/{other}", no_such_page),
+    ("/console/{*other}", no_such_page),
 ];
 
 fn no_such_page(_: &mut Visit) -> Result<Page> {
@@ -74,37 +74,21 @@ pub fn routes(site: Site, home: &Home, reader: Worker, rest: Router) -> Router {
 }
 
 fn page(screen: Screen, reader: Arc<Worker>, own_machine: Option<Home>) -> MethodRouter {
+    type Path = Result<RawPathParams, RawPathParamsRejection>;
     get(
-        async move |Extension(origin): Extension<Origin>, path: RawPathParams, request: Request| {
-            let query =
-                url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
-            let asked = Asked {
-                credentials: Credentials {
-                    token: origin.token_in(request.headers()),
-                    ..Credentials::default()
-                },
-                origin,
-                parameter: path.iter().map(|(_, text)| text).collect(),
-                query: query
-                    .into_owned()
-                    .filter(|(_, text)| !text.is_empty())
-                    .collect(),
-                own_machine,
-                is_redraw: request
-                    .headers()
-                    .get("sec-fetch-dest")
-                    .is_some_and(|to| to == "empty"),
+        async move |Extension(origin), path: Path, request: Request| {
+            let (screen, parameter): (Screen, _) = match path {
+                Ok(path) => (screen, path.iter().map(|(_, text)| text).collect()),
+                Err(_not_utf8) => (no_such_page, String::new()),
             };
+            let asked = Asked::of(&request, origin, parameter, own_machine);
             let work = Box::new(move |batch: &mut Batch| Ok(draw(screen, batch, &asked)));
             let (code, page) = match reader.run(Lane::Ordinary, work).await {
                 Ok(drawn) => drawn,
                 Err(error) if error.code == Code::Unauthenticated => (401, frame::sign_in()),
                 Err(error) => (status(error.code), frame::trouble(&error)),
             };
-            (
-                StatusCode::from_u16(code).unwrap_or(StatusCode::SERVICE_UNAVAILABLE),
-                Html(page),
-            )
+            (status_code::typed(code), Html(page))
         },
     )
 }

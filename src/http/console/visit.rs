@@ -11,6 +11,7 @@ use crate::{
     },
     present::Names,
 };
+use axum::extract::Request;
 use serde::Serialize;
 use std::{collections::BTreeMap, fmt::Display, str::FromStr};
 
@@ -26,6 +27,31 @@ pub struct Asked {
     pub own_machine: Option<Home>,
     /// Whether the script asks, which keeps only the page's live parts.
     pub is_redraw: bool,
+}
+
+impl Asked {
+    /// Reads a request that `site::guard` has let through.
+    pub fn of(
+        request: &Request,
+        origin: Origin,
+        parameter: String,
+        own_machine: Option<Home>,
+    ) -> Self {
+        let query = request.uri().query().unwrap_or_default();
+        let fields = url::form_urlencoded::parse(query.as_bytes()).into_owned();
+        let fetched_for = request.headers().get("sec-fetch-dest");
+        Self {
+            credentials: Credentials {
+                token: origin.token_in(request.headers()),
+                ..Credentials::default()
+            },
+            origin,
+            parameter,
+            query: fields.filter(|(_, text)| !text.is_empty()).collect(),
+            own_machine,
+            is_redraw: fetched_for.is_some_and(|purpose| purpose == "empty"),
+        }
+    }
 }
 
 /// A request from somebody who is signed in.
@@ -61,8 +87,7 @@ impl Visit<'_, '_> {
     /// A field of the query, if it was given.
     pub fn field<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
         let parsed = self.asked.query.get(name).map(|text| text.parse::<T>());
-        let parsed = parsed.transpose().map_err(|error| error.to_string());
-        parsed.explain(
+        parsed.transpose().explain(
             Code::Invalid,
             format_args!("`{name}` in the address"),
             "check the link",
@@ -71,11 +96,7 @@ impl Visit<'_, '_> {
 
     /// The parameter of the route.
     pub fn parameter<T: FromStr<Err: Display>>(&self) -> Result<T> {
-        let parsed = self
-            .asked
-            .parameter
-            .parse::<T>()
-            .map_err(|error| error.to_string());
+        let parsed = self.asked.parameter.parse::<T>();
         parsed.explain(Code::Invalid, "the address", "check the link")
     }
 }

@@ -52,7 +52,7 @@ pub struct List {
     /// Only actions with this answer
     #[arg(long)]
     pub decision: Option<Disposition>,
-    /// Only actions whose command contains this plain text, in any case
+    /// Only actions whose command contains this plain text, in any case, and entries that name this id
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub grep: Option<String>,
     #[command(flatten)]
@@ -83,6 +83,15 @@ pub struct Entries {
     pub next_cursor: Option<u64>,
 }
 
+impl Entries {
+    /// The entries, parsed.
+    pub fn read(&self) -> Result<Vec<Entry>> {
+        let lines = self.entries.iter();
+        let entries = lines.map(|line| Entry::read(line.get().as_bytes()));
+        Ok(entries.collect::<Result<_, _>>()?)
+    }
+}
+
 impl Operation for List {
     type Caller = Viewer;
     type Output = Entries;
@@ -105,7 +114,7 @@ impl Operation for List {
         };
         let mut tags = self.tags(principal.as_ref());
         let mut owners = self.filter.whose.resolve(cx, &viewer)?;
-        // What a principal did is theirs too, such as approving for somebody else. So that goes by its own tag.
+        // A principal is found by their tag and not through their grants, so that what they approved for others is listed too.
         let by_or_for = owners.principal.take();
         tags.extend(by_or_for.as_deref().map(|who| (Tag::Principal, who)));
         tags.extend(required_tag(&viewer));
@@ -171,7 +180,7 @@ fn search_commands(
     paging: &Paging,
     text: &str,
 ) -> Result<Page<String>> {
-    let mut grep = Grep::new(text)?;
+    let mut grep = Grep::new(cx, text)?;
     // Listing reads everybody's commands, so even the time that it takes is only for those who may read them all.
     // A reader who follows the log asks often, and about few entries. And a listing cannot stop at a deadline.
     if viewer.sees_all() && search.after.is_none() && search.deadline.is_none() {

@@ -45,6 +45,11 @@ pub struct GrantView {
 }
 
 impl GrantView {
+    /// Whether it is active, and nothing stands in its way now.
+    pub fn is_usable(&self) -> bool {
+        self.status == Status::Active && self.blocked.is_none()
+    }
+
     pub(in crate::ops) fn load(cx: &Cx, id: &GrantId) -> Result<Self> {
         Self::of(cx, &Chain::load(cx.tx, id)?)
     }
@@ -95,6 +100,13 @@ pub struct GrantRecord {
     pub max_actions: u64,
     pub action_count: u64,
     pub issued_at: Time,
+}
+
+impl GrantRecord {
+    /// The cap on actions, if there is one.
+    pub fn action_cap(&self) -> Option<u64> {
+        Some(self.max_actions).filter(|cap| *cap > 0)
+    }
 }
 
 impl From<&Chain> for GrantRecord {

@@ -54,12 +54,8 @@ pub fn one(proposal: &ProposalView, reader: &Reader) -> Result<Page> {
 fn card(proposal: &ProposalView, reader: &Reader) -> Result<Markup> {
     let id = &proposal.about.proposal_id;
     let address = format!("/console/proposals/{id}");
-    let is_waiting = proposal.status == ProposalStatus::Waiting;
-    let mut terms = proposal::card(proposal, reader.names);
-    // The exact command and a push's commits are kept only while it waits. History has the command from then on.
-    terms
-        .rows
-        .retain(|row| is_waiting || !matches!(&*row.label, "Command" | "Commits" | "Check"));
+    let is_waiting = proposal.is_waiting();
+    let terms = proposal::card(proposal, reader.names);
     let title = terms
         .title
         .strip_prefix("Proposal: ")
@@ -67,7 +63,7 @@ fn card(proposal: &ProposalView, reader: &Reader) -> Result<Markup> {
     let preview = Push::of(proposal).and_then(|push| push.preview);
     let content = html! {
         h2 id={ "title-" (id) } { a href=(address) { (title) } }
-        (standing(proposal, reader))
+        (outcome(proposal, reader))
         (parts::rows(&terms))
         @if let Some(preview) = preview.filter(|preview| !preview.diff.is_empty()) {
             details id={ "diff-" (id) } {
@@ -85,7 +81,7 @@ fn card(proposal: &ProposalView, reader: &Reader) -> Result<Markup> {
 }
 
 /// What has become of it, if anything has.
-fn standing(proposal: &ProposalView, Reader { me, names, .. }: &Reader) -> Markup {
+fn outcome(proposal: &ProposalView, Reader { me, names, .. }: &Reader) -> Markup {
     let by = proposal.settled_by.as_deref().unwrap_or_default();
     let is_mine = by == &*me.principal_ref;
     let has_signed = proposal.signers.contains(&me.principal_ref);

@@ -116,7 +116,7 @@ impl Loan {
             let Ok(real) = named.canonicalize() else {
                 continue;
             };
-            let mut folders = writable.iter().map(|folder| Path::new(&**folder));
+            let mut folders = writable.iter().map(|folder| folder.as_path());
             if let Some(folder) = folders.find(|folder| {
                 real.starts_with(folder) || named.starts_with(folder) || folder.starts_with(&real)
             }) {
@@ -179,10 +179,11 @@ impl Loan {
         Ok(())
     }
 
-    /// What the real program prints. It runs in `/`, so that it finds no settings of the project's.
+    /// What the real program prints. It runs in `/` and with the trusted `PATH`, so that it finds no setting or program of the project's.
     fn ask_outside(&self, arguments: &[String]) -> anyhow::Result<String> {
         let output = Command::new(&self.program)
             .args(arguments)
+            .env("PATH", programs::trusted_path())
             .envs(&self.variables)
             .current_dir("/")
             .stdin(Stdio::null())
@@ -209,9 +210,8 @@ fn check_server_arguments(name: &ToolName, tool: &Tool, writable: &[AbsolutePath
     )?;
     for argument in &tool.args {
         let path = Path::new("/").join(argument.rsplit('=').next().unwrap_or_default());
-        let names = [paths::absolute(&path), paths::resolve(&path)];
-        let is_writable = |name: &AbsolutePath| writable.iter().any(|it| it.encloses(name));
-        if !path.is_dir() && names.iter().flatten().any(is_writable) {
+        let is_writable = |name: AbsolutePath| writable.iter().any(|it| it.encloses(&name));
+        if !path.is_dir() && paths::both_names(&path).any(is_writable) {
             return Err(Code::Invalid.because(
                 format!("{name} would be started with {argument}, which the box can change"),
                 "keep the server's code and settings outside the project, and list them in `read`",
@@ -253,8 +253,5 @@ fn in_home(written: &str) -> Result<PathBuf> {
 }
 
 fn host_of(address: &str) -> Option<HostPattern> {
-    let url = url::Url::parse(address).ok()?;
-    format!("{}:{}", url.host_str()?, url.port_or_known_default()?)
-        .parse()
-        .ok()
+    HostPattern::of_url(&address.parse().ok()?)
 }

@@ -4,16 +4,18 @@ use super::{frames, mask::Mask, second_box::SecondBox};
 use crate::{
     client::POLL,
     decide::permit::Permit,
-    host::lock,
+    host::{
+        Latch, lock,
+        streams::{has_hung_up, pass_on},
+    },
     model::ProposalId,
     supervise::{
         child::Ended,
-        gate::{Authority, Endpoint, Gate, Lasts, Published, Refusal},
+        gate::{Authority, Endpoint, Gate, Published, Refusal},
         monitor::{DoorPlan, Launch, Monitor, Order, Processes, Report},
     },
 };
 use anyhow::Context;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::SIGTERM;
 use std::{
     collections::BTreeSet,
@@ -21,7 +23,7 @@ use std::{
     io::{self, PipeReader, Read},
     net::Shutdown,
     os::unix::net::UnixStream,
-    sync::{Condvar, Mutex, PoisonError},
+    sync::Mutex,
     thread,
     time::Duration,
 };
@@ -38,8 +40,7 @@ pub struct Streams<'a> {
 struct Running<'a> {
     streams: &'a Streams<'a>,
     processes: &'a Processes,
-    is_over: Mutex<bool>,
-    ended: Condvar,
+    over: Latch,
     refused: Mutex<BTreeSet<String>>,
 }
 
@@ -69,11 +70,11 @@ impl<'a> Streams<'a> {
 
     /// The end of its input is not its end, so only a hang-up counts.
     pub fn has_gone(&self) -> bool {
-        let mut link = [PollFd::new(self.link, PollFlags::empty())];
-        poll(&mut link, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
+        has_hung_up(self.link)
     }
 
-    pub(super) fn pass_on(&self, mut from: PipeReader, kind: u8, secrets: &[String]) {
+    /// Sends all that comes from a pipe as frames of this kind, without the secrets.
+    pub(super) fn send_masked(&self, mut from: PipeReader, kind: u8, secrets: &[String]) {
         let mut mask = Mask::new(secrets);
         let mut piece = vec![0; 64 << 10];
         loop {
@@ -113,7 +114,7 @@ pub fn run(
         Ok(monitor) => monitor,
         Err(error) => {
             // What bubblewrap wrote before it ended says why.
-            streams.pass_on(errors, frames::ERRORS, secrets);
+            streams.send_masked(errors, frames::ERRORS, secrets);
             return Err(error);
         }
     };
@@ -121,8 +122,7 @@ pub fn run(
     let running = Running {
         streams,
         processes: &monitor.processes,
-        is_over: Mutex::new(false),
-        ended: Condvar::new(),
+        over: Latch::default(),
         refused: Mutex::default(),
     };
     let keep_gate = || {
@@ -141,7 +141,7 @@ pub fn run(
         if streams.wants_input {
             streams.send(frames::WANTS_INPUT, &[]);
             // The tool may end without reading it all.
-            let _ = frames::pass_input(streams.link, &mut to_input);
+            let _ = pass_on(&mut &*streams.link, &mut to_input);
         }
     };
     let reported = thread::scope(|scope| {
@@ -149,10 +149,10 @@ pub fn run(
             |duty: Box<dyn FnOnce() + Send>| thread::Builder::new().spawn_scoped(scope, duty);
         let passing = [
             start(Box::new(|| {
-                streams.pass_on(output, frames::OUTPUT, secrets)
+                streams.send_masked(output, frames::OUTPUT, secrets)
             })),
             start(Box::new(|| {
-                streams.pass_on(errors, frames::ERRORS, secrets)
+                streams.send_masked(errors, frames::ERRORS, secrets)
             })),
         ];
         let others = [
@@ -220,8 +220,7 @@ impl Running<'_> {
     }
 
     fn set_over(&self) {
-        *lock(&self.is_over) = true;
-        self.ended.notify_all();
+        self.over.set();
         // This ends the wait for input.
         let _ = self.streams.link.shutdown(Shutdown::Read);
     }
@@ -241,11 +240,10 @@ impl Authority for Running<'_> {
             return Ok(());
         }
         self.record(endpoint);
-        Err(Refusal {
-            why: "it is not one of the lent tool's hosts".into(),
-            lasts: Lasts::ForTheRun,
-            wants_listing: false,
-        })
+        Err(Refusal::for_the_run(
+            "it is not one of the lent tool's hosts",
+            false,
+        ))
     }
 
     fn record(&self, endpoint: &Endpoint) {
@@ -265,9 +263,6 @@ impl Authority for Running<'_> {
     }
 
     fn is_over_within(&self, time: Duration) -> bool {
-        let waited = self
-            .ended
-            .wait_timeout_while(lock(&self.is_over), time, |is_over| !*is_over);
-        *waited.unwrap_or_else(PoisonError::into_inner).0
+        self.over.is_set_within(time)
     }
 }

@@ -1,7 +1,7 @@
 //! The run's side of the git broker: a fetch or a push becomes a request like any other.
 
 use super::{
-    judge::Caller,
+    judge::{self, Caller},
     push_judge::{self, ArrivedPush},
     state::Run,
 };
@@ -16,12 +16,12 @@ use crate::{
         receive::{self, Push},
     },
 };
-use std::{net::Shutdown, os::unix::net::UnixStream, time::Duration};
+use std::{net::Shutdown, os::unix::net::UnixStream};
 
 /// Serves one connection of git's. An error means that it was refused before git's own protocol began.
 pub fn serve(run: &Run, caller: Caller, call: &GitCall, stream: &UnixStream) -> Result<()> {
     let route = signed_route(run, call)?;
-    let is_over = || run.is_over_within(Duration::ZERO);
+    let is_over = || run.is_over();
     let staging = Staging::open(&run.home, route, &is_over).explain(
         Code::Unavailable,
         "the git broker has no staging repository",
@@ -138,16 +138,12 @@ fn serve_push(
 }
 
 fn finish(run: &Run, caller: Caller, permit: &Permit, outcome: Outcome) -> Result<()> {
-    let Some(intent_id) = permit.intent_id() else {
+    let Some(finish) = Finish::of(permit, outcome) else {
         return Ok(());
     };
-    let finish = Finish {
-        intent_id: intent_id.clone(),
-        outcome,
-        exit_status: None,
-    };
+    let bearer = judge::current(run, caller);
     run.desk()
-        .as_bearer(caller.bearer, |client| client.call(finish))?;
+        .as_bearer(bearer.as_ref(), |client| client.call(finish))?;
     Ok(())
 }
 

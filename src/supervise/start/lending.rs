@@ -6,9 +6,9 @@ use super::{
 };
 use crate::{
     client::supervisor_socket::LentCall,
-    host,
     model::{
-        ADMIN_ACTION, Act, Class, Code, Error, Explain, Result, Secret, Status, builtin, text,
+        ADMIN_ACTION, Act, Class, Code, Error, Explain, MAX_COMMAND_BYTES, Result, Secret, builtin,
+        text,
     },
     ops::{
         actions::{ActionRequest, Decision},
@@ -20,7 +20,7 @@ use crate::{
         lent::{self, Call, Loan, SecondBox, Streams},
     },
 };
-use std::{os::unix::net::UnixStream, time::Duration};
+use std::os::unix::net::UnixStream;
 
 /// Checks, judges, runs and records one call. Its files are copied before anybody is asked, so the answer is for those.
 pub fn serve(run: &Run, caller: Caller, asked: LentCall, link: &UnixStream) -> Result<()> {
@@ -35,7 +35,7 @@ pub fn serve(run: &Run, caller: Caller, asked: LentCall, link: &UnixStream) -> R
     };
     let line = line_of(loan, &arguments);
     Code::Invalid.unless(
-        line.len() <= crate::model::MAX_COMMAND_BYTES && !line.contains('\0'),
+        line.len() <= MAX_COMMAND_BYTES && !line.contains('\0'),
         "the arguments are too long, or have a zero byte",
         "put long text in a file",
     )?;
@@ -57,18 +57,14 @@ pub fn serve(run: &Run, caller: Caller, asked: LentCall, link: &UnixStream) -> R
         ..classify(run, caller, loan, &call, surroundings)?
     };
     hold_to_destination(&mut second, loan, &mut request.acts);
-    let begin = Purpose::Begin {
-        idempotency_key: None,
-        call: None,
-        wait: None,
-    };
-    let decision = judge::decide(run, caller, request, begin)?.decision;
+    let decision = judge::decide(run, caller, request, Purpose::begin(None))?.decision;
     let Some(permit) = &decision.permit else {
         return Err(refusal(&decision));
     };
 
     let streams = Streams::new(link, call.reads_input());
-    let sub_grant = caller.bearer.filter(|bearer| !run.was_lease(bearer));
+    let sub_grant = judge::current(run, caller);
+    let sub_grant = sub_grant.as_ref();
     let ended = lent::run(&second, permit, &arguments, &streams, &|| {
         may_go_on(run, sub_grant)
     });
@@ -96,7 +92,7 @@ fn line_of<'a>(loan: &Loan, arguments: impl IntoIterator<Item = &'a String>) -> 
     line
 }
 
-/// The call's acts. No box holds them, since this is the door.
+/// The call's acts. None is marked as contained, since they will really happen outside the agent's box.
 fn classify(
     run: &Run,
     caller: Caller,
@@ -193,14 +189,14 @@ pub fn refusal(decision: &Decision) -> Error {
 
 /// A ledger that cannot be read just now ends nothing here. The run's own watch decides that.
 pub fn may_go_on(run: &Run, sub_grant: Option<&Secret>) -> bool {
-    if run.is_over_within(Duration::ZERO) || host::now() >= run.tenure().expires_at {
+    if run.is_over() || run.has_expired() {
         return false;
     }
     match run
         .desk()
         .as_bearer(sub_grant, |client| client.call(ShowOwn {}))
     {
-        Ok(own) => own.status == Status::Active && own.blocked.is_none(),
+        Ok(own) => own.is_usable(),
         Err(error) => error.code == Code::Unavailable,
     }
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     client::supervisor_socket::Ruling,
     host::terminal,
-    model::{Code, Disposition, Error, Outcome, ProposalId, Result, Status},
+    model::{Code, Disposition, Error, Outcome, ProposalId, Result},
     ops::{
         actions::{ActionRequest, Decision},
         grants::ShowOwn,
@@ -75,7 +75,7 @@ impl Keeper<'_, '_> {
         // The answer is for the whole run, so a card stays though the connection that raised it has gone.
         let caller = Caller {
             bearer: None,
-            has_gone: &|| self.is_over_within(Duration::ZERO),
+            has_gone: &|| self.run.is_over(),
         };
         // A lease that lapsed while the machine slept is taken again first.
         self.run.settings.lease.keep(&mut self.run.desk().agent);
@@ -86,26 +86,16 @@ impl Keeper<'_, '_> {
 impl Authority for Keeper<'_, '_> {
     fn judge(&self, endpoint: &Endpoint, is_listed: bool) -> Result<(), Refusal> {
         let action = if is_listed { "net.fetch" } else { "net.send" };
-        let begin = Purpose::Begin {
-            idempotency_key: None,
-            call: None,
-            wait: None,
-        };
         let decision = self
-            .decide(action, endpoint, begin)
-            .map_err(passing)?
+            .decide(action, endpoint, Purpose::begin(None))
+            .map_err(for_now)?
             .decision;
         let Some(permit) = &decision.permit else {
             return Err(refusal(&decision, is_listed));
         };
         // The action is the admission, and that is complete. The log does not follow each connection.
-        if let Some(intent_id) = permit.intent_id() {
-            let finish = Finish {
-                intent_id: intent_id.clone(),
-                outcome: Outcome::Succeeded,
-                exit_status: None,
-            };
-            self.run.desk().agent.call(finish).map_err(passing)?;
+        if let Some(finish) = Finish::of(permit, Outcome::Succeeded) {
+            self.run.desk().agent.call(finish).map_err(for_now)?;
         }
         Ok(())
     }
@@ -124,8 +114,7 @@ impl Authority for Keeper<'_, '_> {
 
     fn is_grant_usable(&self) -> bool {
         let own = self.run.desk().agent.call(ShowOwn {});
-        !self.is_held()
-            && own.is_ok_and(|own| own.status == Status::Active && own.blocked.is_none())
+        !self.is_held() && own.is_ok_and(|own| own.is_usable())
     }
 
     fn is_held(&self) -> bool {
@@ -139,8 +128,8 @@ impl Authority for Keeper<'_, '_> {
     }
 }
 
-/// The refusal for a decision that could not be made.
-fn passing(error: Error) -> Refusal {
+/// The refusal for a decision that could not be made. The host is soon judged again.
+fn for_now(error: Error) -> Refusal {
     Refusal {
         why: error.to_string(),
         lasts: Lasts::Until(Instant::now() + RETRY),
