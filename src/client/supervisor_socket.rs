@@ -1,28 +1,25 @@
 //! How a command under `start` reaches its supervisor: one line of JSON each way, on a connection of its own.
 
 use crate::{
-    host::harness::Harness,
+    host::{harness::Harness, streams},
     model::{Code, Digest, Explain, Result, Secret, ToolName},
     ops::actions::Decision,
     request::{Attempt, Surroundings, json_shape::Fields},
 };
 use anyhow::Context;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{
     io::{BufRead, BufReader, Write},
     os::unix::net::UnixStream,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 /// The variable that names the socket. A client that finds it set goes nowhere else.
 pub const VARIABLE: &str = "DELEGATION_SUPERVISOR";
 
 /// An answer that takes longer than this is slow.
-const SLOW: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 200_000_000,
-};
+const SLOW: Duration = Duration::from_millis(200);
 
 /// All that a command sends.
 #[derive(Serialize, Deserialize)]
@@ -152,10 +149,7 @@ fn exchange<T: DeserializeOwned>(
     let mut stream = UnixStream::connect(socket).context("cannot connect")?;
     // A supervisor that refuses the message stops reading it, and its answer says why.
     let _ = stream.write_all(format!("{line}\n").as_bytes());
-    while !matches!(
-        poll(&mut [PollFd::new(&stream, PollFlags::IN)], Some(&SLOW)),
-        Ok(1..)
-    ) {
+    while !streams::is_readable_within(&stream, SLOW) {
         anyhow::ensure!(!has_gone(), "the caller has gone");
     }
     let mut stream = BufReader::new(stream);

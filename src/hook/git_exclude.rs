@@ -16,7 +16,8 @@ pub struct GitExclude {
 impl GitExclude {
     /// That of the repository checked out at `checkout`, for the file `name` in it. None if git knows no repository there.
     pub fn of(checkout: &Path, name: &str) -> Result<Option<Self>> {
-        let Some(path) = host::ask_git(checkout, &["rev-parse", "--git-path", "info/exclude"]) else {
+        let Some(path) = host::ask_git(checkout, &["rev-parse", "--git-path", "info/exclude"])
+        else {
             return Ok(None);
         };
         let file = checkout.join(path);

@@ -184,6 +184,18 @@ fn it_warns_ten_minutes_before_the_end_and_can_renew_then() {
 }
 
 #[test]
+fn the_lease_from_before_a_renewal_is_still_searched_for_exclusions() {
+    let world = World::new();
+    world.write("site/deep/server.key", "secret");
+    let script = "old=$(cat $DELEGATION_BEARER_FILE); read line; unset DELEGATION_BEARER_FILE; DELEGATION_BEARER=$old delegation exec -- grep -r secret deep; echo status $?";
+    let mut terminal = world.terminal(&world.start_line("--ttl 604s --exclude '*.key'", script));
+    terminal.answer("y");
+    eventually(|| (!world.ok("grant list -q --status revoked").is_empty()).then_some(()));
+    terminal.press("\n");
+    assert!(terminal.see("status 77").contains("`*.key` excludes"));
+}
+
+#[test]
 fn a_makes_a_standing_rule_that_outlives_the_run() {
     let world = World::new();
     let mut terminal = world

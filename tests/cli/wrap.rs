@@ -366,8 +366,10 @@ fn a_call_that_waits_holds_up_nothing_and_can_be_cancelled() {
         session.send(&cancel(2));
         session.send(&call(3, "ask", json!({ "n": "wanted" })));
         assert!(session.ask(r#"{"id":3,"method":"ping"}"#)["error"].is_object());
-        let waiting = person.waiting();
-        let wanted = waiting.lines().find(|id| *id != cancelled).unwrap();
+        let wanted = eventually(|| {
+            let waiting = person.waiting();
+            Some(waiting.lines().find(|id| *id != cancelled)?.to_owned())
+        });
         // A client that has no more to say still gets its answer.
         drop(session.child.stdin.take());
         person.ok(&format!("proposal approve {cancelled}"));

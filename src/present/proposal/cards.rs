@@ -236,7 +236,7 @@ fn filer(proposal: &ProposalView, names: &Names) -> String {
     }
 }
 
-pub(super) fn state(proposal: &ProposalView, names: &Names) -> String {
+pub fn state(proposal: &ProposalView, names: &Names) -> String {
     match (proposal.status, &proposal.settled_by) {
         (ProposalStatus::Waiting, _) => {
             format!("waits for {}", awaited(proposal, names))

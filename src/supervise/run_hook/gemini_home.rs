@@ -4,15 +4,9 @@
 //! entry from a marker in the project's folder under `tmp`. It replaces `trustedFolders.json` too, which has a variable of its own.
 
 use super::settings_file::{self, Table};
+use crate::host::make_private_folder;
 use crate::model::{Code, Explain, Result};
-use std::{
-    collections::BTreeSet,
-    ffi::OsString,
-    fs::{self, DirBuilder},
-    io,
-    os::unix::fs::{DirBuilderExt, symlink},
-    path::Path,
-};
+use std::{collections::BTreeSet, ffi::OsString, fs, io, os::unix::fs::symlink, path::Path};
 
 const SETTINGS: &str = "settings.json";
 
@@ -44,9 +38,9 @@ pub fn make(home: &Path, user_folder: &Path, settings: Table) -> Result<()> {
 
 fn link_all(home: &Path, user_folder: &Path) -> io::Result<()> {
     let run_folder = home.join(".gemini");
-    make_private(&run_folder)?;
+    make_private_folder(&run_folder)?;
     for name in HISTORY {
-        make_private(&user_folder.join(name))?;
+        make_private_folder(&user_folder.join(name))?;
     }
     let mut names = BTreeSet::from(WRITTEN_IN_PLACE.map(OsString::from));
     for entry in fs::read_dir(user_folder)? {
@@ -62,8 +56,4 @@ fn link_all(home: &Path, user_folder: &Path) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-fn make_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }

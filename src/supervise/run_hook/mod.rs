@@ -24,12 +24,12 @@ use std::{ffi::OsString, path::Path};
 
 /// Gives the command that runs `words` with the hook, or refuses one that would run without it.
 ///
-/// `words` begins with the program. `hook_command` is the whole shell line to run for each event. `folder` is private,
+/// `words` begins with the program. `delegation` is how a shell there names this program. `folder` is private,
 /// empty, outside the project, and removed after the run. In a box, the harness's own sandbox is turned off, since it may not nest.
 pub fn hand_over(
     harness: Harness,
     words: &[OsString],
-    hook_command: &str,
+    delegation: &str,
     folder: &Path,
     is_boxed: bool,
 ) -> Result<Hooked> {
@@ -37,6 +37,10 @@ pub fn hand_over(
         return Err(Code::Invalid.because("there is no command", "name one after `--`"));
     };
     refusals::refuse_ways_around(harness, arguments)?;
+    let hook_command = &format!(
+        "{delegation} hook run {} --of-run || exit 2",
+        harness.name()
+    );
     let hooks = hook_table::for_every_event(harness, hook_command)?;
     let mut hooked = match harness {
         Harness::Claude => claude::hand_over(arguments, &hooks, folder, is_boxed)?,

@@ -87,7 +87,9 @@ pub fn resolve(
     }
     wait_for_renewal(run, caller);
     let needs_briefing = subject.needs_briefing()?;
-    let mut resolver = run.desk().as_bearer(caller.bearer, |client| {
+    // This has to be the bearer that the decision will use. A dead one gets no briefing, and so no exclusions to search for.
+    let bearer = current(run, caller);
+    let mut resolver = run.desk().as_bearer(bearer.as_ref(), |client| {
         client.resolver(surroundings, needs_briefing)
     })?;
     if let Some(confined) = &run.settings.confined {
@@ -150,7 +152,9 @@ pub fn decide(
         containment::mark(run, &mut request.acts);
         let decision = run
             .desk()
-            .as_bearer(caller.bearer, |client| client.check(request))?;
+            .as_bearer(current(run, caller).as_ref(), |client| {
+                client.check(request)
+            })?;
         return Ok(Ruling {
             decision,
             was_just_approved: false,

@@ -11,7 +11,7 @@ use crate::{
         Client,
         supervisor_socket::{Envelope, Message},
     },
-    host::lock,
+    host::{lock, streams},
     model::{Code, Error, Explain, Result},
     ops::{
         Access,
@@ -20,7 +20,6 @@ use crate::{
     },
     request::json_shape::Fields,
 };
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::Serialize;
 use serde_json::{Value, value::RawValue};
 use std::{
@@ -181,11 +180,7 @@ fn read_line<'a>(
 
 /// A caller sends nothing after its message, so anything to read is its end.
 fn has_gone(stream: &UnixStream) -> bool {
-    poll(
-        &mut [PollFd::new(stream, PollFlags::IN)],
-        Some(&Timespec::default()),
-    )
-    .is_ok_and(|ready| ready > 0)
+    streams::is_readable_within(stream, Duration::ZERO)
 }
 
 fn as_answer(output: &impl Serialize) -> Result<Answer> {

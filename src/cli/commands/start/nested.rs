@@ -36,10 +36,7 @@ pub fn run(
         .first()
         .and_then(|program| Harness::of_program(program))
     {
-        Some(harness) => {
-            let hook = format!("delegation hook run {} --of-run || exit 2", harness.name());
-            run_hook::hand_over(harness, words, &hook, folder.path(), false)?
-        }
+        Some(harness) => run_hook::hand_over(harness, words, "delegation", folder.path(), false)?,
         None => Hooked {
             words: words.into(),
             variables: Vec::new(),

@@ -22,12 +22,8 @@ pub fn hand_over(
     folder: &RunFolder,
     is_boxed: bool,
 ) -> Result<Hooked> {
-    let hook = format!(
-        "{} hook run {} --of-run || exit 2",
-        text::quoted(&folder.program().to_string_lossy()),
-        harness.name()
-    );
-    let mut hooked = run_hook::hand_over(harness, words, &hook, &folder.hook(), is_boxed)?;
+    let delegation = text::quoted(&folder.program().to_string_lossy()).into_owned();
+    let mut hooked = run_hook::hand_over(harness, words, &delegation, &folder.hook(), is_boxed)?;
     if is_boxed {
         hooked.notes.extend(harness::notes(harness));
     } else {

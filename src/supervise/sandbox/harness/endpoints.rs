@@ -35,10 +35,7 @@ pub fn key_variable(harness: Harness, writable: &[PathBuf]) -> Option<VariableNa
 }
 
 fn host_of(url: &str) -> Option<HostPattern> {
-    let url = Url::parse(url).ok()?;
-    let host = url.host_str().filter(|host| !host.contains('*'))?;
-    let port = url.port_or_known_default()?;
-    format!("{host}:{port}").parse().ok()
+    HostPattern::of_url(&Url::parse(url).ok()?)
 }
 
 /// Settings that cannot be read name nothing, and Codex CLI says itself what is wrong with them.

@@ -1,15 +1,11 @@
 //! Reading and replacing a name that is directly in a folder which a box can write.
 
 use crate::host;
-use anyhow::{Context, bail, ensure};
-use rustix::{
-    fs::{Mode, OFlags},
-    io::Errno,
-};
+use anyhow::Context;
 use serde_json::{Map, Value};
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Write},
     os::unix::fs::OpenOptionsExt,
     path::{Component, Path, PathBuf},
 };
@@ -22,17 +18,11 @@ const MAX_LINKS: usize = 40;
 
 /// A plain file's bytes, or none if there is no such name. A link, a FIFO or a larger file is an error.
 pub fn read(file: &Path, max_bytes: u64) -> anyhow::Result<Option<Vec<u8>>> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    let opened = match rustix::fs::open(file, flags, Mode::empty()) {
-        Ok(opened) => File::from(opened),
-        Err(Errno::NOENT) => return Ok(None),
-        Err(error) => bail!(error),
-    };
-    ensure!(opened.metadata()?.is_file(), "it is not a plain file");
-    let mut bytes = Vec::new();
-    opened.take(max_bytes + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= max_bytes, "it is too large");
-    Ok(Some(bytes))
+    match host::open_plain(file) {
+        Ok(opened) => Ok(Some(host::read_at_most(opened, max_bytes)?)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// The JSON object in a file, which is read as `read` does.

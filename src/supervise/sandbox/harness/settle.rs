@@ -19,9 +19,9 @@ use crate::{
 use anyhow::Context;
 use rustix::fs::{FlockOperation, flock};
 use std::{
-    fs::{self, DirBuilder, File},
+    fs::{self, File},
     io,
-    os::unix::fs::{DirBuilderExt, PermissionsExt},
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
@@ -245,9 +245,6 @@ impl<'a> Settling<'a> {
 }
 
 fn make_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(folder)?;
+    crate::host::make_private_folder(folder)?;
     fs::set_permissions(folder, fs::Permissions::from_mode(0o700))
 }
