@@ -276,11 +276,9 @@ fn count_signature(
     after: &Quorums,
 ) -> Result<Effect> {
     let Proposal {
-        proposal_id,
-        terms,
-        signers,
-        ..
+        proposal_id, terms, ..
     } = proposal;
+    let signers = &quorum::signers(state, proposal)?;
     let usual = awaited_beside(state, after, terms, signers)?;
     let is_awaited_beside = usual
         .as_ref()
@@ -294,7 +292,7 @@ fn count_signature(
     }
 
     let before = Quorums::of(state, terms, signers)?;
-    let with_this_one = proposal.signers_with(by);
+    let with_this_one = quorum::signers_with(state, proposal, by)?;
     let is_complete =
         after.are_met() && awaited_beside(state, after, terms, &with_this_one)?.is_none();
     // A quorum may have been lowered meanwhile. Then any of its members completes it, even one who has signed.

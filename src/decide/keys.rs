@@ -1,7 +1,8 @@
 //! Whose key a key is. Every surface, and the replay, asks here, so a person is one principal whichever key they use.
 
 use crate::model::{
-    Code, Error, KeyId, PrincipalKey, PrincipalRef, Proof, Proposal, PublicKey, Result, State, text,
+    Code, Error, KeyId, Principal, PrincipalKey, PrincipalRef, Proof, Proposal, PublicKey, Result,
+    Signature, State, text,
 };
 
 /// The principal for whom a key signs now. A removed key signs for nobody.
@@ -22,6 +23,19 @@ pub fn removed() -> Error {
         "that key was removed, and signs nothing more",
         "pass another of your keys as --key; with none left, an admin runs: delegation principal key add --help",
     )
+}
+
+/// Those of the signatures that still count toward a quorum: neither the key nor its principal has been removed.
+pub fn still_good(state: &impl State, signatures: &[Signature]) -> Result<Vec<Signature>> {
+    let mut good = Vec::new();
+    for signature in signatures {
+        let key = state.need::<PrincipalKey>(&signature.key_id)?;
+        let principal = state.need::<Principal>(&signature.by)?;
+        if key.revoked_at.is_none() && principal.revoked_at.is_none() {
+            good.push(signature.clone());
+        }
+    }
+    Ok(good)
 }
 
 /// The key that made a proof which has been checked already. A token's proof has none.

@@ -30,7 +30,7 @@ pub fn reaches(state: &impl State, rule: &Rule, chain: &Chain, now: Time) -> Res
         return Ok(false);
     }
     let proposal = state.need::<Proposal>(&rule.proposal_id)?;
-    let quorums = Quorums::of(state, &proposal.terms, &proposal.signers)?;
+    let quorums = Quorums::now(state, &proposal)?;
     if quorums.bind() {
         return Ok(quorums.are_met());
     }

@@ -108,10 +108,11 @@ fn check_quorums(state: &impl State, grant_id: &GrantId, decided: &Decided) -> R
     for (index, act) in decided.request.acts.iter().enumerate() {
         for bound in quorum::binding_act(org, act) {
             let chain = Chain::load(state, grant_id)?;
-            let is_met = bound.is_met_by_grant(&chain, act, policies.rating(&act.action).class)
-                || approvals_of(state, decided, index, act)?
-                    .iter()
-                    .any(|approval| bound.is_met_by(&approval.signers, &chain.grant.principal_ref));
+            let mut is_met = bound.is_met_by_grant(&chain, act, policies.rating(&act.action).class);
+            for approval in approvals_of(state, decided, index, act)? {
+                let signers = quorum::signers(state, &approval)?;
+                is_met |= bound.is_met_by(&signers, &chain.grant.principal_ref);
+            }
             if !is_met {
                 return Err(misconduct(&format!(
                     "it allows {} without {bound}",

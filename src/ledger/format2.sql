@@ -35,9 +35,9 @@ WHERE status = 'approved' AND json_extract(terms, '$.intent') = 'policy_change';
 -- What a box may have beyond the default, in a grant that a token mints.
 ALTER TABLE consents ADD COLUMN confinement JSON;
 
--- Who signed toward a quorum.
-ALTER TABLE proposals ADD COLUMN signers JSON;
-ALTER TABLE grants ADD COLUMN signers JSON;
+-- Who signed toward a quorum, and with which key.
+ALTER TABLE proposals ADD COLUMN signatures JSON;
+ALTER TABLE grants ADD COLUMN signatures JSON;
 
 -- Each key that signs for a principal, or once did. In format 1 a principal had one, which signed for all their tokens.
 CREATE TABLE principal_keys (

@@ -89,7 +89,7 @@ pub use push_preview::{
 };
 pub use records::{
     Agent, Allowance, Consent, Credential, Grant, Halt, Handover, IdempotencyKey, Intent,
-    KILL_SWITCH, LatestProposal, PolicyInForce, Principal, Proposal, Token,
+    KILL_SWITCH, LatestProposal, PolicyInForce, Principal, Proposal, Signature, Token,
 };
 pub use redaction::{hide_secrets, looks_like_secret, text_to_keep};
 pub use request::{

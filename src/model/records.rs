@@ -2,8 +2,8 @@
 
 use super::{
     ActKind, AgentId, AgentKind, AgentStatus, ConsentId, ConsentTerms, Digest, GrantId, GrantTerms,
-    InRun, IntentId, Lease, Policy, PrincipalRef, ProposalId, ProposalStatus, PublicKey, Role,
-    Scope, Spend, Status, Terms, Time, TokenId, Usd, Via, WorkspaceId, is_default,
+    InRun, IntentId, KeyId, Lease, Policy, PrincipalRef, ProposalId, ProposalStatus, PublicKey,
+    Role, Scope, Spend, Status, Terms, Time, TokenId, Usd, Via, WorkspaceId, is_default,
 };
 use serde::{Deserialize, Serialize};
 
@@ -85,9 +85,9 @@ pub struct Grant {
     pub proposal_id: Option<ProposalId>,
     /// The token that minted it, with which it ends.
     pub token_id: Option<TokenId>,
-    /// Who signed it, if an approval rule bound it then.
+    /// Its quorum's signatures, if an approval rule bound it then.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub signers: Vec<PrincipalRef>,
+    pub signatures: Vec<Signature>,
     pub issued_at: Time,
     pub expires_at: Time,
     /// These count its sub-grants' actions too.
@@ -122,9 +122,16 @@ pub struct Proposal {
     pub status: ProposalStatus,
     pub settled_by: Option<String>,
     pub settled_seq: Option<u64>,
-    /// Who has signed it, in order, if an approval rule bound it then.
+    /// The signatures that counted when it was last signed, in order, if an approval rule bound it then.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub signers: Vec<PrincipalRef>,
+    pub signatures: Vec<Signature>,
+}
+
+/// Who signed toward a quorum, and with which key.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Signature {
+    pub by: PrincipalRef,
+    pub key_id: KeyId,
 }
 
 /// The policy in force for the org, or for one member.
@@ -192,17 +199,6 @@ pub struct Halt {
 
 /// The key of the one row that `Halt` can have.
 pub const KILL_SWITCH: &str = "kill_switch";
-
-impl Proposal {
-    /// Its signers, were this one to sign too.
-    pub fn signers_with(&self, signer: &PrincipalRef) -> Vec<PrincipalRef> {
-        let mut signers = self.signers.clone();
-        if !signers.contains(signer) {
-            signers.push(signer.clone());
-        }
-        signers
-    }
-}
 
 impl PolicyInForce {
     /// The key of a member's policy, or of the org's.

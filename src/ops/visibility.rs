@@ -154,10 +154,11 @@ pub fn sees_proposal(cx: &Cx, viewer: &Viewer, proposal: &Proposal) -> Result<bo
     };
     let subject = proposal.terms.subject().principal_ref;
     let is_for_them = subject.as_ref() == Some(&principal.principal_ref);
-    if is_for_them || proposal.signers.contains(&principal.principal_ref) {
+    let mut signatures = proposal.signatures.iter();
+    if is_for_them || signatures.any(|signature| signature.by == principal.principal_ref) {
         return Ok(true);
     }
-    let quorums = Quorums::of(cx.tx, &proposal.terms, &proposal.signers)?;
+    let quorums = Quorums::now(cx.tx, proposal)?;
     Ok(quorums.include(&principal.principal_ref)
         || Approvers::of(cx.tx, &proposal.terms)?.include(principal))
 }

@@ -6,10 +6,11 @@ const SERVICE: &str =
     "[systems.service]\nmax_blast_radius = 'high'\nallow = ['*']\nautonomous = ['deploy']
     [systems.shell]\nmax_blast_radius = 'high'\nallow = ['*']
     [systems.message]\nmax_blast_radius = 'high'\nallow = ['*']\n";
-const TWO_FOR_PROD: &str = "[[approvals]]\nactions = ['service.deploy']\ndestinations = ['prod/**']
+pub const TWO_FOR_PROD: &str =
+    "[[approvals]]\nactions = ['service.deploy']\ndestinations = ['prod/**']
     by = 'release'\nquorum = 2\nnot_requester = true\n";
 const GUARDED: &str = "[[approvals]]\nchanges = ['policy', 'principals']\nby = 'release'\nquorum = 2\nnot_requester = true\n";
-const DEPLOY: &str = "action begin --action service.deploy --destination prod/web";
+pub const DEPLOY: &str = "action begin --action service.deploy --destination prod/web";
 const NAMED: &str = "--level scoped --action service.deploy";
 const MISMATCH: &str = "DELEGATION_PRINCIPAL_MISMATCH";
 
@@ -41,7 +42,7 @@ impl Team {
         format!("{SERVICE}[groups]\nrelease = {}\n{rules}", json!(refs))
     }
 
-    fn under(rules: &str) -> Self {
+    pub fn under(rules: &str) -> Self {
         let team = Self::new();
         team.admin.apply(&team.policy(rules), "");
         team
@@ -67,7 +68,7 @@ impl World {
     }
 
     #[track_caller]
-    fn asks(&self, line: &str) -> String {
+    pub fn asks(&self, line: &str) -> String {
         self.exits(line, 75)["proposal_id"].text()
     }
 
@@ -284,6 +285,82 @@ fn a_lone_admin_cannot_lift_a_guarded_policy_or_enrol_a_friend() {
     team.sign(&id);
     assert!(!team.admin.ok("policy show").contains("approvals"));
     team.admin.ok("audit verify");
+}
+
+/// Gives a principal a new key in place of the one that they sign with.
+fn replace_key(team: &Team, who: &World) -> World {
+    team.admin
+        .with("DELEGATION_HOME", who.path("renewed"))
+        .ok("init --no-passphrase");
+    let (new, keys) = (who.path("renewed/key"), who.json("principal key list"));
+    who.ok(&format!(
+        "principal key add --public-key {new}.pub --approve"
+    ));
+    let renewed = who.with("DELEGATION_KEY", new);
+    renewed.ok(&format!(
+        "principal key remove {}",
+        keys["keys"][0]["key_id"].text()
+    ));
+    renewed
+}
+
+#[test]
+fn a_signature_stops_counting_when_its_key_is_removed() {
+    let team = Team::under(TWO_FOR_PROD);
+    let [waits, approved] = ["", ""].map(|flags| team.admin.mint(flags));
+    let id = waits.asks(DEPLOY);
+    team.second.sign(&id);
+    let unused = approved.asks(DEPLOY);
+    team.sign(&unused);
+    let mint = team
+        .admin
+        .exits(&format!("grant mint {NAMED} --destination 'prod/*'"), 75);
+    team.sign(&mint["proposal_id"].text());
+    let named = team.admin.with("DELEGATION_BEARER", mint["bearer"].text());
+    let before = team.admin.log().len();
+    let uses = [&named, &approved].map(|agent| agent.json(DEPLOY));
+    team.sign(&approved.asks(DEPLOY));
+
+    let second = replace_key(&team, &team.second);
+    for agent in [&approved, &named] {
+        agent.asks(DEPLOY);
+    }
+    assert_eq!(team.third.sign(&id)["status"], "waiting_approval");
+    let log = team.admin.log();
+    assert_eq!(second.sign(&id)["status"], "approved");
+    assert_eq!(waits.decides(DEPLOY), "approved");
+    team.admin.ok("audit verify");
+
+    let mut approved_alone = log.clone();
+    approved_alone.last_mut().unwrap()["type"] = json!("proposal.approved");
+    let mut used_later = log.clone();
+    let mut again = log[before].clone();
+    assert_eq!(again["intent_id"], uses[0]["intent_id"]);
+    again["intent_id"] = json!(again["intent_id"].text() + "0");
+    (again["seq"], again["at"]) = (json!(log.len() + 1), log.last().unwrap()["at"].clone());
+    used_later.push(again);
+    for (forged, said) in [
+        (approved_alone, "short of its quorum"),
+        (used_later, "without 2 of release"),
+    ] {
+        let cause = team
+            .admin
+            .refused(&relink(&team.admin, &forged), "verification_failed");
+        assert!(cause.contains(said), "{cause}");
+    }
+}
+
+#[test]
+fn a_change_starts_again_when_its_requesters_key_is_removed() {
+    let team = Team::under(GUARDED);
+    let id = team.admin.json("policy delete")["proposal_id"].text();
+    team.second.sign(&id);
+    let admin = replace_key(&team, &team.admin);
+    team.third
+        .refused(&format!("proposal approve {id}"), MISMATCH);
+    assert_eq!(admin.sign(&id)["status"], "waiting_approval");
+    team.sign(&id);
+    admin.ok("audit verify");
 }
 
 #[test]

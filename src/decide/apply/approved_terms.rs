@@ -156,7 +156,7 @@ pub fn give_effect(
             let origin = Origin {
                 proposal_id: Some(proposal_id),
                 token_id,
-                signers: proposal.signers.clone(),
+                signatures: proposal.signatures.clone(),
             };
             issue_grant(state, mint.grant_id, mint.grant, origin, at)
         }

@@ -3,8 +3,8 @@
 use crate::{
     decide::admit::MAX_TTL_SECONDS,
     model::{
-        Change, Consent, Credential, Digest, Grant, GrantId, GrantTerms, Lease, PrincipalRef,
-        Proposal, ProposalId, ProposalStatus, Result, Revocable, Time, Token, TokenId, Usd,
+        Change, Consent, Credential, Digest, Grant, GrantId, GrantTerms, Lease, Proposal,
+        ProposalId, ProposalStatus, Result, Revocable, Signature, Time, Token, TokenId, Usd,
     },
 };
 
@@ -16,7 +16,7 @@ pub struct Origin {
     /// The token that approved it in place of a key.
     pub token_id: Option<TokenId>,
     /// Its quorum, if it took one.
-    pub signers: Vec<PrincipalRef>,
+    pub signatures: Vec<Signature>,
 }
 
 /// Creates a grant and starts its clock. It outlives neither its consent, its token nor its parent.
@@ -45,7 +45,7 @@ pub fn issue_grant(
         terms,
         proposal_id: origin.proposal_id,
         token_id: origin.token_id,
-        signers: origin.signers,
+        signatures: origin.signatures,
         issued_at: at,
         expires_at,
         action_count: 0,

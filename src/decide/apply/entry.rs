@@ -5,13 +5,18 @@ use super::{
     changes::{Origin, add_bearer, issue_grant, revoke, settle_proposal},
 };
 use crate::{
-    decide::{limits, policy::narrowing_of, quorum::Quorums, runs},
+    decide::{
+        keys, limits,
+        policy::narrowing_of,
+        quorum::{self, Quorums},
+        runs,
+    },
     model::{
         Agent, Allowance, Attribution, Cause, Change, Consent, DailySpend, Decided, Digest, Entry,
         Error, Event, Grant, GrantId, Halt, IdempotencyKey, InRun, Intent, IntentId, KILL_SWITCH,
-        LatestProposal, Narrowing, Outcome, PrincipalRef, Proposal, ProposalId, ProposalRef,
-        ProposalStatus, Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Spend, SpentToken,
-        Terms, Time, Token, Usd,
+        LatestProposal, Narrowing, Outcome, PrincipalRef, Proof, Proposal, ProposalId, ProposalRef,
+        ProposalStatus, Result, Rule, Run, RunChange, RunId, RunState, RunTerms, Signature, Spend,
+        SpentToken, Terms, Time, Token, Usd,
     },
 };
 use std::collections::BTreeSet;
@@ -34,13 +39,13 @@ pub fn apply(state: &mut impl Change, entry: &Entry) -> Result<()> {
         Event::Approved { about, by, proof } => {
             let id = &about.proposal_id;
             if Quorums::with(state, &*state.need(id)?, by)?.bind() {
-                add_signer(state, id, by)?;
+                add_signature(state, id, by, proof)?;
             }
             settle_proposal(state, id, ProposalStatus::Approved, Some(by), seq)?;
             let proposal = state.need::<Proposal>(id)?;
             give_effect(state, &proposal, by, proof, entry)
         }
-        Event::Signed { about, by, .. } => add_signer(state, &about.proposal_id, by),
+        Event::Signed { about, by, proof } => add_signature(state, &about.proposal_id, by, proof),
         Event::Rejected { about, by, .. } => {
             let id = &about.proposal_id;
             settle_proposal(state, id, ProposalStatus::Rejected, Some(&by.by), seq)
@@ -147,13 +152,29 @@ fn file_proposal(
         status: ProposalStatus::Waiting,
         settled_by: None,
         settled_seq: None,
-        signers: Vec::new(),
+        signatures: Vec::new(),
     })
 }
 
-fn add_signer(state: &mut impl Change, id: &ProposalId, signer: &PrincipalRef) -> Result<()> {
+/// Those that no longer count are dropped, so that an approved proposal names exactly who approved it.
+fn add_signature(
+    state: &mut impl Change,
+    id: &ProposalId,
+    by: &PrincipalRef,
+    proof: &Proof,
+) -> Result<()> {
+    let Some(key_id) = keys::key_of(proof) else {
+        return Err(Error::damaged(format_args!("no key signed for {id}")));
+    };
+    let mut signatures = quorum::counted_signatures(state, &*state.need(id)?)?;
+    if !signatures.iter().any(|earlier| earlier.by == *by) {
+        signatures.push(Signature {
+            by: by.clone(),
+            key_id,
+        });
+    }
     state.update(id, |proposal: &mut Proposal| {
-        proposal.signers = proposal.signers_with(signer);
+        proposal.signatures = signatures;
     })
 }
 

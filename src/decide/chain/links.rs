@@ -5,10 +5,10 @@ use super::{
     pins::{Stage, check_allowlists, inherit},
 };
 use crate::{
-    decide::runs::check_lease,
+    decide::{keys, runs::check_lease},
     model::{
-        Code, Error, Grant, GrantId, InRun, Lease, ProposalId, Result, Revocable, Run, RunId,
-        State, Status, TaskRefs, Time, Token, text,
+        Code, Error, Grant, GrantId, InRun, Lease, PrincipalRef, ProposalId, Result, Revocable,
+        Run, RunId, State, Status, TaskRefs, Time, Token, text,
     },
 };
 use std::rc::Rc;
@@ -23,6 +23,8 @@ pub struct Chain {
     pub parties: Parties,
     /// The token that minted the grant, if a key did not.
     pub token: Option<Rc<Token>>,
+    /// Those of the grant's quorum whose signatures still count.
+    pub signers: Vec<PrincipalRef>,
     pub parent: Option<Rc<Chain>>,
     /// The runs that it works in, innermost first, each with the generation that it is bound to.
     pub runs: Vec<(Rc<Run>, u64)>,
@@ -67,10 +69,12 @@ impl Chain {
             Some(parent_id) => Some(Rc::new(Self::load_links(state, parent_id, depth + 1)?)),
             None => None,
         };
+        let signatures = keys::still_good(state, &grant.signatures)?;
         Ok(Self {
             grant,
             parties,
             token,
+            signers: signatures.into_iter().map(|it| it.by).collect(),
             parent,
             runs: Vec::new(),
             is_lease_bearer: false,

@@ -91,7 +91,7 @@ impl<'a> Bound<'a> {
     pub fn is_met_by_grant(&self, chain: &'a Chain, act: &Act, class: Class) -> bool {
         chain.links().any(|link| {
             level::names(&link.grant.terms, &act.action, class)
-                && self.is_met_by(&link.grant.signers, &link.grant.principal_ref)
+                && self.is_met_by(&link.signers, &link.grant.principal_ref)
         })
     }
 }

@@ -7,4 +7,6 @@ mod tally;
 
 pub use binding::binding_act;
 pub use meetable::{check_form, check_meetable, check_removal, notices};
-pub use tally::{Quorum, Quorums, rules_binding, why_not_counted};
+pub use tally::{
+    Quorum, Quorums, counted_signatures, rules_binding, signers, signers_with, why_not_counted,
+};

@@ -2,10 +2,11 @@
 
 use super::binding::{self, Bound, binding_act};
 use crate::{
-    decide::{chain::Chain, policy::Policies},
+    decide::{chain::Chain, keys, policy::Policies},
     model::{
         ActKind, Class, Code, Error, Governed, GrantId, GrantTerms, GroupName, Policy, Principal,
-        PrincipalRef, Proposal, ProposalId, RequestRecord, Result, Role, State, Terms, text,
+        PrincipalRef, Proposal, ProposalId, RequestRecord, Result, Role, Signature, State, Terms,
+        text,
     },
 };
 use serde::{Deserialize, Serialize};
@@ -87,15 +88,24 @@ impl Quorums {
         })
     }
 
+    /// How they stand with the signatures that count now.
+    pub fn now(state: &impl State, proposal: &Proposal) -> Result<Self> {
+        Self::of(state, &proposal.terms, &signers(state, proposal)?)
+    }
+
     /// How they would stand with one more signature.
     pub fn with(state: &impl State, proposal: &Proposal, signer: &PrincipalRef) -> Result<Self> {
-        Self::of(state, &proposal.terms, &proposal.signers_with(signer))
+        Self::of(
+            state,
+            &proposal.terms,
+            &signers_with(state, proposal, signer)?,
+        )
     }
 
     /// Whether an approval that was given earlier still has its quorums. One from before a rule has not.
     pub fn still_hold(state: &impl State, proposal_id: &ProposalId) -> Result<bool> {
         let proposal = state.need::<Proposal>(proposal_id)?;
-        Ok(Self::of(state, &proposal.terms, &proposal.signers)?.are_met())
+        Ok(Self::now(state, &proposal)?.are_met())
     }
 
     /// Whether any rule binds the proposal.
@@ -140,6 +150,38 @@ impl Quorums {
         }
         Ok(())
     }
+}
+
+/// A proposal's signatures that count now, in order.
+pub fn counted_signatures(state: &impl State, proposal: &Proposal) -> Result<Vec<Signature>> {
+    let good = keys::still_good(state, &proposal.signatures)?;
+    // A change's first signer is its requester. If the next took that place, the requester could sign again and be counted.
+    let first_key = |signatures: &[Signature]| signatures.first().map(|it| it.key_id.clone());
+    if Quorums::take_an_admin_first(&proposal.terms)
+        && first_key(&good) != first_key(&proposal.signatures)
+    {
+        return Ok(Vec::new());
+    }
+    Ok(good)
+}
+
+/// Who made those signatures.
+pub fn signers(state: &impl State, proposal: &Proposal) -> Result<Vec<PrincipalRef>> {
+    let counted = counted_signatures(state, proposal)?;
+    Ok(counted.into_iter().map(|signature| signature.by).collect())
+}
+
+/// The same, were this principal to sign too.
+pub fn signers_with(
+    state: &impl State,
+    proposal: &Proposal,
+    signer: &PrincipalRef,
+) -> Result<Vec<PrincipalRef>> {
+    let mut signers = signers(state, proposal)?;
+    if !signers.contains(signer) {
+        signers.push(signer.clone());
+    }
+    Ok(signers)
 }
 
 /// The rules of a policy that bind some terms, in words.

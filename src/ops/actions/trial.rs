@@ -79,6 +79,7 @@ impl Trial {
                 principal: row(principal)?,
             },
             token: None,
+            signers: Vec::new(),
             parent: None,
             runs: Vec::new(),
             is_lease_bearer: false,

@@ -2,10 +2,10 @@
 
 use super::story::{Ending, Given, Happening, Signer, Step, Story};
 use crate::{
-    decide::{chain::Chain, quorum},
+    decide::{chain::Chain, keys, quorum},
     model::{
         Decided, Disposition, Entry, Event, Grant, Intent, Outcome, PrincipalRef, Proof, Proposal,
-        ProposalId, ProposalStatus, Result, State, Tag, Terms, Time,
+        ProposalId, ProposalStatus, Result, Signature, State, Tag, Terms, Time,
     },
     ops::{context::Cx, proposals::Rejection},
 };
@@ -303,7 +303,7 @@ fn signer(by: PrincipalRef, seq: u64, at: Time, proof: Proof) -> Signer {
 
 /// The approval rules that bound a proposal when the entry `approved_in` approved it.
 fn quorums_met(cx: &Cx, proposal: &Proposal, approved_in: u64) -> Result<Vec<String>> {
-    if !proposal.signers.is_empty()
+    if !proposal.signatures.is_empty()
         && let Some(applied) = cx.tx.last_policy_change(None, approved_in - 1)?
         && let Terms::PolicyChange {
             policy: Some(policy),
@@ -319,9 +319,11 @@ fn quorums_met(cx: &Cx, proposal: &Proposal, approved_in: u64) -> Result<Vec<Str
 fn earlier_signers(cx: &Cx, proposal: &Proposal, approved_in: u64) -> Result<Vec<Signer>> {
     let id = &proposal.proposal_id;
     let mut signers = Vec::new();
-    for who in &proposal.signers {
+    for Signature { by: who, key_id } in &proposal.signatures {
         let pick = |entry: Entry| match entry.event {
-            Event::Signed { about, by, proof } if about.proposal_id == *id && by == *who => {
+            Event::Signed { about, by, proof }
+                if about.proposal_id == *id && keys::key_of(&proof).as_ref() == Some(key_id) =>
+            {
                 Some(signer(by, entry.seq, entry.at, proof))
             }
             _ => None,

@@ -6,7 +6,7 @@ use crate::{
         approval::{self, Approvers},
         held_back::HeldBack,
         policy::{Policies, lifted_by},
-        quorum::{Quorum, Quorums},
+        quorum::{self, Quorum, Quorums},
         rule_draft,
     },
     ledger::Selection,
@@ -88,11 +88,14 @@ impl ProposalView {
 
     pub(super) fn of(cx: &Cx, proposal: &Proposal) -> Result<Self> {
         let terms = &proposal.terms;
-        let quorums = match proposal.status {
-            ProposalStatus::Waiting => Quorums::of(cx.tx, terms, &proposal.signers)?,
-            _ => Quorums::default(),
+        let (quorums, signers) = if proposal.status == ProposalStatus::Waiting {
+            let signers = quorum::signers(cx.tx, proposal)?;
+            (Quorums::of(cx.tx, terms, &signers)?, signers)
+        } else {
+            let signers = proposal.signatures.iter().map(|it| it.by.clone());
+            (Quorums::default(), signers.collect())
         };
-        let approvers = awaited(cx, proposal, &quorums)?;
+        let approvers = awaited(cx, terms, &signers, &quorums)?;
         let is_waiting_action =
             proposal.status == ProposalStatus::Waiting && matches!(terms, Terms::Action { .. });
         let (rule, no_rule) = match is_waiting_action.then(|| rule_draft::draft(cx.tx, proposal)) {
@@ -111,7 +114,7 @@ impl ProposalView {
             blocked: why_blocked(cx, proposal, &approvers, &quorums),
             approvers,
             quorums: quorums.each,
-            signers: proposal.signers.clone(),
+            signers,
             settled_by: proposal.settled_by.clone(),
             rejection: Rejection::of(cx, proposal)?,
             confirmation: terms.phrase()?,
@@ -130,8 +133,12 @@ impl ProposalView {
     }
 }
 
-fn awaited(cx: &Cx, proposal: &Proposal, quorums: &Quorums) -> Result<Approvers> {
-    let Proposal { terms, signers, .. } = proposal;
+fn awaited(
+    cx: &Cx,
+    terms: &Terms,
+    signers: &[PrincipalRef],
+    quorums: &Quorums,
+) -> Result<Approvers> {
     if !quorums.bind() || (Quorums::take_an_admin_first(terms) && signers.is_empty()) {
         return Approvers::of(cx.tx, terms);
     }
