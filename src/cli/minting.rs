@@ -135,7 +135,9 @@ impl Minting {
         let is_elevated = mint.level.is_some_and(Level::is_elevated);
         for asset in &mint.assets {
             if is_elevated && let Some(origin) = paths::origin(Path::new(&**asset)) {
-                mint.origins.insert(asset.clone(), origin);
+                mint.origins
+                    .get_or_insert_default()
+                    .insert(asset.clone(), origin);
             }
         }
         Ok(mint)

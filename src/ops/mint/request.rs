@@ -35,9 +35,8 @@ pub struct Mint {
     pub assets: Vec<AbsolutePath>,
     /// For an asset in a repository: its remote, `#`, and its path in the checkout.
     #[arg(skip)]
-    #[serde(default)]
-    pub origins: BTreeMap<AbsolutePath, String>,
-    /// The caller's HOME, for which `~` in an exclusion will always stand; the server's if left out.
+    pub origins: Option<BTreeMap<AbsolutePath, String>>,
+    /// The caller's HOME, for which `~` in an exclusion will always stand; the server's if this and `origins` are left out.
     #[arg(skip)]
     pub home: Option<AbsolutePath>,
     /// The digest of a secret. Whoever presents that with a request vouches for which of its acts can be undone.

@@ -33,7 +33,13 @@ pub fn fill_in(
     // Only an elevated grant names actions and destinations, so only that inherits them.
     let above_if_elevated = above.filter(|_| level.is_elevated());
 
-    let mut origins = mint.origins;
+    // A caller that sends origins speaks for its own machine, so this one's home is not filled in for it. The client of
+    // the first release is such a caller, and cannot read terms that have a home.
+    let home = match mint.origins {
+        Some(_) => mint.home,
+        None => mint.home.or_else(host::paths::caller_home),
+    };
+    let mut origins = mint.origins.unwrap_or_default();
     origins.retain(|asset, _| mint.assets.contains(asset));
     // Exclusions only ever accumulate.
     let mut exclusions = above
@@ -59,7 +65,7 @@ pub fn fill_in(
         refs: given_or_inherited(mint.refs, above.map(|above| &above.refs)),
         no_force: mint.no_force || above.is_some_and(|above| above.no_force),
         exclusions,
-        home: mint.home.or_else(host::paths::caller_home),
+        home,
         // An agent makes a sub-grant, and must not name a supervisor of its own.
         supervisor_sha256: mint.supervisor_sha256.filter(|_| parent.is_none()),
         confinement: confinement::asked_or_inherited(mint.confinement, above),
