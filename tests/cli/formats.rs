@@ -1,32 +1,23 @@
-//! What a release wrote opens whole in this version. The files under `tests/formats` are never written again.
+//! What a release wrote opens whole in this version. A released format's files under `tests/formats` are never written again.
 
 use crate::world::*;
 use std::{collections::BTreeSet, fs};
 
-/// Each released format's folder, and the checkpoint at the end of its log.
-const RELEASED: [(&str, &str); 1] = [(
-    "1",
-    "82:86d483f9fde641b55ba3adb244d51cbc4efb540e84c8dd11d51e529c6b069d15",
-)];
-
-/// The events and intents that no released format has yet.
-const UNRELEASED: [&str; 11] = [
-    "key_add",
-    "key_remove",
-    "passkey_add",
-    "proposal.signed",
-    "project_file",
-    "policy.narrowed",
-    "run.refused",
-    "texts.erased",
-    "principal_rename",
-    "rule.revoked",
-    "standing_rule",
+/// Each format's folder, and the checkpoint at the end of its log.
+const FORMATS: [(&str, &str); 2] = [
+    (
+        "1",
+        "82:86d483f9fde641b55ba3adb244d51cbc4efb540e84c8dd11d51e529c6b069d15",
+    ),
+    (
+        "2",
+        "135:e86d4f29b13396bf6a630d0bca55e3f72979394a17841c205bcc446bb981bb30",
+    ),
 ];
 
 #[test]
 fn every_released_ledger_export_and_policy_opens_whole() {
-    for (format, checkpoint) in RELEASED {
+    for (format, checkpoint) in FORMATS {
         let (world, folder) = (World::empty(), format!("{PROJECT}/tests/formats/{format}"));
         assert_eq!(
             world.json(&format!("audit verify --file '{folder}/log.jsonl'"))["head"],
@@ -74,13 +65,11 @@ fn every_released_ledger_export_and_policy_opens_whole() {
 }
 
 #[test]
-fn they_hold_every_kind_of_event_and_proposal() {
-    let logs = RELEASED
-        .map(|(format, _)| {
-            fs::read_to_string(format!("{PROJECT}/tests/formats/{format}/log.jsonl")).unwrap()
-        })
-        .concat();
-    let entries: Vec<Value> = logs
+fn the_newest_holds_every_kind_of_event_and_proposal() {
+    let [.., (newest, _)] = FORMATS;
+    assert_eq!(World::registered().log()[0]["format"].to_string(), newest);
+    let log = fs::read_to_string(format!("{PROJECT}/tests/formats/{newest}/log.jsonl")).unwrap();
+    let entries: Vec<Value> = log
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
@@ -100,9 +89,12 @@ fn they_hold_every_kind_of_event_and_proposal() {
             "verification_failed",
         );
         let known = cause.split('`').skip(3).step_by(2);
-        assert_eq!(
-            held,
-            known.filter(|word| !UNRELEASED.contains(word)).collect()
+        assert_eq!(held, known.collect());
+    }
+    for proof in ["signature", "passkey", "minted_with", "minted_for"] {
+        assert!(
+            entries.iter().any(|entry| entry[proof].is_string()),
+            "{proof}"
         );
     }
 }
