@@ -116,6 +116,7 @@ fn run(Cli { command, globals }: Cli) -> u8 {
         Ok(mut invocation) => {
             if !command.cannot_wait() {
                 crate::supervise::guard::finish_abandoned(&invocation.client.home);
+                crate::supervise::RunFolder::remove_abandoned(&invocation.client.home);
             }
             command.run(&mut invocation, Cli::command)
         }

@@ -76,7 +76,8 @@ impl LeaseFile {
             {
                 abandoned.push(Abandoned {
                     grant_id,
-                    folders: [temporary, folder],
+                    temporary,
+                    folder,
                 });
             }
         }
@@ -123,15 +124,15 @@ impl LeaseFile {
 /// What a supervisor that was killed has left behind.
 pub struct Abandoned {
     pub grant_id: GrantId,
-    folders: [PathBuf; 2],
+    /// The run's temporary folder.
+    pub temporary: PathBuf,
+    folder: PathBuf,
 }
 
 impl Abandoned {
-    /// Removes its folders. One that cannot be removed does no harm.
+    /// Removes the note of it, with its dead bearer. One that cannot be removed does no harm.
     pub fn remove(self) {
-        for folder in self.folders {
-            let _ = fs::remove_dir_all(folder);
-        }
+        let _ = fs::remove_dir_all(self.folder);
     }
 }
 

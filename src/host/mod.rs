@@ -6,6 +6,7 @@ pub mod desktop;
 mod environment;
 mod git;
 pub mod harness;
+mod held_folder;
 pub mod home;
 pub mod keys;
 pub mod lease_file;
@@ -23,6 +24,7 @@ mod writing;
 
 pub use environment::{fresh, keep_memory_private, now, random, variable};
 pub use git::Git;
+pub use held_folder::HeldFolder;
 pub use mutex::lock;
 pub use reading::{is_present, read_text};
 pub use writing::{

@@ -22,6 +22,7 @@ mod supervisor;
 pub mod wrap;
 
 pub use child::Ended;
+pub use console::stand_by;
 pub use lease::{LeaseKeeper, acquire};
 pub use run_folder::RunFolder;
 pub use supervisor::{Finished, Job, Supervisor};

@@ -1,25 +1,24 @@
-//! A run's own temporary folder, which is removed when the run ends.
+//! A run's own temporary folder, which is removed when the run ends, or by a later command if its supervisor is killed.
 
-use crate::model::{AbsolutePath, Code, Explain, Result};
+use crate::{
+    host::{HeldFolder, home::Home, lease_file::LeaseFile},
+    model::{AbsolutePath, Code, Explain, Result},
+};
 use anyhow::Context;
 use std::{
     fs,
-    os::unix::{
-        fs::{PermissionsExt, symlink},
-        net::UnixListener,
-    },
+    os::unix::{fs::symlink, net::UnixListener},
     path::{Path, PathBuf},
 };
-use tempfile::TempDir;
 
 /// How the name of each run's folder starts.
-pub const PREFIX: &str = "delegation-";
+pub const PREFIX: &str = "delegation-run.";
 /// A socket's whole path has to fit in about a hundred bytes.
 const MAX_PARENT_BYTES: usize = 70;
 
 /// The folder. It holds the supervisor's socket, the scratch folder, a way to this program, and the harness's hook.
 pub struct RunFolder {
-    folder: TempDir,
+    folder: HeldFolder,
     /// The socket, which is open before the command starts.
     pub listener: UnixListener,
 }
@@ -41,11 +40,7 @@ impl RunFolder {
     }
 
     fn make(parent: &Path) -> anyhow::Result<Self> {
-        let private = fs::Permissions::from_mode(0o700);
-        let folder = tempfile::Builder::new()
-            .prefix(PREFIX)
-            .permissions(private)
-            .tempdir_in(parent.canonicalize()?)?;
+        let folder = HeldFolder::new(&parent.canonicalize()?, PREFIX)?;
         let listener = UnixListener::bind(folder.path().join("socket")).context("cannot listen")?;
         let made = Self { folder, listener };
         for part in [made.scratch(), made.programs(), made.hook()] {
@@ -56,6 +51,17 @@ impl RunFolder {
             made.program(),
         )?;
         Ok(made)
+    }
+
+    /// Removes the folders of this ledger's killed runs, wherever those were made.
+    pub fn remove_abandoned(home: &Home) {
+        for abandoned in LeaseFile::abandoned(home) {
+            if abandoned.temporary.exists()
+                && let Some(parent) = abandoned.temporary.parent()
+            {
+                HeldFolder::remove_abandoned(parent, PREFIX);
+            }
+        }
     }
 
     /// The folder itself.

@@ -18,7 +18,7 @@ pub fn project() -> World {
 
 impl World {
     /// The flags that give an agent its own branches, with their phrase.
-    fn own_branches(&self, more: &str) -> String {
+    pub fn own_branches(&self, more: &str) -> String {
         let flags = format!("--ref 'refs/heads/agent/*' --no-force {more}");
         let phrase = self.ok(&format!("start -q --dry-run {flags} -- sh"));
         format!("-q {flags} --confirm '{phrase}'")
@@ -30,7 +30,7 @@ impl World {
         ))
     }
 
-    fn remote_hook(&self, script: &str) {
+    pub fn remote_hook(&self, script: &str) {
         let hook = self.write(
             "remote.git/hooks/pre-receive",
             format!("#!/bin/sh\n{script}\n"),
@@ -51,7 +51,7 @@ impl World {
         finish(child)
     }
 
-    fn begun_pushes(&self) -> Vec<Value> {
+    pub fn begun_pushes(&self) -> Vec<Value> {
         let mut decisions = self.entries("koder.admin.action");
         decisions.retain(|entry| entry["action"] == "git.push" && entry["intent_id"].is_string());
         decisions

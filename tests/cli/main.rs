@@ -24,6 +24,12 @@ mod declared;
 mod exclusions;
 #[cfg(target_os = "linux")]
 mod faults;
+#[cfg(target_os = "linux")]
+mod faults_in_ledger;
+#[cfg(target_os = "linux")]
+mod faults_in_pushes;
+#[cfg(target_os = "linux")]
+mod faults_in_runs;
 mod field;
 mod formats;
 mod gate;
@@ -34,6 +40,8 @@ mod guarded_files;
 mod halt;
 mod history;
 mod hooks;
+#[cfg(target_os = "linux")]
+mod injection;
 mod issuer;
 mod keys;
 mod ledger;

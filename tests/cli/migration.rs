@@ -4,7 +4,7 @@ use crate::world::*;
 use rusqlite::Connection;
 use std::{fs, os::unix::fs::PermissionsExt};
 
-const LEDGER: &str = "home/default/ledger.db";
+pub const LEDGER: &str = "home/default/ledger.db";
 const COPY: &str = "home/default/ledger.format1.db";
 const SECOND_COPY: &str = "home/default/ledger.format1.2.db";
 const OPEN: &str = "audit checkpoint";
@@ -13,7 +13,7 @@ fn released(name: &str) -> Vec<u8> {
     fs::read(format!("{PROJECT}/tests/formats/1/{name}")).unwrap()
 }
 
-fn old_world() -> World {
+pub fn old_world() -> World {
     let world = World::empty();
     world.write(LEDGER, released("ledger.db"));
     world
@@ -24,7 +24,7 @@ fn open(world: &World, name: &str) -> Connection {
     Connection::open(world.path(name)).unwrap()
 }
 
-fn format_of(file: &Connection) -> u32 {
+pub fn format_of(file: &Connection) -> u32 {
     file.pragma_query_value(None, "user_version", |row| row.get(0))
         .unwrap()
 }
@@ -46,7 +46,7 @@ fn contents(file: &Connection) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_is_the_released_ledger(world: &World, name: &str) {
+pub fn assert_is_the_released_ledger(world: &World, name: &str) {
     let file = open(world, name);
     assert_eq!(format_of(&file), 1, "{name}");
     assert!(contents(&file) == contents(&old_world().sql()), "{name}");
@@ -54,7 +54,7 @@ fn assert_is_the_released_ledger(world: &World, name: &str) {
 
 /// The ledger has moved with its old lines unchanged, and one whole copy lies beside it.
 #[track_caller]
-fn assert_migrated(world: &World) {
+pub fn assert_migrated(world: &World) {
     assert_eq!(format_of(&world.sql()), 2);
     let export = world.run("audit export").out;
     assert!(export.as_bytes().starts_with(&released("log.jsonl")));
@@ -177,58 +177,4 @@ fn twenty_processes_that_race_migrate_it_once() {
     }
     assert_migrated(&world);
     world.ok("audit verify");
-}
-
-/// Opens an old ledger once for each of these system calls that it makes, with `fault` injected at that call.
-/// The ledger must be left in one format or the other, and the next command must finish the work.
-#[cfg(target_os = "linux")]
-fn survives(fault: &str, calls: &str, stride: usize) {
-    let mut formats_left = std::collections::BTreeSet::new();
-    for nth in (1..).step_by(stride) {
-        let world = old_world();
-        let injection = format!("inject={calls}:{}", fault.replace("NTH", &nth.to_string()));
-        let trace = world.path("trace");
-        let mut strace = world.program("strace");
-        strace.args([
-            "-o",
-            &trace,
-            "-e",
-            &format!("trace={calls}"),
-            "-e",
-            &injection,
-        ]);
-        let ran = Ran::from(strace.args([BINARY, "audit", "export"]).output().unwrap());
-        let trace = fs::read_to_string(trace).unwrap();
-        if !trace.contains("INJECTED") && !trace.contains("SIGKILL") {
-            assert_eq!(ran.exit, 0, "{ran:?}");
-            break;
-        }
-        let format = format_of(&world.sql());
-        formats_left.insert(format);
-        if format == 1 {
-            assert_is_the_released_ledger(&world, LEDGER);
-            assert_ne!(ran.exit, 0, "{injection}");
-            world.ok("audit export");
-        }
-        assert_migrated(&world);
-    }
-    assert!(formats_left.contains(&1), "no fault came in time: {calls}");
-}
-
-#[test_with::executable(strace)]
-#[test]
-#[cfg(target_os = "linux")]
-fn a_kill_at_any_step_leaves_one_format_or_the_other() {
-    for calls in ["/^mkdir", "/^rename", "/^unlink", "/^f(data)?sync"] {
-        survives("signal=KILL:when=NTH", calls, 1);
-    }
-    survives("signal=KILL:when=NTH", "pwrite64", 5);
-}
-
-#[test_with::executable(strace)]
-#[test]
-#[cfg(target_os = "linux")]
-fn a_disk_that_fills_at_any_step_leaves_one_format_or_the_other() {
-    survives("error=ENOSPC:when=NTH+", "/^mkdir", 1);
-    survives("error=ENOSPC:when=NTH+", "pwrite64", 5);
 }

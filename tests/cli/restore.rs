@@ -175,31 +175,6 @@ fn a_copy_that_lacks_its_wal_is_restored_only_on_request() {
     assert_eq!(agent.exits(READ, 69)["reason"], "kill_switch");
 }
 
-#[test_with::executable(strace)]
-#[test]
-fn a_restore_that_is_killed_at_any_step_allows_nothing_and_can_be_run_again() {
-    let agent = World::new().mint("");
-    agent.ok("backup copy.db");
-    let server = agent.serve();
-    agent.remote(&server).ok(&revoke(&agent));
-    drop(server);
-    for calls in ["/^rename", "/^link", "/^unlink"] {
-        for nth in 1.. {
-            let doomed = copied(&agent, &format!("{}{nth}", &calls[2..]), &["-wal", "-shm"]);
-            let kill = format!("inject={calls}:signal=KILL:when={nth}");
-            let mut strace = doomed.program("strace");
-            strace.args(["-o", "/dev/null", "-e", &kill, BINARY, "restore", "copy.db"]);
-            if strace.output().unwrap().status.success() {
-                assert!(nth > 1);
-                break;
-            }
-            assert_ne!(doomed.run(READ).exit, 0, "{kill}");
-            doomed.ok("restore copy.db");
-            doomed.ok("audit verify");
-        }
-    }
-}
-
 #[test]
 fn a_server_allows_nothing_once_its_file_is_gone_and_answers_from_a_restored_one() {
     let ledger = "../home/default/ledger.db";

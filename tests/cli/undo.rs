@@ -9,12 +9,12 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-const REPOSITORY: &str =
+pub const REPOSITORY: &str =
     "git init -q -b main; echo one > a; echo two > b; printf '.env\n*.big\ndist\n' > .gitignore
     git add .; git commit -qm first";
-const STATE: &str = "git for-each-ref; git symbolic-ref HEAD; git status --porcelain; git stash list; git fsck --no-dangling";
+pub const STATE: &str = "git for-each-ref; git symbolic-ref HEAD; git status --porcelain; git stash list; git fsck --no-dangling";
 
-fn world(script: &str) -> World {
+pub fn world(script: &str) -> World {
     let world = World::new();
     world.write(
         "user/.gitconfig",
@@ -39,7 +39,7 @@ fn start(world: &World, script: &str) -> Ran {
 }
 
 /// The mode and the bytes of everything in the working directory, but for repositories' own folders.
-fn files(world: &World) -> BTreeMap<PathBuf, (u32, Vec<u8>)> {
+pub fn files(world: &World) -> BTreeMap<PathBuf, (u32, Vec<u8>)> {
     let entries = walkdir::WalkDir::new(&world.cwd)
         .into_iter()
         .map(Result::unwrap);

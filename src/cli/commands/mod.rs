@@ -147,6 +147,9 @@ pub enum Command {
         /// The supervisor's socket
         socket: PathBuf,
     },
+    /// Put the terminal back if a supervisor is killed; only `start` runs this
+    #[command(hide = true, after_help = example!("delegation standby"))]
+    Standby,
     /// Join git in a box to its supervisor; only that git runs this
     #[command(hide = true, after_help = example!("delegation git-remote SOCKET 0 origin URL"))]
     GitRemote(broker::helper::Helper),
@@ -206,7 +209,7 @@ impl Command {
 
     /// Whether it must not wait for the put-back that a killed run has left unfinished. The next other command does that.
     pub fn cannot_wait(&self) -> bool {
-        matches!(self, Self::Stop(_) | Self::Check(_))
+        matches!(self, Self::Stop(_) | Self::Check(_) | Self::Standby)
     }
 
     /// Runs it. `program` builds the definition of every command, which the reference is made from.
@@ -214,6 +217,7 @@ impl Command {
         match self {
             Self::Start(start) => start.run(invocation),
             Self::Monitor { socket } => supervise::monitor::run(&socket).map(|()| 0),
+            Self::Standby => supervise::stand_by().map(|()| 0),
             Self::GitRemote(helper) => helper
                 .run(invocation.client.presented_bearer()?)
                 .map(|()| 0),

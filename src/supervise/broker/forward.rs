@@ -8,6 +8,7 @@ use super::{
 use crate::{decide::permit::Permit, model::Outcome};
 use std::{fs, path::Path, process::Stdio};
 
+const TRACE: &str = "GIT_TRACE_PACKET";
 const MOVED: &str = "the remote has moved since this push began; fetch first";
 const UNKNOWN: &str = "result unknown: the connection was lost; fetch to see whether it arrived";
 const NOT_SENT: &str = "nothing was sent";
@@ -23,12 +24,11 @@ pub struct Forwarded {
 /// Pushes to the remote with the user's credentials.
 pub fn forward(push: &Push, _allowed: &Permit) -> Forwarded {
     let trace = push.quarantine.path().join("packets");
-    let (printed, complaints) = match run_git_push(push, &trace) {
-        Ok(Ran {
-            printed,
-            complaints,
-            ..
-        }) => (printed, complaints),
+    let ran = run_git_push(push, &trace);
+    let has_succeeded = ran.as_ref().is_ok_and(|ran| ran.status.success());
+    let is_trace_whole = !ran.as_ref().is_ok_and(could_not_write);
+    let (printed, complaints) = match ran {
+        Ok(ran) => (ran.printed, ran.complaints),
         Err(error) => (String::new(), format!("{error:#}")),
     };
 
@@ -36,8 +36,10 @@ pub fn forward(push: &Push, _allowed: &Permit) -> Forwarded {
     for update in &push.updates {
         let refusal = match status_of(update, &printed) {
             Some(status) => status.err(),
+            // Its lines were lost, as on a full disk.
+            None if has_succeeded => None,
             None => {
-                let is_unknown = may_have_been_sent(update, &trace);
+                let is_unknown = !is_trace_whole || may_have_been_sent(update, &trace);
                 is_any_unanswered = true;
                 is_any_unknown |= is_unknown;
                 Some(if is_unknown { UNKNOWN } else { NOT_SENT }.into())
@@ -104,8 +106,7 @@ fn run_git_push(push: &Push, trace: &Path) -> anyhow::Result<Ran> {
         command.arg(format!("{}:{name}", new.as_deref().unwrap_or_default()));
     }
     fs::write(trace, "")?;
-    push.git
-        .run(command.env("GIT_TRACE_PACKET", trace).stdin(Stdio::null()))
+    push.git.run(command.env(TRACE, trace).stdin(Stdio::null()))
 }
 
 /// What the remote answered for a ref, from a line of `git push --porcelain`. None if it gave no answer.
@@ -129,6 +130,14 @@ fn status_of(update: &Update, printed: &str) -> Option<Result<(), String>> {
             None => summary.into(),
         }))
     })
+}
+
+/// Git always says why it gives up, and says so if it cannot write its trace. Silence means that the disk took neither.
+fn could_not_write(ran: &Ran) -> bool {
+    let was_killed = ran.status.code().is_none();
+    (ran.complaints.is_empty() && !was_killed)
+        || ran.complaints.contains(TRACE)
+        || ran.complaints.contains("/packets'")
 }
 
 /// Git traces each packet as it writes it. A trace that cannot be read proves nothing.

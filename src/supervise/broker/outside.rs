@@ -136,10 +136,13 @@ impl Git<'_> {
         let (is_running, ended) = mpsc::channel::<()>();
         let is_over = self.is_over;
         let end_with_the_run = move || {
+            // Git is asked first, so that it removes its locks from a remote on this machine.
+            let mut signals = [Signal::TERM; 3].into_iter();
             while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
                 if is_over() {
-                    let _ = kill_process_group(pid, Signal::KILL);
-                    let _ = kill_process(pid, Signal::KILL);
+                    let signal = signals.next().unwrap_or(Signal::KILL);
+                    let _ = kill_process_group(pid, signal);
+                    let _ = kill_process(pid, signal);
                 }
             }
         };

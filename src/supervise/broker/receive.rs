@@ -5,7 +5,10 @@ use super::{
     packets,
     staging::{self, Staging},
 };
-use crate::model::{ObjectId, PushedRef, RefName};
+use crate::{
+    host::HeldFolder,
+    model::{ObjectId, PushedRef, RefName},
+};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -14,7 +17,6 @@ use std::{
     os::{fd::OwnedFd, unix::net::UnixStream},
     process::{Command, Stdio},
 };
-use tempfile::TempDir;
 
 const MAX_PACK_BYTES: u64 = 2 << 30;
 const OFFERS: &str = "report-status delete-refs side-band-64k quiet atomic ofs-delta push-options";
@@ -23,7 +25,7 @@ const OFFERS: &str = "report-status delete-refs side-band-64k quiet atomic ofs-d
 pub struct Push<'a> {
     /// The staging repository, with the quarantine.
     pub(super) git: Git<'a>,
-    pub(super) quarantine: TempDir,
+    pub(super) quarantine: HeldFolder,
     pub(super) updates: Vec<Update>,
     pub(super) is_atomic: bool,
     /// The values of `--push-option`.
@@ -71,10 +73,8 @@ impl<'a> Push<'a> {
             Vec::new()
         };
 
-        // Git removes a folder with such a name that a crash has left.
-        let quarantine = tempfile::Builder::new()
-            .prefix("tmp_objdir-incoming-")
-            .tempdir_in(staging.git.repository.join("objects"))?;
+        let objects = staging.git.repository.join("objects");
+        let quarantine = HeldFolder::new(&objects, "tmp_objdir-incoming-")?;
         fs::create_dir(quarantine.path().join("pack"))?;
         Ok(Some(Self {
             git: Git {

@@ -68,7 +68,21 @@ impl<'a> Staging<'a> {
     fn lock(&self) -> Result<File> {
         let file = File::open(self.git.repository.join(LOCK))?;
         file.lock()?;
+        self.remove_gits_locks();
         Ok(file)
+    }
+
+    /// Git changes refs and settings here only under our lock. So a lock of git's that is there now was left by a git
+    /// that was killed, and would fail every later fetch.
+    fn remove_gits_locks(&self) {
+        for folder in ["", "refs/held"] {
+            let entries = fs::read_dir(self.git.repository.join(folder));
+            for path in entries.into_iter().flatten().flatten().map(|it| it.path()) {
+                if path.extension().is_some_and(|end| end == "lock") {
+                    let _ = fs::remove_file(path);
+                }
+            }
+        }
     }
 
     /// Asks the remote for its refs.
@@ -129,6 +143,7 @@ impl<'a> Staging<'a> {
 
     /// Packs it, if it has grown untidy. Nothing depends on that succeeding.
     pub fn tidy(&self) {
+        let Ok(_lock) = self.lock() else { return };
         let _ = self
             .git
             .output(self.git.local().args(["gc", "--auto", "--quiet"]), b"");

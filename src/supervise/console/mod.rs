@@ -4,8 +4,10 @@ mod keyboard;
 mod questions;
 mod relay;
 mod screen;
+mod standby;
 mod tty;
 
 pub use questions::{Answer, Expects, Question, Questions};
 pub use relay::Relay;
+pub use standby::stand_by;
 pub use tty::Tty;

@@ -156,7 +156,9 @@ impl<'a> Relay<'a> {
 
     /// Passes on up to a buffer of what the command has written. Says whether there was any.
     fn pass_on_output(&mut self) -> bool {
-        let Some(tty) = &self.tty else { return false };
+        let Some(tty) = &mut self.tty else {
+            return false;
+        };
         let mut filled = 0;
         while let Some(room @ [_, ..]) = self.buffer.get_mut(filled..)
             && let Ok(count @ 1..) = read(&tty.master, room)
@@ -164,7 +166,9 @@ impl<'a> Relay<'a> {
             filled += count;
         }
         let output = self.buffer.get(..filled).unwrap_or_default();
-        self.screen.note(output);
+        if self.screen.note(output) {
+            tty.standby.note_screen(self.screen.reset());
+        }
         tty.show(output);
         filled > 0
     }
@@ -207,8 +211,10 @@ impl<'a> Relay<'a> {
 
     fn open_card(&mut self, id: u64, question: Question) {
         self.catch_up();
-        let Some(tty) = &self.tty else { return };
+        let Some(tty) = &mut self.tty else { return };
         let placement = self.screen.placement(tty.command_reads_lines());
+        tty.standby
+            .note_screen(self.screen.closing(placement, "") + &self.screen.reset());
         tty.show(self.screen.opening(placement, &question.card).as_bytes());
         if question.expects != Expects::Line {
             tty.show(screen::attention().as_bytes());
@@ -244,11 +250,12 @@ impl<'a> Relay<'a> {
     }
 
     fn close_card(&mut self, last_word: &str) {
-        let (Some(card), Some(tty)) = (self.card.take(), &self.tty) else {
+        let (Some(card), Some(tty)) = (self.card.take(), &mut self.tty) else {
             return;
         };
         self.keyboard.expect(None, Instant::now());
         tty.show(self.screen.closing(card.placement, last_word).as_bytes());
+        tty.standby.note_screen(self.screen.reset());
         if card.placement == Placement::Over {
             tty.copy_size(1);
             self.narrowed_until = Some(Instant::now() + REDRAW);

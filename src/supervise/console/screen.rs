@@ -19,7 +19,7 @@ pub struct Screen {
     follows_escape: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Modes {
     has_set_any: bool,
     is_on_other_screen: bool,
@@ -58,13 +58,15 @@ pub enum Placement {
 }
 
 impl Screen {
-    /// Notes a piece of the command's output. Plain text is passed over unread, which keeps the relay fast.
-    pub fn note(&mut self, output: &[u8]) {
+    /// Notes a piece of the command's output, and says whether it changed a mode. Plain text is passed over unread, which keeps the relay fast.
+    pub fn note(&mut self, output: &[u8]) -> bool {
+        let before = self.modes;
         let has_escape = output.contains(&ESCAPE);
         if has_escape || self.follows_escape {
             self.parser.advance(&mut self.modes, output);
         }
         self.follows_escape = has_escape;
+        self.modes != before
     }
 
     /// Where a card goes. `reads_lines` is false for a program that takes single keys.

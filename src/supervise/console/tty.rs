@@ -1,5 +1,6 @@
 //! The real terminal, and the pseudo-terminal that the command gets in its place.
 
+use super::standby::Standby;
 use anyhow::Context;
 use rustix::{
     event::{PollFd, PollFlags, poll},
@@ -23,6 +24,7 @@ pub struct Tty {
     slave: OwnedFd,
     /// The real terminal's own settings, while it is raw.
     saved: Option<Termios>,
+    pub(super) standby: Standby,
     /// Whether a person can answer here. Output alone may go to a terminal that nobody types on.
     pub is_attended: bool,
 }
@@ -57,6 +59,8 @@ impl Tty {
             master,
             slave,
             saved: None,
+            standby: Standby::start(real.try_clone_to_owned()?)
+                .context("cannot start the terminal's standby")?,
             is_attended,
         };
         tty.copy_size(0);
@@ -101,7 +105,9 @@ impl Tty {
         let is_behind =
             termios::tcgetpgrp(&self.real).is_ok_and(|front| front != rustix::process::getpgrp());
         if is_behind || !self.is_attended {
-            self.saved = None;
+            if self.saved.take().is_some() {
+                self.standby.note_settings(None);
+            }
             return;
         }
         let Some(own) = self
@@ -117,6 +123,7 @@ impl Tty {
         if !io::stdout().is_terminal() {
             raw.output_modes |= own.output_modes & OutputModes::OPOST;
         }
+        self.standby.note_settings(Some(&own));
         if termios::tcsetattr(&self.real, OptionalActions::Now, &raw).is_ok() {
             self.saved = Some(own);
         }
@@ -126,6 +133,7 @@ impl Tty {
     pub(super) fn give_back(&mut self) {
         if let Some(own) = self.saved.take() {
             let _ = termios::tcsetattr(&self.real, OptionalActions::Now, &own);
+            self.standby.note_settings(None);
         }
     }
 

@@ -32,6 +32,8 @@ const MAX_REPORT_BYTES: u64 = 256;
 /// A monitor that has been started.
 pub struct Monitor {
     child: Child,
+    /// With no box to end them, the processes of a monitor that is killed are handed to us.
+    orphans: Option<ProcessTree>,
     /// The command's processes, for any thread to act on.
     pub processes: Processes,
     /// In a box, the gate's doors, for the gate to take.
@@ -61,6 +63,7 @@ impl Monitor {
         listener: &UnixListener,
         launch: &Launch,
     ) -> anyhow::Result<Self> {
+        let orphans = launch.doors.is_none().then(ProcessTree::adopt);
         let mut child = command
             .spawn()
             .with_context(|| format!("cannot run {}", command.get_program().display()))?;
@@ -94,6 +97,7 @@ impl Monitor {
         let tree = ProcessTree::under(Pid::from_child(&child));
         Ok(Self {
             child,
+            orphans,
             doors: doors.context("the network gate has no doors")?,
             processes: Processes {
                 link,
@@ -111,6 +115,11 @@ impl Monitor {
         }
         let _ = self.child.kill();
         let signal = self.child.wait().ok().and_then(|status| status.signal());
+        if reported.is_none()
+            && let Some(orphans) = &self.orphans
+        {
+            orphans.kill();
+        }
         reported.unwrap_or_else(|| Ended::by_signal(signal.unwrap_or(signal_hook::consts::SIGKILL)))
     }
 }

@@ -38,6 +38,9 @@ pub fn run(socket: &Path) -> Result<()> {
 }
 
 fn monitor(socket: &Path) -> anyhow::Result<()> {
+    // A frozen monitor would never notice that its supervisor has died.
+    #[cfg(target_os = "linux")]
+    process::set_parent_process_death_signal(Some(Signal::CONT))?;
     let link = UnixStream::connect(socket).context("cannot reach the supervisor")?;
     let mut orders = BufReader::new(link.try_clone()?);
     let Launch {

@@ -12,6 +12,7 @@ mod layout;
 mod listing;
 mod live;
 mod objects;
+mod opened_folders;
 mod plan;
 mod prune;
 mod record;

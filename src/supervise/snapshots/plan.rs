@@ -125,14 +125,14 @@ impl Planner<'_> {
     }
 
     fn move_of(&self, key: &[u8]) -> Move<Option<Item>> {
-        let before_undos = self
-            .before_undos
-            .map(|all| all.iter().map(|listing| item_at(listing, key)).collect());
-        direction(
-            item_at(self.first, key),
-            item_at(self.last, key),
-            before_undos,
-        )
+        let first = item_at(self.first, key);
+        let before_undos = self.before_undos.map(|all| {
+            let mut items: Vec<_> = all.iter().map(|listing| item_at(listing, key)).collect();
+            // What an interrupted undo left half done is not what that undo replaced.
+            items.dedup_by(|later, earlier| is_as_left(*earlier, first, *later));
+            items
+        });
+        direction(first, item_at(self.last, key), before_undos)
     }
 
     /// Whether a repository holds something that neither snapshot has. Merely looking at one rewrites its index.
@@ -149,7 +149,18 @@ impl Planner<'_> {
 
     fn plan_path(&self, key: &Key, role: Role, objects: &mut Objects, plan: &mut Plan) {
         let (Move { expected, wanted }, present) = (self.move_of(key), item_at(self.now, key));
-        if role == Role::Untouched || present == wanted || expected == wanted {
+        if role == Role::Untouched || expected == wanted {
+            return;
+        }
+        // It is not in a snapshot that could not see into its folder, yet it may have been there. So it is not removed.
+        let was_hidden = present.is_some() && is_in_gap(self.first, key);
+        if wanted.is_none() && (was_hidden || is_in_gap(self.now, key)) {
+            if role == Role::Plain && expected.is_some_and(|item| item.blob().is_some()) {
+                plan.left.push((key.clone(), Reason::NotStored));
+            }
+            return;
+        }
+        if present == wanted {
             return;
         }
         if [present, wanted].contains(&Some(Item::Unstored)) {
@@ -217,10 +228,22 @@ impl Planner<'_> {
             let Move { expected, wanted } = direction(first.get(name), last.get(name), replaced);
             let present = now.get(name);
             if first.get(name) == last.get(name)
-                || present == wanted
                 || expected == wanted
                 || !is_chosen(self.only, &key)
             {
+                continue;
+            }
+            let packed = join(&repository.folder, "packed-refs");
+            let is_unread = |listing| {
+                [&key, &packed].into_iter().any(|file| {
+                    item_at(listing, file) == Some(Item::Unstored) || is_in_gap(listing, file)
+                })
+            };
+            if is_unread(self.first) || is_unread(self.now) {
+                plan.left.push((key, Reason::NotStored));
+                continue;
+            }
+            if present == wanted {
                 continue;
             }
             if self.force || present == expected {
@@ -236,6 +259,11 @@ impl Planner<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a path lies in a folder that a snapshot left out.
+fn is_in_gap(listing: &Listing, key: &[u8]) -> bool {
+    parents(key).any(|folder| item_at(listing, folder) == Some(Item::Unstored))
 }
 
 /// Whether a path is as the run left it, or as an interrupted undo would have: gone between being a folder and being a

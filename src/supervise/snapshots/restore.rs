@@ -2,15 +2,15 @@
 
 use super::{
     layout::{Layout, open_plain},
-    listing::{Item, Key, Listing, Stamp, join},
+    listing::{Item, Key, Listing, Stamp, join, name},
     objects::Objects,
+    opened_folders::OpenedFolders,
     plan::{Plan, RefStep},
     repository::packed_ref,
 };
 use crate::present::changes::Reason;
 use anyhow::{Context, Result, ensure};
 use std::{
-    collections::BTreeMap,
     ffi::OsStr,
     fs::{self, File, Permissions},
     io::{self, Read, Write},
@@ -18,10 +18,10 @@ use std::{
         ffi::OsStrExt,
         fs::{OpenOptionsExt, PermissionsExt, symlink},
     },
-    path::{Path, PathBuf},
+    path::Path,
 };
 
-/// The name of a file that is being written. It is always the same, so a second undo clears what a killed one left.
+/// The name of a file that is being written. It is always the same, so the next undo or redo clears what a killed one left.
 const DRAFT: &str = ".delegation-undo-draft";
 
 /// Writes to one asset.
@@ -30,8 +30,7 @@ pub struct Restorer<'a> {
     /// The snapshot of what is there, which is all that may be replaced.
     now: &'a Listing,
     objects: &'a mut Objects,
-    /// The mode that each folder gets at the end. Until then it can be written.
-    folder_modes: BTreeMap<PathBuf, u32>,
+    opened: OpenedFolders,
     left: Vec<(Key, Reason)>,
 }
 
@@ -40,25 +39,18 @@ pub fn carry_out(
     layout: &Layout,
     now: &Listing,
     objects: &mut Objects,
+    opened: OpenedFolders,
     plan: &Plan,
 ) -> Result<Vec<(Key, Reason)>> {
     let mut restorer = Restorer {
         layout,
         now,
         objects,
-        folder_modes: BTreeMap::new(),
+        opened,
         left: Vec::new(),
     };
     let written = restorer.write_all(plan);
-    for (folder, mode) in restorer.folder_modes.iter().rev() {
-        if folder
-            .canonicalize()
-            .is_ok_and(|real| real == *folder && real.is_dir())
-        {
-            fs::set_permissions(folder, Permissions::from_mode(*mode))
-                .with_context(|| folder.display().to_string())?;
-        }
-    }
+    restorer.opened.close()?;
     written?;
     Ok(restorer.left)
 }
@@ -67,6 +59,9 @@ impl Restorer<'_> {
     /// Refs go last, so that none points at history that is not back yet.
     fn write_all(&mut self, plan: &Plan) -> Result<()> {
         let layout = self.layout;
+        for key in self.now.keys().filter(|key| name(key) == DRAFT.as_bytes()) {
+            self.clear(key, None).with_context(|| layout.name(key))?;
+        }
         for (key, wanted) in plan.paths.iter().rev() {
             self.clear(key, *wanted).with_context(|| layout.name(key))?;
         }
@@ -114,7 +109,10 @@ impl Restorer<'_> {
     fn put(&mut self, key: &Key, item: Item) -> Result<()> {
         let path = self.layout.path(key);
         let is_reachable = self.open_way_to(&path)?;
-        let present = path.symlink_metadata().ok();
+        let present = match is_reachable {
+            true => look_at(&path)?,
+            false => None,
+        };
         if !is_reachable
             || present
                 .as_ref()
@@ -131,9 +129,8 @@ impl Restorer<'_> {
             Item::Folder { mode } => {
                 if present.is_none() {
                     fs::create_dir(&path)?;
-                    fs::set_permissions(&path, Permissions::from_mode(mode | 0o700))?;
                 }
-                self.folder_modes.insert(path, mode);
+                self.opened.set_mode(&path, mode)?;
             }
             Item::File { mode, blob } => {
                 replace(&path, mode, |file| self.objects.copy(blob, file))?
@@ -142,7 +139,7 @@ impl Restorer<'_> {
                 let draft = path.with_file_name(DRAFT);
                 remove_if_present(&draft)?;
                 symlink(OsStr::from_bytes(&self.objects.read(blob)?), &draft)?;
-                fs::rename(draft, path)?;
+                finish_draft(&draft, fs::rename(&draft, path).map_err(Into::into))?;
             }
             Item::Unstored => self.left.push((key.clone(), Reason::NotStored)),
         }
@@ -169,20 +166,16 @@ impl Restorer<'_> {
     fn open_way_to(&mut self, path: &Path) -> Result<bool> {
         let folders: Vec<_> = path.ancestors().skip(1).collect();
         for folder in folders.iter().rev() {
-            match folder.symlink_metadata() {
-                Ok(file) if file.is_dir() => {}
-                Ok(_) => return Ok(false),
-                Err(_) => fs::create_dir(folder)?,
+            match look_at(folder)? {
+                Some(file) if file.is_dir() => {}
+                Some(_) => return Ok(false),
+                None => fs::create_dir(folder)?,
             }
         }
         if let Some(&folder) = folders.first()
             && self.layout.key(folder).is_some()
         {
-            let mode = folder.metadata()?.permissions().mode() & 0o7777;
-            if mode & 0o700 != 0o700 {
-                fs::set_permissions(folder, Permissions::from_mode(mode | 0o700))?;
-                self.folder_modes.entry(folder.to_owned()).or_insert(mode);
-            }
+            self.opened.open(folder)?;
         }
         Ok(true)
     }
@@ -255,12 +248,27 @@ fn replace(path: &Path, mode: u32, fill: impl FnOnce(&mut File) -> Result<()>) -
         .create_new(true)
         .mode(0o600)
         .open(&draft)?;
-    if let Err(error) = fill(&mut file) {
-        remove_if_present(&draft)?;
-        return Err(error);
+    let written = fill(&mut file).and_then(|()| {
+        file.set_permissions(Permissions::from_mode(mode))?;
+        Ok(fs::rename(&draft, path)?)
+    });
+    finish_draft(&draft, written)
+}
+
+/// A draft that did not get into place is removed.
+fn finish_draft(draft: &Path, written: Result<()>) -> Result<()> {
+    if written.is_err() {
+        remove_if_present(draft)?;
     }
-    file.set_permissions(Permissions::from_mode(mode))?;
-    Ok(fs::rename(draft, path)?)
+    written
+}
+
+/// What is at a path. One that cannot be looked at is an error, and is not taken for one that is absent.
+fn look_at(path: &Path) -> io::Result<Option<fs::Metadata>> {
+    match path.symlink_metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        found => found.map(Some),
+    }
 }
 
 fn remove_if_present(path: &Path) -> io::Result<()> {

@@ -1,12 +1,12 @@
 //! One asset's bare repository under the ledger's home, and the only way in which git is started on it.
 
 use crate::{
-    host::{home::Home, programs},
+    host::{Durability, home::Home, programs, replace_private},
     model::{AbsolutePath, Digest},
 };
 use anyhow::{Context, Result, ensure};
 use std::{
-    fs::{self, DirBuilder, File},
+    fs::{DirBuilder, File},
     os::unix::{fs::DirBuilderExt, process::CommandExt},
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
@@ -58,7 +58,7 @@ impl Store {
         make_private(&snapshots_folder(home))?;
         let lock = lock_file(&folder)?;
         lock.lock_shared().context("cannot lock the store")?;
-        // HEAD is written last, so a store that has it is whole.
+        // HEAD is written last, so a store that has it is whole. Two runs may make it at once, so neither file is ever half written.
         if !folder
             .join("HEAD")
             .metadata()
@@ -66,9 +66,9 @@ impl Store {
         {
             make_private(&folder.join("objects/pack"))?;
             make_private(&folder.join("refs"))?;
-            fs::write(folder.join("config"), CONFIG).context("cannot make the store")?;
-            fs::write(folder.join("HEAD"), "ref: refs/heads/none\n")
-                .context("cannot make the store")?;
+            for (name, text) in [("config", CONFIG), ("HEAD", "ref: refs/heads/none\n")] {
+                replace_private(&folder.join(name), text, Durability::Unsynced)?;
+            }
         }
         Ok(Self {
             folder,

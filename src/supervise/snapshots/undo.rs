@@ -5,6 +5,7 @@ use super::{
     diff::{IF_STORE_FAILS, chosen_assets, end_of, file_change, without_snapshots},
     listing::{Key, Listing, item_at, join},
     objects::Objects,
+    opened_folders::OpenedFolders,
     plan::{Plan, Planner},
     record::Record,
     restore,
@@ -88,6 +89,7 @@ fn undo_asset(
         .get_mut(position)
         .context("the run has no such asset")?;
     let mut asset = Asset::open(home, history.layout.clone(), &git)?;
+    let opened = OpenedFolders::begin(&asset.store)?;
     let now = asset
         .snapshot(false)
         .context("cannot store what is there now")?;
@@ -131,7 +133,7 @@ fn undo_asset(
         force: asked.force,
     };
     let mut plan = planner.plan(&mut objects)?;
-    let left = restore::carry_out(&asset.layout, &now.listing, &mut objects, &plan)?;
+    let left = restore::carry_out(&asset.layout, &now.listing, &mut objects, opened, &plan)?;
     plan.left.extend(left);
     Ok(report(&asset, &now.listing, plan))
 }

@@ -228,7 +228,7 @@ fn withdraw_waiting(person: &mut Client, grant_id: &GrantId, asked: &[ProposalId
     }
 }
 
-/// A supervisor that was killed has left its grant and its folder behind.
+/// A supervisor that was killed has left its grant behind.
 pub fn end_abandoned_runs(person: &mut Client) {
     for abandoned in LeaseFile::abandoned(&person.home.clone()) {
         end_grant(person, &abandoned.grant_id);
