@@ -109,6 +109,7 @@ fn grant(terms: Value, parent: Option<Chain>) -> Chain {
         grant: from(shared, row),
         parties,
         token: None,
+        signers: Vec::new(),
         parent: parent.map(Rc::new),
         runs: Vec::new(),
         is_lease_bearer: false,
