@@ -129,7 +129,9 @@ impl Planner<'_> {
         let before_undos = self.before_undos.map(|all| {
             let mut items: Vec<_> = all.iter().map(|listing| item_at(listing, key)).collect();
             // What an interrupted undo left half done is not what that undo replaced.
-            items.dedup_by(|later, earlier| is_as_left(*earlier, first, *later));
+            items.dedup_by(|later, earlier| {
+                *earlier != Some(Item::Unstored) && is_as_left(*earlier, first, *later)
+            });
             items
         });
         direction(first, item_at(self.last, key), before_undos)
@@ -149,18 +151,7 @@ impl Planner<'_> {
 
     fn plan_path(&self, key: &Key, role: Role, objects: &mut Objects, plan: &mut Plan) {
         let (Move { expected, wanted }, present) = (self.move_of(key), item_at(self.now, key));
-        if role == Role::Untouched || expected == wanted {
-            return;
-        }
-        // It is not in a snapshot that could not see into its folder, yet it may have been there. So it is not removed.
-        let was_hidden = present.is_some() && is_in_gap(self.first, key);
-        if wanted.is_none() && (was_hidden || is_in_gap(self.now, key)) {
-            if role == Role::Plain && expected.is_some_and(|item| item.blob().is_some()) {
-                plan.left.push((key.clone(), Reason::NotStored));
-            }
-            return;
-        }
-        if present == wanted {
+        if role == Role::Untouched || present == wanted || expected == wanted {
             return;
         }
         if [present, wanted].contains(&Some(Item::Unstored)) {
@@ -235,9 +226,9 @@ impl Planner<'_> {
             }
             let packed = join(&repository.folder, "packed-refs");
             let is_unread = |listing| {
-                [&key, &packed].into_iter().any(|file| {
-                    item_at(listing, file) == Some(Item::Unstored) || is_in_gap(listing, file)
-                })
+                [&key, &packed]
+                    .into_iter()
+                    .any(|file| item_at(listing, file) == Some(Item::Unstored))
             };
             if is_unread(self.first) || is_unread(self.now) {
                 plan.left.push((key, Reason::NotStored));
@@ -259,11 +250,6 @@ impl Planner<'_> {
         }
         Ok(())
     }
-}
-
-/// Whether a path lies in a folder that a snapshot left out.
-fn is_in_gap(listing: &Listing, key: &[u8]) -> bool {
-    parents(key).any(|folder| item_at(listing, folder) == Some(Item::Unstored))
 }
 
 /// Whether a path is as the run left it, or as an interrupted undo would have: gone between being a folder and being a
