@@ -8,6 +8,7 @@ mod environment;
 mod git;
 pub mod git_config;
 pub mod harness;
+mod held_folder;
 pub mod home;
 pub mod keys;
 mod latch;
@@ -31,6 +32,7 @@ mod writing;
 pub use capture::{capture, file_with};
 pub use environment::{fresh, keep_memory_private, now, random, variable};
 pub use git::{Git, ask_git, ask_git_without_user_settings, name_in_every_clone};
+pub use held_folder::HeldFolder;
 pub use latch::Latch;
 pub use mutex::lock;
 pub use reading::{

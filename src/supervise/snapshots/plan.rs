@@ -119,14 +119,16 @@ impl Planner<'_> {
     }
 
     fn move_of(&self, key: &[u8]) -> Move<Option<Item>> {
-        let before_undos = self
-            .before_undos
-            .map(|all| all.iter().map(|listing| item_at(listing, key)).collect());
-        direction(
-            item_at(self.first, key),
-            item_at(self.last, key),
-            before_undos,
-        )
+        let first = item_at(self.first, key);
+        let before_undos = self.before_undos.map(|all| {
+            let mut items: Vec<_> = all.iter().map(|listing| item_at(listing, key)).collect();
+            // What an interrupted undo left half done is not what that undo replaced.
+            items.dedup_by(|later, earlier| {
+                *earlier != Some(Item::Unstored) && is_as_left(*earlier, first, *later)
+            });
+            items
+        });
+        direction(first, item_at(self.last, key), before_undos)
     }
 
     /// Whether a repository holds something that neither snapshot has. Merely looking at one rewrites its index.
@@ -211,10 +213,22 @@ impl Planner<'_> {
             let Move { expected, wanted } = direction(first.get(name), last.get(name), replaced);
             let present = now.get(name);
             if first.get(name) == last.get(name)
-                || present == wanted
                 || expected == wanted
                 || !is_chosen(self.only, &key)
             {
+                continue;
+            }
+            let packed = join(&repository.folder, "packed-refs");
+            let is_unread = |listing| {
+                [&key, &packed]
+                    .into_iter()
+                    .any(|file| item_at(listing, file) == Some(Item::Unstored))
+            };
+            if is_unread(self.first) || is_unread(self.now) {
+                plan.left.push((key, Reason::NotStored));
+                continue;
+            }
+            if present == wanted {
                 continue;
             }
             if self.force || present == expected {
