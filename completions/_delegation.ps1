@@ -30,14 +30,14 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
-            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Run an agent, or any command, with work that can be undone and questions in this terminal')
-            [CompletionResult]::new('setup', 'setup', [CompletionResultType]::ParameterValue, 'Do the whole first run for a coding agent: ledger, policy, agent, consent and hook')
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Run an agent in a box, and ask before what cannot be undone')
+            [CompletionResult]::new('setup', 'setup', [CompletionResultType]::ParameterValue, 'Set up a coding agent that you run without `start`')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Make a ledger, and enrol your key as its first admin')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show live grants and runs, and what waits for you')
             [CompletionResult]::new('console', 'console', [CompletionResultType]::ParameterValue, 'See your agents in a browser, and approve with a passkey')
-            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Start an agent, walk away, and read what it did')
-            [CompletionResult]::new('exec', 'exec', [CompletionResultType]::ParameterValue, 'Run a command only if the bearer''s authority holds, and record how it ends')
-            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Ask whether an action would be allowed; this is logged, but authorises nothing')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'See what a run changed, undo it, or supervise one with no box')
+            [CompletionResult]::new('exec', 'exec', [CompletionResultType]::ParameterValue, 'Run a command if its grant allows it, and log how it ends')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Ask whether an action would be allowed; this authorises nothing')
             [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'Halt all work at once; this takes no key')
             [CompletionResult]::new('resume', 'resume', [CompletionResultType]::ParameterValue, 'Let work go on after a stop; an admin signs')
             [CompletionResult]::new('grant', 'grant', [CompletionResultType]::ParameterValue, 'Mint, show and revoke short-lived authority')
@@ -52,13 +52,14 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('principal', 'principal', [CompletionResultType]::ParameterValue, 'Manage people''s keys and tokens')
             [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Put a check before each of a coding agent''s tool calls')
             [CompletionResult]::new('classify', 'classify', [CompletionResultType]::ParameterValue, 'Show the actions on a command line; this needs no ledger')
-            [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check the ledger, key, permissions, clock and hooks')
+            [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check the ledger, key, permissions, clock, box and hooks')
             [CompletionResult]::new('serve', 'serve', [CompletionResultType]::ParameterValue, 'Serve the ledger over REST, to other users and machines')
-            [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Offer an agent its tools over MCP, on stdio; or wrap another MCP server')
+            [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'Serve MCP on stdio, or wrap another MCP server')
             [CompletionResult]::new('backup', 'backup', [CompletionResultType]::ParameterValue, 'Copy the ledger to a new file, while it is in use')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Put a copy in the ledger''s place, once it verifies, and halt all work')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Verify a copy, put it in the ledger''s place, and halt all work')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print completions for a shell')
             [CompletionResult]::new('monitor', 'monitor', [CompletionResultType]::ParameterValue, 'Stand between a supervisor and its command; only `start` runs this')
+            [CompletionResult]::new('standby', 'standby', [CompletionResultType]::ParameterValue, 'Put the terminal back if a supervisor is killed; only `start` runs this')
             [CompletionResult]::new('git-remote', 'git-remote', [CompletionResultType]::ParameterValue, 'Join git in a box to its supervisor; only that git runs this')
             [CompletionResult]::new('detached', 'detached', [CompletionResultType]::ParameterValue, 'Run a program with no terminal; only `start` runs this')
             [CompletionResult]::new('lent', 'lent', [CompletionResultType]::ParameterValue, 'Have a lent tool run outside the box; only its stand-in runs this')
@@ -114,7 +115,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
         'delegation;setup' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
-            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'For an editor, which `run start` does not start: a file that holds a bearer')
+            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'A file that holds a bearer, for an editor that you start yourself')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -167,10 +168,10 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Run an agent under a new grant, or the presented bearer''s, and watch over it')
-            [CompletionResult]::new('digest', 'digest', [CompletionResultType]::ParameterValue, 'Show what a run did, asked and was refused, and how it ended')
             [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Show the files and refs that changed while a run was live')
             [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Restore the files and refs that changed while a run was live')
+            [CompletionResult]::new('digest', 'digest', [CompletionResultType]::ParameterValue, 'Show what a run did, asked and was refused, and how it ended')
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'Supervise a command with no box, under a new grant or the presented bearer''s')
             [CompletionResult]::new('recover', 'recover', [CompletionResultType]::ParameterValue, 'Take a run up again, under the presented bearer''s grant or a new one; you sign')
             [CompletionResult]::new('close', 'close', [CompletionResultType]::ParameterValue, 'Complete a run on evidence, or cancel it')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List runs')
@@ -179,6 +180,39 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('acquire', 'acquire', [CompletionResultType]::ParameterValue, 'Take a ready run, and print its lease bearer')
             [CompletionResult]::new('heartbeat', 'heartbeat', [CompletionResultType]::ParameterValue, 'Renew the presented lease')
             [CompletionResult]::new('release', 'release', [CompletionResultType]::ParameterValue, 'Give up the presented lease, which makes the run ready again')
+            break
+        }
+        'delegation;run;diff' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--stat', '--stat', [CompletionResultType]::ParameterName, 'List the files and refs, without the patch')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;undo' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Also replace what has changed since; it is stored first')
+            [CompletionResult]::new('--redo', '--redo', [CompletionResultType]::ParameterName, 'Reverse an earlier undo')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;run;digest' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
         'delegation;run;start' {
@@ -215,39 +249,6 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--parent', '--parent', [CompletionResultType]::ParameterName, 'Mint a narrower sub-grant of the presented bearer''s grant; this takes no key')
             [CompletionResult]::new('--no-force', '--no-force', [CompletionResultType]::ParameterName, 'Refuse a push that forces or deletes a ref')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the card and the phrase, and change nothing')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
-            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
-            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'delegation;run;digest' {
-            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
-            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
-            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
-            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'delegation;run;diff' {
-            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
-            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
-            [CompletionResult]::new('--stat', '--stat', [CompletionResultType]::ParameterName, 'List the files and refs, without the patch')
-            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
-            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
-            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
-            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            break
-        }
-        'delegation;run;undo' {
-            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
-            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
-            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Also replace what has changed since; it is stored first')
-            [CompletionResult]::new('--redo', '--redo', [CompletionResultType]::ParameterName, 'Reverse an earlier undo')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
@@ -443,7 +444,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
-            [CompletionResult]::new('--reset-clock', '--reset-clock', [CompletionResultType]::ParameterName, 'Accept the present time although the log is ahead of it; this ends every grant and token')
+            [CompletionResult]::new('--reset-clock', '--reset-clock', [CompletionResultType]::ParameterName, 'Accept the present time although the log is ahead of it; this ends every grant, token and standing rule')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
@@ -720,7 +721,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             [CompletionResult]::new('--action', '--action', [CompletionResultType]::ParameterName, 'Only this action, such as git.push, or this kind of step, such as advance_step')
             [CompletionResult]::new('--destination', '--destination', [CompletionResultType]::ParameterName, 'Only actions toward this destination')
             [CompletionResult]::new('--decision', '--decision', [CompletionResultType]::ParameterName, 'Only actions with this answer')
-            [CompletionResult]::new('--grep', '--grep', [CompletionResultType]::ParameterName, 'Only actions whose command contains this plain text, in any case')
+            [CompletionResult]::new('--grep', '--grep', [CompletionResultType]::ParameterName, 'Only actions whose command contains this plain text, in any case, and entries that name this id')
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only this agent''s')
             [CompletionResult]::new('--principal', '--principal', [CompletionResultType]::ParameterName, 'Only this principal''s, by name or ref')
             [CompletionResult]::new('--workspace', '--workspace', [CompletionResultType]::ParameterName, 'Only this workspace''s')
@@ -1337,7 +1338,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;hook;install' {
-            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'For an editor, which `run start` does not start: a file that holds a bearer')
+            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'A file that holds a bearer, for an editor that you start yourself')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'For every project of yours, and not only this one')
@@ -1350,7 +1351,7 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;hook;uninstall' {
-            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'For an editor, which `run start` does not start: a file that holds a bearer')
+            [CompletionResult]::new('--bearer-file', '--bearer-file', [CompletionResultType]::ParameterName, 'A file that holds a bearer, for an editor that you start yourself')
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'For every project of yours, and not only this one')
@@ -1472,6 +1473,16 @@ Register-ArgumentCompleter -Native -CommandName 'delegation' -ScriptBlock {
             break
         }
         'delegation;monitor' {
+            [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
+            [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the new id or secret')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'delegation;standby' {
             [CompletionResult]::new('--tenant', '--tenant', [CompletionResultType]::ParameterName, 'The ledger to use [default: DELEGATION_TENANT, else `default`]')
             [CompletionResult]::new('--key', '--key', [CompletionResultType]::ParameterName, 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print one JSON document, on failure too')

@@ -106,6 +106,9 @@ _delegation() {
             delegation,setup)
                 cmd="delegation__subcmd__setup"
                 ;;
+            delegation,standby)
+                cmd="delegation__subcmd__standby"
+                ;;
             delegation,start)
                 cmd="delegation__subcmd__start"
                 ;;
@@ -323,7 +326,7 @@ _delegation() {
 
     case "${cmd}" in
         delegation)
-            opts="-q -h -V --json --quiet --tenant --key --help --version start setup init status console run exec check stop resume grant proposal rule project audit policy action agent consent principal hook classify doctor serve mcp backup restore completions monitor git-remote detached lent man"
+            opts="-q -h -V --json --quiet --tenant --key --help --version start setup init status console run exec check stop resume grant proposal rule project audit policy action agent consent principal hook classify doctor serve mcp backup restore completions monitor standby git-remote detached lent man"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1889,7 +1892,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__hook__subcmd__install)
-            opts="-q -h --user --shared --bearer-file --json --quiet --tenant --key --help claude codex gemini"
+            opts="-q -h --user --shared --bearer-file --json --quiet --tenant --key --help claude codex gemini copilot opencode cursor"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1915,7 +1918,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__hook__subcmd__run)
-            opts="-q -h --bearer-file --of-run --json --quiet --tenant --key --help claude codex gemini"
+            opts="-q -h --bearer-file --of-run --json --quiet --tenant --key --help claude codex gemini copilot opencode cursor"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1941,7 +1944,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__hook__subcmd__uninstall)
-            opts="-q -h --user --shared --bearer-file --json --quiet --tenant --key --help claude codex gemini"
+            opts="-q -h --user --shared --bearer-file --json --quiet --tenant --key --help claude codex gemini copilot opencode cursor"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3065,7 +3068,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__run)
-            opts="-q -h --json --quiet --tenant --key --help start digest diff undo recover close list show create acquire heartbeat release"
+            opts="-q -h --json --quiet --tenant --key --help diff undo digest start recover close list show create acquire heartbeat release"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3677,7 +3680,7 @@ _delegation() {
             return 0
             ;;
         delegation__subcmd__setup)
-            opts="-q -h --json --quiet --tenant --key --no-passphrase --user --shared --bearer-file --help claude codex gemini"
+            opts="-q -h --json --quiet --tenant --key --no-passphrase --user --shared --bearer-file --help claude codex gemini copilot opencode cursor"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3692,6 +3695,28 @@ _delegation() {
                     return 0
                     ;;
                 --bearer-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        delegation__subcmd__standby)
+            opts="-q -h --json --quiet --tenant --key --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --tenant)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --key)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

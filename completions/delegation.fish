@@ -30,14 +30,14 @@ complete -c delegation -n "__fish_delegation_needs_command" -l json -d 'Print on
 complete -c delegation -n "__fish_delegation_needs_command" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_needs_command" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_needs_command" -s V -l version -d 'Print version'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "start" -d 'Run an agent, or any command, with work that can be undone and questions in this terminal'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "setup" -d 'Do the whole first run for a coding agent: ledger, policy, agent, consent and hook'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "start" -d 'Run an agent in a box, and ask before what cannot be undone'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "setup" -d 'Set up a coding agent that you run without `start`'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "init" -d 'Make a ledger, and enrol your key as its first admin'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "status" -d 'Show live grants and runs, and what waits for you'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "console" -d 'See your agents in a browser, and approve with a passkey'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "run" -d 'Start an agent, walk away, and read what it did'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "exec" -d 'Run a command only if the bearer\'s authority holds, and record how it ends'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "check" -d 'Ask whether an action would be allowed; this is logged, but authorises nothing'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "run" -d 'See what a run changed, undo it, or supervise one with no box'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "exec" -d 'Run a command if its grant allows it, and log how it ends'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "check" -d 'Ask whether an action would be allowed; this authorises nothing'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "stop" -d 'Halt all work at once; this takes no key'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "resume" -d 'Let work go on after a stop; an admin signs'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "grant" -d 'Mint, show and revoke short-lived authority'
@@ -52,13 +52,14 @@ complete -c delegation -n "__fish_delegation_needs_command" -f -a "consent" -d '
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "principal" -d 'Manage people\'s keys and tokens'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "hook" -d 'Put a check before each of a coding agent\'s tool calls'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "classify" -d 'Show the actions on a command line; this needs no ledger'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "doctor" -d 'Check the ledger, key, permissions, clock and hooks'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "doctor" -d 'Check the ledger, key, permissions, clock, box and hooks'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "serve" -d 'Serve the ledger over REST, to other users and machines'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "mcp" -d 'Offer an agent its tools over MCP, on stdio; or wrap another MCP server'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "mcp" -d 'Serve MCP on stdio, or wrap another MCP server'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "backup" -d 'Copy the ledger to a new file, while it is in use'
-complete -c delegation -n "__fish_delegation_needs_command" -f -a "restore" -d 'Put a copy in the ledger\'s place, once it verifies, and halt all work'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "restore" -d 'Verify a copy, put it in the ledger\'s place, and halt all work'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "completions" -d 'Print completions for a shell'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "monitor" -d 'Stand between a supervisor and its command; only `start` runs this'
+complete -c delegation -n "__fish_delegation_needs_command" -f -a "standby" -d 'Put the terminal back if a supervisor is killed; only `start` runs this'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "git-remote" -d 'Join git in a box to its supervisor; only that git runs this'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "detached" -d 'Run a program with no terminal; only `start` runs this'
 complete -c delegation -n "__fish_delegation_needs_command" -f -a "lent" -d 'Have a lent tool run outside the box; only its stand-in runs this'
@@ -110,7 +111,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand start" -l unconfin
 complete -c delegation -n "__fish_delegation_using_subcommand start" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand setup" -l bearer-file -d 'For an editor, which `run start` does not start: a file that holds a bearer' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand setup" -l bearer-file -d 'A file that holds a bearer, for an editor that you start yourself' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand setup" -l no-passphrase -d 'Leave a new key unlocked; whatever can read it can then approve'
@@ -136,23 +137,41 @@ complete -c delegation -n "__fish_delegation_using_subcommand console" -l port -
 complete -c delegation -n "__fish_delegation_using_subcommand console" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand console" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand console" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "start" -d 'Run an agent under a new grant, or the presented bearer\'s, and watch over it'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "digest" -d 'Show what a run did, asked and was refused, and how it ended'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "diff" -d 'Show the files and refs that changed while a run was live'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "undo" -d 'Restore the files and refs that changed while a run was live'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "recover" -d 'Take a run up again, under the presented bearer\'s grant or a new one; you sign'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "close" -d 'Complete a run on evidence, or cancel it'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "list" -d 'List runs'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "show" -d 'Show a run as it stands now'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "create" -d 'Make a ready run under the presented bearer\'s grant'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "acquire" -d 'Take a ready run, and print its lease bearer'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "heartbeat" -d 'Renew the presented lease'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from start digest diff undo recover close list show create acquire heartbeat release" -f -a "release" -d 'Give up the presented lease, which makes the run ready again'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "diff" -d 'Show the files and refs that changed while a run was live'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "undo" -d 'Restore the files and refs that changed while a run was live'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "digest" -d 'Show what a run did, asked and was refused, and how it ended'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "start" -d 'Supervise a command with no box, under a new grant or the presented bearer\'s'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "recover" -d 'Take a run up again, under the presented bearer\'s grant or a new one; you sign'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "close" -d 'Complete a run on evidence, or cancel it'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "list" -d 'List runs'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "show" -d 'Show a run as it stands now'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "create" -d 'Make a ready run under the presented bearer\'s grant'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "acquire" -d 'Take a ready run, and print its lease bearer'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "heartbeat" -d 'Renew the presented lease'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and not __fish_seen_subcommand_from diff undo digest start recover close list show create acquire heartbeat release" -f -a "release" -d 'Give up the presented lease, which makes the run ready again'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -l stat -d 'List the files and refs, without the patch'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l force -d 'Also replace what has changed since; it is stored first'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l redo -d 'Reverse an earlier undo'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l mode -d 'auto repeats until --until passes; parallel waits for its asset; remote needs a server; continuous a budget' -r -f -a "auto\t''
 parallel\t''
 remote\t''
@@ -196,24 +215,6 @@ complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_se
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from start" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from digest" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -l stat -d 'List the files and refs, without the patch'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from diff" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l force -d 'Also replace what has changed since; it is stored first'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l redo -d 'Reverse an earlier undo'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -l json -d 'Print one JSON document, on failure too'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from undo" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l ttl -d 'Lifetime, such as 15m or 2h; at most 24h [default: 1h]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l asset -d 'A folder that it may change [default: this repository, else this folder]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand run; and __fish_seen_subcommand_from recover" -l confirm -d 'An elevation\'s phrase, in place of typing it; --dry-run prints it' -r
@@ -355,7 +356,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand resume" -l tenant 
 complete -c delegation -n "__fish_delegation_using_subcommand resume" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand resume" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand resume" -s q -l quiet -d 'Print only the new id or secret'
-complete -c delegation -n "__fish_delegation_using_subcommand resume" -l reset-clock -d 'Accept the present time although the log is ahead of it; this ends every grant and token'
+complete -c delegation -n "__fish_delegation_using_subcommand resume" -l reset-clock -d 'Accept the present time although the log is ahead of it; this ends every grant, token and standing rule'
 complete -c delegation -n "__fish_delegation_using_subcommand resume" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand grant; and not __fish_seen_subcommand_from mint list show revoke" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
@@ -564,7 +565,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l decision -d 'Only actions with this answer' -r -f -a "allow\t''
 propose\t''
 deny\t''"
-complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l grep -d 'Only actions whose command contains this plain text, in any case' -r
+complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l grep -d 'Only actions whose command contains this plain text, in any case, and entries that name this id' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l agent -d 'Only this agent\'s' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l principal -d 'Only this principal\'s, by name or ref' -r
 complete -c delegation -n "__fish_delegation_using_subcommand audit; and __fish_seen_subcommand_from list" -l workspace -d 'Only this workspace\'s' -r
@@ -898,7 +899,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fi
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -f -a "install" -d 'Add the hook to a harness\'s settings, keeping all else there'
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -f -a "uninstall" -d 'Take the hook out again'
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall run" -f -a "run" -d 'Judge one tool call; the harness runs this, with the call on stdin'
-complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l bearer-file -d 'For an editor, which `run start` does not start: a file that holds a bearer' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l bearer-file -d 'A file that holds a bearer, for an editor that you start yourself' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l user -d 'For every project of yours, and not only this one'
@@ -906,7 +907,7 @@ complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_s
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help'
-complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l bearer-file -d 'For an editor, which `run start` does not start: a file that holds a bearer' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l bearer-file -d 'A file that holds a bearer, for an editor that you start yourself' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l user -d 'For every project of yours, and not only this one'
@@ -989,6 +990,11 @@ complete -c delegation -n "__fish_delegation_using_subcommand monitor" -l key -d
 complete -c delegation -n "__fish_delegation_using_subcommand monitor" -l json -d 'Print one JSON document, on failure too'
 complete -c delegation -n "__fish_delegation_using_subcommand monitor" -s q -l quiet -d 'Print only the new id or secret'
 complete -c delegation -n "__fish_delegation_using_subcommand monitor" -s h -l help -d 'Print help'
+complete -c delegation -n "__fish_delegation_using_subcommand standby" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
+complete -c delegation -n "__fish_delegation_using_subcommand standby" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
+complete -c delegation -n "__fish_delegation_using_subcommand standby" -l json -d 'Print one JSON document, on failure too'
+complete -c delegation -n "__fish_delegation_using_subcommand standby" -s q -l quiet -d 'Print only the new id or secret'
+complete -c delegation -n "__fish_delegation_using_subcommand standby" -s h -l help -d 'Print help'
 complete -c delegation -n "__fish_delegation_using_subcommand git-remote" -l tenant -d 'The ledger to use [default: DELEGATION_TENANT, else `default`]' -r
 complete -c delegation -n "__fish_delegation_using_subcommand git-remote" -l key -d 'Your OpenSSH key [default: DELEGATION_KEY, else `key` in the home]' -r -F
 complete -c delegation -n "__fish_delegation_using_subcommand git-remote" -l json -d 'Print one JSON document, on failure too'

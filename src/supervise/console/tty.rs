@@ -52,13 +52,14 @@ impl Tty {
         termios::tcsetattr(&slave, OptionalActions::Now, &termios::tcgetattr(&real)?)?;
 
         let is_attended = io::stdin().is_terminal() || io::stderr().is_terminal();
+        let standby =
+            Standby::start(real.try_clone()?).context("cannot start the terminal's standby")?;
         let tty = Self {
             real,
             master,
             slave,
             saved: None,
-            standby: Standby::start(real.try_clone_to_owned()?)
-                .context("cannot start the terminal's standby")?,
+            standby,
             is_attended,
         };
         tty.copy_size(0);
