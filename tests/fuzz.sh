@@ -1,16 +1,34 @@
 #!/bin/sh
-# Runs libFuzzer on src/fuzz.rs, on x86-64 Linux. It needs jq and a C++ compiler.
-# Arguments go to the fuzzer: -max_total_time=600 ends it. Its corpus and what it finds are kept in target/fuzz.
+# Runs libFuzzer on each parser of src/fuzz.rs in turn, on x86-64 Linux. It needs a C++ compiler and git.
+#
+#   tests/fuzz.sh [SECONDS [PARSER...]]
+#
+# Each parser gets SECONDS, 10 by default. tests/seeds.txt names the parsers. target/fuzz keeps each one's corpus, log and finds.
 set -eu
 cd "$(dirname "$0")/.."
+seconds=${1:-10}
+[ $# -eq 0 ] || shift
+parsers=${*:-$(sed -n 's/^== //p' tests/seeds.txt)}
 
-cargo rustc --locked --profile fuzz --features libfuzzer-sys -- --cfg fuzzing -C passes=sancov-module \
+# Only this crate is instrumented, so the dependencies are those of a debug build.
+mkdir -p target/fuzz
+cargo rustc --locked --bin delegation --features libfuzzer-sys -- --cfg fuzzing -C passes=sancov-module \
   -C llvm-args=-sanitizer-coverage-level=3 -C llvm-args=-sanitizer-coverage-inline-8bit-counters \
   -C llvm-args=-sanitizer-coverage-pc-table -C llvm-args=-sanitizer-coverage-trace-compares
+rm -f target/fuzz/fuzzer
+mv target/debug/delegation target/fuzz/fuzzer
 
-corpus=target/fuzz/corpus
-mkdir -p "$corpus"
-cp tests/formats/1/policy.toml "$corpus"
-jq -r .command tests/commands.jsonl | cat - tests/seeds.txt tests/formats/1/log.jsonl |
-  awk -v to="$corpus/seed" '{ printf "%s", $0 > (to NR); close(to NR) }'
-exec target/fuzz/delegation -artifact_prefix=target/fuzz/ -max_len=4096 -timeout=4 -rss_limit_mb=1024 "$@" "$corpus"
+status=0
+for parser in $parsers; do
+  folder=target/fuzz/$parser
+  mkdir -p "$folder/corpus" "$folder/home"
+  if env -i PATH="$PATH" HOME="$PWD/$folder/home" PARSER="$parser" CORPUS="$folder/corpus" target/fuzz/fuzzer \
+    -artifact_prefix="$folder/" -max_total_time="$seconds" -max_len=4096 -timeout=10 -rss_limit_mb=1024 \
+    "$folder/corpus" >"$folder/log" 2>&1; then
+    echo "$parser: $(tail -n 1 "$folder/log")"
+  else
+    echo "$parser: FAILED, see $folder/log"
+    status=1
+  fi
+done
+exit $status

@@ -18,7 +18,7 @@ pub fn spend_of(acts: &[Act], cost: Option<Usd>, policies: &Policies) -> Spend {
 }
 
 /// What acts of these classes spend: nothing for reads, and else one action, or one for each outward act.
-pub fn spend(classes: impl Iterator<Item = Class> + Clone, cost: Option<Usd>) -> Spend {
+pub fn spend(classes: impl Iterator<Item = Class>, cost: Option<Usd>) -> Spend {
     let mut outward_acts = 0;
     let mut only_reads = true;
     for class in classes {

@@ -45,13 +45,15 @@ pub fn key_of(proof: &Proof) -> Option<KeyId> {
             passkey: Some(key_id),
             ..
         } => Some(key_id.clone()),
-        Proof::Signed { signature, .. } => {
-            let signature = ssh_key::SshSig::from_pem(signature).ok()?;
-            let key = ssh_key::PublicKey::from(signature.public_key().clone());
-            Some(key.to_openssh().ok()?.parse::<PublicKey>().ok()?.id())
-        }
+        Proof::Signed { signature, .. } => named_in(&ssh_key::SshSig::from_pem(signature).ok()?),
         Proof::Token { .. } | Proof::Workload { .. } => None,
     }
+}
+
+/// The key that an SSH signature says made it.
+pub(super) fn named_in(signature: &ssh_key::SshSig) -> Option<KeyId> {
+    let key = ssh_key::PublicKey::from(signature.public_key().clone());
+    Some(key.to_openssh().ok()?.parse::<PublicKey>().ok()?.id())
 }
 
 /// Refuses unless the key is this principal's, and has not been removed.

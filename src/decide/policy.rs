@@ -2,9 +2,10 @@
 
 use super::{answer::Answer, conditions};
 use crate::model::{
-    ADMIN_ACTION, ActionId, Agent, AgentKind, BUILTINS, BareAction, Blast, Class, Code, Condition,
-    DeclaredAction, Disposition, Limits, Narrowing, Policy, PolicyInForce, PrincipalRef, Rating,
-    Request, Result, Rules, State, Terms, Time, builtin, declarations_of, is_listed, text,
+    ADMIN_ACTION, ActionId, ActionPattern, Agent, AgentKind, BUILTINS, BareAction, Blast, Class,
+    Code, Condition, DeclaredAction, Disposition, Limits, Narrowing, Policy, PolicyInForce,
+    PrincipalRef, Rating, Request, Result, Rules, State, Terms, Time, builtin, declarations_of,
+    is_listed, text,
 };
 use std::sync::Arc;
 
@@ -60,6 +61,14 @@ impl Policies {
             .map(DeclaredAction::rating)
             .max_by_key(|rating| (rating.class, rating.blast_radius));
         gravest.unwrap_or(UNDECLARED)
+    }
+
+    /// The class of what a grant names by this pattern. A wildcard names only local actions, whatever else its text matches.
+    pub fn class_named_by(&self, pattern: &ActionPattern) -> Class {
+        if pattern.contains('*') {
+            return Class::Local;
+        }
+        self.rating(pattern).class
     }
 
     /// Whether the org says which of this MCP tool's arguments is a path.

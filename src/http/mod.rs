@@ -3,6 +3,8 @@
 mod connections;
 pub mod console;
 mod exchange;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod id_token;
 mod issuer_keys;
 mod listen;

@@ -59,6 +59,8 @@ pub struct Globs {
     wild: Option<globset::GlobSet>,
     /// For each glob in `wild`, its place among all of them.
     places: Vec<usize>,
+    /// Whether a pattern is no glob. One that was checked can stop being one in lower case, as `[Z-a]` does.
+    lacks_one: bool,
 }
 
 /// Some patterns, and whether `*` stops at `/` in them.
@@ -104,14 +106,17 @@ impl Globs {
 
     fn new(patterns: impl IntoIterator<Item = String>, stops_at_slash: bool) -> Self {
         let (mut literal, mut globs, mut places) = (HashMap::new(), Vec::new(), Vec::new());
+        let mut lacks_one = false;
         for (place, pattern) in patterns.into_iter().enumerate() {
-            if pattern.contains(Glob::WILDCARDS)
-                && let Ok(glob) = globset::GlobBuilder::new(&pattern)
-                    .literal_separator(stops_at_slash)
-                    .build()
-            {
-                globs.push(glob);
-                places.push(place);
+            if pattern.contains(Glob::WILDCARDS) {
+                let mut builder = globset::GlobBuilder::new(&pattern);
+                match builder.literal_separator(stops_at_slash).build() {
+                    Ok(glob) => {
+                        globs.push(glob);
+                        places.push(place);
+                    }
+                    Err(_) => lacks_one = true,
+                }
             }
             literal.entry(pattern.into()).or_insert(place);
         }
@@ -119,12 +124,13 @@ impl Globs {
             literal,
             wild: globset::GlobSet::new(globs).ok(),
             places,
+            lacks_one,
         }
     }
 
     /// Whether all the globs could be compiled together.
     pub fn is_whole(&self) -> bool {
-        self.wild.is_some()
+        self.wild.is_some() && !self.lacks_one
     }
 
     /// Whether any of them matches.

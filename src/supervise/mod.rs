@@ -6,6 +6,8 @@ pub mod broker;
 mod child;
 mod console;
 pub mod exec;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 pub mod gate;
 pub mod guard;
 mod lease;

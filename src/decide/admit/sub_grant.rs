@@ -7,7 +7,7 @@ use crate::{
         policy::Policies,
         pushes,
     },
-    model::{ActionPattern, Class, Code, DestinationPattern, Glob, GrantTerms, Result},
+    model::{ActionPattern, Code, DestinationPattern, Glob, GrantTerms, Result},
 };
 
 /// Refuses a sub-grant that goes beyond its parent in any way, or lies too deep.
@@ -84,12 +84,7 @@ fn first_wider_term(
 }
 
 fn has_action(parent: &GrantTerms, action: &ActionPattern, policies: &Policies) -> bool {
-    // A wildcard names only local actions, whatever else its text matches.
-    let class = if action.contains('*') {
-        Class::Local
-    } else {
-        policies.rating(action).class
-    };
+    let class = policies.class_named_by(action);
     level::allows_unnamed(parent.level, class) || level::names(parent, action, class)
 }
 

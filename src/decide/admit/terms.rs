@@ -135,15 +135,19 @@ pub fn admit(state: &impl State, terms: &Terms, admins: usize, now: Time) -> Res
     }
 }
 
-fn admit_key(state: &impl State, key: &PublicKey) -> Result<()> {
+fn check_key_size(key: &PublicKey, hint: &str) -> Result<()> {
     if let Some(bits) = key.rsa_bits()
         && bits < MIN_RSA_BITS
     {
-        return Err(Code::Invalid.because(
-            format_args!("an RSA key needs at least {MIN_RSA_BITS} bits, and that one has {bits}"),
-            "make another with `ssh-keygen -t ed25519`",
-        ));
+        let cause =
+            format!("an RSA key needs at least {MIN_RSA_BITS} bits, and that one has {bits}");
+        return Err(Code::Invalid.because(cause, hint));
     }
+    Ok(())
+}
+
+fn admit_key(state: &impl State, key: &PublicKey) -> Result<()> {
+    check_key_size(key, "make another with `ssh-keygen -t ed25519`")?;
     if state.get::<PrincipalKey>(&key.id())?.is_some() {
         return Err(Code::Conflict.because(
             "that key is enrolled already, or was once",
@@ -155,14 +159,7 @@ fn admit_key(state: &impl State, key: &PublicKey) -> Result<()> {
 
 fn admit_passkey(state: &impl State, passkey: &Passkey) -> Result<()> {
     let hint = "add another from the console";
-    Code::Invalid.unless(
-        passkey
-            .public_key
-            .rsa_bits()
-            .is_none_or(|bits| bits >= MIN_RSA_BITS),
-        format_args!("an RSA passkey needs at least {MIN_RSA_BITS} bits"),
-        hint,
-    )?;
+    check_key_size(&passkey.public_key, hint)?;
     Code::Conflict.unless(
         state.get::<PrincipalKey>(&passkey.id())?.is_none(),
         "that passkey is enrolled already, or was once",

@@ -344,11 +344,7 @@ impl<'a> Found<'a> {
 
     fn add_grant(&mut self, grant: &GrantTerms) {
         for named in &grant.actions {
-            // A wildcard names only local actions.
-            let class = match named.contains('*') {
-                true => Class::Local,
-                false => self.policies.rating(named).class,
-            };
+            let class = self.policies.class_named_by(named);
             let binds = |bound: &Bound| bound.binds_named(named, class, grant);
             self.add(named, binding::all(self.org).filter(binds));
         }

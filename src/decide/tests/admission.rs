@@ -298,3 +298,62 @@ fn a_sub_grant_asks_for_nothing_that_its_parent_lacks() {
         );
     }
 }
+
+#[test]
+fn a_cap_is_admitted_up_to_its_very_limit() {
+    use super::office::{GRANT, Office, consent, mint};
+    let mut office = Office::new("");
+    office.approve(json!({ "intent": "agent_identity_register", "agent_id": "agent_that_bob_owns", "kind": "user_owned", "owner": "@bob", "scope_ceiling": "personal" }), "bob");
+    office.approve(consent(json!({ "consent_id": "dcons_given_by_bob", "principal_ref": "@bob", "delegate_agent_id": "agent_that_bob_owns" })), "bob");
+    let admits = |office: &Office, terms| office.admits(&mint("dgrnt_another_one", terms));
+    for cap in ["max_actions", "max_external_actions"] {
+        says(admits(&office, json!({ cap: 1_000_000_000 })), "ok", cap);
+        says(
+            admits(&office, json!({ cap: 1_000_000_001 })),
+            "a cap is at most",
+            cap,
+        );
+    }
+    let for_bob = json!({ "parent_grant_id": GRANT, "consent_id": "dcons_given_by_bob", "actor_agent_id": "agent_that_bob_owns" });
+    says(
+        admits(&office, for_bob),
+        "keeps its parent's principal",
+        "another's",
+    );
+    office.set_policy("limits.max_actions = 5");
+    for (cap, expected) in [(5, "ok"), (6, "have tightened")] {
+        says(
+            admits(&office, json!({ "max_actions": cap })),
+            expected,
+            cap,
+        );
+    }
+    says(
+        admitted(40, &json!({ "ttl_seconds": 86_400 }), &json!({})),
+        "ok",
+        "a day",
+    );
+}
+
+#[test]
+fn a_run_is_recovered_only_under_a_grant_that_covers_its_asset() {
+    let under_sub_grant = json!({ "grant_id": SUB_GRANT });
+    let with_assets = |assets: Value| {
+        let mut state = before(60, &json!({ "runs": { "terms": { "asset": "/site/a" } } }));
+        let change =
+            |grant: &mut Grant| grant.terms = changed(&grant.terms, &json!({ "assets": assets }));
+        state.update(SUB_GRANT, change).unwrap();
+        admit(
+            &state,
+            &changed(&terms(60), &under_sub_grant),
+            1,
+            entry(60).at,
+        )
+    };
+    says(with_assets(json!(["/site"])), "ok", "around it");
+    says(
+        with_assets(json!(["/site/b"])),
+        "does not cover /site/a",
+        "beside it",
+    );
+}

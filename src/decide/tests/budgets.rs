@@ -123,3 +123,17 @@ fn money_needs_a_cost_and_a_key_is_used_once() {
         );
     }
 }
+
+#[test]
+fn a_cap_of_zero_is_never_used_up() {
+    for (cap, expected) in [
+        (0, &[][..]),
+        (1, &[Budget::Actions, Budget::ExternalActions, Budget::Cost]),
+    ] {
+        let budget = json!({ "max_actions": cap, "max_external_actions": cap, "max_cost_usd": cap.to_string() });
+        let run = run(
+            json!({ "terms": { "budget": budget }, "spent": spent(cap, cap, &cap.to_string()) }),
+        );
+        assert_eq!(budget::used_up(&run), expected);
+    }
+}

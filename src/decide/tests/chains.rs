@@ -222,3 +222,62 @@ fn an_action_inherits_pins_and_meets_every_allowlist() {
         says(chain.refs(&from(given.clone(), json!({}))), expected, given);
     }
 }
+
+#[test]
+fn a_suspension_is_an_obstacle_and_a_revocation_at_expiry_ends_nothing() {
+    let mut chain = grant(json!({}), None);
+    assert_eq!(chain.obstacle(noon()), None);
+    Arc::make_mut(&mut chain.parties.agent).suspended = true;
+    assert_eq!(
+        chain.obstacle(noon()).unwrap(),
+        "agent agent_coder_01 is suspended"
+    );
+    let end = chain.grant.expires_at;
+    Arc::make_mut(&mut chain.grant).revoked_at = Some(end);
+    assert_eq!(
+        (chain.status(end), chain.obstacle(end)),
+        (Status::Expired, None)
+    );
+    assert!(grant(json!({}), None).is_dead(end) && !grant(json!({}), None).is_dead(noon()));
+}
+
+#[test]
+fn work_that_names_a_run_is_bound_by_it_or_refused() {
+    use super::story::{GRANT, SUB_GRANT, before};
+    let state = before(55, &json!({}));
+    let named: TaskRefs = from(json!({ "run_ref": "run_long" }), json!({}));
+    for (grant_id, is_its_own) in [
+        (GRANT, true),
+        (SUB_GRANT, true),
+        ("dgrnt_o4hmvc4d1jcv", false),
+    ] {
+        let chain = Chain::load(&state, grant_id).unwrap();
+        let chain = chain.in_named_run(&state, &named).unwrap();
+        assert_eq!(
+            (chain.lease().is_some(), chain.foreign_run.is_none()),
+            (is_its_own, is_its_own),
+            "{grant_id}"
+        );
+    }
+}
+
+#[test]
+fn only_a_step_has_to_name_its_kind_of_task() {
+    use crate::decide::chain::{Stage, check_allowlists};
+    let usual = &grant(json!({}), None).parties.consent.terms;
+    let consent = changed(usual, &json!({ "allowed_task_kinds": ["review"] }));
+    #[rustfmt::skip]
+    let cases = [
+        (None, Stage::Preparing, "ok"),
+        (None, Stage::Step, "--task-kind"),
+        (Some("deploy"), Stage::Preparing, "--task-kind"),
+    ];
+    for (kind, stage, expected) in cases {
+        let refs = from(json!({ "task_kind": kind }), json!({}));
+        says(
+            check_allowlists(&consent, &refs, stage),
+            expected,
+            format_args!("{kind:?}"),
+        );
+    }
+}

@@ -97,6 +97,7 @@ fn anchors_hold_it_to_what_was_kept_elsewhere() {
             trusted: vec![trusted.replace("uid_hash:", "key:").parse().unwrap()],
         };
         let result = replay(5, &json!({}), anchors);
+        assert!(trusted == &founder || result.as_ref().is_err_and(|error| error.seq == Some(3)));
         assert!(seq < 6 || result.as_ref().is_err_and(|error| error.seq == Some(6)));
         says(result, expected, seq);
     }

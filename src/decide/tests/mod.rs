@@ -4,13 +4,25 @@ mod admission;
 mod approvals;
 mod budgets;
 mod chains;
+mod containment;
+mod exclusions;
+mod forgeries;
 mod history;
+mod keys;
+mod levels;
+mod limits;
 mod notices;
+mod office;
+mod passkeys;
+mod policy;
 mod properties;
 mod pushes;
+mod quorums;
+mod rules;
 mod runs;
 mod story;
-mod tables;
+mod verdicts;
+mod workloads;
 
 use super::{
     chain::{Chain, Parties},
@@ -22,6 +34,9 @@ use crate::model::*;
 use serde_json::{Value, json};
 use std::sync::Arc;
 
+const ALLOW: &str = "allowed";
+const ASK: &str = "needs_approval";
+const UNNAMED: &str = "outside_action";
 /// A Monday.
 const NOON: &str = "2030-01-07T12:00:00Z";
 const CODING: &str = include_str!("../../../examples/policies/coding.toml");
@@ -155,4 +170,35 @@ fn request(action: &str, changes: Value) -> Request {
 
 fn verdict(facts: &Facts, request: &Request) -> Verdict {
     decide(facts, request).unwrap()
+}
+
+/// The reason for the decision under the coding policy, and a grant with these terms.
+fn reason(terms: Value, request: &Request) -> String {
+    let facts = facts(grant(terms, None), policies(CODING, ""));
+    verdict(&facts, request).answer.reason
+}
+
+/// A request with no cost, for a list of acts. Each is in /work/site unless it says otherwise.
+fn request_of(acts: &Value) -> Request {
+    let acts = acts.as_array().unwrap().iter();
+    Request {
+        acts: acts
+            .map(|act| from(json!({ "path": "/work/site" }), act.clone()))
+            .collect(),
+        ..Request::default()
+    }
+}
+
+/// An object with some of its fields replaced.
+fn with(base: &Value, changes: Value) -> Value {
+    from(base.clone(), changes)
+}
+
+/// Holds notices to being one for each of `expected`, with those words in it.
+#[track_caller]
+fn has_notices(notices: &[String], expected: &[&str]) {
+    assert_eq!(notices.len(), expected.len(), "{notices:?}");
+    for (notice, words) in notices.iter().zip(expected) {
+        assert!(notice.contains(words), "{notice}");
+    }
 }

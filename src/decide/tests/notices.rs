@@ -161,3 +161,52 @@ fn an_elevations_risks_come_from_its_own_terms() {
         "In its assets it can change any file and run uninspected code."
     );
 }
+
+#[test]
+fn the_risks_of_a_box_and_of_a_narrowed_push_say_what_is_left_open() {
+    let modest =
+        json!({ "level": "scoped", "max_actions": 1, "max_cost_usd": "0", "confinement": {} });
+    let push = |changes| {
+        with(
+            &json!({ "actions": ["git.push"], "destinations": ["a.dev"] }),
+            changes,
+        )
+    };
+    const SENDS: &str = "It can send whatever it can read to each host that its box reaches.";
+    #[rustfmt::skip]
+    let cases = [
+        (json!({}), ""),
+        (json!({ "confinement": { "write": ["/a"] } }), "What it changes in a --write path may be beyond undoing."),
+        (json!({ "confinement": { "hosts": ["a.dev"] } }), SENDS),
+        (json!({ "confinement": { "usual_hosts": ["pypi.org"] } }), SENDS),
+        (push(json!({ "no_force": true })), "It can push broken code or secrets, at a.dev. CI may run what it pushes."),
+        (push(json!({ "refs": ["a"] })), "It can push broken code or secrets, or overwrite history, on refs/heads/a, at a.dev. CI may run what it pushes."),
+    ];
+    for (changes, expected) in cases {
+        assert_eq!(
+            risks(&grant(with(&modest, changes), None).grant.terms).join(" "),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_writer_hears_of_an_allow_that_can_never_apply_and_of_a_limit_that_is_not_theirs() {
+    let fs = |rules: &str| format!("systems.fs = {{ allow = ['delete'], {rules} }}");
+    let limits = |level, cost, kept| {
+        format!(
+            "limits = {{ max_level = '{level}', max_cost_usd_per_day = '{cost}', keep_commands = '{kept}' }}"
+        )
+    };
+    #[rustfmt::skip]
+    let cases: [(String, String, &[&str]); 5] = [
+        (fs("max_blast_radius = 'high', autonomous = ['delete']"), String::new(), &[]),
+        (fs("max_blast_radius = 'high'"), String::new(), &["asks unless the org's `autonomous`"]),
+        (fs("max_blast_radius = 'low'"), String::new(), &["above the ceiling of low"]),
+        (limits("scoped", 2, "1d"), limits("bounded", 1, "1d"), &[]),
+        (limits("scoped", 2, "1d"), limits("full", 3, "2d"), &["keep_commands", "max_level", "max_cost_usd_per_day"]),
+    ];
+    for (org, member, expected) in cases {
+        has_notices(&policies(&org, &member).notices(), expected);
+    }
+}

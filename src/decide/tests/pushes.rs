@@ -1,9 +1,6 @@
 use super::*;
 use crate::decide::{admit::check_within_parent, budget::spend_of};
 
-const ALLOW: &str = "allowed";
-const ASK: &str = "needs_approval";
-
 fn pushing(changes: Value) -> Value {
     let terms = json!({ "level": "full", "actions": ["git.push"], "destinations": ["github.com/acme/site"] });
     from(terms, changes)

@@ -2,6 +2,8 @@
 //!
 //! `site.rs` stands before all of it. `sign_in.rs` gives out the cookie, and `screens/` gathers what each page shows.
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod routes;
 mod screens;
 mod sign_in;

@@ -134,7 +134,7 @@ fn private_setting(name: &str) -> Result<Option<String>> {
     Ok(Some(value.trim().to_owned()))
 }
 
-fn signer(secret: &str) -> Result<Hmac<Sha256>> {
+pub(super) fn signer(secret: &str) -> Result<Hmac<Sha256>> {
     let bytes = secret
         .strip_prefix("whsec_")
         .and_then(|text| STANDARD.decode(text).ok());

@@ -4,6 +4,8 @@
 mod checkpoints;
 mod courier;
 mod endpoint;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod notice;
 mod settings;
 mod threads;

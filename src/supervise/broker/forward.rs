@@ -110,7 +110,7 @@ fn run_git_push(push: &Push, trace: &Path) -> anyhow::Result<Ran> {
 }
 
 /// What the remote answered for a ref, from a line of `git push --porcelain`. None if it gave no answer.
-fn status_of(update: &Update, printed: &str) -> Option<Result<(), String>> {
+pub(super) fn status_of(update: &Update, printed: &str) -> Option<Result<(), String>> {
     printed.lines().find_map(|line| {
         let [flag, refspec, summary] = line.splitn(3, '\t').collect::<Vec<_>>()[..] else {
             return None;

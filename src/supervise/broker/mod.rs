@@ -7,6 +7,8 @@ mod box_settings;
 pub mod detached;
 pub mod fetch;
 pub mod forward;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 pub mod helper;
 mod listing;
 mod outside;

@@ -204,7 +204,7 @@ impl<'a> Push<'a> {
 }
 
 impl Update {
-    fn parse(command: &str) -> Result<Self> {
+    pub(super) fn parse(command: &str) -> Result<Self> {
         let [old, new, name] = command.split(' ').collect::<Vec<_>>()[..] else {
             bail!("a push's command is two ids and a ref");
         };

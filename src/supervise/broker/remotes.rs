@@ -159,7 +159,7 @@ fn login_in(url: &str) -> Option<&str> {
 }
 
 /// The lines of `git remote --verbose`, by remote and direction.
-fn addresses(listing: &str) -> BTreeMap<(String, Direction), Vec<String>> {
+pub(super) fn addresses(listing: &str) -> BTreeMap<(String, Direction), Vec<String>> {
     let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (name, rest) in listing.lines().filter_map(|line| line.split_once('\t')) {
         // A partial clone's filter follows `(fetch)`.
@@ -225,9 +225,15 @@ fn submodules(checkout: &Path) -> Vec<PathBuf> {
 }
 
 /// The address to use outside the box, unless using it would run a program that the address or the box chooses.
-fn brokered_url(url: &str, checkout: &Path, writable: &[AbsolutePath]) -> Option<String> {
+pub(super) fn brokered_url(
+    url: &str,
+    checkout: &Path,
+    writable: &[AbsolutePath],
+) -> Option<String> {
     let before_path = url.split('/').next()?;
-    if url.starts_with('-') || (before_path.contains("::") && !before_path.contains('[')) {
+    // `NAME::ADDRESS` names a helper program. In an IPv6 address, the `::` comes after a `[`.
+    let names_a_helper = before_path.split('[').next()?.contains("::");
+    if url.starts_with('-') || names_a_helper {
         return None;
     }
     match url.split_once("://") {
@@ -272,6 +278,7 @@ mod tests {
             ("[::1]:site", true),
             ("https://github.com/acme/site", true),
             ("ext::sh -c id", false),
+            ("ext::sh -c id [", false),
             ("hg::https://example.com/site", false),
             ("s3://bucket/site", false),
             ("-oProxyCommand=id:site", false),

@@ -1,5 +1,7 @@
 //! The person's terminal during `start`. The command gets a terminal of its own, and cards appear on the real one.
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod keyboard;
 mod questions;
 mod relay;

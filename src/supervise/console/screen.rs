@@ -65,7 +65,9 @@ impl Screen {
         if has_escape || self.follows_escape {
             self.parser.advance(&mut self.modes, output);
         }
-        self.follows_escape = has_escape;
+        // A sequence that sets a mode can come in any number of pieces, and has ended by its first letter.
+        self.follows_escape =
+            has_escape || (self.follows_escape && !output.iter().any(u8::is_ascii_alphabetic));
         self.modes != before
     }
 

@@ -6,6 +6,8 @@
 mod config;
 mod displaced;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod git;
 mod git_files;
 mod history;

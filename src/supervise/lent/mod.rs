@@ -7,6 +7,8 @@
 mod catalogue;
 mod copies;
 mod frames;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod loan;
 mod mask;
 mod mcp_server;

@@ -10,5 +10,7 @@ mod process;
 
 pub use doors::{DoorPlan, Doors, Hatch, listen_on_loopback};
 pub use handle::{Freeze, Monitor, Processes};
+#[cfg(any(test, fuzzing))]
+pub use messages::receive;
 pub use messages::{Launch, Order, Report};
 pub use process::run;

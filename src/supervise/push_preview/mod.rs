@@ -3,6 +3,8 @@
 //! The work grows with what is pushed and not with the history, and stops at fixed limits. A warning says when it did.
 
 mod describe;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod git;
 mod history;
 mod scan;

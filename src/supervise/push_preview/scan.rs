@@ -40,7 +40,7 @@ pub fn commits(git: &Git, ids: &[ObjectId], warnings: &mut Warnings) -> Result<(
 }
 
 /// Every line of a file stands behind a sign, so none can pass for a commit's id or a header.
-fn note_added_lines(patches: &str, warnings: &mut Warnings) {
+pub(super) fn note_added_lines(patches: &str, warnings: &mut Warnings) {
     let mut commit = "";
     let mut path = "";
     // In a hunk, the signs before an added line: one `+` for each parent.

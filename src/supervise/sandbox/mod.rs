@@ -4,6 +4,8 @@
 
 mod bubblewrap;
 mod confined;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 pub mod harness;
 mod mounts;
 mod package_settings;
@@ -11,6 +13,8 @@ mod plan;
 mod private_home;
 mod record;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod toolchains;
 mod variables;
 

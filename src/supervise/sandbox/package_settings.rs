@@ -73,29 +73,39 @@ pub fn mirror_hosts() -> BTreeSet<HostPattern> {
     );
     let addresses = texts.iter().flat_map(|text| addresses_in(text));
     addresses
-        .filter_map(|(_, url)| HostPattern::of_url(&url))
+        .filter_map(|url| HostPattern::of_url(&url))
         .collect()
 }
 
 /// A text, without the user and password of any address in it.
 pub fn without_logins(text: &str) -> String {
-    let mut cleaned = text.to_owned();
-    for (written, mut url) in addresses_in(text) {
-        if !url.username().is_empty() || url.password().is_some() {
-            // Both fail only for an address with no host, which has no login either.
-            let _ = url.set_password(None);
-            let _ = url.set_username("");
-            cleaned = cleaned.replace(written, url.as_str());
+    let mut pieces = text.split("://");
+    let mut before = pieces.next().unwrap_or_default();
+    let mut cleaned = before.to_owned();
+    for piece in pieces {
+        // An SSH address needs its user, and has no password.
+        let is_ssh = before.ends_with("ssh");
+        // A password may have any other character, even one that parts the addresses in a list.
+        let ends_host = |c: char| c.is_whitespace() || "/?#".contains(c);
+        let authority = piece.trim_start_matches('/').split(ends_host).next();
+        let login = authority.and_then(|it| it.rsplit_once('@'));
+        cleaned += "://";
+        match login {
+            Some((login, _host)) if !is_ssh => {
+                cleaned += &piece.replacen(&format!("{login}@"), "", 1)
+            }
+            Some(_) | None => cleaned += piece,
         }
+        before = piece;
     }
     cleaned
 }
 
-fn addresses_in(text: &str) -> impl Iterator<Item = (&str, Url)> {
+fn addresses_in(text: &str) -> impl Iterator<Item = Url> {
     let words = text.split(|c: char| c.is_whitespace() || "\"',|".contains(c));
     words.filter_map(|word| {
         let written = word.get(word.find("http://").or_else(|| word.find("https://"))?..)?;
-        Some((written, Url::parse(written).ok()?))
+        Url::parse(written).ok()
     })
 }
 
@@ -147,7 +157,7 @@ fn package_managers(home: &Path) -> Vec<SettingsFile> {
 }
 
 /// A file of `key = value` lines, with only these keys. The last value of each holds.
-fn lines(
+pub(super) fn lines(
     name: &'static str,
     variable: &'static str,
     heading: &str,
@@ -182,7 +192,7 @@ fn lines(
 }
 
 /// A TOML file, with only its registries and mirrors.
-fn tables(name: &'static str, found_by: FoundBy, text: &str) -> Option<SettingsFile> {
+pub(super) fn tables(name: &'static str, found_by: FoundBy, text: &str) -> Option<SettingsFile> {
     let mut table: toml::Table = text.parse().ok()?;
     let cainfo = table
         .get("http")

@@ -15,6 +15,15 @@ const VERSION: &[u8] = b"stamps 1\n";
 
 /// Replaces the index at one stroke.
 pub fn write(store: &Store, tree: &str, listing: &Listing) -> Result<()> {
+    let bytes = encode(tree, listing);
+    Ok(replace_private(
+        &store.folder.join(NAME),
+        bytes,
+        Durability::Unsynced,
+    )?)
+}
+
+pub(super) fn encode(tree: &str, listing: &Listing) -> Vec<u8> {
     let mut bytes = [VERSION, tree.as_bytes()].concat();
     bytes.extend((listing.len() as u64).to_le_bytes());
     for (key, entry) in listing {
@@ -39,16 +48,15 @@ pub fn write(store: &Store, tree: &str, listing: &Listing) -> Result<()> {
         bytes.extend_from_slice(&(key.len() as u64).to_le_bytes());
         bytes.extend_from_slice(key);
     }
-    Ok(replace_private(
-        &store.folder.join(NAME),
-        bytes,
-        Durability::Unsynced,
-    )?)
+    bytes
 }
 
 /// The latest snapshot's tree and listing.
 pub fn read(store: &Store) -> Option<(String, Listing)> {
-    let bytes = fs::read(store.folder.join(NAME)).ok()?;
+    decode(&fs::read(store.folder.join(NAME)).ok()?)
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Option<(String, Listing)> {
     let rest = &mut bytes.strip_prefix(VERSION)?;
     let tree = String::from_utf8(take::<40>(rest)?.to_vec()).ok()?;
     let mut entries = Vec::new();

@@ -6,6 +6,8 @@
 mod asset;
 mod coverage;
 mod diff;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod import;
 mod index;
 mod layout;

@@ -105,7 +105,7 @@ fn split(line: &[u8]) -> Option<(Vec<&str>, &[u8])> {
     (!leads_out).then(|| (words.split(' ').collect(), path))
 }
 
-fn read_entry(line: &[u8]) -> Option<(Key, Item)> {
+pub(super) fn read_entry(line: &[u8]) -> Option<(Key, Item)> {
     let (words, path) = split(line)?;
     let blob = ObjectId::try_from(words.get(2)?.as_bytes()).ok()?;
     let item = match *words.first()? {
@@ -117,7 +117,7 @@ fn read_entry(line: &[u8]) -> Option<(Key, Item)> {
     Some((unescaped(path), item))
 }
 
-fn read_note(line: &[u8], listing: &Listing) -> Option<(Key, Item)> {
+pub(super) fn read_note(line: &[u8], listing: &Listing) -> Option<(Key, Item)> {
     let (words, key) = split(line)?;
     let mode = u32::from_str_radix(words.get(1)?, 8).ok()?;
     let item = match *words.first()? {

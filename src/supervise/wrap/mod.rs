@@ -5,6 +5,8 @@
 
 mod from_client;
 mod from_server;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod ledger;
 mod lines;
 mod pending;
@@ -13,7 +15,5 @@ mod relay;
 mod replies;
 mod strict_json;
 
-#[cfg(any(test, fuzzing))]
-pub use from_client::read as read_client_line;
 pub use process::run;
 pub use relay::{Authority, Side, Wrapped, relay};

@@ -1,17 +1,19 @@
 //! Verifies a log line by line: its links, its signatures and signers, and the state that it gives.
 
+mod line;
+
+pub use line::Line;
+
 use super::{
     admit::admit_grant,
     apply::apply,
     approval::{self, Effect},
-    auditor, keys, limits,
-    passkeys::{self, Assertion},
-    was_allowed, workloads,
+    auditor, keys, limits, was_allowed, workloads,
 };
 use crate::model::{
     Change, Checkpoint, Code, Digest, Entry, Error, Event, FORMAT, Grant, GrantTerms, KeyId,
-    LedgerId, Principal, PrincipalKey, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus,
-    Result, Row, State, Terms, Time, sha256,
+    LedgerId, Principal, PrincipalRef, Proof, Proposal, ProposalRef, ProposalStatus, Result, Row,
+    Terms, Time,
 };
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -46,63 +48,6 @@ pub struct Verified {
     pub state_checked: bool,
     /// For an export, how many texts it has. Each was checked against an entry's digest.
     pub texts: Option<u64>,
-}
-
-/// All that can be told of a line without those before it.
-pub struct Line {
-    entry: serde_json::Result<Entry>,
-    hash: [u8; 32],
-    /// The SSH key that signed it, if it is an approval with a good signature.
-    signer: Option<KeyId>,
-}
-
-impl Line {
-    /// Parses and hashes a line, and checks its SSH signature. A fault is reported when the replay comes to it.
-    pub fn read(bytes: &[u8]) -> Self {
-        let entry = Entry::read(bytes);
-        Self {
-            signer: entry.as_ref().ok().and_then(signer_of),
-            hash: sha256(bytes),
-            entry,
-        }
-    }
-}
-
-fn signer_of(entry: &Entry) -> Option<KeyId> {
-    if let Event::Approved { proof, .. } | Event::Signed { proof, .. } = &entry.event
-        && let Proof::Signed {
-            message,
-            signature,
-            passkey: None,
-            ..
-        } = proof
-    {
-        return approval::signer(message, signature).ok();
-    }
-    None
-}
-
-/// The passkey that signed an entry, if it names one. Its public key is in the state, so `Line` cannot check it ahead.
-fn passkey_of<'a>(state: &impl State, entry: &'a Entry) -> Result<Option<&'a KeyId>> {
-    let (Event::Approved { proof, .. } | Event::Signed { proof, .. }) = &entry.event else {
-        return Ok(None);
-    };
-    let Proof::Signed {
-        message,
-        signature,
-        passkey: Some(key_id),
-        ..
-    } = proof
-    else {
-        return Ok(None);
-    };
-    match (
-        state.get::<PrincipalKey>(key_id)?,
-        Assertion::read(signature),
-    ) {
-        (Some(key), Some(assertion)) if assertion.is_by(&key, message) => Ok(Some(key_id)),
-        _ => Err(passkeys::refusal()),
-    }
 }
 
 /// A log that is being verified, and the state that its entries have made so far.
@@ -255,7 +200,7 @@ impl<S: Change> Replay<S> {
     }
 
     fn check_and_apply(&mut self, entry: &Entry, ssh_key: Option<&KeyId>) -> Result<()> {
-        let key = passkey_of(&self.state, entry)?.or(ssh_key);
+        let key = line::passkey_of(&self.state, entry)?.or(ssh_key);
         let signer = key.map(|key| keys::holder(&self.state, key)).transpose()?;
         match self.ledger_id.clone() {
             None => self.start(entry)?,
@@ -294,7 +239,7 @@ impl<S: Change> Replay<S> {
         Ok(())
     }
 
-    /// Checks the entries by which authority is asked for and given. `conduct` checks what agents did with it.
+    /// Checks the entries by which authority is asked for and given. `was_allowed` checks what agents did with it.
     fn check_authority(
         &mut self,
         ledger_id: &LedgerId,
