@@ -206,16 +206,21 @@ fn project(bytes: &[u8]) -> Option<()> {
 }
 
 fn hook_payload(bytes: &[u8]) -> Option<()> {
-    let payload: Payload = serde_json::from_slice(bytes).ok()?;
-    drop((payload.event(), payload.work(), payload.call_digest()));
-    Some(())
+    let mut was_read = None;
+    for harness in <Harness as clap::ValueEnum>::value_variants() {
+        if let Ok((sender, payload)) = Payload::read(*harness, bytes) {
+            drop((payload.event(), payload.work(sender), payload.call_digest()));
+            was_read = Some(());
+        }
+    }
+    was_read
 }
 
 /// A hook that was put into a harness's settings is found there, and is gone once it is taken out.
 fn hook_settings(bytes: &[u8]) -> Option<()> {
     const HOOK: &str = "d hook run claude";
     let read = |text: &str| Settings::parse(Harness::Claude, Place::Local, "".into(), text);
-    let settings = read(str::from_utf8(bytes).ok()?).ok()?;
+    let mut settings = read(str::from_utf8(bytes).ok()?).ok()?;
     settings.install(HOOK).ok()?;
     let installed = read(&settings.text()).unwrap();
     assert_eq!(installed.command().as_deref(), Some(HOOK));

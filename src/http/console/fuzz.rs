@@ -21,7 +21,7 @@ pub fn headers(bytes: &[u8]) -> Option<()> {
     assert!(is_local || by_name == "https://delegation.example.com");
 
     let token = origin.token_in(&headers)?;
-    let [(_, set_cookie)] = origin.cookie(token.reveal(), 1);
+    let [(_, set_cookie)] = origin.cookie(&token);
     let (cookie, attributes) = set_cookie.split_once(';').unwrap();
     assert!(attributes.starts_with(" Path=/console;"), "{cookie}");
     Some(())

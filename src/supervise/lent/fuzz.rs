@@ -68,7 +68,7 @@ pub fn call(bytes: &[u8]) -> Option<()> {
     let call = Call::new(tool, &arguments);
     let _ = (call.denial(), call.always_asks(), call.reads_input());
     let classified = call.to_classify();
-    let parts = named_paths::parts_of(&arguments)?;
+    let parts = named_paths::parts_of(&arguments).ok()?;
     for argument in arguments.iter().filter(|it| !it.is_empty()) {
         assert!(classified.contains(&argument) || argument.starts_with("--"));
         assert!(parts.contains(argument.as_str()));
