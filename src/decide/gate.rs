@@ -1,6 +1,6 @@
 //! The gate layer: what stops all work at once. That is `DELEGATION_ENABLED`, the kill switch and the clock.
 
-use crate::model::{Code, Result, Time};
+use crate::model::{Code, Error, Result, Time};
 
 /// Clocks are stepped back by less than this in ordinary life.
 const CLOCK_TOLERANCE_SECONDS: u64 = 5;
@@ -18,6 +18,11 @@ pub struct Gate {
     pub latest: Time,
 }
 
+/// The error for whatever the kill switch refuses.
+pub fn halted() -> Error {
+    Code::KillSwitch.because("the kill switch has halted all work", "delegation resume")
+}
+
 impl Gate {
     /// The time to judge by. It is never before the log's last entry, so that what has expired stays expired.
     pub fn now(&self) -> Time {
@@ -28,8 +33,7 @@ impl Gate {
     pub fn open(&self) -> Result<()> {
         self.enabled()?;
         if self.halted {
-            let cause = "the kill switch has halted all work";
-            return Err(Code::KillSwitch.because(cause, "delegation resume"));
+            return Err(halted());
         }
         self.on_time()
     }

@@ -28,7 +28,7 @@ fn objection_to_ref(grant: &Grant, pushed: &PushedRef) -> Option<Answer> {
         grant_id, terms, ..
     } = grant;
     // Deleting a ref and pushing it again is a force in two steps.
-    if terms.no_force && (pushed.force || pushed.delete) {
+    if terms.no_force && pushed.may_drop_commits() {
         let refusal = Code::GrantDenied.because(
             format_args!("grant {grant_id} has --no-force, and this is {pushed}"),
             "add commits on top, or push to a new branch",

@@ -47,7 +47,7 @@ fn why_approved_alone(act: &Act) -> Option<&'static str> {
     if act.has_push_options {
         return Some("a push with options");
     }
-    let drops_commits = |pushed: &PushedRef| pushed.has_ids() && (pushed.force || pushed.delete);
+    let drops_commits = |pushed: &PushedRef| pushed.has_ids() && pushed.may_drop_commits();
     if act.refs.iter().any(drops_commits) {
         return Some("a push that forces or deletes a ref");
     }

@@ -5,6 +5,7 @@ pub mod console;
 mod exchange;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod handling;
 mod id_token;
 mod issuer_keys;
 mod listen;
@@ -14,6 +15,7 @@ pub mod notify;
 mod offer;
 mod openapi;
 mod reading;
+mod response;
 pub mod server;
 mod status_code;
 mod wording;

@@ -2,9 +2,9 @@
 
 use super::{
     file::{self, Handle},
-    file_identity::LiveFile,
     format,
     head::Head,
+    live_file::LiveFile,
     lock::{self, Priority},
     migration, read_only,
     row_cache::RowCache,

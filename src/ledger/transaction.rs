@@ -1,6 +1,6 @@
 //! One transaction on the ledger. The files beside this one give it its queries.
 
-use super::{file_identity::LiveFile, head::Head, lock::Priority, row_cache::RowCache, sqlite};
+use super::{head::Head, live_file::LiveFile, lock::Priority, row_cache::RowCache, sqlite};
 use crate::model::{Code, Error, Result};
 use rusqlite::{Connection, Transaction, TransactionBehavior, ffi};
 use std::{cell::Cell, fmt::Display, fs::File, time::Duration};

@@ -11,8 +11,8 @@ use super::{
 use crate::{
     ledger::Selection,
     model::{
-        Attribution, Code, Error, Event, Grant, Halt, KILL_SWITCH, Proposal, Result, Rule,
-        ShortText, State, Terms, Time, Token,
+        Attribution, Event, Grant, Halt, KILL_SWITCH, Proposal, Result, Rule, ShortText, State,
+        Terms, Time, Token,
     },
 };
 use schemars::JsonSchema;
@@ -53,11 +53,6 @@ impl KillSwitchView {
             ..Self::bare(true)
         })
     }
-}
-
-/// The error for whatever the kill switch refuses.
-pub fn halted() -> Error {
-    Code::KillSwitch.because("the kill switch has halted all work", "delegation resume")
 }
 
 // Halts all work, until an admin signs to resume it.

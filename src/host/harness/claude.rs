@@ -2,7 +2,7 @@
 
 use super::{
     facts::{Facts, WaysAround},
-    hooking::{Entry, Hooking, Layout},
+    hook_format::{Entry, HookFormat, Layout},
     needs::{BoxedFolder, LoginFile, Needs},
     replies::{Allow, LIKE_CLAUDE, Replies, claudes_decision},
     tools::{Tool, ToolRow, When, row, row_when},
@@ -24,7 +24,7 @@ pub static FACTS: Facts = Facts {
     title: "Claude Code",
     program: "claude",
     folder: FOLDER,
-    hook: Hooking {
+    hook: HookFormat {
         before: &["PreToolUse", SKILL_COMMAND],
         after: &["PostToolUse", "PostToolUseFailure"],
         session_start: "SessionStart",

@@ -2,7 +2,7 @@
 
 use super::{
     facts::{Facts, WaysAround},
-    hooking::{Hooking, Layout},
+    hook_format::{HookFormat, Layout},
     needs::{BoxedFolder, LoginFile, Needs},
     replies::LIKE_CLAUDE,
     tools::{Tool, ToolRow, row},
@@ -21,7 +21,7 @@ pub static FACTS: Facts = Facts {
     title: "Codex CLI",
     program: "codex",
     folder: FOLDER,
-    hook: Hooking {
+    hook: HookFormat {
         before: &["PreToolUse"],
         after: &["PostToolUse"],
         session_start: "SessionStart",

@@ -5,7 +5,7 @@
 
 use super::{
     facts::{Facts, WaysAround},
-    hooking::{Hooking, Layout},
+    hook_format::{HookFormat, Layout},
     needs::{BoxedFolder, Needs},
     replies::{Allow, Replies},
     tools::{Tool, ToolRow, row},
@@ -24,7 +24,7 @@ pub static FACTS: Facts = Facts {
     title: "Copilot CLI",
     program: "copilot",
     folder: FOLDER,
-    hook: Hooking {
+    hook: HookFormat {
         before: &["PreToolUse"],
         after: &["PostToolUse", "PostToolUseFailure"],
         session_start: "SessionStart",

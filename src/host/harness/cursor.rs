@@ -2,7 +2,7 @@
 
 use super::{
     facts::{Facts, WaysAround},
-    hooking::{Hooking, Layout},
+    hook_format::{HookFormat, Layout},
     needs::{BoxedFolder, LoginFile, Needs},
     replies::{Allow, Replies},
     tools::{Tool, ToolRow, row},
@@ -22,7 +22,7 @@ pub static FACTS: Facts = Facts {
     // `cursor` only opens the editor, and `agent` could be anybody's.
     program: "cursor-agent",
     folder: FOLDER,
-    hook: Hooking {
+    hook: HookFormat {
         before: &["preToolUse"],
         after: &["postToolUse", "postToolUseFailure"],
         session_start: "sessionStart",

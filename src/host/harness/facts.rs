@@ -1,7 +1,8 @@
 //! One harness's entry in the table. Here and in its parts, a list in a string is of words.
 
 use super::{
-    hooking::Hooking, needs::Needs, replies::Replies, tools::ToolRow, user_folder::UserFolder,
+    hook_format::HookFormat, needs::Needs, replies::Replies, tools::ToolRow,
+    user_folder::UserFolder,
 };
 
 /// All that is data about one harness.
@@ -14,7 +15,7 @@ pub struct Facts {
     pub program: &'static str,
     /// Where it keeps the user's settings.
     pub folder: UserFolder,
-    pub hook: Hooking,
+    pub hook: HookFormat,
     pub ways_around: WaysAround,
     pub replies: Replies,
     /// The first row that fits a call holds. A call that none fits is `shell.unknown`.

@@ -6,7 +6,7 @@ mod copilot;
 mod cursor;
 mod facts;
 mod gemini;
-mod hooking;
+mod hook_format;
 mod known;
 mod needs;
 mod opencode;
@@ -15,7 +15,7 @@ mod tools;
 mod user_folder;
 
 pub use claude::SKILL_COMMAND;
-pub use hooking::{Layout, Script};
+pub use hook_format::{Layout, Script};
 pub use known::{Harness, agent_id, moved_folders};
 pub use needs::{BoxedFolder, LoginFile, Needs, lists};
 pub use opencode::OPENCODE_PLUGIN;

@@ -2,7 +2,7 @@
 
 use super::{
     facts::{Facts, WaysAround},
-    hooking::{Hooking, Layout, Script},
+    hook_format::{HookFormat, Layout, Script},
     needs::{BoxedFolder, LoginFile, Needs},
     replies::LIKE_CLAUDE,
     tools::{Tool, ToolRow, row},
@@ -27,7 +27,7 @@ pub static FACTS: Facts = Facts {
     title: "opencode",
     program: "opencode",
     folder: FOLDER,
-    hook: Hooking {
+    hook: HookFormat {
         before: &["PreToolUse"],
         after: &["PostToolUse", "PostToolUseFailure"],
         session_start: "SessionStart",

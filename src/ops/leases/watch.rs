@@ -1,12 +1,12 @@
 //! What a supervisor sees of its run, and records of what it showed.
 
 use crate::{
+    decide::gate,
     model::{Event, Moment, Result, RunState},
     ops::{
         Access, Credentials, Operation,
         callers::{Caller, HeldLease, LeaseHolder, UnderLease},
         context::Cx,
-        halt,
         logging::log,
         runs::RunView,
     },
@@ -44,7 +44,7 @@ impl Caller<Watch> for Watcher {
         match LeaseHolder::identify(cx, credentials, watch) {
             Ok(holder) => Ok(Self(holder)),
             // A restored ledger may not know the run, and its supervisor has to hear of the halt all the same.
-            Err(_) if cx.gate.halted => Err(halt::halted()),
+            Err(_) if cx.gate.halted => Err(gate::halted()),
             Err(error) => Err(error),
         }
     }

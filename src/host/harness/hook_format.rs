@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 /// How one harness takes a hook.
-pub struct Hooking {
+pub struct HookFormat {
     /// The events whose answer decides a call. The first is the usual one.
     pub before: &'static [&'static str],
     /// The events that say how a call ended.
@@ -55,7 +55,7 @@ pub struct Entry<'a> {
 #[derive(Clone, Copy)]
 pub struct Script(pub &'static str);
 
-impl Hooking {
+impl HookFormat {
     /// The events that the hook has to be called for.
     pub fn events(&self) -> impl Iterator<Item = &'static str> {
         let of_calls = self.before.iter().chain(self.after).copied();
