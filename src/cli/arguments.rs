@@ -17,7 +17,7 @@ use std::{
     process::ExitCode,
 };
 
-/// Explicit, narrow, expiring and provable authority for AI agents and CI jobs
+/// Run AI agents in a box, with authority that is narrow, expiring and provable
 #[derive(Parser)]
 #[command(
     name = "delegation",

@@ -186,6 +186,11 @@ impl Settings {
         self.keep_out_of_commits()
     }
 
+    /// Whether the hook names this machine's paths, in a file that colleagues may share.
+    pub fn may_be_committed_by_mistake(&self) -> bool {
+        self.place == Place::Local && !has_a_personal_file(self.harness)
+    }
+
     /// A file that is a person's own is kept out of commits for as long as it has the hook.
     fn keep_out_of_commits(&self) -> Result<()> {
         let is_personal = self.place == Place::Local && has_a_personal_file(self.harness);

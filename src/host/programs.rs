@@ -3,7 +3,7 @@
 use super::lock;
 use crate::model::AbsolutePath;
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard},
@@ -34,6 +34,15 @@ pub fn find_as_named(name: &str, writable: &[AbsolutePath]) -> Option<PathBuf> {
     trusted_folders(writable)
         .filter_map(|folder| Some(folder.canonicalize().ok()?.join(name)))
         .find(|named| named.canonicalize().is_ok_and(is_trusted))
+}
+
+/// Whether a command with this first word could be started at all, trusted or not.
+pub fn exists(program: &OsStr) -> bool {
+    if program.as_encoded_bytes().contains(&b'/') {
+        return is_executable(Path::new(program));
+    }
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|folder| is_executable(&folder.join(program)))
 }
 
 /// PATH without those entries, for a program that starts others in its turn.

@@ -106,9 +106,9 @@ pub(super) fn state(run: &RunView) -> String {
 pub fn work_done(digest: &RunDigest) -> Card {
     card(&digest.run)
         .list("Warning", unchecked(digest))
-        .lines("Done", tallies(&digest.done))
-        .lines("Asked", tallies(&digest.asked))
-        .lines("Refused", tallies(&digest.refused))
+        .lines("Done", tallies(&digest.done, "nothing that was checked"))
+        .lines("Asked", tallies(&digest.asked, "nothing"))
+        .lines("Refused", tallies(&digest.refused, "nothing"))
 }
 
 /// The same, with each grant that it ran under.
@@ -134,9 +134,9 @@ pub fn unchecked(digest: &RunDigest) -> Option<String> {
     ))
 }
 
-fn tallies(tallies: &[Tally]) -> Vec<String> {
+fn tallies(tallies: &[Tally], if_none: &str) -> Vec<String> {
     if tallies.is_empty() {
-        return vec!["nothing".into()];
+        return vec![if_none.into()];
     }
     let mut lines = Vec::new();
     for Tally {

@@ -39,6 +39,9 @@ pub struct Undone {
     changes: Changes,
     assets: Vec<AssetChanges>,
     pub without_snapshots: Vec<AbsolutePath>,
+    /// The run before it in this folder, which a person who named none may have meant.
+    #[serde(skip)]
+    pub run_before: Option<RunId>,
 }
 
 pub(super) fn warnings(end: End, without_snapshots: &[AbsolutePath]) -> Vec<String> {
@@ -106,6 +109,7 @@ impl Undone {
             changes: Changes::default(),
             assets: Vec::new(),
             without_snapshots: Vec::new(),
+            run_before: None,
         }
     }
 
@@ -136,6 +140,11 @@ impl Undone {
             }
         }];
         lines.extend(warnings(self.end, &self.without_snapshots));
+        if let Some(before) = self.run_before.as_ref().filter(|_| listed.is_empty()) {
+            lines.push(format!(
+                "To see the run before it: delegation run diff {before} --stat"
+            ));
+        }
         lines.extend(listed);
         if self
             .assets

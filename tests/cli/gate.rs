@@ -207,6 +207,17 @@ fn only_a_listed_port_of_this_machine_appears_in_the_box() {
     );
 }
 
+#[test_with::executable(bwrap)]
+#[test]
+fn a_port_that_a_box_cannot_listen_on_is_refused_before_anything_is_minted() {
+    let world = World::new();
+    for flag in ["--publish 1023", "--allow-host localhost:1023"] {
+        let ran = world.run(&format!("start {flag} -- true"));
+        assert!(ran.exit == 2 && ran.err.contains("port 1023"), "{ran:?}");
+    }
+    assert_eq!(world.ok("grant list -q"), "");
+}
+
 #[test_with::executable(bwrap, curl, python3)]
 #[test]
 fn a_published_port_leads_into_the_box_and_a_taken_one_starts_nothing() {

@@ -157,6 +157,20 @@ fn the_card_shows_the_commits_and_exactly_those_are_pushed() {
 
 #[test_with::executable(bwrap)]
 #[test]
+fn ctrl_c_at_the_card_of_a_push_leaves_no_outcome_unknown() {
+    let world = project();
+    world.sh(&format!("{COMMIT} work"));
+    let mut terminal = world.terminal("start -- delegation exec -- git push");
+    terminal.see("y approve");
+    terminal.send_control('c').unwrap();
+    terminal.exp_eof().unwrap();
+    let finished = world.entries("action.finished");
+    let outcomes = Vec::from_iter(finished.iter().map(|entry| &entry["outcome"]));
+    assert_eq!(outcomes, ["failed"]);
+}
+
+#[test_with::executable(bwrap)]
+#[test]
 fn a_push_that_waits_through_a_renewal_has_its_end_recorded() {
     let world = project();
     let script = format!("{COMMIT} more; git push; echo status $?");

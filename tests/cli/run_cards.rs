@@ -73,3 +73,19 @@ fn personal_settings_stay_out_of_commits_while_any_worktree_has_the_hook() {
     world.ok("hook uninstall claude");
     assert_eq!(world.sh("cat .git/info/exclude"), before);
 }
+
+#[test]
+fn a_hook_that_names_this_machine_in_a_file_that_may_be_committed_says_so() {
+    let world = World::new();
+    let warns = |what: &str| {
+        world
+            .run(&format!("hook install {what}"))
+            .err
+            .contains("--shared")
+    };
+    for harness in ["codex", "gemini", "cursor", "opencode"] {
+        assert!(warns(harness), "{harness}");
+        assert!(!warns(&format!("{harness} --shared")), "{harness}");
+    }
+    assert!(!warns("claude") && !warns("copilot"));
+}

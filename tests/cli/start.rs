@@ -160,11 +160,29 @@ fn a_killed_supervisor_takes_its_command_along_and_the_next_start_ends_its_grant
     kill_process(Pid::from_child(&child), Signal::KILL).unwrap();
     child.wait().unwrap();
     eventually(|| is_gone(&pid));
+    let warnings = || world.json("status")["warnings"].to_string();
+    eventually(|| {
+        warnings()
+            .contains(&format!("grant revoke {grant}"))
+            .then_some(())
+    });
     assert_eq!(world.start("", "true").exit, 0);
+    assert!(!warnings().contains(&grant));
     assert_eq!(
         world.json(&format!("grant show {grant}"))["status"],
         "revoked"
     );
+}
+
+#[test]
+fn a_harness_that_is_not_installed_is_refused_before_anything_is_minted() {
+    let world = World::new();
+    let ran = world.run("start --unconfined -- ./claude");
+    assert!(
+        ran.exit == 2 && ran.err.contains("not installed"),
+        "{ran:?}"
+    );
+    assert_eq!(world.ok("grant list -q"), "");
 }
 
 #[test]

@@ -308,3 +308,21 @@ fn snapshots_are_pruned_after_14_days() {
     world.ok(&format!("run undo {recent}"));
     assert_eq!(world.sh("cat a"), "kept");
 }
+
+#[test]
+fn an_undo_that_finds_nothing_refuses_a_mistyped_path_and_points_to_the_run_before() {
+    let world = world(REPOSITORY);
+    start(&world, "rm a");
+    let harmful = world.ok("run list -q");
+    let ran = world.run("run undo -- a typo");
+    assert!(ran.exit == 2 && ran.err.contains("typo"), "{ran:?}");
+    assert!(!world.cwd.join("a").exists());
+    assert!(world.ok("run undo -- b").contains("is left to restore"));
+
+    start(&world, "true");
+    assert!(
+        world
+            .ok("run undo")
+            .contains(&format!("run diff {harmful}"))
+    );
+}

@@ -110,7 +110,7 @@ impl Exec {
         match &decision.permit {
             Some(permit) => {
                 Ok(
-                    supervise::exec::run(client, permit, decision.rating.class, &self.command, &[])
+                    supervise::exec::run(client, permit, decision.own_class(), &self.command, &[])
                         .pass_on(),
                 )
             }

@@ -102,6 +102,12 @@ impl Target {
         self.show(invocation, &settings, "is in")?;
         if invocation.output.is_for_a_person() {
             terminal::tell("take care", self.harness.facts().hook.blind_spots);
+            if settings.may_be_committed_by_mistake() {
+                terminal::tell(
+                    "take care",
+                    "it names paths on this machine; before you commit that file, install it again with --shared",
+                );
+            }
         }
         invocation
             .output

@@ -71,10 +71,10 @@ pub enum Command {
         "command = \"cat ~/.ssh/id_ed25519\"",
         "expect = \"deny\"",
         "[[cases]]",
-        "action = \"service.deploy\"",
-        "destination = \"staging/web\"",
+        "action = \"git.push\"",
+        "destination = \"github.com/acme/site\"",
         "level = \"scoped\"",
-        "expect = \"allow\""
+        "expect = \"propose\""
     ))]
     Test(policy_cases::Test),
     /// Delete a policy; you sign

@@ -94,7 +94,7 @@ impl Start {
         let finished = self.create_and_supervise(invocation, create, permit);
         invocation.client.bearer = own_bearer;
         let ended = finished.as_ref().ok().map(|finished| finished.ended);
-        supervise::exec::record_end(&mut invocation.client, permit, decision.rating.class, ended);
+        supervise::exec::record_end(&mut invocation.client, permit, decision.own_class(), ended);
         invocation.client.close();
         Ok(finished?.exit_status())
     }

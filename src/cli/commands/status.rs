@@ -2,6 +2,7 @@
 
 use crate::{
     cli::invocation::{Exit, Invocation},
+    host::lease_file::LeaseFile,
     model::Code,
     ops::status::{Overview, ShowStatus},
     present::{grant::Elevation, status},
@@ -32,6 +33,18 @@ fn add_what_this_machine_knows(
         overview
             .warnings
             .push(format!("{halt}; to go on: {}", halt.hint));
+    }
+    for abandoned in LeaseFile::abandoned(&client.home) {
+        let grant_id = &abandoned.grant_id;
+        if overview
+            .grants
+            .iter()
+            .any(|view| view.grant.grant_id == *grant_id)
+        {
+            overview.warnings.push(format!(
+                "a supervisor was killed, and its grant lasts until the next `start`; to end it now: delegation grant revoke {grant_id}"
+            ));
+        }
     }
     if signer.key().is_ok_and(|key| key.is_unprotected()) {
         overview.warnings.push(format!(

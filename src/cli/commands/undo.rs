@@ -2,7 +2,8 @@
 
 use crate::{
     cli::invocation::{Exit, Invocation},
-    model::RunId,
+    client::Client,
+    model::{Code, Error, RunId},
     supervise::snapshots,
 };
 use std::path::PathBuf;
@@ -41,7 +42,8 @@ pub struct Undo {
 
 impl Diff {
     pub(super) fn run(self, Invocation { client, output, .. }: &mut Invocation) -> Exit {
-        let diff = snapshots::diff(&client.home, self.run_id.as_ref(), &self.paths, !self.stat)?;
+        let diff = snapshots::diff(&client.home, self.run_id.as_ref(), &self.paths, !self.stat)
+            .map_err(|error| point_outside(error, client))?;
         output.result(&diff, None, || diff.text())?;
         Ok(0)
     }
@@ -55,8 +57,20 @@ impl Undo {
             force: self.force,
             redo: self.redo,
         };
-        let undone = snapshots::undo(&client.home, &asked)?;
+        let undone =
+            snapshots::undo(&client.home, &asked).map_err(|error| point_outside(error, client))?;
         output.result(&undone, None, || undone.text())?;
         Ok(if undone.is_complete() { 0 } else { INCOMPLETE })
     }
+}
+
+/// A box cannot see the snapshots, so in one they seem to be missing.
+fn point_outside(error: Error, client: &Client) -> Error {
+    if error.code != Code::UnknownRun || client.supervisor().is_none() {
+        return error;
+    }
+    Code::UnknownRun.because(
+        "no snapshot can be seen from inside this run",
+        "use a terminal outside it",
+    )
 }

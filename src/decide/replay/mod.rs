@@ -156,7 +156,10 @@ impl<S: Change> Replay<S> {
         if self.first_admin.is_some() && !self.anchors.trusted.is_empty() && !self.is_vouched_for {
             let what =
                 "is not valid: the first admin is not a key that you trust, and signed with none";
-            return Err(fault_in(approval::FOUNDING_SEQ + 1, what));
+            return Err(Error {
+                hint: "give --trust the key of whoever ran `delegation init`; if you did, keep this copy as evidence".into(),
+                ..fault_in(approval::FOUNDING_SEQ + 1, what)
+            });
         }
         Ok(())
     }

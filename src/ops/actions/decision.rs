@@ -8,8 +8,8 @@ use crate::{
         verdict::{Finding, Verdict},
     },
     model::{
-        AbsolutePath, ActionId, Destination, Disposition, GrantId, Level, ProposalId, Rating,
-        RunId, Status, Time, TraceId,
+        AbsolutePath, ActionId, Class, Containment, Destination, Disposition, GrantId, Level,
+        ProposalId, Rating, RunId, Status, Time, TraceId,
     },
     ops::grants::GrantScope,
 };
@@ -30,6 +30,8 @@ pub struct Decision {
     pub destination: Option<Destination>,
     /// The path of the act that decided it.
     pub path: Option<AbsolutePath>,
+    /// What contains that act, if it is in a run that does.
+    pub contained: Option<Containment>,
     #[serialize_always]
     pub grant_id: Option<GrantId>,
     pub trace_id: TraceId,
@@ -54,6 +56,14 @@ impl Decision {
         self.answer.decision == Disposition::Propose && self.seq.is_none()
     }
 
+    /// The class of what the command does by itself. What it does through a door is another action, with an outcome of its own.
+    pub fn own_class(&self) -> Class {
+        match self.contained {
+            Some(Containment::Door) => Class::Local,
+            _ => self.rating.class,
+        }
+    }
+
     pub(super) fn new(case: &Case, verdict: Verdict, recorded: Recorded) -> Self {
         let chain = case.bearer();
         let grant = chain.map(|chain| &chain.grant);
@@ -64,6 +74,7 @@ impl Decision {
             rating: verdict.rating,
             destination: verdict.act.destination,
             path: verdict.act.path,
+            contained: verdict.act.contained,
             grant_id: grant.map(|grant| grant.grant_id.clone()),
             trace_id: case.trace_id.clone(),
             seq: recorded.seq,

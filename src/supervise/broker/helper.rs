@@ -45,7 +45,7 @@ impl Helper {
             SupervisorSocket(self.socket).open(bearer, Message::Git(call), &|| false)?;
         if opened.is_first_use {
             terminal::say(format!(
-                "delegation: the first use of {} ({}) copies its history outside the box",
+                "delegation: the first use of {} ({}) takes longer, while its history is copied",
                 self.remote, self.url
             ));
         }

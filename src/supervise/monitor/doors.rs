@@ -2,7 +2,7 @@
 
 use crate::{
     host,
-    model::{Confinement, LOCALHOST},
+    model::{self, Code, Confinement, LOCALHOST},
 };
 use anyhow::Context;
 use rustix::net::{
@@ -29,6 +29,7 @@ const PROXY_VARIABLES: [&str; 6] = [
     "ALL_PROXY",
     "all_proxy",
 ];
+const FIRST_UNPRIVILEGED_PORT: u16 = 1024;
 /// The names of the box's own loopback, which its programs reach directly.
 const DIRECT: &str = "localhost,.localhost,127.0.0.1,::1,0.0.0.0";
 const CONNECT_TIME: Duration = Duration::from_secs(2);
@@ -65,6 +66,19 @@ impl DoorPlan {
         Self {
             forwarded: local.filter_map(|pattern| pattern.port()).collect(),
         }
+    }
+
+    /// Refuses terms that join a port on which nothing in a box can listen.
+    pub fn check(terms: &Confinement) -> model::Result<()> {
+        let published = terms.publish.iter().map(|port| port.get());
+        for port in Self::of(terms).forwarded.into_iter().chain(published) {
+            Code::Invalid.unless(
+                port >= FIRST_UNPRIVILEGED_PORT,
+                format_args!("a box cannot listen on port {port}, so --publish and --allow-host localhost cannot have it"),
+                format_args!("use a port from {FIRST_UNPRIVILEGED_PORT} up"),
+            )?;
+        }
+        Ok(())
     }
 
     /// The monitor's part, before it starts the command. Returns the variables that name the proxy.

@@ -94,19 +94,28 @@ impl Record {
             );
         }
         let here = paths::resolve(&paths::working_directory()?)?;
-        let records = files(home)
-            .unwrap_or_default()
-            .into_iter()
-            .filter_map(|file| Self::read(&file).ok());
-        let in_this_folder = records.filter(|record| {
+        let latest = Self::all_in(home, &here).max_by_key(|record| record.began);
+        latest.ok_or_else(|| {
+            Code::UnknownRun.because(format!("no run has snapshots of {here}"), HINT)
+        })
+    }
+
+    /// The latest run in the working directory that began before this one.
+    pub fn run_before(&self, home: &Home) -> Result<Option<RunId>> {
+        let here = paths::resolve(&paths::working_directory()?)?;
+        let earlier = Self::all_in(home, &here).filter(|record| record.began < self.began);
+        let latest = earlier.max_by_key(|record| record.began);
+        Ok(latest.map(|record| record.run_id))
+    }
+
+    fn all_in(home: &Home, folder: &AbsolutePath) -> impl Iterator<Item = Self> {
+        let files = files(home).unwrap_or_default();
+        let records = files.into_iter().filter_map(|file| Self::read(&file).ok());
+        records.filter(|record| {
             record
                 .assets
                 .iter()
-                .any(|history| is_in_checkout(&here, &history.layout.asset))
-        });
-        let latest = in_this_folder.max_by_key(|record| record.began);
-        latest.ok_or_else(|| {
-            Code::UnknownRun.because(format!("no run has snapshots of {here}"), HINT)
+                .any(|history| is_in_checkout(folder, &history.layout.asset))
         })
     }
 

@@ -11,6 +11,9 @@ use crate::{
 };
 use std::path::{Path, PathBuf};
 
+/// The hint for a path that is none of the run's.
+pub const NAME_A_LISTED_PATH: &str = "name a path that `delegation run diff --stat` lists";
+
 /// What stands for the end of a run.
 pub fn end_of(home: &Home, record: &Record) -> End {
     let mut histories = record
@@ -49,11 +52,7 @@ pub fn chosen_assets(record: &Record, only: &[PathBuf]) -> Result<Vec<(usize, Ve
             path.display(),
             record.run_id
         );
-        Code::Invalid.unless(
-            is_in_an_asset,
-            cause,
-            "name a path that `delegation run diff --stat` lists",
-        )?;
+        Code::Invalid.unless(is_in_an_asset, cause, NAME_A_LISTED_PATH)?;
         located.push(real);
     }
     let mut chosen = Vec::new();

@@ -3,14 +3,14 @@
 use super::{
     asset::Asset,
     diff::file_change,
-    listing::{Key, Listing, item_at, join},
+    listing::{Key, Listing, is_at_or_under, item_at, join},
     objects::Objects,
     opened_folders::OpenedFolders,
     plan::{Plan, Planner},
     record::Record,
     restore,
-    scope::{chosen_assets, end_of, without_snapshots},
-    store::{self, IF_STORE_FAILS, find_git},
+    scope::{NAME_A_LISTED_PATH, chosen_assets, end_of, without_snapshots},
+    store::{self, IF_STORE_FAILS, Store, find_git},
     tree,
 };
 use crate::{
@@ -63,12 +63,58 @@ pub fn undo(home: &Home, asked: &Undo) -> model::Result<Undone> {
     )?;
     let mut undone = Undone::new(run_id, end_of(home, &record), asked.redo);
     undone.without_snapshots = without_snapshots(&record);
-    for (position, only) in chosen_assets(&record, &asked.only)? {
+    if asked.run_id.is_none() && !was_undone {
+        undone.run_before = record.run_before(home)?;
+    }
+    let chosen = chosen_assets(&record, &asked.only)?;
+    for (position, only) in &chosen {
+        let unknown = first_unknown_path(home, &record, *position, only);
+        // A mistyped path would otherwise read as one with nothing to restore.
+        if let Some(path) = unknown.explain(
+            Code::Unavailable,
+            "cannot read the snapshots",
+            IF_STORE_FAILS,
+        )? {
+            let cause = format!(
+                "{path} is neither here nor in the snapshots of {}",
+                record.run_id
+            );
+            return Err(Code::Invalid.because(cause, NAME_A_LISTED_PATH));
+        }
+    }
+    for (position, only) in chosen {
         let changes = undo_asset(home, &mut record, position, &only, asked);
         let hint = "nothing is lost; mend the cause, such as a full disk, and run the same command to finish";
         undone.add(changes.explain(Code::Unavailable, "the undo did not finish", hint)?);
     }
     Ok(undone)
+}
+
+/// The first path that is neither on disk nor at an end of the run or of an undo.
+fn first_unknown_path(
+    home: &Home,
+    record: &Record,
+    position: usize,
+    only: &[Key],
+) -> Result<Option<String>> {
+    let history = record
+        .assets
+        .get(position)
+        .context("the run has no such asset")?;
+    let layout = &history.layout;
+    let mut unknown = Vec::from_iter(only);
+    unknown.retain(|key| layout.path(key).symlink_metadata().is_err());
+    if unknown.is_empty() {
+        return Ok(None);
+    }
+    let store = Store::open(home, &layout.asset, &find_git(&record.asset_paths())?)?;
+    let mut objects = Objects::of(&store)?;
+    let ends = history.trees.first().into_iter().chain(&history.last);
+    for tree in ends.chain(&history.before_undo) {
+        let listing = tree::read(&store, &mut objects, tree)?;
+        unknown.retain(|key| !listing.keys().any(|held| is_at_or_under(held, key)));
+    }
+    Ok(unknown.first().map(|key| layout.shown(key)))
 }
 
 fn wait_for_turn(home: &Home) -> std::io::Result<File> {

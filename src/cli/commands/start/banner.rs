@@ -70,6 +70,12 @@ pub fn show(
                 .map(Guard::warnings)
                 .unwrap_or_default(),
         )
+        .list(
+            "Meanwhile",
+            settings.guard.is_some().then_some(
+                "leave git's config and hooks, and files such as CLAUDE.md, alone: your changes are put back too",
+            ),
+        )
         .line("Undo", undo)
         .lines("Not saved", unsaved);
     terminal::say(grant::with_revoke_command(card, &grant.grant.grant_id));

@@ -197,7 +197,7 @@ impl Start {
         };
         let finished = work(permit);
         let ended = finished.as_ref().ok().map(|finished| finished.ended);
-        supervise::exec::record_end(&mut run.desk().agent, permit, decision.rating.class, ended);
+        supervise::exec::record_end(&mut run.desk().agent, permit, decision.own_class(), ended);
         Ok(Outcome::Ran(finished?))
     }
 }

@@ -123,7 +123,7 @@ fn judge_and_run(
     Ok(Ok(supervise::exec::run(
         client,
         permit,
-        decision.rating.class,
+        decision.own_class(),
         &hooked.words,
         &hooked.variables,
     )))

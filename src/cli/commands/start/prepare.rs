@@ -4,12 +4,13 @@ use super::{authority, ending, flags::Start, own_branches, with_harness};
 use crate::{
     cli::{commands::project, invocation::Invocation},
     host::{self, harness::Harness, programs},
-    model::{AbsolutePath, BEARER_PREFIX, Result, Secret},
+    model::{AbsolutePath, BEARER_PREFIX, Code, Result, Secret},
     supervise::{
         RunFolder,
         broker::Remotes,
         gate::Published,
         lent::{self, Loan},
+        monitor::DoorPlan,
         run_hook::Hooked,
         sandbox::{self, Bubblewrap, Survey},
     },
@@ -39,6 +40,11 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
     let folder = RunFolder::new(&assets)?;
     let program = start.command.first().cloned().unwrap_or_default();
     let harness = Harness::of_program(&program);
+    Code::Invalid.unless(
+        harness.is_none() || programs::exists(&program),
+        format_args!("{} is not installed, or not on PATH", program.display()),
+        "install it, or name another harness or command",
+    )?;
     let hooked = match harness {
         Some(harness) => with_harness::hand_over(
             harness,
@@ -76,6 +82,7 @@ pub fn prepare(start: &mut Start, invocation: &mut Invocation) -> Result<Prepare
     if let Some(confinement) = &mut start.minting.operation.confinement {
         remotes = Remotes::of(&assets, &all_writable);
         confinement.remotes = remotes.destinations();
+        DoorPlan::check(confinement)?;
         // The ports are taken again for the run. Trying them now refuses one that is in use before anything is minted.
         Published::bind(confinement)?;
     }
