@@ -1,7 +1,6 @@
 """What a hook call costs inside a run, at its start and after a long day."""
 
 import json
-import os
 import subprocess
 import time
 from collections.abc import Iterator
@@ -28,9 +27,9 @@ class Run:
         return seconds
 
     def busy_seconds(self) -> float:
-        """The processor time of all the supervisor's threads so far."""
-        fields = Path(f"/proc/{self.supervisor.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        """The processor time of the supervisor's live threads so far."""
+        threads = Path(f"/proc/{self.supervisor.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
     def peak_until_it_ends(self) -> float:
         """Ends the command, and follows the supervisor through its last snapshot and its digest."""
@@ -75,6 +74,7 @@ def long_run(folder: Path) -> None:
         first, first_insert, _ = run.ask("race 200")
         snapshots = run.ask("work 1000")
         last, last_insert, _ = run.ask("race 200")
+        time.sleep(1)  # The last call's thread has to end first, or its time would be taken off.
         before = run.busy_seconds()
         time.sleep(IDLE_SECONDS)
         report("the supervisor, idle", 100 * (run.busy_seconds() - before) / IDLE_SECONDS, "%", most=0.5)

@@ -66,7 +66,7 @@ def work(snapshots: int) -> list[float]:
         for case in range(CALLS_FOR_EACH_SNAPSHOT - 1):
             make_call(f"cargo test case_{number}_{case}")
         Path("part0/file0.txt").write_text(f"edit {number}\n")
-        times.append(make_call("rm part0/file1.txt"))
+        times.append(make_call("rm -r part0"))
     return [median(times[:50]), median(times[-50:])]
 
 

@@ -33,12 +33,7 @@ pub struct NamedTexts(BTreeSet<[u8; 32]>);
 impl NamedTexts {
     /// Adds the texts that this entry names.
     pub fn add(&mut self, entry: &Entry) {
-        if let Some(digest) = entry.event.text_sha256() {
-            self.0.insert(bytes_of(digest));
-        }
-        if let Event::RunCreated { terms, .. } = &entry.event {
-            self.0.extend(terms.objective_sha256.as_ref().map(bytes_of));
-        }
+        self.0.extend(texts_named_by(entry));
     }
 
     /// The request for the next of the texts, which are then taken off the list. None once there are no more.
@@ -75,6 +70,15 @@ impl NamedTexts {
     }
 }
 
+fn texts_named_by(entry: &Entry) -> impl Iterator<Item = [u8; 32]> {
+    let objective = match &entry.event {
+        Event::RunCreated { terms, .. } => terms.objective_sha256.as_ref(),
+        _ => None,
+    };
+    let digests = entry.event.text_sha256().into_iter().chain(objective);
+    digests.map(bytes_of)
+}
+
 fn bytes_of(digest: &Digest) -> [u8; 32] {
     let mut bytes = [0; 32];
     // A digest is 64 hex digits, so this cannot fail.
@@ -89,13 +93,18 @@ pub fn verify_export(
     mut seen_text: impl FnMut(ExportedText),
 ) -> Result<Verified> {
     let mut lines = Lines::start(export)?;
-    let mut named = NamedTexts::default();
+    let mut digests = Vec::new();
     verifier.feed(
         |feed| feed_entries(&mut lines, feed),
-        |entry| named.add(entry),
+        |entry| digests.extend(texts_named_by(entry)),
     )?;
     let mut verified = verifier.replay.finish(false)?;
 
+    // Most exports have no texts, and then the digests need not be sorted.
+    if lines.current().is_none() {
+        digests.clear();
+    }
+    let mut named = NamedTexts(BTreeSet::from_iter(digests));
     let mut count = 0;
     while let Some(line) = lines.current() {
         seen_text(named.check_off(line)?);

@@ -77,10 +77,24 @@ impl Service {
         access: Access,
         work: impl FnOnce(&mut Batch) -> Result<T>,
     ) -> Result<T> {
-        let mut batch = self.begin(access)?;
+        if access.only_reads() {
+            return self.read(access, work);
+        }
+        let mut batch = self.begin_writing(access, PATIENCE)?;
         let output = work(&mut batch)?;
-        batch.end(access)?;
+        batch.commit()?;
         Ok(output)
+    }
+
+    /// Reads the ledger, after logging whatever has come due.
+    fn read<T>(&mut self, access: Access, work: impl FnOnce(&mut Batch) -> Result<T>) -> Result<T> {
+        let mut snapshot = self.snapshot()?;
+        if Due::find(&snapshot.cx()?, access)?.is_empty() {
+            return work(&mut snapshot);
+        }
+        drop(snapshot);
+        self.settle_for_a_reader(access)?;
+        self.read_unsettled(work)
     }
 
     /// Reads the ledger as it stands, in which what has come due may not have been logged yet.
@@ -92,19 +106,7 @@ impl Service {
         Ok(Batch::new(self.ledger.read()?, &self.home))
     }
 
-    fn begin(&mut self, access: Access) -> Result<Batch<'_>> {
-        if access.only_reads() {
-            self.settle_for_a_reader(access)?;
-            self.snapshot()
-        } else {
-            self.begin_writing(access, PATIENCE)
-        }
-    }
-
     fn settle_for_a_reader(&mut self, access: Access) -> Result<()> {
-        if Due::find(&self.snapshot()?.cx()?, access)?.is_empty() {
-            return Ok(());
-        }
         // A read authorises nothing, so it goes on where the ledger cannot be written. It still sees the stop file.
         let writing = self.begin_writing(access, READ_PATIENCE);
         match writing.and_then(Batch::commit) {
@@ -227,13 +229,6 @@ impl<'a> Batch<'a> {
             retention::erase_routinely(&mut cx)?;
         }
         Ok(())
-    }
-
-    fn end(self, access: Access) -> Result<()> {
-        if access.only_reads() {
-            return Ok(());
-        }
-        self.commit()
     }
 
     fn commit(self) -> Result<()> {
