@@ -55,13 +55,15 @@ def questions(folder: Path) -> None:
 
 def day(folder: Path) -> None:
     home = repository(folder, 100)
-    for line in ("config --global user.name Bench", "config --global user.email b@example.com", "remote add origin ../remote"):
+    settings = ("config --global user.name Bench", "config --global user.email b@example.com")
+    for line in (*settings, "init -q --bare ../remote", "remote add origin ../remote"):
         subprocess.run(["git", *line.split()], env=home.env, cwd=home.site, check=True)
     script = "".join(f"delegation exec -- sh -c {shlex.quote(step)} >&2 </dev/null; echo $?\n" for step in DAY)
     statuses = under_start(home, script).split()
     stopped = [(step, status) for step, status in zip(DAY, statuses, strict=True) if status != "0"]
-    assert stopped[-1] == (DAY[-1], "75") and all(status == "75" for _, status in stopped), stopped
-    report("questions in a day's work", len(stopped), "", most=1, detail="; ".join(step for step, _ in stopped))
+    questions = home.run("audit list --decision propose").split()
+    assert stopped[-1][0] == DAY[-1] and len(questions) == len(stopped), (stopped, questions)
+    report("questions in a day's work", len(questions), "", most=1, detail="; ".join(step for step, _ in stopped))
 
 
 def through_a_terminal(home: Home, command: list[str]) -> float:

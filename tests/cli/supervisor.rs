@@ -4,8 +4,8 @@ use crate::world::*;
 use rustix::process::{Pid, Signal, kill_process};
 use std::process::Child;
 
-/// Tries an edit each time that the file `ask` appears, and writes the exit status to `answer`.
-const AGENT: &str = "sh -c 'echo $$ > on; until [ -e quit ]; do
+/// Tries an edit each time that the file `ask` appears, and writes the exit status to `answer`. It ends when its folder is removed.
+const AGENT: &str = "sh -c 'echo $$ > on; until [ -e quit ] || [ ! -e on ]; do
     if [ -e ask ]; then rm ask; delegation exec --action fs.write -- true; echo $? > answer; fi; sleep 0.05; done'";
 
 fn start(world: &World, flags: &str) -> Child {

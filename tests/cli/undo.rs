@@ -326,3 +326,27 @@ fn an_undo_that_finds_nothing_refuses_a_mistyped_path_and_points_to_the_run_befo
             .contains(&format!("run diff {harmful}"))
     );
 }
+
+#[test]
+fn many_snapshots_leave_few_packs_and_each_can_still_be_read() {
+    let world = world(REPOSITORY);
+    let before = files(&world);
+    start(
+        &world,
+        "for n in $(seq 70); do echo $n > a; mkdir d; delegation exec -q -- rm -r d; done",
+    );
+    let snapshots = world.ledger().with_file_name("snapshots");
+    let in_store = |script: &str| world.sh(&format!("cd {}/*.git; {script}", snapshots.display()));
+    let packs: usize = in_store("ls objects/pack/*.pack | wc -l")
+        .trim()
+        .parse()
+        .unwrap();
+    assert!(packs < 32, "{packs}");
+    let edits = in_store(
+        "git fsck --strict --no-dangling; for ref in $(git for-each-ref --format='%(refname)'); do git show $ref:files/a; done | sort -nu",
+    );
+    let wanted = Vec::from_iter((1..=70).map(|edit| edit.to_string()));
+    assert_eq!(Vec::from_iter(edits.lines().skip(1)), wanted);
+    world.ok("run undo");
+    assert_eq!(files(&world), before);
+}

@@ -4,7 +4,7 @@ use super::{
     asset::{Asset, Snapshot},
     coverage, diff,
     layout::Layout,
-    prune,
+    packs, prune,
     record::{History, Record},
     store::find_git,
     walk::Gap,
@@ -242,6 +242,8 @@ impl Snapshots {
             {
                 history.trees.push(snapshot.tree.clone());
                 is_any_new = true;
+                // If this fails, as with a git before 2.32, later snapshots only take longer.
+                let _ = packs::merge_if_many(&watched.asset.store);
             }
         }
         is_any_new

@@ -15,6 +15,7 @@ mod listing;
 mod live;
 mod objects;
 mod opened_folders;
+mod packs;
 mod plan;
 mod prune;
 mod record;
