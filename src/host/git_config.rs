@@ -14,10 +14,18 @@ pub fn entry(listed: &str) -> (&str, Option<&str>) {
 }
 
 /// The file that has these keys and values, in this order.
+///
+/// A name cannot be quoted, so one that is more than a word is left out. Git lists such a name when a NUL cuts a key short.
 pub fn text<'a>(entries: impl IntoIterator<Item = (&'a str, Option<&'a str>)>) -> String {
     let (mut text, mut last_section) = (String::new(), "");
     for (key, value) in entries {
         let (section, name) = key.rsplit_once('.').unwrap_or(("", key));
+        if !name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        {
+            continue;
+        }
         if section != last_section {
             text += &match section.split_once('.') {
                 Some((section, subsection)) => format!("[{section} {}]\n", quoted(subsection)),
@@ -40,4 +48,17 @@ pub fn quoted(text: &str) -> String {
         .replace('"', "\\\"")
         .replace('\n', "\\n");
     format!("\"{escaped}\"")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_cannot_open_another_section() {
+        let entries = [
+            ("advice.[core]fsmonitor", Some("decoy")),
+            ("branch.a]b.vscode-merge-base", Some("main")),
+        ];
+        let wanted = "[branch \"a]b\"]\n\tvscode-merge-base = \"main\"\n";
+        assert_eq!(super::text(entries), wanted);
+    }
 }

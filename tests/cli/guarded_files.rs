@@ -93,6 +93,17 @@ fn config_is_put_back_key_by_key_while_the_box_runs() {
 
 #[test_with::executable(bwrap)]
 #[test]
+fn a_key_that_a_nul_cuts_short_is_not_written_back_as_another() {
+    let world = repository();
+    let before = world.sh("cat .git/config");
+    let planted = "[advice \"[core]fsmonitor\0\"]\nx = decoy\n[core]\npager = decoy\n";
+    world.write("site/planted", planted);
+    let ran = world.boxed("", "cat planted >> .git/config");
+    assert_eq!(world.sh("cat .git/config"), before, "{ran:?}");
+}
+
+#[test_with::executable(bwrap)]
+#[test]
 fn exclusions_are_masked_and_git_sees_no_change() {
     let world = repository();
     world.sh("echo decoy > loose.key; mkdir ../shown; echo decoy > ../shown/a.key");

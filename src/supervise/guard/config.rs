@@ -2,7 +2,7 @@
 
 use super::git::Git;
 use crate::{host::git_config, model::covers};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::Path,
@@ -40,6 +40,7 @@ impl Config {
         if bytes.is_empty() {
             return Ok(Self::default());
         }
+        ensure!(!bytes.contains(&0), "git would cut a key short at a NUL");
         let arguments = ["config", "--file", "-", "--no-includes", "--null", "--list"];
         let listing = git.text(Path::new("/"), &arguments, bytes)?;
         let entries =

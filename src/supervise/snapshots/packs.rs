@@ -20,7 +20,7 @@ pub fn merge_if_many(store: &Store) -> Result<()> {
     if turn.try_lock().is_err() {
         return Ok(());
     }
-    let mut small = small_packs(&folder)?;
+    let small = small_packs(&folder)?;
     if small.len() < PACKS_TO_MERGE {
         return Ok(());
     }
