@@ -10,17 +10,23 @@ CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target}
 export CARGO_TARGET_DIR
 cd "$scratch"
 
+# Cargo would take a build from another copy of the source as fresh, and a missing file would then go unnoticed.
+install_afresh() {
+  rm -rf "$CARGO_TARGET_DIR"/*/.fingerprint/delegation-cli-*
+  cargo install --locked "$@"
+}
+
 # The crate is only unpacked here. Installing it is what shows that no file is missing.
 cargo package --locked --no-verify --allow-dirty --manifest-path "$project/Cargo.toml" --target-dir packaged
 mkdir crate
 tar -xzf packaged/package/delegation-cli-*.crate -C crate --strip-components 1
 cp crate/examples/quickstart.sh .
 
-cargo install --locked --root from-crate --path crate "$@"
+install_afresh --root from-crate --path crate "$@"
 rm -rf crate
 DELEGATION=$scratch/from-crate/bin/delegation sh quickstart.sh </dev/null 2>&1 | cat
 
-cargo install --locked --root from-git --git "file://$project" --rev "$(git -C "$project" rev-parse HEAD)" "$@"
+install_afresh --root from-git --git "file://$project" --rev "$(git -C "$project" rev-parse HEAD)" "$@"
 DELEGATION=$scratch/from-git/bin/delegation sh quickstart.sh </dev/null 2>&1 | cat
 
 echo "both installs pass"
