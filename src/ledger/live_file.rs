@@ -105,7 +105,9 @@ impl LiveFile {
             wal_generation: generation(&wal),
             frames,
         };
-        self.after_last_commit.set(Some(observed));
+        // A look that failed must not be compared with a later one, since the file would seem to have changed.
+        let was_seen = observed.file.is_some();
+        self.after_last_commit.set(was_seen.then_some(observed));
         Ok(())
     }
 

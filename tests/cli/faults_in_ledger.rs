@@ -114,3 +114,23 @@ fn a_signature_toward_a_quorum_is_kept_if_acknowledged_and_counts_once() {
     });
     team.admin.ok("audit verify");
 }
+
+#[test_with::executable(strace)]
+#[test]
+fn a_failed_look_at_the_ledgers_file_is_not_taken_for_its_replacement() {
+    let agent = World::new().mint("--max-actions 0");
+    let line = "check --action fs.read";
+    agent.under_strace("trace=statx", line);
+    let trace = std::fs::read_to_string(agent.path("trace")).unwrap();
+    let calls = trace.lines().filter(|call| call.starts_with("statx"));
+    let looks = Vec::from_iter(
+        (1..)
+            .zip(calls)
+            .filter(|(_, call)| call.contains("ledger.db")),
+    );
+    assert!(!looks.is_empty());
+    for (nth, call) in looks {
+        agent.under_strace(&format!("inject=statx:error=EIO:when={nth}"), line);
+        assert_eq!(agent.run(line).exit, 0, "{call}");
+    }
+}

@@ -60,11 +60,21 @@ fn whatever_a_run_changed_can_be_undone_and_nothing_of_the_run_is_left() {
     };
     with_each_fault(8, prepare, |world, _, ran| {
         world.assert_no_process_is_left();
-        if ran.out.contains("worked") {
-            // What a snapshot could not read makes a file look changed since.
-            world.run("run undo --force run_a");
+        // What a snapshot could not read makes a file look changed since.
+        let undo = || world.run("run undo --force run_a --json");
+        let undone = ran.out.contains("worked").then(undo);
+        let after = (files(world), world.sh(STATE));
+        if undone.is_some_and(|undone| undone.out.contains("not_stored")) {
+            // It has said that some of the run's work may be left. All that was there before is still back.
+            let is_back = |(path, file)| after.0.get(path) == Some(file);
+            assert!(before.0.iter().all(is_back), "{ran:?}");
+            assert!(
+                before.1.lines().all(|line| after.1.contains(line)),
+                "{ran:?}"
+            );
+        } else {
+            assert_eq!(after, before, "{ran:?}");
         }
-        assert_eq!((files(world), world.sh(STATE)), before, "{ran:?}");
         world.ok("start --unconfined -- true");
         world.assert_nothing_is_left();
         world.ok("audit verify");
@@ -87,6 +97,27 @@ fn an_undo_never_removes_what_the_first_snapshot_could_not_read() {
         assert_eq!(left[0]["reason"], "not_stored", "{folder}");
         world.sh("cat docs/notes; git rev-parse --verify old; git rev-parse --verify main");
     }
+}
+
+#[test_with::executable(strace)]
+#[test]
+fn an_undo_names_a_folder_that_the_last_snapshot_could_not_read() {
+    let (rehearsal, world) = (project_with_files(), project_with_files());
+    let line = |world: &World| world.start_line("", "echo run > docs/new");
+    rehearsal.under_strace("trace=getdents64", &line(&rehearsal));
+    let trace = fs::read_to_string(rehearsal.path("trace")).unwrap();
+    let calls = Vec::from_iter(trace.lines().filter(|call| call.starts_with("getdents64")));
+    let nth = 1 + calls
+        .iter()
+        .rposition(|call| call.contains("/docs>"))
+        .unwrap();
+    world.under_strace(
+        &format!("inject=getdents64:error=EIO:when={nth}"),
+        &line(&world),
+    );
+    let left = &world.exits("run undo", 1)["assets"][0]["left"][0];
+    assert_eq!([&left["path"], &left["reason"]], ["docs", "not_stored"]);
+    world.sh("cat docs/notes");
 }
 
 #[test_with::executable(strace)]

@@ -24,9 +24,10 @@ pub fn sample<T>(mut points: Vec<T>, usual: usize) -> Vec<T> {
         Ok(count) => count.parse().unwrap(),
         Err(_) => usual,
     };
-    eprintln!("{wanted} of {} fault points", points.len());
+    let all = points.len();
     fastrand::Rng::with_seed(1).shuffle(&mut points);
     points.truncate(wanted);
+    eprintln!("{} of {all} fault points", points.len());
     points
 }
 
