@@ -102,22 +102,20 @@ fn an_undo_never_removes_what_the_first_snapshot_could_not_read() {
 #[test_with::executable(strace)]
 #[test]
 fn an_undo_names_a_folder_that_the_last_snapshot_could_not_read() {
-    let (rehearsal, world) = (project_with_files(), project_with_files());
-    let line = |world: &World| world.start_line("", "echo run > docs/new");
-    rehearsal.under_strace("trace=getdents64", &line(&rehearsal));
-    let trace = fs::read_to_string(rehearsal.path("trace")).unwrap();
-    let calls = Vec::from_iter(trace.lines().filter(|call| call.starts_with("getdents64")));
-    let nth = 1 + calls
-        .iter()
-        .rposition(|call| call.contains("/docs>"))
-        .unwrap();
-    world.under_strace(
-        &format!("inject=getdents64:error=EIO:when={nth}"),
-        &line(&world),
-    );
-    let left = &world.exits("run undo", 1)["assets"][0]["left"][0];
-    assert_eq!([&left["path"], &left["reason"]], ["docs", "not_stored"]);
-    world.sh("cat docs/notes");
+    for folder in ["docs", "new"] {
+        let (rehearsal, world) = (project_with_files(), project_with_files());
+        let script = format!("mkdir -p {folder}; echo run > {folder}/added");
+        rehearsal.under_strace("trace=getdents64", &rehearsal.start_line("", &script));
+        let trace = fs::read_to_string(rehearsal.path("trace")).unwrap();
+        let calls = Vec::from_iter(trace.lines().filter(|call| call.starts_with("getdents64")));
+        let reads_it = |call: &&str| call.contains(&format!("/{folder}>"));
+        let nth = 1 + calls.iter().rposition(reads_it).unwrap();
+        let fault = format!("inject=getdents64:error=EIO:when={nth}");
+        world.under_strace(&fault, &world.start_line("", &script));
+        let left = &world.exits("run undo --force", 1)["assets"][0]["left"][0];
+        assert_eq!([&left["path"], &left["reason"]], [folder, "not_stored"]);
+        world.sh("cat docs/notes");
+    }
 }
 
 #[test_with::executable(strace)]

@@ -145,12 +145,9 @@ impl Planner<'_> {
 
     fn plan_path(&self, key: &Key, role: Role, objects: &mut Objects, plan: &mut Plan) {
         let (Move { expected, wanted }, present) = (self.move_of(key), item_at(self.now, key));
-        let is_folder = present.is_some_and(Item::is_folder);
-        if is_folder
-            && present == wanted
-            && expected == Some(Item::Unstored)
-            && role != Role::History
-        {
+        let is_undo = self.before_undos.is_none();
+        let was_unread = expected == Some(Item::Unstored) && present.is_some_and(Item::is_folder);
+        if is_undo && was_unread && role != Role::History {
             // The last snapshot could not read this folder, so whatever the run added to it is not known.
             plan.left.push((key.clone(), Reason::NotStored));
         }
