@@ -51,20 +51,29 @@ fn request(method: &str, url: &str, body: &Value) -> Result<Value, Value> {
     }
 }
 
+/// The driver and its port, unless it ended before it listened.
+fn start_driver(world: &World) -> Option<(Child, String)> {
+    let mut command = world.with("TMPDIR", world.path("")).program("chromedriver");
+    let mut driver = command
+        .arg("--port=0")
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let port = BufReader::new(driver.stdout.as_mut().unwrap())
+        .lines()
+        .map(Result::unwrap)
+        .find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', "")));
+    if port.is_none() {
+        driver.wait().unwrap();
+    }
+    port.map(|port| (driver, port))
+}
+
 impl Browser {
     pub fn start(world: &World, size: (u32, u32)) -> Self {
-        let mut command = world.with("TMPDIR", world.path("")).program("chromedriver");
-        let mut driver = command
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap())
-            .lines()
-            .map(Result::unwrap);
-        let port = lines
-            .find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', "")));
-        let base = format!("http://127.0.0.1:{}/session", port.unwrap());
+        // The port that it picks for one address family may be taken in the other, and then it exits.
+        let (driver, port) = (0..3).find_map(|_| start_driver(world)).unwrap();
+        let base = format!("http://127.0.0.1:{port}/session");
         let mut flags = vec![
             "--headless",
             "--disable-gpu",

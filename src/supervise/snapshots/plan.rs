@@ -145,10 +145,12 @@ impl Planner<'_> {
 
     fn plan_path(&self, key: &Key, role: Role, objects: &mut Objects, plan: &mut Plan) {
         let (Move { expected, wanted }, present) = (self.move_of(key), item_at(self.now, key));
-        let is_undo = self.before_undos.is_none();
-        let was_unread = expected == Some(Item::Unstored) && present.is_some_and(Item::is_folder);
-        if is_undo && was_unread && role != Role::History {
-            // The last snapshot could not read this folder, so whatever the run added to it is not known.
+        let last_could_not_read = self.before_undos.is_none() && expected == Some(Item::Unstored);
+        let is_folder = role != Role::History && present.is_some_and(Item::is_folder);
+        let is_new_ref =
+            role == Role::Untouched && wanted.is_none() && present.and_then(Item::blob).is_some();
+        if last_could_not_read && (is_folder || is_new_ref) {
+            // What the run added here is in no snapshot, so it stays, and the person is told.
             plan.left.push((key.clone(), Reason::NotStored));
         }
         if role == Role::Untouched || present == wanted || expected == wanted {
